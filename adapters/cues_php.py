@@ -1,0 +1,3 @@
+"""Part of the registry's table."""
+
+CUES: dict[str, tuple[str, ...]] = {}

@@ -1,0 +1,31 @@
+"""Stack frames: runs of library frames fold, while the project's and the raising frame stay."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from fonn.adapters.marks import Grammar, Marks
+
+
+class Frame:
+    """The lines of one frame, the first of which is `start`."""
+
+    __slots__ = ("library", "start", "stop")
+
+    def __init__(self, start: int, stop: int, library: bool) -> None:
+        self.start = start
+        self.stop = stop
+        self.library = library
+
+
+def fold_library_frames(marks: Marks, frames: Sequence[Frame], raising: Frame, rows: Grammar) -> None:
+    """Fold library frames other than the first one printed and the one that raised.
+
+    `frames` are one trace's, in printed order. `rows` matches every line that a frame can hold.
+    """
+    staying = (frames[0], raising)
+    for foldable, group in groupby(frames, lambda frame: frame.library and frame not in staying):
+        if foldable:
+            for frame in group:
+                marks.context(frame.start, frame.stop, "library frames", rows, (frames[0].start, raising.start), 1)

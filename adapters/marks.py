@@ -1,0 +1,124 @@
+"""What an adapter may say about lines. Spans are zero-based and half-open, like slices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum, StrEnum
+
+Lines = Sequence[str]
+Grammar = Callable[[str], object]
+"""Tells whether a line is a row of some kind, usually a pattern's `match` or `fullmatch`."""
+
+
+class Kind(StrEnum):
+    NOISE = "noise"
+    REPEAT = "repeat"
+    CONTEXT = "context"
+    SIMILAR = "similar"
+
+
+class Tier(IntEnum):
+    """The order in which text is kept when it must fit a budget."""
+
+    SUMMARY = 0
+    MESSAGE = 1
+    NAME = 2
+    EXAMPLE = 3
+    REST = 4
+
+
+class Fold:
+    """A span to hide, with the evidence that the guard checks."""
+
+    __slots__ = ("adapter", "anchors", "brief", "count", "kind", "label", "rows", "same_as", "start", "stop")
+
+    def __init__(self, adapter: str, kind: Kind, start: int, stop: int, label: str) -> None:
+        self.adapter = adapter
+        self.kind = kind
+        self.start = start
+        self.stop = stop
+        self.label = label
+        self.brief = ""
+        self.count = 0
+        self.rows: Grammar | None = None
+        self.same_as = -1
+        self.anchors: tuple[int, ...] = ()
+
+
+class Quote:
+    """A name or location that the marker of a cut can carry in place of its whole line."""
+
+    __slots__ = ("cause", "line", "place", "place_line", "text")
+
+    def __init__(self, line: int, text: str, cause: str, place_line: int, place: str) -> None:
+        self.line = line
+        self.text = text
+        self.cause = cause
+        self.place_line = place_line
+        self.place = place
+
+
+class Marks:
+    """Everything that one adapter says about one output."""
+
+    def __init__(self, adapter: str) -> None:
+        self.adapter = adapter
+        self.folds: list[Fold] = []
+        self.claims: list[tuple[int, int]] = []
+        self.padded: list[tuple[int, int, bool]] = []
+        self.ranks: list[tuple[Tier, Sequence[int]]] = []
+        self.quotes: list[Quote] = []
+
+    def noise(self, start: int, stop: int, label: str, rows: Grammar, count: int = 0) -> None:
+        """Hide passing rows or chatter. Each line must be blank or match `rows`.
+
+        A `count` is printed before the label, and adds up when neighbours with one label merge.
+        """
+        fold = self._fold(Kind.NOISE, start, stop, label)
+        fold.rows, fold.count = rows, count
+
+    def repeat(self, start: int, stop: int, same_as: int, label: str, brief: str = "", count: int = 0) -> None:
+        """Hide lines that equal those from line `same_as` on, which stay.
+
+        `brief` is a shorter label that points at a neighbour ("as above"). It is used unless text gets cut.
+        """
+        fold = self._fold(Kind.REPEAT, start, stop, label)
+        fold.same_as, fold.brief, fold.count = same_as, brief, count
+
+    def context(self, start: int, stop: int, label: str, rows: Grammar, anchors: Iterable[int], count: int = 0) -> None:
+        """Hide library frames or far source. The `anchors` (raising frame, failing line) must stay."""
+        fold = self._fold(Kind.CONTEXT, start, stop, label)
+        fold.rows, fold.anchors, fold.count = rows, tuple(anchors), count
+
+    def similar(self, start: int, stop: int) -> None:
+        """Hide lines that differ from the line before them and the line after them only in numbers or ids."""
+        self._fold(Kind.SIMILAR, start, stop, "similar lines").count = stop - start
+
+    def claim(self, start: int, stop: int) -> None:
+        """Keep other adapters out of a span, such as a failure that may quote another tool.
+
+        Where claims overlap, the one that starts first wins.
+        """
+        if start < stop:
+            self.claims.append((start, stop))
+
+    def padding(self, start: int, stop: int, gaps: bool = False) -> None:
+        """Let trailing spaces and the rules at either end of these lines shrink; with `gaps`, inner padding too."""
+        self.padded.append((start, stop, gaps))
+
+    def rank(self, tier: Tier, lines: Iterable[int]) -> None:
+        """Under a budget, keep these lines together or not at all."""
+        self.ranks.append((tier, lines if isinstance(lines, range) else tuple(lines)))
+
+    def quote(self, line: int, text: str, cause: str = "", place_line: int = -1, place: str = "") -> None:
+        """Under a budget, keep `text` (part of `line`) at the NAME tier.
+
+        `cause` names the earlier failure that this one repeats. `place`, part of `place_line`, follows if it fits.
+        """
+        self.quotes.append(Quote(line, text, cause, place_line, place))
+
+    def _fold(self, kind: Kind, start: int, stop: int, label: str) -> Fold:
+        fold = Fold(self.adapter, kind, start, stop, label)
+        if start < stop:
+            self.folds.append(fold)
+        return fold

@@ -1,0 +1,72 @@
+"""Finding and folding runs of rows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from fonn.adapters.marks import Grammar, Lines, Marks
+
+_TROUBLE = re.compile(
+    r"err(?:or|no|!|\b)|fail|warn|fatal|exception|panic|traceback|critical|denied|refused|abort|segfault|"
+    r"segmentation|timed? ?out|cannot|can't|could not|couldn't|unable to|not found|no such|deprecat|assert|not ok"
+)
+# Ids come first, so that the digits inside one are not taken for numbers.
+_VARYING = re.compile(r"\b(?:0x[0-9a-f]+|(?=[a-f]{0,64}\d)[0-9a-f]{4,64})\b|\d+", re.IGNORECASE)
+
+
+def mentions_trouble(line: str) -> bool:
+    """Whether a line speaks of an error, a failure or a warning. It errs on the side of yes."""
+    return _TROUBLE.search(line.lower()) is not None
+
+
+def shape(line: str) -> str:
+    """The line without its numbers and ids."""
+    return _VARYING.sub("0", line)
+
+
+def is_blank(line: str) -> bool:
+    return not line or line.isspace()
+
+
+def runs(lines: Lines, start: int, stop: int, rows: Grammar) -> Iterator[tuple[int, int, int]]:
+    """Yield (start, stop, number of rows) for each run of matching rows. Blank lines inside a run belong to it."""
+    first = last = count = 0
+    for index in range(start, stop):
+        line = lines[index]
+        if not line or line.isspace():
+            continue
+        if rows(line):
+            if not count:
+                first = index
+            last = index
+            count += 1
+        elif count:
+            yield first, last + 1, count
+            count = 0
+    if count:
+        yield first, last + 1, count
+
+
+def fold_rows(marks: Marks, lines: Lines, start: int, stop: int, rows: Grammar, label: str, keep_last: int = 0) -> None:
+    """Fold each run of matching rows as noise, labelled with its count.
+
+    `keep_last` spares the end of the last run: in a run with no summary, it shows how far the tool got.
+    """
+    found = list(runs(lines, start, stop, rows))
+    if found and keep_last:
+        first, end, _ = found.pop()
+        found += runs(lines, first, end - keep_last, rows)
+    for first, end, count in found:
+        marks.noise(first, end, label, rows, count)
+
+
+def fold_identical(marks: Marks, lines: Lines, start: int, stop: int) -> None:
+    """Keep the first of three or more identical adjacent lines."""
+    first = start
+    for index in range(start + 1, stop + 1):
+        if index == stop or lines[index] != lines[first]:
+            if index - first >= 3:
+                label = "more blank lines" if is_blank(lines[first]) else "more identical lines"
+                marks.repeat(first + 1, index, first, label, count=index - first - 1)
+            first = index

@@ -1,0 +1,16 @@
+"""Generic reducer: four or more adjacent lines that differ only in numbers or ids."""
+
+from itertools import groupby
+
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.rows import mentions_trouble, shape
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    start = 0
+    for pattern, run in groupby(lines, shape):
+        stop = start + sum(1 for _ in run)
+        # Runs of identical lines are left to their own reducer, whose marker says more.
+        if stop - start >= 4 and not mentions_trouble(pattern) and len(set(lines[start:stop])) > 1:
+            marks.similar(start + 1, stop - 1)
+        start = stop

@@ -1,0 +1,88 @@
+"""`fonn filter`: stdin to stdout."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+
+import click
+
+from fonn import errorlog, launcher, limits, settings
+from fonn.commands import options
+from fonn.filtering import filtered
+from fonn.observation import Observation
+from fonn.store.record import to_bytes, to_text
+
+
+class _PassesOnBadUsage(click.Command):
+    """A mistyped flag must not swallow the output of the command that is piped in."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError:
+            if not sys.stdin.isatty():
+                _pass_on(b"")
+            raise
+
+
+@click.command("filter", cls=_PassesOnBadUsage)
+@options.command_line
+@options.exit_code
+@options.mode
+@options.level
+@options.budget
+def command(command_line: str, exit_code: int | None, mode: str | None, level: str | None, budget: int | None) -> None:
+    """Shorten the output on stdin, and archive the original.
+
+    \b
+    Example:
+      pytest -v 2>&1 | fonn filter --command 'pytest -v'
+
+    Whatever cannot be shortened or archived is printed as it came.
+    """
+    data = sys.stdin.buffer.read(limits.MAX_INPUT + 1)
+    try:
+        in_force = settings.load(mode=mode, level=level)
+    except settings.SettingsError as error:
+        return _step_aside(data, str(error))
+    if len(data) > limits.MAX_INPUT:
+        reason = f"{limits.OVER_THE_LIMIT} {limits.MAX_INPUT:,} bytes"
+        errorlog.record("filter", f"stepped aside: {reason}")
+        return _step_aside(data, reason)
+    text = to_text(data)
+    observation = Observation(
+        text,
+        command=command_line,
+        exit_code=exit_code,
+        folder=_folder(),
+        native_size=min(len(text), budget or len(text)),
+        budget=budget,
+    )
+    decision = filtered(observation, in_force, launcher.show_command_on_path())
+    if decision.trouble:
+        return _step_aside(data, decision.trouble)
+    return _pass_on(data if decision.replacement is None else to_bytes(decision.replacement), rest=False)
+
+
+def _folder() -> str:
+    try:
+        return os.getcwd()
+    except OSError:
+        return ""
+
+
+def _step_aside(data: bytes, reason: str) -> None:
+    _pass_on(data, rest=len(data) > limits.MAX_INPUT)
+    click.echo(f"fonn: left unchanged: {reason}", err=True)
+
+
+def _pass_on(data: bytes, rest: bool = True) -> None:
+    try:
+        sys.stdout.buffer.write(data)
+        if rest:
+            shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,24 @@
+"""What installed hooks run: `python -I -S hook_entry.py HOST`. It is compiled at every call, so it stays short."""
+
+import sys
+
+
+def run(host: str) -> None:
+    try:
+        from fonn import limits, shortcut
+
+        data = sys.stdin.buffer.read(limits.MAX_PAYLOAD + 1)
+        if shortcut.nothing_to_do(host, data):
+            return
+        if sys.flags.no_site:
+            __import__("site").main()
+        from fonn.dispatcher import serve
+
+        serve(host, data)
+    except BaseException:  # Any other status, or a traceback, can reach the model or block its command.
+        return
+
+
+if __name__ == "__main__":
+    sys.path.append(__file__.rsplit("/", 2)[0])
+    run(sys.argv[-1])

@@ -1,0 +1,1 @@
+"""Planning, showing and applying changes to settings files."""

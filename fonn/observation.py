@@ -1,0 +1,46 @@
+"""What a host hands to the pipeline."""
+
+from __future__ import annotations
+
+
+class Observation:
+    """One command's output, and what is known about the call.
+
+    A plain class: `dataclasses` would add a third to a hook's start-up.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        *,
+        command: str = "",
+        exit_code: int | None = None,
+        agent: str = "",
+        session: str = "",
+        folder: str = "",
+        not_plain: str = "",
+        whole: bool = True,
+        native_size: int | None = None,
+        budget: int | None = None,
+        ceiling: int | None = None,
+        identical_only: bool = False,
+    ) -> None:
+        self.text = text
+        """The output. Bytes that are not UTF-8 are held as `surrogateescape` holds them."""
+        self.command = command
+        self.exit_code = exit_code
+        self.agent = agent
+        self.session = session
+        self.folder = folder
+        self.not_plain = not_plain
+        """Why the host says that this is no finished text ("an image", "interrupted"), if it does."""
+        self.whole = whole
+        """False if the agent has already thrown part of the output away."""
+        self.native_size = len(text) if native_size is None else native_size
+        """How many characters the model would read without fonn. Savings count against this."""
+        self.budget = budget
+        """Set only where the agent would cut the text anyway: fonn then cuts it, to this size."""
+        self.ceiling = ceiling
+        """The longest replacement that the agent shows whole. Past it the original is delivered, and nothing cut."""
+        self.identical_only = identical_only
+        """Fold runs of identical lines and change nothing else, as for the result of an MCP tool."""

@@ -1,0 +1,37 @@
+"""Where fonn keeps its files. Plain strings, because `pathlib` is slow to import."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+
+def data_dir() -> str:
+    return _folder("XDG_DATA_HOME", ".local/share")
+
+
+def config_file() -> str:
+    return os.path.join(_folder("XDG_CONFIG_HOME", ".config"), "config.toml")
+
+
+def archive_file() -> str:
+    return os.path.join(data_dir(), "archive.db")
+
+
+def error_log() -> str:
+    return os.path.join(data_dir(), "errors.log")
+
+
+def spool_dir() -> str:
+    """Where a sandboxed `fonn run` leaves originals."""
+    return os.path.join(data_dir(), "spool")
+
+
+def _folder(xdg_variable: str, default: str) -> str:
+    if home := os.environ.get("FONN_HOME"):
+        return os.path.abspath(os.path.expanduser(home))
+    base = os.environ.get(xdg_variable, "")
+    if not os.path.isabs(base):
+        base = os.path.expanduser("~/Library/Application Support" if sys.platform == "darwin" else f"~/{default}")
+    # With no known home, `~` stays as it is, and files would land in the agent's project.
+    return os.path.join(base if os.path.isabs(base) else os.devnull, "fonn")

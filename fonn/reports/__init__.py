@@ -1,0 +1,1 @@
+"""The data behind audit, explain, stats and doctor."""

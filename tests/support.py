@@ -1,0 +1,89 @@
+"""What tests share: running fonn, and the golden cases."""
+
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from unittest import mock
+
+from fonn import limits, paths
+from fonn.observation import Observation
+from fonn.pipeline import decide
+from fonn.settings import Settings
+from fonn.store.record import to_bytes, to_text
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+FONN = str(Path(sys.executable).with_name("fonn"))
+NOISY = "start of the run\n" + "waiting for the database to come up\n" * 200 + "end of the run\n"
+
+
+def run_fonn(*arguments, stdin=b"", env=None, cwd=None):
+    """Run the installed command. `env` adds to the test's environment; the result holds bytes."""
+    data = to_bytes(stdin) if isinstance(stdin, str) else stdin
+    return subprocess.run(
+        [FONN, *map(str, arguments)],
+        input=data,
+        capture_output=True,
+        env=os.environ | (env or {}),
+        cwd=cwd,
+        timeout=120,
+    )
+
+
+def footer_id(text):
+    text = to_text(text) if isinstance(text, bytes) else text
+    return re.findall(r"^\[fonn: .* show (\w{8}), optionally", text, re.MULTILINE)[-1]
+
+
+def write_config(text):
+    path = Path(paths.config_file())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def dry_run(text, command="", level="standard", **known):
+    """The pipeline's decision, with no lower limit on size, so that cases can be short."""
+    with mock.patch.multiple(limits, MIN_LENGTH=0, MIN_SAVING=-1_000):
+        return decide(Observation(text, command=command, **known), Settings(level=level))
+
+
+@dataclass
+class Case:
+    """`NAME.txt` is a tool's output, `NAME.golden` what the model reads, and `[NAME]` in `cases.toml` the rest."""
+
+    adapter: str
+    name: str
+    command: str
+    exit_code: int = 0
+    keeps: list = field(default_factory=list)
+    """Facts that must reach the model at every level."""
+    decoy: bool = False
+    """It looks like the adapter's format, and the adapter must fold nothing. A decoy has no golden file."""
+
+    @property
+    def text(self):
+        return to_text((CASES / self.adapter / f"{self.name}.txt").read_bytes())
+
+    @property
+    def golden(self):
+        return CASES / self.adapter / f"{self.name}.golden"
+
+    def __str__(self):
+        return f"{self.adapter}/{self.name}"
+
+
+def all_cases():
+    return [
+        Case(index.parent.name, name, **about)
+        for index in sorted(CASES.glob("*/cases.toml"))
+        for name, about in tomllib.loads(index.read_text(encoding="utf-8")).items()
+    ]
+
+
+def squeezed(text):
+    return " ".join(text.split())

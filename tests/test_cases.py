@@ -1,0 +1,99 @@
+"""The golden cases, and the contract that every adapter meets on them."""
+
+import random
+import re
+
+import pytest
+from support import CASES, all_cases, dry_run, squeezed
+
+from fonn import cleanup, guard, render
+from fonn.adapters import registry
+from fonn.settings import LEVELS
+from fonn.store.record import to_bytes
+
+each_case = pytest.mark.parametrize("case", all_cases(), ids=str)
+MARKER = re.compile(r"\[fonn: .*?\blines? (\d+)(?:-(\d+))?(?:\]$|[,;:] )")
+LATER_OUTPUT = "".join(f"a later command printed this, row {letter}\n" for letter in "abcdef")
+
+
+def assert_accounted_for(original, delivered):
+    """Kept lines are the original's, in order and only cleaned; markers cover exactly the others."""
+    raw, cleaned = cleanup.split_lines(original), cleanup.clean_lines(original)
+    position = 0
+    for line in cleanup.split_lines(delivered)[:-1]:
+        if line.startswith(render.OPENING):
+            first, last = MARKER.match(line).groups()
+            assert int(first) == position + 1
+            position = int(last or first)
+        else:
+            assert line == raw[position] or unpadded(line) == unpadded(cleaned[position])
+            position += 1
+    assert position == len(raw)
+
+
+def unpadded(line):
+    return re.sub(r"([-=_.─━═⎯┄])\1+", r"\1", squeezed(line))
+
+
+@each_case
+def test_golden(case, request):
+    decision = dry_run(case.text, case.command, exit_code=case.exit_code)
+    if case.decoy:
+        assert case.adapter not in decision.adapters
+        return
+    if request.config.getoption("--update-goldens"):
+        case.golden.write_bytes(to_bytes(decision.text))
+    assert to_bytes(decision.text) == case.golden.read_bytes()
+
+
+@each_case
+def test_facts_survive_every_level(case):
+    assert case.keeps or case.decoy, "a case names the facts that it must keep"
+    for level in LEVELS:
+        decision = dry_run(case.text, case.command, level, exit_code=case.exit_code)
+        if decision.proposed:
+            assert [fact for fact in case.keeps if squeezed(fact) not in squeezed(decision.text)] == []
+            assert_accounted_for(case.text, decision.text)
+
+
+@each_case
+def test_the_guard_accepts_what_the_adapter_proposes(case):
+    lines = cleanup.clean_lines(case.text)
+    marks = registry.run(case.adapter, lines, frozenset(case.command.split()))
+    accepted = guard.verified(lines, marks.folds, guard.Claims(len(lines), [marks]))
+    hidden = {line for fold in accepted for line in range(fold.start, fold.stop)}
+    assert [(fold.start + 1, fold.label) for fold in marks.folds if fold.start not in hidden] == []
+    assert all(quote.text in lines[quote.line] for quote in marks.quotes)
+
+
+@each_case
+def test_fragments_and_later_commands_are_safe(case):
+    lines = case.text.split("\n")
+    chance = random.Random(case.name)
+    for _ in range(6):
+        cut = chance.randrange(len(lines))
+        for part in (lines[:cut], lines[cut:]):
+            text = "\n".join(part) + "\n" + LATER_OUTPUT
+            decision = dry_run(text, case.command)
+            assert LATER_OUTPUT in decision.text
+            if decision.proposed:
+                assert_accounted_for(text, decision.text)
+
+
+@each_case
+def test_filtering_twice_changes_nothing(case):
+    once = dry_run(case.text, case.command).text
+    assert dry_run(once, case.command).text == once
+
+
+@each_case
+def test_a_read_stays_exact(case):
+    assert dry_run(case.text, "cat saved.log", "similar", budget=500).replacement is None
+
+
+@pytest.mark.parametrize("adapter", registry.CUES)
+def test_every_adapter_has_cases_and_a_decoy(adapter):
+    cases = [case for case in all_cases() if case.adapter == adapter]
+    assert {case.decoy for case in cases} == {True, False}
+    assert {path.stem for path in (CASES / adapter).glob("*.txt")} == {case.name for case in cases}
+    assert all(adapter in registry.suggested_by(cleanup.clean_lines(case.text)) for case in cases if not case.decoy)
