@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from fonn.adapters.rows import is_blank, mentions_trouble, shape
 
@@ -60,7 +61,7 @@ def _last_drawn(line: str) -> str:
     drafts = [draft for draft in drafts if not is_blank(draft)]
     progress = re.compile(_PROGRESS).search
     kept: list[str] = []
-    for draft, following in zip(drafts, drafts[1:], strict=False):
+    for draft, following in pairwise(drafts):
         redrawn = progress(draft) or shape(draft) == shape(following)
         if draft != following and (not redrawn or mentions_trouble(draft)):
             kept.append(draft)

@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-import sys
-
 from fonn import limits
 
-if sys.implementation.name == "cpython":
-    # The `signal` wrapper builds enums at import, which a hook has no time for.
-    signal = __import__("_signal")
-else:
-    signal = __import__("signal")
+# The `signal` wrapper builds enums at import, which a hook has no time for.
+signal = __import__("_signal")
 
 
 class DeadlineError(Exception):

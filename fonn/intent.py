@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from fonn import programs, shell
 
@@ -88,7 +89,7 @@ class _Reader:
 def _script_of(name: str, words: Sequence[str]) -> str:
     if name == "eval":
         return " ".join(words[1:])
-    for flag, script in zip(words[1:], words[2:], strict=False):
+    for flag, script in pairwise(words[1:]):
         if flag == "--":
             break
         if flag.startswith("-") and not flag.startswith("--") and "c" in flag:

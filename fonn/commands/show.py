@@ -1,0 +1,61 @@
+"""`fonn show`: an original, whole or in part."""
+
+from __future__ import annotations
+
+import click
+
+from fonn import archiving, excerpt
+from fonn.commands.terminal import write_bytes
+from fonn.store.record import to_bytes
+
+
+def _line_range(context: click.Context, parameter: click.Parameter, text: str | None) -> range | None:
+    try:
+        return None if text is None else excerpt.parse_range(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+@click.command("show")
+@click.argument("output_id", metavar="ID")
+@click.option("--lines", metavar="A-B", callback=_line_range, help="Only these lines, as markers number them.")
+@click.option("--grep", "pattern", metavar="RE", help="Only lines that match, with their numbers.")
+@click.option("-C", "--context", type=click.IntRange(min=0), default=0, metavar="N", help="Lines around each match.")
+@click.option("-B", "--before", type=click.IntRange(min=0), metavar="N", help="Lines before each match.")
+@click.option("-A", "--after", type=click.IntRange(min=0), metavar="N", help="Lines after each match.")
+@click.option("-i", "--ignore-case", is_flag=True, help="Match in any letter case.")
+@click.option("-n", "--number", is_flag=True, help="Number the lines.")
+def command(
+    output_id: str,
+    lines: range | None,
+    pattern: str | None,
+    context: int,
+    before: int | None,
+    after: int | None,
+    ignore_case: bool,
+    number: bool,
+) -> None:
+    """Print the original of a shortened output, byte for byte.
+
+    \b
+    Examples:
+      fonn show k3f9qh2m
+      fonn show k3f9qh2m --lines 120-180
+      fonn show k3f9qh2m --grep 'FAILED|Error' -C 3
+    """
+    archive = archiving.opened()
+    record = archiving.find(archive, output_id)
+    around = (context if before is None else before, context if after is None else after)
+    try:
+        search = None if pattern is None else excerpt.Search(pattern, ignore_case, *around)
+        part = excerpt.select(record.original, lines, search, number)
+    except ValueError as error:
+        raise click.ClickException(str(error)) from None
+    advice = excerpt.paging_advice(record, part, lines, searched=search is not None)
+    if advice:
+        # At both ends, because some agents keep the head of a long output and others the tail.
+        click.echo(advice, err=True)
+    archive.count_fetch(record.id, min(len(part), excerpt.page_size(record)))
+    write_bytes(to_bytes(part))
+    if advice:
+        click.echo(("" if part.endswith("\n") else "\n") + advice, err=True)

@@ -1,0 +1,27 @@
+"""Writing to a terminal or a pipe."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+
+def write_bytes(data: bytes) -> None:
+    """A reader that has seen enough, such as `head`, is no error."""
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that recorded text cannot move the cursor or retitle the window."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c == "\t" else c.encode("unicode_escape").decode() for c in text)
+
+
+def one_line(text: str, width: int) -> str:
+    line = printable(" ".join(text[: width * 8].split()))
+    return line if len(line) <= width else line[: width - 1] + "…"

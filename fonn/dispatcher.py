@@ -1,0 +1,69 @@
+"""One dispatcher for every event of every agent. Whatever goes wrong, the agent gets what it would have got."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from fonn import errorlog, hosts, launcher, limits, paths, settings
+from fonn.hosts.base import Host, Json
+from fonn.observation import Observation
+from fonn.store.record import to_text
+
+_SPOOL_SECONDS = 0.5
+
+
+def serve(name: str, data: bytes) -> None:
+    try:
+        reply = respond(name, data)
+    except Exception as error:
+        errorlog.record(name, error)
+        return
+    if reply is not None:
+        # A lone surrogate would make a strict parser refuse the whole reply.
+        sys.stdout.buffer.write(json.dumps(reply, ensure_ascii=False).encode("utf-8", "replace") + b"\n")
+        sys.stdout.buffer.flush()
+
+
+def respond(name: str, data: bytes) -> Json | None:
+    host = hosts.load(name)
+    if len(data) > limits.MAX_PAYLOAD:
+        errorlog.record(name, f"stepped aside: a payload {limits.OVER_THE_LIMIT} {limits.MAX_PAYLOAD:,} bytes")
+        return None
+    payload = json.loads(to_text(data).removeprefix("\ufeff"), strict=False)
+    if not isinstance(payload, dict):
+        raise ValueError("the payload is not a JSON object")
+    try:
+        return _handle(host, payload, _settings(name))
+    except Exception as error:
+        errorlog.record(name, error)
+        return host.last_resort(payload)
+
+
+def _settings(name: str) -> settings.Settings:
+    try:
+        return settings.load()
+    except settings.SettingsError as error:
+        errorlog.record(name, str(error))
+        return settings.Settings(mode="off")
+
+
+def _handle(host: Host, payload: Json, in_force: settings.Settings) -> Json | None:
+    if in_force.mode != "off" and _has_spooled():
+        from fonn.archiving import empty_spool
+
+        empty_spool(in_force, _SPOOL_SECONDS)
+    observation: Observation | None = host.observe(payload, in_force)
+    if observation is None:
+        return host.answer(payload, in_force)
+    from fonn.filtering import filtered
+
+    return host.reply(payload, filtered(observation, in_force, launcher.show_command()))
+
+
+def _has_spooled() -> bool:
+    try:
+        return bool(os.listdir(paths.spool_dir()))
+    except OSError:
+        return False

@@ -1,0 +1,68 @@
+"""What a host is: payload to `Observation`, `Decision` to reply, and what to install."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from fonn.decision import Decision
+    from fonn.install.plan import Plan, Problem, Setup
+    from fonn.observation import Observation
+    from fonn.settings import Settings
+
+Json = dict[str, object]
+
+
+class Host:
+    """An instance serves one call, so it may keep what `observe` learned for `reply`."""
+
+    title = ""
+    program = ""
+    """The agent's command, which a bare `fonn install` looks for on the PATH."""
+    shows = 0
+    """The most characters of a successful command's output that the agent shows whole."""
+
+    def observe(self, payload: Json, settings: Settings) -> Observation | None:
+        """The output that this event carries for the model, if it carries any."""
+        raise NotImplementedError
+
+    def reply(self, payload: Json, decision: Decision) -> Json | None:
+        """The answer to an event that was observed. `decision.replacement` may be None."""
+        raise NotImplementedError
+
+    def answer(self, payload: Json, settings: Settings) -> Json | None:
+        """The answer to any other event."""
+        return None
+
+    def last_resort(self, payload: Json) -> Json | None:
+        """The answer when one of the methods above has raised."""
+        return None
+
+    def plan(self, setup: Setup) -> Plan:
+        """What to install. It names every place that any options use, so that `uninstall` can clear them all."""
+        raise NotImplementedError
+
+    def sample(self, output: str, command: str, folder: str) -> Json:
+        """A payload as the agent would send it for this output, for `fonn doctor`. Files may go in `folder`."""
+        raise NotImplementedError
+
+    def delivered(self, reply: Json) -> str:
+        """The text that the model reads after this reply to a sample."""
+        raise NotImplementedError
+
+    def problems(self, setup: Setup) -> Iterator[Problem]:
+        """What else keeps an installed hook from working, such as missing trust or a rival hook."""
+        return iter(())
+
+
+def text_at(value: object, *keys: str) -> str:
+    """The string under these keys, or the empty string if the payload has another shape."""
+    found = at(value, *keys)
+    return found if isinstance(found, str) else ""
+
+
+def at(value: object, *keys: str) -> object:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value

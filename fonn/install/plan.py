@@ -1,0 +1,66 @@
+"""What a host asks the installer for. A plan only describes; `changes` works out the edits."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fonn.settings import Settings
+
+OWN_FILE_MARK = "Written by `fonn install`"
+
+
+class InstallError(Exception):
+    """Nothing was changed. The message names the file and the cause."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    settings: Settings
+    """As they will be after the install."""
+    project: Path | None = None
+    """The project's folder, or None for the user's own scope."""
+
+    def agent_folder(self, default: str, variable: str = "") -> Path:
+        """The agent's folder for this user: what `variable` names, or else `default` under HOME."""
+        return Path(os.environ.get(variable) or Path.home() / default).absolute()
+
+
+@dataclass(frozen=True)
+class Entries:
+    """fonn's items in one list of a JSON, TOML or YAML file. Other items stay; with no `values`, fonn's go."""
+
+    path: Path
+    keys: tuple[str, ...]
+    values: Sequence[object]
+    is_ours: Callable[[object], bool]
+    """Asked of each item; for a group such as `{"matcher": ..., "hooks": [...]}`, of each hook in it."""
+
+
+@dataclass(frozen=True)
+class OwnFile:
+    """A file that is wholly fonn's. Its text holds `OWN_FILE_MARK`, without which it is never replaced or removed."""
+
+    path: Path
+    text: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    agent_folder: Path
+    """If it exists, the agent is taken to be present."""
+    edits: Sequence[Entries | OwnFile]
+    notes: Sequence[str] = ()
+    """Paragraphs shown before the question: what the hook does and costs."""
+    next_steps: Sequence[str] = ()
+    """What is left for the user to do."""
+    folders: Sequence[Path] = field(default=())
+    """Private folders of fonn's to create."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    what: str
+    fix: str

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Install the pinned agents into a folder, for `TEST_AGENTS=FOLDER pytest -m agent`.
+# It leaves FOLDER/node/bin/node, FOLDER/node_modules and FOLDER/hermes/bin/hermes.
+set -euo pipefail
+folder=${1:?usage: install.sh FOLDER}
+mkdir -p "$folder"
+cp "$(dirname "$0")/package.json" "$folder/"
+cd "$folder"
+# pi needs Node 22.19 or later.
+[ -x node/bin/node ] || micromamba create --quiet --yes --prefix "$PWD/node" --channel conda-forge 'nodejs=22'
+PATH="$PWD/node/bin:$PATH" npm install --no-audit --no-fund --no-package-lock --loglevel=error
+python3 -m venv hermes
+hermes/bin/pip install --quiet hermes-agent==0.19.0
