@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fonn import paths
 from fonn.settings import Settings, SettingsError, load
-from fonn.store.record import Record
+from fonn.store.record import ArchiveError, Record, tidy_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,6 @@ def retention(settings: Settings) -> Retention:
 def empty_spool(settings: Settings, seconds: float) -> None:
     """Move what sandboxed runs left into the archive, as far as it can be written."""
     from fonn.store import spool
-    from fonn.store.record import ArchiveError
 
     try:
         spool.move_in(paths.spool_dir(), paths.archive_file(), retention(settings), seconds)
@@ -56,9 +55,8 @@ def opened() -> Archive:
 def find(archive: Archive, output_id: str) -> Record:
     """An output from the archive or the spool. Raises `ArchiveError`."""
     from fonn.store import spool
-    from fonn.store.record import ArchiveError
 
-    output_id = output_id.strip(" ,.]").lower()
+    output_id = tidy_id(output_id)
     try:
         return archive.record(output_id)
     except ArchiveError:

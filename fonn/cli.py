@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from fonn import __version__
+from fonn.install.plan import InstallError
 from fonn.settings import SettingsError
 from fonn.store.record import ArchiveError
 
@@ -32,7 +33,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (ArchiveError, SettingsError) as error:
+        except (ArchiveError, InstallError, SettingsError) as error:
             raise click.ClickException(str(error)) from None
 
 

@@ -23,6 +23,11 @@ def is_id(text: str) -> bool:
     return len(text) == ID_LENGTH and not text.strip(_ALPHABET)
 
 
+def tidy_id(text: str) -> str:
+    """An id as it was meant, when it is copied with the footer's comma or retyped in capitals."""
+    return text.strip(" ,.]").lower()
+
+
 def to_bytes(text: str) -> bytes:
     """The bytes that a text was decoded from. A lone surrogate, which JSON can carry, is encoded as it stands."""
     try:

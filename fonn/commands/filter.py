@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 
 import click
 
 from fonn import errorlog, launcher, limits, settings
 from fonn.commands import options
+from fonn.commands.terminal import write_bytes
 from fonn.filtering import filtered
 from fonn.observation import Observation
 from fonn.store.record import to_bytes, to_text
@@ -23,7 +23,7 @@ class _PassesOnBadUsage(click.Command):
             return super().parse_args(ctx, args)
         except click.UsageError:
             if not sys.stdin.isatty():
-                _pass_on(b"")
+                _pass_on_rest()
             raise
 
 
@@ -63,7 +63,7 @@ def command(command_line: str, exit_code: int | None, mode: str | None, level: s
     decision = filtered(observation, in_force, launcher.show_command_on_path())
     if decision.trouble:
         return _step_aside(data, decision.trouble)
-    return _pass_on(data if decision.replacement is None else to_bytes(decision.replacement), rest=False)
+    return write_bytes(data if decision.replacement is None else to_bytes(decision.replacement))
 
 
 def _folder() -> str:
@@ -74,15 +74,12 @@ def _folder() -> str:
 
 
 def _step_aside(data: bytes, reason: str) -> None:
-    _pass_on(data, rest=len(data) > limits.MAX_INPUT)
+    write_bytes(data)
+    if len(data) > limits.MAX_INPUT:
+        _pass_on_rest()
     click.echo(f"fonn: left unchanged: {reason}", err=True)
 
 
-def _pass_on(data: bytes, rest: bool = True) -> None:
-    try:
-        sys.stdout.buffer.write(data)
-        if rest:
-            shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _pass_on_rest() -> None:
+    while chunk := sys.stdin.buffer.read(1 << 20):
+        write_bytes(chunk)

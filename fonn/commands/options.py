@@ -24,3 +24,5 @@ budget = click.option(
     help="Cut what is still longer than N characters, least important first.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes = click.option("-y", "--yes", is_flag=True, help="Do not ask.")
+project = click.option("--project", is_flag=True, help="For the project in the current folder, not for the user.")

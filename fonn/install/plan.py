@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from fonn.settings import Settings
@@ -56,7 +56,7 @@ class Plan:
     """Paragraphs shown before the question: what the hook does and costs."""
     next_steps: Sequence[str] = ()
     """What is left for the user to do."""
-    folders: Sequence[Path] = field(default=())
+    folders: Sequence[Path] = ()
     """Private folders of fonn's to create."""
 
 

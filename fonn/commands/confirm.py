@@ -1,0 +1,36 @@
+"""Showing what an install or uninstall would change, and asking before it does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import click
+
+from fonn.commands.terminal import printable
+from fonn.install.changes import Work
+
+_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def confirmed(work: Work, notes: Iterable[str], question: str, yes: bool) -> bool:
+    for change in work.changes:
+        for line in change.diff():
+            click.secho(printable(line), fg=_COLOURS.get(line[:1]))
+        click.echo()
+    for note in notes:
+        paragraph(note)
+        click.echo()
+    return yes or asked(question)
+
+
+def asked(question: str) -> bool:
+    try:
+        return click.confirm(question)
+    except click.Abort:
+        raise click.ClickException("no answer, so nothing was changed; --yes skips the question") from None
+
+
+def paragraph(text: str) -> None:
+    import textwrap
+
+    click.echo(textwrap.fill(printable(text), 100, break_long_words=False, break_on_hyphens=False))

@@ -1,0 +1,41 @@
+"""`fonn list`: the newest archived outputs."""
+
+from __future__ import annotations
+
+import json
+import time
+from dataclasses import asdict
+from itertools import islice
+
+import click
+
+from fonn import archiving
+from fonn.commands import options
+from fonn.commands.terminal import one_line
+
+
+@click.command("list")
+@click.option(
+    "-n", "--limit", type=click.IntRange(1, 10**9), default=20, show_default=True, metavar="N", help="How many."
+)
+@options.as_json
+def command(limit: int, as_json: bool) -> None:
+    """List archived outputs, newest first. Sizes are in characters."""
+    entries = list(islice(archiving.opened().entries(), limit))
+    if as_json:
+        click.echo(json.dumps([asdict(entry) for entry in entries], indent=2))
+        return
+    if not entries:
+        click.echo("Nothing is archived yet. Run `fonn install`, or pipe a long output into `fonn filter`.")
+        return
+    row = "{:8}  {:16}  {:8}  {:7}  {:>4}  {:>10}  {:>9}  {}"
+    click.echo(row.format("ID", "TIME", "AGENT", "MODE", "EXIT", "ORIGINAL", "SHORTENED", "COMMAND"))
+    for entry in entries:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.created))
+        how = (
+            one_line(entry.agent, 8) or "-",
+            one_line(entry.mode, 7),
+            "-" if entry.exit_code is None else entry.exit_code,
+        )
+        sizes = (f"{entry.original_size:,}", f"{entry.proposed_size:,}")
+        click.echo(row.format(entry.id, when, *how, *sizes, one_line(entry.command, 60) or "-"))

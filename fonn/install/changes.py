@@ -1,0 +1,131 @@
+"""From a host's plan to the changes that install it or take it out again."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fonn.install import files, receipts
+from fonn.install.documents import Document
+from fonn.install.files import Change, TextFile
+from fonn.install.plan import OWN_FILE_MARK, Entries, InstallError, OwnFile, Plan
+from fonn.install.receipts import Receipt
+from fonn.store.connection import make_private_folder
+
+
+@dataclass
+class Work:
+    changes: list[Change] = field(default_factory=list)
+    receipts: dict[Path, Receipt | None] = field(default_factory=dict)
+    new_folders: Sequence[Path] = ()
+    old_folders: list[str] = field(default_factory=list)
+
+    def add(self, file: TextFile, text: str | None, receipt: Receipt | None) -> None:
+        if text != file.text:
+            self.changes.append(Change(file, text))
+            self.receipts[file.path] = receipt
+
+    def apply(self) -> None:
+        for change in self.changes:
+            change.check()
+        for folder in self.new_folders:
+            try:
+                make_private_folder(str(folder))
+            except OSError as error:
+                raise InstallError(f"{folder} cannot be made: {error.strerror}") from None
+        for change in self.changes:
+            change.apply()
+        for path, receipt in self.receipts.items():
+            receipts.store(path, receipt)
+        for name in sorted(set(self.old_folders), key=len, reverse=True):
+            with suppress(OSError):
+                if os.listdir(name) == ["__pycache__"]:
+                    shutil.rmtree(Path(name, "__pycache__"))
+                os.rmdir(name)
+
+
+def to_install(plan: Plan) -> Work:
+    work = Work(new_folders=plan.folders)
+    for path, lists in _lists_by_file(plan).items():
+        file = files.read(path)
+        document = Document(path, file.text or "")
+        if any(document.ours(entries) != list(entries.values) for entries in lists):
+            _install_lists(work, file, lists)
+    for own in _own_files(plan):
+        file = files.read(own.path)
+        if file.text and OWN_FILE_MARK not in file.text:
+            raise InstallError(f"{own.path} was not written by fonn; it was left alone")
+        work.add(file, own.text, receipts.load(own.path) or Receipt(folders=_missing_folders(own.path)))
+    return work
+
+
+def _install_lists(work: Work, file: TextFile, lists: Sequence[Entries]) -> None:
+    before = _without_fonn(file, lists)
+    if not any(entries.values for entries in lists):
+        work.add(file, before, None)
+        return
+    document = Document(file.path, before or "")
+    earlier = receipts.load(file.path)
+    receipt = Receipt(existed=before is not None, folders=earlier.folders if earlier else _missing_folders(file.path))
+    receipt.empty = [keys for entries in lists for keys in document.empty_containers(entries)]
+    for entries in lists:
+        for value in entries.values:
+            document.append(entries.keys, value)
+    receipt.note_change(before or "", document.text)
+    work.add(file, document.text, receipt)
+
+
+def to_uninstall(plan: Plan) -> Work:
+    work = Work()
+    for path, lists in _lists_by_file(plan).items():
+        file = files.read(path)
+        work.add(file, _without_fonn(file, lists), None)
+    for own in _own_files(plan):
+        file = files.read(own.path)
+        if OWN_FILE_MARK in (file.text or ""):
+            work.add(file, None, None)
+    work.old_folders = [folder for path in work.receipts for folder in (receipts.load(path) or Receipt()).folders]
+    return work
+
+
+def installed(plan: Plan) -> list[object]:
+    """What of fonn's is there now: entries of settings files, and the texts of its own files."""
+    found: list[object] = []
+    for path, lists in _lists_by_file(plan).items():
+        document = Document(path, files.read(path).text or "")
+        found += (value for entries in lists for value in document.ours(entries))
+    texts = (files.read(own.path).text or "" for own in _own_files(plan))
+    return found + [text for text in texts if OWN_FILE_MARK in text]
+
+
+def _without_fonn(file: TextFile, lists: Sequence[Entries]) -> str | None:
+    document = Document(file.path, file.text or "")
+    if not any(map(document.ours, lists)):
+        return file.text
+    receipt = receipts.load(file.path) or Receipt()
+    text = receipt.undone(document.text)
+    if text is None:
+        for entries in lists:
+            document.clear(entries, receipt.empty)
+        text = document.text
+    return None if not receipt.existed and text.strip() in ("", "{}") else text
+
+
+def _lists_by_file(plan: Plan) -> dict[Path, list[Entries]]:
+    lists: dict[Path, list[Entries]] = {}
+    for edit in plan.edits:
+        if isinstance(edit, Entries):
+            lists.setdefault(edit.path, []).append(edit)
+    return lists
+
+
+def _own_files(plan: Plan) -> list[OwnFile]:
+    return [edit for edit in plan.edits if isinstance(edit, OwnFile)]
+
+
+def _missing_folders(path: Path) -> list[str]:
+    return [str(folder) for folder in path.parents if not folder.exists()]

@@ -1,0 +1,23 @@
+"""Changing fonn's own `config.toml`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from fonn import paths
+from fonn.install import files
+from fonn.install.documents import Document
+from fonn.install.files import Change
+
+
+def change(values: Mapping[str, object]) -> Change | None:
+    """The change that stores these settings, if the file does not hold them already."""
+    if not values:
+        return None
+    file = files.read(Path(paths.config_file()))
+    document = Document(file.path, file.text or "")
+    spellings = {key.lower().replace("-", "_"): key for key in document.data}
+    for name, value in values.items():
+        document.set((spellings.get(name, name),), list(value) if isinstance(value, tuple) else value)
+    return None if document.text == file.text else Change(file, document.text)
