@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 
-from fonn.adapters.marks import Grammar, Marks
+from fonn.adapters.marks import Grammar, Lines, Marks
 
 
 class Frame:
@@ -29,3 +29,21 @@ def fold_library_frames(marks: Marks, frames: Sequence[Frame], raising: Frame, r
         if foldable:
             for frame in group:
                 marks.context(frame.start, frame.stop, "library frames", rows, (frames[0].start, raising.start), 1)
+
+
+def fold_recursion(marks: Marks, lines: Lines, frames: Sequence[Frame]) -> None:
+    """Show a cycle of frames once. The first and the last frame stay, whichever of them raised."""
+    texts = ["\n".join(lines[frame.start : frame.stop]) for frame in frames]
+    latest: dict[str, int] = {}
+    resume = 0
+    for index, text in enumerate(texts):
+        period = index - latest.get(text, index)
+        latest[text] = index
+        if not period or index < resume:
+            continue
+        resume = index
+        while resume < len(frames) - 1 and texts[resume] == texts[resume - period]:
+            resume += 1
+        if resume - index >= 2 * period:
+            start, stop, same_as = frames[index].start, frames[resume - 1].stop, frames[index - period].start
+            marks.repeat(start, stop, same_as, "repeated frames", count=resume - index)

@@ -1,0 +1,107 @@
+"""The rows that pytest prints while tests run."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Container
+
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.pytest_sections import Section, title
+from fonn.adapters.rows import runs
+
+_ID = r"[^\s:]++::[^\s\[]++(?:\[.*\])?"
+_DONE = r"\[ *\d+(?:%|/\d+)\]"
+_OUTCOME = r"PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN"
+_RESULT = re.compile(
+    rf"(?P<id>{_ID})(?: <- \S+)? (?P<outcome>{_OUTCOME})(?P<reason> \(.{{0,500}}\))?(?: *+(?:{_DONE}|[\d.]+[mu]?s))? *+"
+)
+_WORKER_RESULT = re.compile(rf"\[gw\d+\](?: {_DONE})? (?P<outcome>{_OUTCOME}) (?P<id>{_ID})(?: <- \S+)? *")
+_STARTED = re.compile(rf"({_ID})(?: <- \S+)? ")
+_SUBTEST_PASSED = re.compile(rf"(?:\[gw\d+\] {_DONE} |[^\s:]+::.{{1,500}}? )SUBPASS(?:ED)?[(\[ ](?!.*(?:FAIL|ERROR)).*")
+_LETTERS = re.compile(rf"(?:(\S+\.\w+) )?([.sxXFEuy,R-]++)( *+{_DONE})?")
+_LAST_ROWS = 3
+
+
+class Progress:
+    """One run's rows."""
+
+    def __init__(self, lines: Lines, section: Section) -> None:
+        self._lines = lines
+        self._span = range(section.start, section.stop)
+        self._results = {
+            index: result
+            for index in self._span
+            if "::" in (line := lines[index]) and (result := _WORKER_RESULT.fullmatch(line) or _RESULT.fullmatch(line))
+        }
+
+    def failing(self) -> list[tuple[int, str, str]]:
+        """The line, outcome and id of each row that reports a failure."""
+        found = ((index, result["outcome"], result["id"]) for index, result in self._results.items())
+        return [row for row in found if row[1] in ("FAILED", "ERROR")]
+
+    def mark(self, marks: Marks, failed: Container[str], *, finished: bool, failures_named: bool) -> None:
+        """Fold passing rows. A run that never `finished` keeps its last ones, which show how far it got."""
+        passed = {
+            index
+            for index, result in self._results.items()
+            if result["outcome"] == "PASSED" and not result["reason"] and result["id"] not in failed
+        }
+        verbose = passed | self._started_and_ended() | self._subtests()
+        letters = self._letters(".sxuy,-FE" if failures_named else ".sx,-" if finished else ".")
+        if not finished:
+            last = self._last_rows(verbose | letters)
+            verbose, letters = verbose - last, letters - last
+        self._fold(marks, verbose, "PASSED rows", passed)
+        self._fold(marks, letters, "progress", set())
+        self._shrink(marks, verbose)
+
+    def _started_and_ended(self) -> set[int]:
+        """Rows that only announce a test, whose result has a row of its own."""
+        ended = Counter(result["id"] for result in self._results.values())
+        found = set()
+        for index in self._span:
+            line = self._lines[index]
+            started = line.endswith(" ") and index not in self._results and _STARTED.fullmatch(line)
+            if started and ended[started[1]] and self._is_row(index + 1):
+                found.add(index)
+        return found
+
+    def _is_row(self, index: int) -> bool:
+        """An announcement that is followed by a test's own output says whose output that is."""
+        line = self._lines[index] if index in self._span else ""
+        return index in self._results or _STARTED.fullmatch(line) is not None or "SUBPASS" in line
+
+    def _subtests(self) -> set[int]:
+        lines = self._lines
+        return {index for index in self._span if "SUBPASS" in lines[index] and _SUBTEST_PASSED.fullmatch(lines[index])}
+
+    def _letters(self, allowed: str) -> set[int]:
+        """Rows with a letter per test. Without a percentage or a file, dots may be anyone's."""
+        found = set()
+        for index in self._span:
+            line = self._lines[index]
+            row = (line.endswith("]") or ".py " in line) and _LETTERS.fullmatch(line)
+            if row and (row[3] or row[1]) and not row[2].strip(allowed):
+                found.add(index)
+        return found
+
+    def _last_rows(self, rows: set[int]) -> set[int]:
+        return set(sorted(rows | self._results.keys())[-_LAST_ROWS:])
+
+    def _fold(self, marks: Marks, rows: set[int], label: str, counted: set[int]) -> None:
+        texts = {self._lines[index] for index in rows}
+        masked = [self._lines[index] if index in rows else "kept" for index in self._span]
+        offset = self._span.start
+        for start, stop, _ in runs(masked, 0, len(masked), texts.__contains__):
+            count = len(counted.intersection(range(start + offset, stop + offset)))
+            marks.noise(start + offset, stop + offset, label if count else "progress", texts.__contains__, count)
+
+    def _shrink(self, marks: Marks, folded: set[int]) -> None:
+        for index in self._span:
+            line = self._lines[index]
+            if index in self._results and index not in folded:
+                text = line.rpartition(" [")[0].rstrip() if line.endswith("]") else line
+                marks.padding(index, index + 1, gaps="   " not in text and "...." not in text)
+            elif line.startswith("-") and title(line).startswith("live log "):
+                marks.padding(index, index + 1)

@@ -1,0 +1,135 @@
+"""Splitting pytest's output into runs and sections. The same line means something else in captured output."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+
+from fonn.adapters.marks import Lines
+
+
+class Sign(Enum):
+    """A line that gives pytest's output its structure."""
+
+    SESSION = auto()
+    ERRORS = auto()
+    FAILURES = auto()
+    NOT_FAILURES = auto()
+    WARNINGS = auto()
+    SUMMARY = auto()
+    REPORT = auto()
+    STOPPED = auto()
+    TOTALS = auto()
+    HEADER = auto()
+    CAPTURED = auto()
+
+
+_BANNERS = {
+    "test session starts": Sign.SESSION,
+    "ERRORS": Sign.ERRORS,
+    "FAILURES": Sign.FAILURES,
+    "XFAILURES": Sign.NOT_FAILURES,
+    "XPASSES": Sign.NOT_FAILURES,
+    "PASSES": Sign.NOT_FAILURES,
+    "warnings summary": Sign.WARNINGS,
+    "warnings summary (final)": Sign.WARNINGS,
+    "short test summary info": Sign.SUMMARY,
+    "tests coverage": Sign.REPORT,
+}
+_TOTALS = re.compile(r"(?:no tests|\d+(?:/\d+)?) [a-z][a-z\d ,()-]{2,300} in \d+\.\d+(?:s| seconds)(?: \([\d:]+\))?")
+_COUNTED = ("passed", "failed", "error", "skipped", "deselected", "warning", "tests ran", "collected")
+_STOPPED = ("Interrupted: ", "stopping after ", "KeyboardInterrupt", "_pytest.outcomes.Exit", "xdist.dsession.")
+_OF_TESTS = (Sign.ERRORS, Sign.FAILURES, Sign.NOT_FAILURES)
+
+
+class Section:
+    """A banner, if it was printed, and the lines up to the next. A run's first section is its progress."""
+
+    __slots__ = ("marks", "sign", "start", "stop")
+
+    def __init__(self, sign: Sign, start: int) -> None:
+        self.sign = sign
+        self.start = self.stop = start
+        self.marks: list[tuple[int, Sign]] = []
+        """The headers of its tests, and of their captured output."""
+
+
+def title(line: str) -> str:
+    """The text between the rules of a banner or a header, or nothing."""
+    inner = line.strip(line[:1])
+    return inner[1:-1] if line[-1:] == line[:1] and inner[:1] == " " == inner[-1:] else ""
+
+
+def _is_totals(text: str) -> bool:
+    return _TOTALS.fullmatch(text) is not None and any(word in text for word in _COUNTED)
+
+
+def sign_of(line: str) -> Sign | None:
+    first = line[:1]
+    if first.isdigit() or first == "n":
+        return Sign.TOTALS if " in " in line and _is_totals(line) else None
+    text = title(line) if first in "=_-!" else ""
+    if not text.strip("_ "):
+        return None
+    if first == "=":
+        if text.startswith("slowest ") and text.endswith("durations"):
+            return Sign.REPORT
+        return _BANNERS.get(text) or (Sign.TOTALS if _is_totals(text) else None)
+    if first == "!":
+        return Sign.STOPPED if text.startswith(_STOPPED) else None
+    if first == "_":
+        return Sign.HEADER
+    if text.startswith(("coverage: platform ", "generated xml file: ")):
+        return Sign.REPORT
+    return Sign.CAPTURED if text.startswith("Captured ") else None
+
+
+def _own_signs(lines: Lines) -> list[tuple[int, Sign]]:
+    """The signs, without those of a run that a test printed."""
+    signs = [(index, sign) for index, line in enumerate(lines) if line and (sign := sign_of(line))]
+    own: list[tuple[int, Sign]] = []
+    section = Sign.SESSION
+    depth = 0
+    for position, (index, sign) in enumerate(signs):
+        in_test = bool(own) and own[-1][1] is Sign.CAPTURED
+        if depth:
+            depth += (sign is Sign.SESSION) - (sign is Sign.TOTALS)
+        elif in_test and _opens_a_run(sign, section):
+            depth = 1
+        elif not (in_test and sign is Sign.TOTALS and _goes_on(signs, position)):
+            own.append((index, sign))
+            section = section if sign in (Sign.HEADER, Sign.CAPTURED) else sign
+    return own
+
+
+def _opens_a_run(sign: Sign, section: Sign) -> bool:
+    """A quiet run has no opening banner, but shows itself by a section that the outer run has been through."""
+    if sign in (Sign.ERRORS, Sign.FAILURES) and section in _OF_TESTS:
+        return not (sign is Sign.FAILURES and section is Sign.ERRORS)
+    return sign is Sign.SESSION
+
+
+def _goes_on(signs: list[tuple[int, Sign]], position: int) -> bool:
+    return position + 1 < len(signs) and signs[position + 1][1] not in (Sign.SESSION, Sign.ERRORS, Sign.FAILURES)
+
+
+def split_runs(lines: Lines) -> list[list[Section]]:
+    """Each run's sections. A run whose start was cut off, or never printed, starts where the last one ended."""
+    runs = [[Section(Sign.SESSION, 0)]]
+    for index, sign in _own_signs(lines):
+        current = runs[-1][-1]
+        if sign in (Sign.HEADER, Sign.CAPTURED):
+            if current.sign is Sign.SESSION and sign_of(lines[current.start]) is not Sign.SESSION:
+                # `tail` cut into the failures, so what came before is the end of one, and not progress.
+                current.sign = Sign.FAILURES
+            current.marks.append((index, sign))
+            continue
+        current.stop = index
+        if sign is Sign.SESSION:
+            runs.append([])
+        runs[-1].append(Section(sign, index))
+        if sign is Sign.TOTALS:
+            runs[-1][-1].stop = index + 1
+            runs.append([Section(Sign.SESSION, index + 1)])
+    runs[-1][-1].stop = len(lines)
+    return [run for run in runs if run[0].start < run[-1].stop]

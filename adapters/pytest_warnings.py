@@ -1,0 +1,54 @@
+"""pytest's warnings summary: groups of tests, each followed by the warning that they gave."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.pytest_sections import Section
+from fonn.adapters.python_frames import is_library
+from fonn.adapters.rows import is_blank
+
+_WARNING = re.compile(r"  (\S.{0,1000}?):\d+: (\w+: .*)")
+_ORIGIN = re.compile(r"[^\s:]+(?:::\S.*|:\d+|: \d+ (?:tests? with )?warnings?|\.py)")
+_DOCS = "-- Docs: https://docs.pytest.org/"
+
+
+def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
+    """Each distinct warning stays whole, with one test. In the project's files, so does each place that gives it."""
+    first_with: dict[tuple[str, ...], int] = {}
+    for origins, index, stop in _groups(lines, section.start + 1, section.stop):
+        warning = _WARNING.fullmatch(lines[index])
+        if not warning:
+            continue
+        has_source = stop - index > 1 and lines[stop - 1].startswith("    ")
+        first = first_with.setdefault((warning[2], *lines[index + 1 : stop - has_source]), index)
+        if first == index:
+            marks.context(origins + 1, index, "more tests", _ORIGIN.fullmatch, (index,), index - origins - 1)
+            marks.rank(Tier.EXAMPLE, (index,))
+        elif is_library(warning[1]):
+            marks.context(origins, stop, "library warnings shown above", _is_group_row, (first,), 1)
+        else:
+            marks.context(origins, index, "tests", _ORIGIN.fullmatch, (index,))
+            marks.context(index + 1, stop, "source" if stop - index == 2 else "same text", _is_group_row, (first,))
+        marks.claim(origins, stop)
+
+
+def _is_group_row(line: str) -> bool:
+    return line.startswith("  ") or _ORIGIN.fullmatch(line) is not None
+
+
+def _groups(lines: Lines, index: int, end: int) -> Iterator[tuple[int, int, int]]:
+    """Where each group starts, where its warning starts, and where that ends."""
+    while index < end and not lines[index].startswith(_DOCS):
+        origins = index
+        while index < end and _ORIGIN.fullmatch(lines[index]):
+            index += 1
+        warning = stop = index
+        while index < end and lines[index].startswith("  "):
+            index += 1
+            stop = stop if is_blank(lines[index - 1]) else index
+        if origins < warning < stop:
+            yield origins, warning, stop
+        index = max(index, origins + 1)
