@@ -14,7 +14,7 @@ _ID = r"[^\s:]++::[^\s\[]++(?:\[.*\])?"
 _DONE = r"\[ *\d+(?:%|/\d+)\]"
 _OUTCOME = r"PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN"
 _RESULT = re.compile(
-    rf"(?P<id>{_ID})(?: <- \S+)? (?P<outcome>{_OUTCOME})(?P<reason> \(.{{0,500}}\))?(?: *+(?:{_DONE}|[\d.]+[mu]?s))? *+"
+    rf"(?P<id>{_ID})(?: <- \S+)? (?P<outcome>{_OUTCOME})(?: \(.{{0,500}}\))?(?: *+(?:{_DONE}|[\d.]+[mu]?s))? *+"
 )
 _WORKER_RESULT = re.compile(rf"\[gw\d+\](?: {_DONE})? (?P<outcome>{_OUTCOME}) (?P<id>{_ID})(?: <- \S+)? *")
 _STARTED = re.compile(rf"({_ID})(?: <- \S+)? ")
@@ -45,7 +45,7 @@ class Progress:
         passed = {
             index
             for index, result in self._results.items()
-            if result["outcome"] == "PASSED" and not result["reason"] and result["id"] not in failed
+            if result["outcome"] == "PASSED" and result["id"] not in failed
         }
         verbose = passed | self._started_and_ended() | self._subtests()
         letters = self._letters(".sxuy,-FE" if failures_named else ".sx,-" if finished else ".")
