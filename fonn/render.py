@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from fonn.adapters.marks import Fold, Lines
 from fonn.adapters.rows import is_blank
@@ -66,6 +66,11 @@ def _counted(label: str, count: int) -> str:
     if count == 1 and label.endswith("s") and not label.endswith("ss"):
         label = label[:-1]
     return f"{count} {label}" if count else label
+
+
+def quoted(groups: Mapping[str, Sequence[str]]) -> str:
+    """The end of a cut's marker: the names and excerpts that it carries, under their headings."""
+    return "".join(f"; {heading}: {' | '.join(texts)}" for heading, texts in groups.items())
 
 
 def body(lines: Lines, markers: Iterable[Marker]) -> str:

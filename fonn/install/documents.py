@@ -58,9 +58,9 @@ class Document:
             elif hooks and all(map(entries.is_ours, hooks)):
                 yield (*entries.keys, index), item
             else:
-                yield from (
-                    ((*entries.keys, index, "hooks", n), hook) for n, hook in enumerate(hooks) if entries.is_ours(hook)
-                )
+                for number, hook in enumerate(hooks):
+                    if entries.is_ours(hook):
+                        yield (*entries.keys, index, "hooks", number), hook
 
     def append(self, keys: tuple[str, ...], value: object) -> None:
         """Add to a list, making the tables above it where they are missing."""

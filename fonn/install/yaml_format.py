@@ -39,7 +39,7 @@ def remove(text: str, keys: Sequence[str | int]) -> str:
     yaml = _styled_like(text)
     document = yaml.load(text)
     container = _find(document, keys[:-1])
-    row = (container.lc.item if isinstance(container, list) else container.lc.key)(keys[-1])[0]
+    row = (container.lc.item if isinstance(keys[-1], int) else container.lc.key)(keys[-1])[0]
     in_flow = container.fa.flow_style()
     del container[keys[-1]]
     lines = text.splitlines(keepends=True)
