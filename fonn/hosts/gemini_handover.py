@@ -1,0 +1,64 @@
+"""Handing text to Gemini CLI in a file, which its `read_file` tool then gives as the shell command's result.
+
+If that read fails, the model gets the error and no output. So every known cause is ruled out first.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+
+from fonn import errorlog, render
+from fonn.hosts import gemini_settings, scratch
+from fonn.hosts.base import Json
+
+# What `read_file` cuts.
+_MAX_LINE = 2_000
+_MAX_BYTES = 64 * 1024
+# It refuses or decodes such paths, and takes a file that starts with control characters for a binary one.
+_REFUSED_PATH = r'[\x00-\x1f"\\\ud800-\udfff]|\.\.\.|%[0-9A-Fa-f]{2}|/(?:FAIL|✓|×) '
+_CONTROL = r"[\x00-\x06\x0f-\x1f\x7f]"
+_KEPT_SECONDS = 3600
+
+
+def folder_for(transcript: str, project: str, settings: list[Json]) -> str:
+    """A folder that `read_file` will read from, or the empty string if there is none."""
+    found = re.fullmatch(r"(/.*)/tmp/([^/]+)/chats/.+", transcript)
+    if not found or os.path.basename(found[1]) != ".gemini" or not os.path.isdir(found[1]):
+        return ""
+    folder = os.path.join(found[1], "tmp", found[2], "fonn")
+    real_folder = os.path.realpath(folder)
+    if re.search(_REFUSED_PATH, folder + real_folder) or os.path.islink(folder):
+        return ""
+    if gemini_settings.obstacle_to_reading(settings, project):
+        return ""
+    return "" if _may_be_ignored((folder, real_folder), project, settings) else folder
+
+
+def tool_call(folder: str, text: str) -> Json | None:
+    """The call that reads `text` back exactly, if one can."""
+    lines = text.split("\n")
+    if max(map(render.size, lines)) > _MAX_LINE or len(text.encode("utf-8", "replace")) > _MAX_BYTES:
+        return None
+    if re.search(_CONTROL, text[:1024]):
+        return None
+    path = os.path.join(folder, f"output-{os.urandom(6).hex()}.txt")
+    try:
+        scratch.write(path, text, _KEPT_SECONDS)
+    except OSError as error:
+        errorlog.record("gemini", error)
+        return None
+    # Without a range, it stops at 2,000 lines.
+    return {"name": "read_file", "args": {"file_path": path, "start_line": 1, "end_line": len(lines)}}
+
+
+def _may_be_ignored(spellings: tuple[str, ...], project: str, settings: list[Json]) -> bool:
+    """Ignore files apply inside the project, which holds Gemini's own folder when it is started in HOME."""
+    roots = {os.path.join(project, ""), os.path.join(os.path.realpath(project), "")}
+    if not any(folder.startswith(root) for folder in spellings for root in roots):
+        return False
+    if gemini_settings.names(settings, "context", "fileFiltering", "customIgnoreFilePaths"):
+        return True
+    parts = os.path.realpath(project).split("/")
+    repositories = ("/".join([*parts[:depth], ".git"]) for depth in range(1, len(parts) + 1))
+    return any(map(os.path.exists, (os.path.join(project, ".geminiignore"), *repositories)))

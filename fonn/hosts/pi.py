@@ -1,0 +1,102 @@
+"""pi: an extension hands over the `tool_result` event, after pi has cut the output and added the exit status."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from fonn import limits
+from fonn.hosts import cut_output
+from fonn.hosts.base import Host, Json, at, text_at
+from fonn.observation import Observation
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.decision import Decision
+    from fonn.install.plan import Plan, Setup
+    from fonn.settings import Settings
+
+_FAILED = r"Command exited with code (-?\d{1,10})"
+_CUT = r"\[Showing (?:lines|last) .{1,80}?\. (?:Full output: (.+)|Could not save the full output: .*)\]"
+_SAVED_NAME = r"pi-bash-[0-9a-f]{16}\.log"
+
+
+class Pi(Host):
+    title = "pi"
+    program = "pi"
+    shows = 50_000
+
+    _status = ""
+
+    def observe(self, payload: Json, settings: Settings) -> Observation | None:
+        # The result of a call that another tool made goes to that tool's script.
+        if payload.get("toolName") != "bash" or payload.get("parentToolCallId"):
+            return None
+        shown, exit_code = _only_text(payload), 0
+        if payload.get("isError"):
+            shown, _, last = shown.rpartition("\n\n")
+            if not (failed := re.fullmatch(_FAILED, last)):
+                return None
+            self._status, exit_code = f"\n{last}", int(failed[1])
+        tail, _, last = shown.rpartition("\n\n")
+        structured = text_at(payload, "structuredContent", "output")
+        notice = None if structured == shown else re.fullmatch(_CUT, last)
+        if len(shown) < limits.MIN_LENGTH and not notice:
+            return None
+        observation = Observation(
+            shown,
+            command=text_at(payload, "input", "command"),
+            exit_code=exit_code,
+            agent="pi",
+            session=text_at(payload, "context", "sessionId"),
+            folder=text_at(payload, "context", "cwd"),
+        )
+        if notice:
+            whole_text = cut_output.saved_output(notice[1] or "", cut_output.temporary_folder(), _SAVED_NAME, tail)
+            if whole_text is None and at(payload, "structuredContent", "truncated") is False and tail in structured:
+                whole_text = structured
+            cut_output.widen(observation, whole_text, self.shows)
+        return observation
+
+    def reply(self, payload: Json, decision: Decision) -> Json | None:
+        if decision.replacement is None:
+            return None
+        return {"content": [{"type": "text", "text": decision.replacement + self._status}]}
+
+    def plan(self, setup: Setup) -> Plan:
+        from pathlib import Path
+
+        from fonn.hosts.shims import shim
+        from fonn.install.plan import OwnFile, Plan
+
+        folder = Path(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser().absolute()
+        extensions = (setup.project / ".pi" if setup.project else folder) / "extensions"
+        trust = ["pi loads a project's extensions only once you have told it to trust the project."]
+        return Plan(
+            folder,
+            [OwnFile(extensions / "fonn.ts", shim("pi", "ask_fonn.js", "pi_extension.js"))],
+            notes=["The extension hands long output of the bash tool to fonn, and keeps the original on any trouble."],
+            next_steps=["Restart pi, or type /reload in it.", *(trust if setup.project else [])],
+        )
+
+    def sample(self, output: str, command: str, folder: str) -> Json:
+        return {
+            "type": "tool_result",
+            "toolName": "bash",
+            "input": {"command": command},
+            "content": [{"type": "text", "text": output}],
+            "isError": False,
+            "context": {"cwd": folder, "sessionId": "sample"},
+        }
+
+    def delivered(self, reply: Json) -> str:
+        return _only_text(reply)
+
+
+def _only_text(result: Json) -> str:
+    """Another extension may have added parts, which a replacement would drop."""
+    content = result.get("content")
+    return text_at(content[0], "text") if isinstance(content, list) and len(content) == 1 else ""
+
+
+HOST = Pi
