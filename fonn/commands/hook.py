@@ -1,0 +1,55 @@
+"""`fonn hook check`, and the help for `fonn hook`. `fonn hook HOST` itself turns off earlier, in `__main__`."""
+
+from __future__ import annotations
+
+import os
+
+import click
+
+from fonn import hosts, settings
+from fonn.commands.terminal import printable
+from fonn.rewrite import Declined
+
+
+@click.group("hook", subcommand_metavar="HOST | check COMMAND", epilog=f"Hosts: {', '.join(hosts.NAMES)}.")
+def command() -> None:
+    """Answer an agent's hook, or check what would be rewritten.
+
+    `fonn hook HOST` is what installed hooks run. It reads one event on stdin, prints a reply if it has one, and
+    always exits 0.
+    """
+
+
+@command.command("check")
+@click.option(
+    "--host",
+    type=click.Choice(settings.REWRITING_HOSTS, case_sensitive=False),
+    help="The agent to answer for. Default: the one that rewriting is on for, or else codex.",
+)
+@click.argument("command_line", metavar="COMMAND")
+def check(host: str | None, command_line: str) -> None:
+    """Print what --rewrite would turn COMMAND into here, or why it would stay. COMMAND is not run.
+
+    \b
+    Example:
+      fonn hook check 'cd api && pytest -v'
+    """
+    in_force = settings.load()
+    host = host or ("claude" if in_force.rewrite == ("claude",) else "codex")
+    try:
+        click.echo("\n".join(map(printable, _rewritten(host, command_line).split("\n"))))
+    except Declined as reason:
+        click.echo(f"Not rewritten: {printable(str(reason))}.")
+        return
+    if in_force.mode == "off":
+        click.echo("The mode is off, so nothing is rewritten for now.", err=True)
+    elif host not in in_force.rewrite:
+        click.echo(f"Rewriting is off for {host}. To turn it on: fonn install {host} --rewrite", err=True)
+
+
+def _rewritten(host: str, command_line: str) -> str:
+    from fonn.hosts import claude_rewrite, codex_rewrite
+
+    if host == "claude":
+        return claude_rewrite.rewritten(command_line)
+    return codex_rewrite.rewritten(command_line, os.getcwd())
