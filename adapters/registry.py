@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from fonn.adapters import cues_js, cues_native, cues_php, cues_python
+from fonn.adapters import cues_builds, cues_js, cues_native, cues_php, cues_python
 from fonn.adapters.marks import Lines, Marks
 
 # A cue is plain text that is looked for in the whole output, which starts and ends with a newline.
@@ -13,14 +13,16 @@ CUES: dict[str, tuple[str, ...]] = {
     **cues_js.CUES,
     **cues_php.CUES,
     **cues_native.CUES,
+    **cues_builds.CUES,
 }
 REDUCERS = ("similar", "identical")
 
 
 def suggested_by(lines: Lines) -> list[str]:
-    """The adapters that may recognise something in these lines."""
+    """The adapters that may recognise something in these lines. `diff` only protects, so it cannot be turned off."""
     text = "\n".join(("", *lines, ""))
-    return [name for name, cues in CUES.items() if any(cue in text for cue in cues)]
+    found = [name for name, cues in CUES.items() if any(cue in text for cue in cues)]
+    return found + ["diff"] * ("\n@@ -" in text)
 
 
 def run(name: str, lines: Lines, words: frozenset[str]) -> Marks:

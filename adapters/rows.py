@@ -13,11 +13,22 @@ _TROUBLE = re.compile(
 )
 # Ids come first, so that the digits inside one are not taken for numbers.
 _VARYING = re.compile(r"\b(?:0x[0-9a-f]+|(?=[a-f]{0,64}\d)[0-9a-f]{4,64})\b|\d+", re.IGNORECASE)
+_DATA = (
+    r"\s*[\[\]{}(]*[-+\d.][-+\d.,;|eE\s\[\]()]*$(?<=[\d,\])])|"  # numbers alone
+    r'\s*(?:"|\{"|[\[\]{}],?$|(?:null|true|false),$)|'  # JSON
+    r"\|.*\|$|[^,;|\t]*(?:[,;|\t](?! )[^,;|\t]*){2,}$|[^\s,|]+[,|][^\s,|]+$|"  # cells
+    r"(?:[0-9a-f]{6,16}:? +)?(?:[0-9a-f]{2,4} ){8}"  # hex
+)
 
 
 def mentions_trouble(line: str) -> bool:
     """Whether a line speaks of an error, a failure or a warning. It errs on the side of yes."""
     return _TROUBLE.search(line.lower()) is not None
+
+
+def looks_like_data(line: str) -> bool:
+    """A row of a table, a hex dump or JSON: equal rows of data are data."""
+    return re.match(_DATA, line[:1_000]) is not None
 
 
 def shape(line: str) -> str:
@@ -66,7 +77,7 @@ def fold_identical(marks: Marks, lines: Lines, start: int, stop: int) -> None:
     first = start
     for index in range(start + 1, stop + 1):
         if index == stop or lines[index] != lines[first]:
-            if index - first >= 3:
+            if index - first >= 3 and not looks_like_data(lines[first]):
                 label = "more blank lines" if is_blank(lines[first]) else "more identical lines"
                 marks.repeat(first + 1, index, first, label, count=index - first - 1)
             first = index

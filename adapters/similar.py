@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.rows import mentions_trouble, shape
+from fonn.adapters.rows import looks_like_data, mentions_trouble, shape
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
@@ -11,6 +11,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     for pattern, run in groupby(lines, shape):
         stop = start + sum(1 for _ in run)
         # Runs of identical lines are left to their own reducer, whose marker says more.
-        if stop - start >= 4 and not mentions_trouble(pattern) and len(set(lines[start:stop])) > 1:
+        varies = stop - start >= 4 and len(set(lines[start:stop])) > 1
+        if varies and not mentions_trouble(pattern) and not looks_like_data(lines[start]):
             marks.similar(start + 1, stop - 1)
         start = stop

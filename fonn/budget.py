@@ -36,7 +36,7 @@ class _Cutter:
         self.selection = selection
         self.known = known
         self.long_line = max(selection.limit // 12, 100)
-        self.excerpted: set[int] = set()
+        self.excerpts: dict[int, tuple[Note, Note]] = {}
 
     def fill(self) -> None:
         """Shares keep lines that no adapter knows from crowding out those that one does."""
@@ -61,6 +61,7 @@ class _Cutter:
         self._keep(self._ranked(Tier.REST))
         self._keep(unknown.around(line, count) for line in troubles)
         self._keep_from_both_ends()
+        self._widen_excerpts()
 
     def _is_plain_line(self, line: int) -> bool:
         return not self.reduction.claims.is_claimed(line) and self.selection.piece(line) == (line, line + 1)
@@ -90,16 +91,24 @@ class _Cutter:
         long = {line for line in lines if self.selection.cost(line, line + 1) > self.long_line}
         if not self.selection.keep((line, line + 1) for line in lines if line not in long):
             return False
-        return all(self._excerpt(line, self.long_line // 2) for line in sorted(long))
+        return all(self._excerpt(line) for line in sorted(long))
 
-    def _excerpt(self, line: int, length: int) -> bool:
+    def _excerpt(self, line: int) -> bool:
         """Quote the ends of a very long line. A later step may still keep it whole."""
-        if line in self.excerpted or self.selection.piece(line) != (line, line + 1):
+        if line in self.excerpts or self.selection.piece(line) != (line, line + 1):
             return True
-        self.excerpted.add(line)
-        text = self.lines[line]
-        fits = self.selection.add_note(Note(line, f"line {line + 1} starts", text[: length * 2 // 3]))
-        return fits and self.selection.add_note(Note(line, f"line {line + 1} ends", text[-(length // 3) :]))
+        head, tail = _ends(self.lines[line], self.long_line // 2)
+        self.excerpts[line] = Note(line, f"line {line + 1} starts", head), Note(line, f"line {line + 1} ends", tail)
+        return all(map(self.selection.add_note, self.excerpts[line]))
+
+    def _widen_excerpts(self) -> None:
+        lines = [line for line in self.excerpts if not self.selection.is_kept(line)]
+        length = self.long_line // 2 + (self.selection.limit - self.selection.size) // (len(lines) or 1) - 2
+        for line in lines:
+            ends = _ends(self.lines[line], min(length, len(self.lines[line])))
+            self.selection.reword(
+                [(note, note.heading, end) for note, end in zip(self.excerpts[line], ends, strict=True)]
+            )
 
     def _name_failures(self) -> list[tuple[Note, Quote]]:
         named: list[tuple[Note, Quote]] = []
@@ -153,4 +162,8 @@ class _Cutter:
         if self.selection.keep([(line, line + 1)]):
             return True
         is_long = self.selection.cost(line, line + 1) > self.long_line
-        return is_long and self._excerpt(line, self.long_line // 2)
+        return is_long and self._excerpt(line)
+
+
+def _ends(text: str, length: int) -> tuple[str, str]:
+    return text[: length * 2 // 3], text[-(length // 3) :]

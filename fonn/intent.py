@@ -100,7 +100,9 @@ def _script_of(name: str, words: Sequence[str]) -> str:
 def _kind_of_program(name: str, words: Sequence[str], command: shell.Command) -> int:
     if "$" in name or "`" in name:
         return _UNKNOWN
-    if name in programs.QUIET or _prints_nothing(name, words):
+    # `bin/test` and `./sync` are a project's own scripts.
+    is_system = "/" not in words[0] or words[0].startswith(("/bin/", "/usr/bin/"))
+    if (is_system and name in programs.QUIET) or _prints_nothing(name, words):
         return _NOTHING
     action = programs.subcommand(words)
     for table, kind in (

@@ -23,7 +23,16 @@ def why_not_plain(text: str) -> str:
         return "markup"
     if head.startswith(("diff ", "--- ", "From ")) and re.match(_PATCH, head):
         return "a patch"
-    return ""
+    return "a table of data" if _is_table(head, text[-_SAMPLE:]) else ""
+
+
+def _is_table(head: str, tail: str) -> bool:
+    """Whether the rows at both ends have the same number of cells, as in a CSV file or a query's result."""
+    rows = [*head.split("\n", 21)[:-1], *tail.rstrip().rsplit("\n", 5)[1:]]
+    for separator in ",|;":
+        if len(rows) > 10 and rows[0].count(separator) >= 2 and f"{separator} " not in rows[0] and "%|" not in head:
+            return len({re.sub(r'"[^"]*"', "", row).count(separator) for row in rows}) == 1 and "\x1b" not in head
+    return False
 
 
 def _is_json(text: str) -> bool:

@@ -59,7 +59,11 @@ class Reduction:
     def _shown_lines(self) -> list[str]:
         if self.careful:
             known = self.recognised_span()
-            shown = [*self.original[: known.start], *self.lines[known.start : known.stop], *self.original[known.stop :]]
+            # No listing redraws its lines.
+            shown = [
+                cleaned if index in known or "\r" in line.rstrip("\r") else line
+                for index, (line, cleaned) in enumerate(zip(self.original, self.lines, strict=True))
+            ]
         else:
             shown = list(self.lines)
             for index in cleanup.padded_to_width(self.lines):

@@ -1,0 +1,41 @@
+"""make: the compiler commands that it echoes, the short rows of Kbuild and automake, and `configure`'s checks."""
+
+from fonn.adapters.chatter import fold_steps, grammar
+from fonn.adapters.marks import Lines, Marks
+
+_COMPILER = r"(?:/[\w/.-]*/)?(?:\w+-){0,4}(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+|gfortran)(?:-\d+)?"
+_COMMAND = grammar(
+    rf"(?:libtool: (?:compile|link): +|ccache )?{_COMPILER} (?=.*(?<= )-[co] )[^:]*",
+    r"/bin/(?:ba)?sh \S*libtool +--(?:tag|mode)=[^:]*",
+)
+_FOLDER = grammar(r"g?make(?:\[\d+\])?: Entering directory .*")
+_OTHER_STEP = grammar(
+    r"g?make(?:\[\d+\])?: (?:Entering|Leaving) directory .*",
+    r"g?make\[\d+\]: Nothing to be done for .*",
+    r"  (?:HOST)?(?:CC|CXX|AS|AR|LD|CCLD|CXXLD|GEN|OBJCOPY|WRAP)(?: \[M\])? {2,}\S+",
+    r"Making all in \S+",
+    r"mv -f \S*\.deps/\S+ \S*\.deps/\S+",
+    r"checking .*\.\.\. (?:\(cached\) )?yes",
+    r"config\.status: creating \S+",
+)
+_ASKS_FOR_COMMANDS = {"-n", "--dry-run", "--just-print", "--trace", "-x", "V=1", "VERBOSE=1", "--verbose"}
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    if not words.isdisjoint(_ASKS_FOR_COMMANDS):
+        return
+    # The first command shows the flags. A folder stays if anything but steps is printed in it: paths are relative to it.
+    staying = {next((index for index, line in enumerate(lines) if _COMMAND(line)), -1)}
+    entered: list[int] = []
+    for index, line in enumerate(lines):
+        if _FOLDER(line):
+            entered.append(index)
+        elif entered and "Leaving directory" in line:
+            entered.pop()
+        elif entered and ": " in line and not _is_step(line):
+            staying.add(entered[-1])
+    fold_steps(marks, lines, _is_step, "build steps", stays=staying.__contains__)
+
+
+def _is_step(line: str) -> object:
+    return _OTHER_STEP(line) or _COMMAND(line)

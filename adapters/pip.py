@@ -1,0 +1,62 @@
+"""pip, and the setuptools builds that it runs."""
+
+from __future__ import annotations
+
+from fonn.adapters.chatter import fold_repeated, fold_steps, grammar
+from fonn.adapters.marks import Lines, Marks, Tier
+
+_SIZE = r"\([\d.]+ (?:bytes|[kKMG]B)\)"
+_LEAD = grammar(r" *Collecting [\w.@/+:\[\],<>=!~*#&%-]+(?: @ \S+)?(?: \(from .*\))?")
+_STEP = grammar(
+    r" *Collecting [\w.@/+:\[\],<>=!~*#&%-]+(?: @ \S+)?(?: \(from .*\))?",
+    rf" *(?:Downloading|Using cached) \S+(?: {_SIZE}|\.(?:whl|gz|zip|metadata))",
+    r" *Processing \S+\.whl(?: \(from .*\))?",
+    r" *Obtaining dependency information for \S+ from \S+",
+    r" *(?:[━╸╺]+|-{20,}|\|[█▏▎▍▌▋▊▉ ]+\|) +[\d.]+(?:/[\d.]+)? ?(?:bytes|[kKMG]B) .*",
+    r" *Requirement already satisfied: \S+ in \S.*",
+    r" *(?:Installing (?:build|backend) dependencies|Getting requirements to build \w+|Checking if build backend "
+    r"supports build_editable|Preparing (?:editable |wheel )?metadata(?: \(\S+\))?|Building (?:wheel|editable) for \S+ "
+    r"\([^()]+\))(?:: started|: still running\.\.\.|: finished with status 'done'| \.\.\. done)",
+    r" *Created wheel for \S+: filename=\S+ size=\d+ sha256=\w+",
+    r" *Stored in directory: \S+",
+    r" *(?:Attempting uninstall: \S+|Found existing installation: \S+ \S+|Uninstalling \S+:)",
+    r" *copying \S+ -> \S+",
+    r" *creating (?:build|\S+\.(?:egg|dist)-info)(?:/\S*)?",
+    r" *running (?:bdist_wheel|build(?:_py|_ext|_scripts)?|egg_info|install(?:_lib|_egg_info|_scripts)?|sdist)",
+    r" *writing (?:[-\w ]+ to |manifest file ')?\S+\.egg-info/\S+",
+    r" *(?:reading manifest (?:file|template)|adding(?: license file)?) '[^' ]+\.[^' ]+'",
+    r" *byte-compiling \S+ to \S+\.pyc",
+)
+_SUMMARY = grammar(r"Successfully (?:installed|downloaded|built) .*", r"Would install .*")
+_WARNING = grammar(r" *(?:WARNING|DEPRECATION): .*", r"\[notice\] .*")
+_SATISFIED = "Requirement already satisfied: "
+_INSTALLING = "Installing collected packages: "
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    first_satisfied = next((index for index, line in enumerate(lines) if line.startswith(_SATISFIED)), -1)
+    nothing_installed = not any(line.startswith(_INSTALLING) for line in lines)
+
+    def is_an_answer(index: int) -> bool:
+        """For a package that was asked for by name, or when nothing else happened, this row is the result."""
+        line = lines[index]
+        return line.startswith(_SATISFIED) and (
+            " (from " not in line or (nothing_installed and index == first_satisfied)
+        )
+
+    fold_steps(marks, lines, _STEP, "pip steps", stays=is_an_answer, leads=_LEAD, summary=_SUMMARY)
+    fold_repeated(marks, lines, _WARNING, "warnings shown above")
+    _fold_announced_lists(marks, lines)
+
+
+def _fold_announced_lists(marks: Marks, lines: Lines) -> None:
+    """When the install succeeds, its last line names the same packages with their versions."""
+    announced = -1
+    for index, line in enumerate(lines):
+        if line.startswith(_INSTALLING):
+            announced = index
+        elif line.startswith("Successfully installed ") and announced >= 0:
+            marks.noise(announced, announced + 1, "pip steps", lambda row: row.startswith(_INSTALLING), 1)
+            announced = -1
+        elif line.startswith("ERROR: "):
+            marks.rank(Tier.MESSAGE, (index,))

@@ -1,0 +1,17 @@
+"""uv's installer. The list of what was added and removed is its result, and stays."""
+
+from fonn.adapters.chatter import fold_repeated, fold_steps, grammar
+from fonn.adapters.marks import Lines, Marks
+
+_STEP = grammar(
+    r"Downloading \S+(?: \(download\))? \([\d.]+[KMG]iB\)",
+    r" Download(?:ed|ing) \S+(?: \(download\))?",
+    r" +(?:Building|Built) \S+(?:==\S+| @ \S+)",
+)
+_SUMMARY = grammar(r"(?:Resolved|Prepared|Installed|Uninstalled|Audited|Checked) \d+ packages? in .*")
+_WARNING = grammar(r"warning: .*`.*")
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    fold_steps(marks, lines, _STEP, "uv steps", summary=_SUMMARY)
+    fold_repeated(marks, lines, _WARNING, "warnings shown above")
