@@ -1,0 +1,76 @@
+"""`fonn explain`: why an output was shortened or left alone."""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+from fonn import archiving, launcher, limits, pipeline, settings
+from fonn.commands import options
+from fonn.observation import Observation
+from fonn.reports import explanation, explanation_text
+from fonn.reports.printing import print_json, print_lines
+from fonn.store.record import to_text
+
+_NOTHING_GIVEN = "give an id from `fonn list`, or pipe an output in: pytest -v 2>&1 | fonn explain"
+
+
+@click.command("explain")
+@click.argument("output_id", metavar="[ID]", required=False)
+@options.command_line
+@options.exit_code
+@options.mode
+@options.level
+@options.budget
+@click.option("--brief", is_flag=True, help="Print only the first and last lines of each fold.")
+@options.as_json
+def command(
+    output_id: str | None,
+    command_line: str,
+    exit_code: int | None,
+    mode: str | None,
+    level: str | None,
+    budget: int | None,
+    brief: bool,
+    as_json: bool,
+) -> None:
+    """Show each check's verdict, and the fold that took each line.
+
+    It explains the archived output ID, or else the output on stdin, and stores nothing.
+    With an ID, the options show what would have happened with other values.
+
+    \b
+    Examples:
+      fonn explain k3f9qh2m
+      fonn explain k3f9qh2m --level strict
+      pytest -v 2>&1 | fonn explain --command 'pytest -v'
+    """
+    in_force = settings.load()
+    record = None if output_id in (None, "-") else archiving.find(archiving.opened(), str(output_id))
+    if record and (command_line or None, exit_code, mode, level, budget) == (None,) * 5:
+        explained = explanation.of_record(record, in_force)
+    else:
+        observation = explanation.observation_of(record) if record else Observation(_piped_text())
+        observation.command = command_line or observation.command
+        observation.exit_code = observation.exit_code if exit_code is None else exit_code
+        if budget:
+            observation.budget, observation.native_size = budget, min(len(observation.text), budget)
+        usual = record or in_force
+        tried = in_force.replace(mode=mode or usual.mode, level=level or usual.level)
+        explained = explanation.of_decision(pipeline.decide(observation, tried, None, launcher.show_command_on_path()))
+    if as_json:
+        print_json(explained.as_json())
+    else:
+        print_lines(explanation_text.lines(explained, brief))
+
+
+def _piped_text() -> str:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise click.UsageError(_NOTHING_GIVEN)
+    data = sys.stdin.buffer.read(limits.MAX_INPUT + 1)
+    if not data:
+        raise click.UsageError(f"stdin is empty; {_NOTHING_GIVEN}")
+    if len(data) > limits.MAX_INPUT:
+        raise click.ClickException(f"fonn leaves this output alone: {limits.OVER_THE_LIMIT} {limits.MAX_INPUT:,} bytes")
+    return to_text(data)

@@ -1,0 +1,175 @@
+"""Replaying recorded calls through the pipeline, as dry runs. Sizes are in characters."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+
+from fonn import launcher, limits, pipeline, programs, shell
+from fonn.deadline import Deadline
+from fonn.decision import Check, Decision
+from fonn.intent import read_intent
+from fonn.reports.calls import Call
+from fonn.reports.grouping import format_of, project_of
+from fonn.reports.layout import estimated_tokens
+from fonn.settings import LEVELS, Settings
+
+# An output that one of these checks stops may fare otherwise at another level, or with another adapter.
+_CHECKS_OF_FOLDS = ("recognised", "safe reduction", "minimum saving")
+_HAVE_SUBCOMMANDS = (
+    "apt", "apt-get", "brew", "bun", "cargo", "composer", "conda", "deno", "docker", "dotnet", "gem", "git", "go",
+    "gradle", "gradlew", "helm", "make", "mix", "mvn", "npm", "php", "pip", "pip3", "pnpm", "poetry", "rails", "rake",
+    "swift", "terraform", "uv", "yarn",
+)  # fmt: skip
+_LONGEST_COMMAND = 300
+
+
+@dataclass
+class Tally:
+    calls: int = 0
+    read_characters: int = 0
+    changed_calls: int = 0
+    saved_characters: int = 0
+    longer_calls: int = 0
+    """Those where fonn would deliver more than the agent's own preview."""
+    added_characters: int = 0
+    """What those would add. It is already taken off `saved_characters`."""
+
+    def add(self, call: Call, saved: int | None) -> None:
+        self.calls += 1
+        self.read_characters += call.read
+        if saved is not None:
+            self.changed_calls += 1
+            self.saved_characters += saved
+            self.longer_calls += saved < 0
+            self.added_characters += max(-saved, 0)
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self) | {"estimated_tokens_saved": estimated_tokens(self.saved_characters)}
+
+
+@dataclass(frozen=True)
+class Change:
+    id: str
+    agent: str
+    project: str
+    command: str
+    format: str
+    read_characters: int
+    saved_characters: int
+    uncounted: str
+
+
+def replay(call: Call, settings: Settings, show_command: str) -> Decision:
+    """As a hook in filter mode would decide. Where a hook would fail open, so does this."""
+    reason = call.out_of_reach
+    if not reason or len(call.observation.text) < limits.MIN_LENGTH or read_intent(call.observation.command).read:
+        try:
+            with Deadline():
+                return pipeline.decide(call.observation, settings.replace(mode="filter"), None, show_command)
+        except Exception as error:
+            reason = f"fonn would step aside: {error or type(error).__name__}"
+    decision = Decision(call.observation, "filter", settings.level)
+    decision.checks.append(Check("within reach", False, reason))
+    return decision
+
+
+class Audit:
+    """All but `levels` are at the level of the settings."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.level = settings.level
+        self.levels = {level: Tally() for level in LEVELS}
+        self.formats: dict[str, Tally] = defaultdict(Tally)
+        self.projects: dict[str, Tally] = defaultdict(Tally)
+        self.agents: dict[str, Tally] = defaultdict(Tally)
+        self.left_alone: dict[str, Tally] = defaultdict(Tally)
+        self.uncovered: dict[str, Tally] = defaultdict(Tally)
+        self.uncounted: dict[str, Tally] = defaultdict(Tally)
+        """Changes that are left out of every other figure, by the reason."""
+        self._changes: list[Change] = []
+        self._settings = settings
+        self._show_command = launcher.show_command()
+
+    @property
+    def total(self) -> Tally:
+        return self.levels[self.level]
+
+    @property
+    def changes(self) -> list[Change]:
+        """The largest saving first."""
+        return sorted(self._changes, key=lambda change: (bool(change.uncounted), -change.saved_characters))
+
+    def add(self, call: Call) -> None:
+        observation = call.observation
+        decision = replay(call, self._settings, self._show_command)
+        stop = decision.stopped_by
+        foldable = stop is None or (stop.name in _CHECKS_OF_FOLDS and not read_intent(observation.command).read)
+        for level, tally in self.levels.items():
+            differs = foldable and level != self.level and not call.uncounted
+            there = replay(call, self._settings.replace(level=level), self._show_command) if differs else decision
+            tally.add(call, None if call.uncounted else _saved(there))
+        saved = None if call.uncounted else _saved(decision)
+        self.projects[project_of(observation.folder)].add(call, saved)
+        self.agents[observation.agent].add(call, saved)
+        if stop is None:
+            self._add_change(call, decision)
+        else:
+            self.left_alone[stop.reason].add(call, None)
+            if foldable:
+                self.uncovered[command_name(observation.command)].add(call, None)
+
+    def _add_change(self, call: Call, decision: Decision) -> None:
+        observation, name, saved = call.observation, format_of(decision.adapters), _saved(decision) or 0
+        (self.uncounted[call.uncounted] if call.uncounted else self.formats[name]).add(call, saved)
+        project, command = project_of(observation.folder), observation.command[:_LONGEST_COMMAND]
+        self._changes.append(
+            Change(call.id, observation.agent, project, command, name, call.read, saved, call.uncounted)
+        )
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "level": self.level,
+            **self.total.as_json(),
+            "by_level": {level: tally.as_json() for level, tally in self.levels.items()},
+            "by_format": _listed("format", self.formats),
+            "by_project": _listed("project", self.projects),
+            "by_agent": _listed("agent", self.agents),
+            "left_alone": _costs("reason", self.left_alone),
+            "uncovered_commands": _costs("command", self.uncovered),
+            "not_counted": _listed("reason", self.uncounted),
+            "changes": [asdict(change) for change in self.changes],
+        }
+
+
+def ranked(tallies: Mapping[str, Tally]) -> list[tuple[str, Tally]]:
+    """By what they save, and then by what they cost."""
+    return sorted(tallies.items(), key=lambda item: (-item[1].saved_characters, -item[1].read_characters, item[0]))
+
+
+def _listed(key: str, tallies: Mapping[str, Tally]) -> list[dict[str, object]]:
+    return [{key: name, **tally.as_json()} for name, tally in ranked(tallies)]
+
+
+def _costs(key: str, tallies: Mapping[str, Tally]) -> list[dict[str, object]]:
+    return [{key: name, "calls": cost.calls, "read_characters": cost.read_characters} for name, cost in ranked(tallies)]
+
+
+def _saved(decision: Decision) -> int | None:
+    return None if decision.proposed is None else decision.observation.native_size - len(decision.proposed)
+
+
+def command_name(command: str) -> str:
+    """What a chain mainly runs: `npm run lint` for `cd web && npm run lint -- --fix | tail`."""
+    try:
+        chain = [words for link in shell.parse(command) if (words := programs.unwrap(link.words))]
+    except shell.ShellSyntaxError:
+        chain = []
+    for passed_over in (programs.QUIET | programs.VIEWERS | programs.LISTERS | {"echo", "printf"}, programs.QUIET):
+        for words in chain:
+            if (name := programs.program_name(words[0])) not in passed_over:
+                action = programs.subcommand(words) if name in _HAVE_SUBCOMMANDS else ""
+                script = words[words.index(action) + 1 :][:1] if action in ("run", "artisan") else ()
+                return " ".join((name, action, *(word for word in script if not word.startswith("-")))).strip()
+    return "(no command)"

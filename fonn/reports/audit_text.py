@@ -1,0 +1,116 @@
+"""An `Audit` for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from fonn.commands.terminal import one_line, printable
+from fonn.reports.audit import Audit, Tally, ranked
+from fonn.reports.grouping import short_path
+from fonn.reports.layout import CHARACTERS_PER_TOKEN, counted, estimated_tokens, heading, share, table
+from fonn.reports.transcripts import Transcripts
+
+_MOST_ROWS = 10
+
+
+def lines(audit: Audit, transcripts: Transcripts, everything: bool) -> Iterator[str]:
+    most = None if everything else _MOST_ROWS
+    yield from _headline(audit, transcripts)
+    levels = [(f"{level} *" if level == audit.level else level, tally) for level, tally in audit.levels.items()]
+    yield from _savings("By level", levels, None)
+    yield from _savings("By format", ranked(audit.formats), most)
+    yield from _savings("By project", ranked(audit.projects), most)
+    yield from _savings("By agent", ranked(audit.agents) if len(audit.agents) > 1 else [], most)
+    yield from _costs("Left alone, because", audit.left_alone, audit.total, most)
+    yield from _costs("Costly and not yet covered", audit.uncovered, audit.total, most)
+    yield from table(
+        ["Not counted above, because", "calls", "read", "saved"],
+        (
+            [reason, tally.calls, tally.read_characters, tally.saved_characters]
+            for reason, tally in ranked(audit.uncounted)
+        ),
+    )
+    yield from _changes(audit, most)
+    yield from problems(transcripts, everything)
+    yield ""
+    yield f"Sizes are exact characters. Tokens are an estimate, at {CHARACTERS_PER_TOKEN} characters each."
+    yield "Nothing was changed or stored. `fonn install` turns fonn on."
+
+
+def problems(transcripts: Transcripts, everything: bool) -> Iterator[str]:
+    if transcripts.problems:
+        yield from (
+            "",
+            heading(f"Could not read {transcripts.unreadable_rows:,} of {counted(transcripts.rows, 'row')}"),
+        )
+    shown = transcripts.problems[: None if everything else _MOST_ROWS]
+    for problem in shown:
+        later = f" (and {problem.rows - 1:,} more)" * (problem.rows > 1)
+        place = "" if problem.line is None else f", line {problem.line}{later}:"
+        yield printable(f"{short_path(problem.file, 200)}{place} {problem.problem}")
+    yield from _rest(len(transcripts.problems) - len(shown))
+
+
+def _headline(audit: Audit, transcripts: Transcripts) -> Iterator[str]:
+    total = audit.total
+    saved, read = total.saved_characters, total.read_characters
+    yield (
+        f"Replayed {counted(total.calls, 'shell call')} from {counted(len(transcripts.sizes), 'transcript')}. "
+        f"The models read {read:,} characters of their output."
+    )
+    yield heading(
+        f"At the {audit.level} level fonn would {'save' if saved >= 0 else 'add'} {abs(saved):,} characters "
+        f"({share(abs(saved), read)}), an estimated {estimated_tokens(abs(saved)):,} tokens."
+    )
+    if total.longer_calls:
+        yield (
+            f"That counts {total.added_characters:,} characters more in {counted(total.longer_calls, 'call')}, "
+            "where fonn delivers the facts and the agent only showed a preview."
+        )
+
+
+def _savings(title: str, tallies: Sequence[tuple[str, Tally]], most: int | None) -> Iterator[str]:
+    rows = [
+        [
+            short_path(name),
+            tally.calls,
+            tally.changed_calls,
+            tally.read_characters,
+            tally.saved_characters,
+            share(tally.saved_characters, tally.read_characters),
+        ]
+        for name, tally in tallies[:most]
+    ]
+    yield from table([title, "calls", "changed", "read", "saved", "share"], rows)
+    yield from _rest(len(tallies) - len(rows))
+
+
+def _costs(title: str, tallies: Mapping[str, Tally], total: Tally, most: int | None) -> Iterator[str]:
+    rows = [
+        [one_line(name, 64), tally.calls, tally.read_characters, share(tally.read_characters, total.read_characters)]
+        for name, tally in ranked(tallies)[:most]
+    ]
+    yield from table([title, "calls", "read", "of all"], rows)
+    yield from _rest(len(tallies) - len(rows))
+
+
+def _changes(audit: Audit, most: int | None) -> Iterator[str]:
+    changes = audit.changes
+    rows = [
+        [
+            change.id,
+            change.read_characters,
+            f"({change.saved_characters:,})" if change.uncounted else change.saved_characters,
+            change.format,
+            one_line(change.command, 56),
+        ]
+        for change in changes[:most]
+    ]
+    yield from table(["Change", "read", "saved", "format", "command"], rows, left=(0, 3, 4))
+    yield from _rest(len(changes) - len(rows))
+    if changes:
+        yield f"To see one, add --show {changes[0].id}"
+
+
+def _rest(count: int) -> list[str]:
+    return [f"and {count:,} more, which --all prints"] if count else []

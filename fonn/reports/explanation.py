@@ -1,0 +1,161 @@
+"""One output laid open: the checks, and which marker and fold took which lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from itertools import groupby
+
+from fonn import cleanup, pipeline, render
+from fonn.adapters.marks import Fold
+from fonn.decision import Check, Decision
+from fonn.observation import Observation
+from fonn.settings import Settings
+from fonn.store.record import Record
+
+_SHOW_COMMAND = r"\. (?:Original|The part that the agent kept): (.*) \w+, optionally "
+_SPAN = r" (?:line (\d+)|lines (\d+)-(\d+))\b"
+
+
+@dataclass(frozen=True)
+class Folded:
+    """What one fold took. Lines are numbered from 1, as markers and `fonn show` number them."""
+
+    first_line: int
+    last_line: int
+    adapter: str
+    kind: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """The lines that one marker stands for."""
+
+    first_line: int
+    last_line: int
+    marker: str
+    folds: tuple[Folded, ...] = ()
+    cut: bool = False
+    """They were left out to fit a budget."""
+
+
+@dataclass(frozen=True)
+class Kept:
+    line: int
+    original: str
+    shown: str
+
+
+@dataclass(frozen=True)
+class Explanation:
+    observation: Observation
+    mode: str
+    level: str
+    checks: tuple[Check, ...]
+    adapters: tuple[str, ...]
+    proposed: str | None
+    hidden: tuple[Hidden, ...]
+    id: str | None = None
+    note: str = ""
+
+    @property
+    def saved_characters(self) -> int:
+        return 0 if self.proposed is None else self.observation.native_size - len(self.proposed)
+
+    def parts(self) -> Iterator[Kept | Hidden]:
+        """The original from top to bottom."""
+        original = cleanup.split_lines(self.observation.text)
+        shown = iter(original if self.proposed is None else self.proposed.split("\n"))
+        starts = {span.first_line: span for span in self.hidden}
+        number = 1
+        while number <= len(original):
+            line, span = next(shown, ""), starts.get(number)
+            yield span or Kept(number, original[number - 1], line)
+            number = (span.last_line if span else number) + 1
+
+    def as_json(self) -> dict[str, object]:
+        observation = self.observation
+        return {
+            "id": self.id,
+            "command": observation.command,
+            "exit_code": observation.exit_code,
+            "agent": observation.agent,
+            "mode": self.mode,
+            "level": self.level,
+            "budget": observation.budget,
+            "checks": [{"name": check.name, "passed": check.passed, "reason": check.reason} for check in self.checks],
+            "adapters": self.adapters,
+            "original_characters": len(observation.text),
+            "characters_without_fonn": observation.native_size,
+            "proposed_characters": None if self.proposed is None else len(self.proposed),
+            "saved_characters": self.saved_characters,
+            "note": self.note,
+            "markers": [asdict(span) for span in self.hidden],
+            "original": observation.text,
+            "proposed": self.proposed,
+        }
+
+
+def of_decision(decision: Decision) -> Explanation:
+    hidden = tuple(
+        Hidden(marker.start + 1, marker.stop, marker.text, tuple(_folded(marker.folds)), cut=not marker.folds)
+        for marker in decision.markers
+    )
+    checks, adapters = tuple(decision.checks), tuple(decision.adapters)
+    return Explanation(decision.observation, decision.mode, decision.level, checks, adapters, decision.proposed, hidden)
+
+
+def _folded(folds: Iterable[Fold]) -> Iterator[Folded]:
+    """Neighbours that say the same are told as one."""
+    for (adapter, kind, label), group in groupby(folds, lambda fold: (fold.adapter, fold.kind, fold.label)):
+        run = list(group)
+        count = sum(fold.count for fold in run)
+        yield Folded(run[0].start + 1, run[-1].stop, adapter, kind.value, f"{count} {label}" if count > 1 else label)
+
+
+def of_record(record: Record, settings: Settings) -> Explanation:
+    """What was done to an archived output. The archive holds no verdicts, so the checks are run again."""
+    in_force = settings.replace(mode=record.mode, level=record.level)
+    body, _, footer = record.proposed.removesuffix("\n").rpartition("\n")
+    # The footer's length counts towards a budget, so the replay needs the same one.
+    show_command = re.search(_SHOW_COMMAND, footer)
+    decision = pipeline.decide(observation_of(record), in_force, None, show_command[1] if show_command else "fonn show")
+    stored = Check(decision.checks[-1].name, True, f"stored as {record.id}")
+    explanation = replace(
+        of_decision(decision),
+        id=record.id,
+        checks=(*decision.checks[:-1], stored),
+        adapters=tuple(record.adapters),
+        proposed=record.proposed,
+    )
+    if (decision.proposed or "").removesuffix("\n").rpartition("\n")[0] == body:
+        return explanation
+    note = "A replay gives another result. The checks are the replay's; the markers and sizes are as archived."
+    return replace(explanation, hidden=tuple(_markers_in(body)), note=note)
+
+
+def observation_of(record: Record) -> Observation:
+    return Observation(
+        record.original,
+        command=record.command,
+        exit_code=record.exit_code,
+        agent=record.agent,
+        whole=record.whole,
+        native_size=record.native_size,
+        budget=record.budget,
+    )
+
+
+def _markers_in(body: str) -> Iterator[Hidden]:
+    """A marker may name other lines too. Its own span is the one that starts where it stands."""
+    number = 1
+    for line in body.split("\n"):
+        spans = re.findall(_SPAN, line) if line.startswith(render.OPENING) else []
+        for only, first, last in spans:
+            if (only or first) == str(number):
+                yield Hidden(number, int(only or last), line)
+                number = int(only or last)
+                break
+        number += 1

@@ -1,0 +1,87 @@
+"""An `Explanation` for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import click
+
+from fonn import cleanup
+from fonn.commands.terminal import one_line, printable
+from fonn.reports.explanation import Explanation, Hidden, Kept
+from fonn.reports.layout import heading, share
+
+_VERDICTS = {True: ("pass", "green"), False: ("STOP", "red"), None: ("  - ", None)}
+_ENDS_WHEN_BRIEF = 2
+
+
+def lines(explanation: Explanation, brief: bool) -> Iterator[str]:
+    yield from _summary(explanation)
+    yield ""
+    width = max(len(check.name) for check in explanation.checks)
+    for number, check in enumerate(explanation.checks, 1):
+        verdict, colour = _VERDICTS[check.passed]
+        yield f"  {number} {check.name:{width}}  {click.style(verdict, fg=colour)}  {printable(check.reason)}"
+    if explanation.note:
+        yield from ("", explanation.note)
+    if explanation.observation.text and not (brief and explanation.proposed is None):
+        yield ""
+        yield from _marked_original(explanation, brief)
+
+
+def _summary(explanation: Explanation) -> Iterator[str]:
+    observation = explanation.observation
+    about = [f"mode {explanation.mode}", f"level {explanation.level}"]
+    about += [f"exit code {observation.exit_code}"] * (observation.exit_code is not None)
+    about += [f"budget {observation.budget:,}"] if observation.budget else []
+    yield f"{heading(one_line(observation.command, 200) or '(no command)')}  ({printable(', '.join(about))})"
+    if explanation.proposed is None:
+        stop = next(check for check in explanation.checks if check.passed is False)
+        yield f"Left alone: {printable(stop.reason)}."
+        return
+    saved, native = explanation.saved_characters, observation.native_size
+    change = f"{saved:,} saved ({share(saved, native)})" if saved >= 0 else f"{-saved:,} more"
+    against = "" if native == len(observation.text) else f" against the {native:,} that the agent would show"
+    yield f"{len(observation.text):,} characters become {len(explanation.proposed):,}: {change}{against}."
+    if explanation.mode == "observe":
+        yield "In observe mode this is only a proposal: the model reads the original."
+
+
+def _marked_original(explanation: Explanation, brief: bool) -> Iterator[str]:
+    original = cleanup.split_lines(explanation.observation.text)
+    width = len(str(len(original)))
+    legend = "" if explanation.proposed is None else "  (- hidden, ~ cleaned up, + added by fonn)"
+    yield heading("Original") + legend
+    for part in explanation.parts():
+        if isinstance(part, Kept):
+            yield f"{part.line:{width}} {' ' if part.shown == part.original else '~'} {printable(part.original)}"
+        else:
+            yield from _hidden_lines(part, original, width, brief)
+    if explanation.proposed is not None:
+        yield _added(explanation.proposed.removesuffix("\n").rpartition("\n")[2], width)
+
+
+def _hidden_lines(span: Hidden, original: Sequence[str], width: int, brief: bool) -> Iterator[str]:
+    yield _added(span.marker, width)
+    takers = {fold.first_line: f"{fold.adapter}, {fold.kind}: {fold.label}" for fold in span.folds}
+    if span.cut:
+        takers[span.first_line] = "cut to fit the budget"
+    starts = sorted({span.first_line, *takers})
+    for start, stop in zip(starts, [*starts[1:], span.last_line + 1], strict=True):
+        if start in takers:
+            yield click.style(f"{'':{width}} v {printable(takers[start])}", fg="cyan")
+        numbers = range(start, min(stop, len(original) + 1))
+        if brief and len(numbers) > 2 * _ENDS_WHEN_BRIEF + 1:
+            yield from _dimmed(original, numbers[:_ENDS_WHEN_BRIEF], width)
+            yield click.style(f"{'':{width}} - ({len(numbers) - 2 * _ENDS_WHEN_BRIEF:,} more lines)", dim=True)
+            numbers = numbers[-_ENDS_WHEN_BRIEF:]
+        yield from _dimmed(original, numbers, width)
+
+
+def _dimmed(original: Sequence[str], numbers: range, width: int) -> Iterator[str]:
+    for number in numbers:
+        yield click.style(f"{number:{width}} - {printable(original[number - 1])}", dim=True)
+
+
+def _added(text: str, width: int) -> str:
+    return click.style(f"{'':{width}} + {printable(text)}", fg="green")

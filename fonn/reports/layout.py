@@ -1,0 +1,65 @@
+"""Figures, tables and JSON for a terminal. Whatever passes through here cannot control it."""
+
+from __future__ import annotations
+
+import json
+import re
+import time
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import click
+
+from fonn.commands.terminal import printable
+
+CHARACTERS_PER_TOKEN = 4
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_NOT_ASCII = re.compile("[^\x00-\x7e]+")
+
+
+def estimated_tokens(characters: int) -> int:
+    return round(characters / CHARACTERS_PER_TOKEN)
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%}" if whole else "-"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def local_time(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+
+
+def heading(text: str) -> str:
+    return click.style(printable(text), bold=True)
+
+
+def table(titles: Sequence[str], rows: Iterable[Sequence[str | int]], left: Sequence[int] = (0,)) -> list[str]:
+    """A blank line, the titles and the rows. Columns are aligned to the right, but for those in `left`."""
+    cells = [[f"{cell:,}" if isinstance(cell, int) else printable(cell) for cell in row] for row in (titles, *rows)]
+    if len(cells) == 1:
+        return []
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    lines = [
+        "  ".join(_padded(cell, widths[column], column in left) for column, cell in enumerate(row)).rstrip()
+        for row in cells
+    ]
+    return ["", heading(lines[0]), *lines[1:]]
+
+
+def _padded(cell: str, width: int, left: bool) -> str:
+    padding = " " * (width - _width(cell))
+    return cell + padding if left else padding + cell
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
+
+
+def to_json(value: object, indent: int | None = None) -> str:
+    """ASCII JSON. A byte that was not UTF-8 becomes U+FFFD, because strict parsers refuse a lone surrogate."""
+    text = _SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False, indent=indent))
+    return _NOT_ASCII.sub(lambda run: json.dumps(run[0])[1:-1], text)

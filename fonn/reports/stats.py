@@ -1,0 +1,105 @@
+"""What the archived outputs have saved. Sizes are in characters."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
+
+from fonn.reports.grouping import format_of, project_of
+from fonn.reports.layout import estimated_tokens
+from fonn.store.archive import Entry
+
+_GROUP_OF: dict[str, Callable[[Entry], str]] = {
+    "day": lambda entry: time.strftime("%Y-%m-%d", time.localtime(entry.created)),
+    "project": lambda entry: project_of(entry.folder),
+    "agent": lambda entry: entry.agent or "(no agent)",
+    "format": lambda entry: format_of(entry.adapters),
+}
+GROUPINGS = tuple(_GROUP_OF)
+
+
+def fetched_back(entry: Entry) -> int:
+    """In observe mode the model had the original, so a fetch was someone looking, and cost it nothing."""
+    return entry.fetched_size if entry.mode == "filter" else 0
+
+
+def saved_by(entry: Entry) -> int:
+    """Negative where the model read more than it would have without fonn."""
+    return entry.native_size - entry.proposed_size - fetched_back(entry)
+
+
+@dataclass
+class Totals:
+    outputs: int = 0
+    original_characters: int = 0
+    characters_without_fonn: int = 0
+    characters_with_fonn: int = 0
+    fetched_characters: int = 0
+    saved_characters: int = 0
+    fetched_outputs: int = 0
+    fetches: int = 0
+    longer_outputs: int = 0
+    """Those where fonn delivers more than the agent's own preview or cut."""
+
+    def add(self, entry: Entry) -> None:
+        fetches = entry.fetches if entry.mode == "filter" else 0
+        self.outputs += 1
+        self.original_characters += entry.original_size
+        self.characters_without_fonn += entry.native_size
+        self.characters_with_fonn += entry.proposed_size
+        self.fetched_characters += fetched_back(entry)
+        self.saved_characters += saved_by(entry)
+        self.fetched_outputs += fetches > 0
+        self.fetches += fetches
+        self.longer_outputs += entry.proposed_size > entry.native_size
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self) | {
+            "estimated_tokens_saved": estimated_tokens(self.saved_characters),
+            "fetch_rate": round(self.fetched_outputs / self.outputs, 4) if self.outputs else 0,
+        }
+
+
+class Savings:
+    """The totals of one mode, whole and by each grouping."""
+
+    def __init__(self) -> None:
+        self.total = Totals()
+        self._groups: dict[str, dict[str, Totals]] = {grouping: defaultdict(Totals) for grouping in GROUPINGS}
+
+    def add(self, entry: Entry) -> None:
+        self.total.add(entry)
+        for grouping, group_of in _GROUP_OF.items():
+            self._groups[grouping][group_of(entry)].add(entry)
+
+    def by(self, grouping: str) -> list[tuple[str, Totals]]:
+        """Days come newest first, other groups by what they saved."""
+        groups = self._groups[grouping].items()
+        if grouping == "day":
+            return sorted(groups, key=lambda group: group[0], reverse=True)
+        return sorted(groups, key=lambda group: (-group[1].saved_characters, group[0]))
+
+    def as_json(self) -> dict[str, object]:
+        return self.total.as_json() | {
+            f"by_{grouping}": [{grouping: name, **totals.as_json()} for name, totals in self.by(grouping)]
+            for grouping in GROUPINGS
+        }
+
+
+class Stats:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.filtered = Savings()
+        """What models really read less."""
+        self.observed = Savings()
+        """What observe mode only proposed."""
+        for entry in entries:
+            (self.filtered if entry.mode == "filter" else self.observed).add(entry)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.filtered.total.outputs and not self.observed.total.outputs
+
+    def as_json(self) -> dict[str, object]:
+        return {"filtered": self.filtered.as_json(), "observed": self.observed.as_json()}
