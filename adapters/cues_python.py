@@ -12,4 +12,9 @@ CUES: dict[str, tuple[str, ...]] = {
         " passed in ",
         "%]\n",
     ),
+    "unittest": ("-\nRan ", " ... ok\n", "=\nFAIL: ", "=\nERROR: "),
+    "django": (" test database for alias ",),
+    "sympy": ("= test process starts =", " tests finished: "),
+    "python_traceback": ('  File "',),
+    "python_warnings": ("Warning: ",),
 }

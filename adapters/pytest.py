@@ -21,12 +21,14 @@ def _mark_run(marks: Marks, lines: Lines, run: list[Section]) -> None:
     summary_rows = [row for section in run if section.sign is Sign.SUMMARY for row in _failing_rows(lines, section)]
     rows = summary_rows or (progress.failing() if progress else [])
     reports = [section for section in run if section.sign in (Sign.ERRORS, Sign.FAILURES)]
-    failed = _mark_failures(marks, lines, reports, rows) if rows or reports else set()
+    failed = _mark_failures(marks, lines, reports, rows) if rows or reports else {}
     finished = run[-1].sign is Sign.TOTALS
     if progress:
         stopped = any(section.sign is Sign.STOPPED and "Interrupt" in lines[section.start] for section in run)
         named = finished and bool(summary_rows or reports)
         progress.mark(marks, failed, finished=len(run) > 1 and not stopped, failures_named=named)
+        if summary_rows:
+            progress.fold_failing(marks, failed)
     for section in run:
         _mark_section(marks, lines, section)
 
@@ -36,7 +38,9 @@ def _failing_rows(lines: Lines, section: Section) -> list[tuple[int, str, str]]:
     return [(index, row[1], row[2]) for index, row in rows if row]
 
 
-def _mark_failures(marks: Marks, lines: Lines, reports: list[Section], rows: list[tuple[int, str, str]]) -> set[str]:
+def _mark_failures(
+    marks: Marks, lines: Lines, reports: list[Section], rows: list[tuple[int, str, str]]
+) -> dict[str, int]:
     from fonn.adapters.pytest_failures import Failures
 
     failures = Failures(marks, lines)

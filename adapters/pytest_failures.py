@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from fonn.adapters import pytest_traceback, python_frames
@@ -24,14 +25,11 @@ class Failures:
         self._lines = lines
         self._failures: list[Failure] = []
         self._messages: set[str] = set()
+        self._has_hint = False
         self._unnamed: dict[tuple[bool, str], list[Failure]] = {}
-
-    def __bool__(self) -> bool:
-        return bool(self._failures)
 
     def read(self, section: Section) -> None:
         headers = [index for index, sign in section.marks if sign is Sign.HEADER]
-        self._read_headless(section.start, headers[0] if headers else section.stop)
         outputs: dict[int, list[int]] = {}
         header = -1
         for index, sign in section.marks:
@@ -40,23 +38,29 @@ class Failures:
                 header = index
             else:
                 outputs.setdefault(header, []).append(index)
+        for index in range(section.start, section.stop):
+            if pytest_traceback.is_separator(self._lines[index]):
+                self._marks.padding(index, index + 1)
+        first = headers[0] if headers else section.stop
+        if sign_of(self._lines[section.start]) is section.sign:
+            _rank_one_liners(self._marks, self._lines, section.start, first)
+        else:
+            self._read_cut_failure(section.start, first, outputs.get(-1, []))
         for start, stop in zip(headers, [*headers[1:], section.stop], strict=False):
             self._read_failure(start, stop, outputs.get(start, []))
 
-    def _read_headless(self, start: int, stop: int) -> None:
-        """`--tb=line` prints no headers, and `tail` may have cut one off."""
-        lines = self._lines
-        seen = set()
-        for index in range(start, stop):
-            line = lines[index]
-            if pytest_traceback.is_separator(line):
-                self._marks.padding(index, index + 1)
-            elif line not in seen and (_PLACE.match(line) or line.startswith("E   ")):
-                seen.add(line)
-                if not line.startswith("E") or not lines[index - 1].startswith("E "):
-                    self._marks.rank(Tier.MESSAGE, (index,))
-        if any(sign_of(lines[index]) is Sign.CAPTURED for index in range(start, stop)):
-            self._marks.claim(start, stop)
+    def _read_cut_failure(self, start: int, stop: int, outputs: list[int]) -> None:
+        """The end of a failure whose header `tail` cut off. An earlier command's output may come before it."""
+        end = outputs[0] if outputs else stop
+        chain = pytest_traceback.read_chain(self._lines, start, end)
+        if chain:
+            start = chain[0][0].start = pytest_traceback.recognised_start(self._lines, chain[0][0])
+            failure = Failure("the first failure", start, stop)
+            failure.header = ()
+            self._read_entries(failure, chain, start)
+            self._add(failure, outputs)
+        else:
+            self._marks.claim(end, stop)
 
     def _read_failure(self, start: int, stop: int, outputs: list[int]) -> None:
         lines = self._lines
@@ -68,35 +72,38 @@ class Failures:
             self._marks.context(body, body + 1, "worker", _WORKER.fullmatch, (start,))
             body += 1
         self._read_report(failure, body, end)
-        for first, last in zip(outputs, [*outputs[1:], stop], strict=False):
+        self._add(failure, outputs)
+        self._unnamed.setdefault((name != heading, name.removeprefix("[doctest] ")), []).append(failure)
+
+    def _add(self, failure: Failure, outputs: list[int]) -> None:
+        for first, last in zip(outputs, [*outputs[1:], failure.stop], strict=False):
             failure.add(Role.OUTPUT, first, last)
         self._failures.append(failure)
-        self._unnamed.setdefault((name != heading, name.removeprefix("[doctest] ")), []).append(failure)
 
     def _read_report(self, failure: Failure, start: int, stop: int) -> None:
         marks, lines = self._marks, self._lines
-        chain = pytest_traceback.read_chain(lines, start, stop)
-        if chain:
-            pytest_traceback.describe(failure, lines, chain, start)
-            message = "\n".join(lines[index] for index in chain[-1][-1].message)
-            pytest_traceback.fold_context(marks, lines, chain, is_repeat=message in self._messages)
-            self._messages.add(message)
-            for index in range(start, stop):
-                if pytest_traceback.is_separator(lines[index]):
-                    marks.padding(index, index + 1)
-        elif found := list(python_frames.tracebacks(lines, start, stop)):
-            python_frames.describe(failure, lines, found, stop)
-            for traceback in found:
-                python_frames.fold_frames(marks, lines, traceback)
-        else:
+        if start + 2 < stop and _is_import_hint(lines[start]) and _is_import_hint(lines[start + 1]):
+            if self._has_hint:
+                marks.context(start, start + 2, "hint", _is_import_hint, (failure.start,))
+            self._has_hint = True
+            start += 2
+        if chain := pytest_traceback.read_chain(lines, start, stop):
+            self._read_entries(failure, chain, start)
+        elif not python_frames.read_failure(marks, lines, failure, start, stop):
             _describe_plain(failure, lines, start, stop)
 
-    def name(self, rows: list[tuple[int, str, str]]) -> set[str]:
-        """Give failures their ids from rows of (line, outcome, text that starts with an id), and return the ids.
+    def _read_entries(self, failure: Failure, chain: list[list[pytest_traceback.Entry]], start: int) -> None:
+        pytest_traceback.describe(failure, self._lines, chain, start)
+        message = "\n".join(self._lines[index] for index in chain[-1][-1].message)
+        pytest_traceback.fold_context(self._marks, self._lines, chain, is_repeat=message in self._messages)
+        self._messages.add(message)
+
+    def name(self, rows: list[tuple[int, str, str]]) -> dict[str, int]:
+        """Give failures their ids from rows of (line, outcome, text that starts with an id), and return each id's line.
 
         A header has only the test's own name, so tests of one name are matched from the end, where `tail` cuts least.
         """
-        ids = set()
+        ids = {}
         for line, outcome, text in reversed(rows):
             subtest = outcome.removeprefix("SUBFAILED").strip() if outcome.startswith("SUB") else ""
             for test_id in _possible_ids(text):
@@ -107,13 +114,27 @@ class Failures:
             else:
                 test_id = text if "[" in text.partition(" - ")[0] else text.partition(" - ")[0]
                 self._marks.quote(line, f"{outcome} {test_id}" if subtest else test_id)
-            ids.add(test_id)
+            ids[test_id] = line
         return ids
 
     def mark(self) -> None:
+        uses = Counter(failure.label for failure in self._failures)
         for failure in self._failures:
-            failure.names = failure.names or [(failure.start, failure.label)]
+            if not failure.names:
+                failure.names = [(line, failure.label) for line in failure.header]
+            elif uses[failure.label] > 1:
+                failure.label = failure.names[0][1]
         mark_failures(self._marks, self._lines, self._failures)
+
+
+def _is_import_hint(line: str) -> bool:
+    return line.startswith(("ImportError while importing test module '", "Hint: make sure your test modules"))
+
+
+def _rank_one_liners(marks: Marks, lines: Lines, start: int, stop: int) -> None:
+    """`--tb=line` prints no headers, and a line for each failure with its place and message."""
+    for index in {lines[index]: index for index in reversed(range(start, stop)) if _PLACE.match(lines[index])}.values():
+        marks.rank(Tier.MESSAGE, (index,))
 
 
 def _describe_plain(failure: Failure, lines: Lines, start: int, stop: int) -> None:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.pytest_sections import Section, title
-from fonn.adapters.rows import runs
+from fonn.adapters.python_rows import fold_chosen
 
 _ID = r"[^\s:]++::[^\s\[]++(?:\[.*\])?"
 _DONE = r"\[ *\d+(?:%|/\d+)\]"
@@ -21,6 +20,11 @@ _STARTED = re.compile(rf"({_ID})(?: <- \S+)? ")
 _SUBTEST_PASSED = re.compile(rf"(?:\[gw\d+\] {_DONE} |[^\s:]+::.{{1,500}}? )SUBPASS(?:ED)?[(\[ ](?!.*(?:FAIL|ERROR)).*")
 _LETTERS = re.compile(rf"(?:(\S+\.\w+) )?([.sxXFEuy,R-]++)( *+{_DONE})?")
 _LAST_ROWS = 3
+_FEW_FAILURES = 5
+
+
+def _result(line: str) -> re.Match[str] | None:
+    return _WORKER_RESULT.fullmatch(line) or _RESULT.fullmatch(line) if "::" in line else None
 
 
 class Progress:
@@ -29,11 +33,7 @@ class Progress:
     def __init__(self, lines: Lines, section: Section) -> None:
         self._lines = lines
         self._span = range(section.start, section.stop)
-        self._results = {
-            index: result
-            for index in self._span
-            if "::" in (line := lines[index]) and (result := _WORKER_RESULT.fullmatch(line) or _RESULT.fullmatch(line))
-        }
+        self._results = {index: result for index in self._span if (result := _result(lines[index]))}
 
     def failing(self) -> list[tuple[int, str, str]]:
         """The line, outcome and id of each row that reports a failure."""
@@ -52,18 +52,25 @@ class Progress:
         if not finished:
             last = self._last_rows(verbose | letters)
             verbose, letters = verbose - last, letters - last
-        self._fold(marks, verbose, "PASSED rows", passed)
-        self._fold(marks, letters, "progress", set())
+        fold_chosen(marks, self._lines, verbose, "PASSED rows", passed)
+        fold_chosen(marks, self._lines, letters, "progress")
         self._shrink(marks, verbose)
+
+    def fold_failing(self, marks: Marks, listed: Mapping[str, int]) -> None:
+        """Many rows of failures fold too, when the summary has them `listed` by id on a line of its own."""
+        rows = [(index, outcome, listed[test_id]) for index, outcome, test_id in self.failing() if test_id in listed]
+        if len(rows) > _FEW_FAILURES:
+            for index, outcome, anchor in rows:
+                marks.context(index, index + 1, f"{outcome} rows", _result, (anchor,), 1)
 
     def _started_and_ended(self) -> set[int]:
         """Rows that only announce a test, whose result has a row of its own."""
-        ended = Counter(result["id"] for result in self._results.values())
+        ended = {result["id"] for result in self._results.values()}
         found = set()
         for index in self._span:
             line = self._lines[index]
             started = line.endswith(" ") and index not in self._results and _STARTED.fullmatch(line)
-            if started and ended[started[1]] and self._is_row(index + 1):
+            if started and started[1] in ended and self._is_row(index + 1):
                 found.add(index)
         return found
 
@@ -88,14 +95,6 @@ class Progress:
 
     def _last_rows(self, rows: set[int]) -> set[int]:
         return set(sorted(rows | self._results.keys())[-_LAST_ROWS:])
-
-    def _fold(self, marks: Marks, rows: set[int], label: str, counted: set[int]) -> None:
-        texts = {self._lines[index] for index in rows}
-        masked = [self._lines[index] if index in rows else "kept" for index in self._span]
-        offset = self._span.start
-        for start, stop, _ in runs(masked, 0, len(masked), texts.__contains__):
-            count = len(counted.intersection(range(start + offset, stop + offset)))
-            marks.noise(start + offset, stop + offset, label if count else "progress", texts.__contains__, count)
 
     def _shrink(self, marks: Marks, folded: set[int]) -> None:
         for index in self._span:

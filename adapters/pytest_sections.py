@@ -119,9 +119,6 @@ def split_runs(lines: Lines) -> list[list[Section]]:
     for index, sign in _own_signs(lines):
         current = runs[-1][-1]
         if sign in (Sign.HEADER, Sign.CAPTURED):
-            if current.sign is Sign.SESSION and sign_of(lines[current.start]) is not Sign.SESSION:
-                # `tail` cut into the failures, so what came before is the end of one, and not progress.
-                current.sign = Sign.FAILURES
             current.marks.append((index, sign))
             continue
         current.stop = index
@@ -132,4 +129,20 @@ def split_runs(lines: Lines) -> list[list[Section]]:
             runs[-1][-1].stop = index + 1
             runs.append([Section(Sign.SESSION, index + 1)])
     runs[-1][-1].stop = len(lines)
-    return [run for run in runs if run[0].start < run[-1].stop]
+    runs = [run for run in runs if run[0].start < run[-1].stop]
+    for run in runs:
+        if _starts_in_a_failure(lines, run):
+            run[0].sign = Sign.FAILURES
+    return runs
+
+
+def _starts_in_a_failure(lines: Lines, run: list[Section]) -> bool:
+    """Whether `tail` cut into the failures, so that what comes first is not progress."""
+    first = run[0]
+    if sign_of(lines[first.start]) is Sign.SESSION:
+        return False
+    if any(sign is Sign.CAPTURED for _, sign in first.marks):
+        return True
+    has_message = any(lines[index].startswith("E   ") for index in range(first.start, first.stop))
+    goes_on = len(run) > 1 and run[1].sign not in (Sign.ERRORS, Sign.FAILURES)
+    return (has_message and (len(run) > 1 or bool(first.marks))) or (goes_on and bool(first.marks))

@@ -7,7 +7,8 @@ import re
 from fonn.adapters.failures import Failure, Role
 from fonn.adapters.frames import Frame, fold_library_frames, fold_recursion
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.python_frames import CHAIN_LINKS, headline, is_library
+from fonn.adapters.python_frames import CHAIN_LINKS, headline
+from fonn.adapters.python_paths import foldable, is_library
 from fonn.adapters.rows import is_blank, runs
 
 _LOCATION = re.compile(r"(?P<place>(?P<path>[^\s>][^\n]{0,1000}?):\d+)(?::(?P<short> in \S.*)?(?: [\w.]*)?)?")
@@ -22,17 +23,18 @@ _NEAR_IF_REPEATED = 1
 class Entry:
     """One frame. A long entry is arguments, source, message, locals and location; a short one starts with that."""
 
-    __slots__ = ("arrow", "library", "location", "message", "place", "short", "start", "stop")
+    __slots__ = ("arrow", "library", "location", "message", "path", "place", "short", "start", "stop")
 
     def __init__(self, start: int) -> None:
         self.start = self.stop = start
         self.short = self.library = False
         self.arrow = self.location = -1
         self.message = range(0)
-        self.place = ""
+        self.path = self.place = ""
 
     def locate(self, index: int, location: re.Match[str]) -> None:
-        self.location, self.place, self.library = index, location["place"], is_library(location["path"])
+        self.location, self.path, self.place = index, location["path"], location["place"]
+        self.library = is_library(self.path)
 
 
 def is_separator(line: str) -> bool:
@@ -93,7 +95,7 @@ def _close(entries: list[Entry], entry: Entry, stop: int) -> None:
 def describe(failure: Failure, lines: Lines, chain: list[list[Entry]], start: int) -> None:
     """Fill in a failure from its entries. `start` is where its report starts."""
     last = chain[-1]
-    in_test = next((entry for entry in last if not entry.library), last[0])
+    in_test = _in_test(last)
     position = start
     for entries in chain:
         for entry in entries:
@@ -104,6 +106,10 @@ def describe(failure: Failure, lines: Lines, chain: list[list[Entry]], start: in
         failure.place = (in_test.location, in_test.place)
     raised_at = [raising.location] if raising is not in_test and raising.location >= 0 else []
     failure.headline = sorted([*_headline(lines, raising.message), *raised_at])
+
+
+def _in_test(entries: list[Entry]) -> Entry:
+    return next((entry for entry in entries if not entry.library), entries[0])
 
 
 def _add_parts(failure: Failure, lines: Lines, entry: Entry, position: int, in_test: bool) -> int:
@@ -130,6 +136,11 @@ def _add_parts(failure: Failure, lines: Lines, entry: Entry, position: int, in_t
     failure.add(Role.VALUES, position, locals_stop)
     failure.add(Role.FRAMES, locals_stop, entry.stop)
     return entry.stop
+
+
+def recognised_start(lines: Lines, entry: Entry) -> int:
+    """Where an entry surely starts. Above its source are arguments, which look like any other text."""
+    return _source_start(lines, entry) if entry.arrow >= 0 else entry.start if entry.short else entry.message.start
 
 
 def _source_start(lines: Lines, entry: Entry) -> int:
@@ -167,24 +178,25 @@ def _headline(lines: Lines, message: range) -> list[int]:
 def fold_context(marks: Marks, lines: Lines, chain: list[list[Entry]], *, is_repeat: bool) -> None:
     """Fold library frames, source far from each failing line, and fixtures that show nothing but an address."""
     for entries in chain:
-        frames = [_frame(lines, entry) for entry in entries]
+        folds = foldable([entry.path for entry in entries])
+        frames = [_frame(lines, *entry) for entry in zip(entries, folds, strict=True)]
         fold_recursion(marks, lines, frames)
         fold_library_frames(marks, frames, frames[-1], _is_frame_row)
         for entry, frame in zip(entries, frames, strict=True):
             if entry.arrow >= 0 and not (frame.library and frame not in (frames[0], frames[-1])):
                 near = _NEAR_IF_REPEATED if is_repeat else _NEAR_IN_LIBRARY if entry.library else _NEAR
                 _fold_far_source(marks, lines, entry, near)
-    in_test = next((entry for entry in chain[-1] if not entry.library), chain[-1][0])
+    in_test = _in_test(chain[-1])
     if in_test.arrow >= 0:
         fixtures = _after_fixtures(lines, in_test.start, _source_start(lines, in_test))
         for start, stop, _ in runs(lines, in_test.start, fixtures, _FIXTURES.fullmatch):
             marks.context(start, stop, "fixtures", _FIXTURES.fullmatch, (in_test.arrow,))
 
 
-def _frame(lines: Lines, entry: Entry) -> Frame:
+def _frame(lines: Lines, entry: Entry, folds: bool) -> Frame:
     """The entry as a frame, with the separator above it."""
     start = entry.start - (entry.start > 0 and is_separator(lines[entry.start - 1]))
-    return Frame(start, entry.stop, entry.library and not entry.message)
+    return Frame(start, entry.stop, folds and not entry.message)
 
 
 def _is_frame_row(line: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.pytest_sections import Section
-from fonn.adapters.python_frames import is_library
+from fonn.adapters.python_paths import is_library
 from fonn.adapters.rows import is_blank
 
 _WARNING = re.compile(r"  (\S.{0,1000}?):\d+: (\w+: .*)")

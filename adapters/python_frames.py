@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from fonn.adapters.failures import Failure, Role
 from fonn.adapters.frames import Frame, fold_library_frames, fold_recursion
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.python_paths import foldable, is_library
 from fonn.adapters.rows import is_blank
 
 OPENING = "Traceback (most recent call last):"
@@ -15,58 +16,59 @@ CHAIN_LINKS = (
     "During handling of the above exception, another exception occurred:",
     "The above exception was the direct cause of the following exception:",
 )
-_LIBRARY = re.compile(r"(?:site|dist)-packages/|/lib(?:64)?/(?:python|pypy)\d[\d.]*t?/|/Python\d*/Lib/|^<frozen ")
 _FILE = re.compile(r'File "([^"]*)", line \d+')
-
-
-def is_library(path: str) -> bool:
-    """Whether a file is an installed package's or Python's own. An installed test is still the project's."""
-    path = path.replace("\\", "/")
-    return _LIBRARY.search(path) is not None and not path.rpartition("/")[2].startswith("test_")
+# Python prints one line of source, or since 3.13 a few with carets. A longer frame holds other text.
+_LONGEST_FRAME = 13
 
 
 class Traceback:
-    """The frames below one opening line, and the line after them, which names the exception."""
+    """Adjacent frames, with the opening line above them if there is one."""
 
-    __slots__ = ("frames", "message", "start")
+    __slots__ = ("frames", "paths", "start", "stop")
 
-    def __init__(self, start: int, frames: list[Frame]) -> None:
+    def __init__(self, start: int, spans: list[tuple[int, int]], paths: list[str]) -> None:
         self.start = start
-        self.frames = frames
-        self.message = frames[-1].stop
+        self.stop = spans[-1][1]
+        """The line that names the exception, unless the text was cut or this is only a stack."""
+        self.paths = paths
+        self.frames = [
+            Frame(first, end, folds and end - first <= _LONGEST_FRAME)
+            for (first, end), folds in zip(spans, foldable(paths), strict=True)
+        ]
+
+    def has_message(self, lines: Lines, stop: int) -> bool:
+        return self.stop < stop and not is_blank(lines[self.stop])
+
+    def own_frames(self) -> list[Frame]:
+        return [frame for frame, path in zip(self.frames, self.paths, strict=True) if not is_library(path)]
 
 
 def tracebacks(lines: Lines, start: int, stop: int) -> Iterator[Traceback]:
-    """Each traceback that has its exception. One may be indented, or behind an exception group's bars."""
+    """Each traceback or stack. One may be indented, or behind an exception group's bars."""
     index = start
     while index < stop:
-        frames = _frames(lines, index, stop) if '  File "' in lines[index] else []
-        if not frames:
-            index += 1
-            continue
-        if frames[-1].stop < stop and not is_blank(lines[frames[-1].stop]):
-            yield Traceback(index - (index > start and lines[index - 1].endswith(OPENING)), frames)
-        index = frames[-1].stop
+        found = _read(lines, index, stop) if '  File "' in lines[index] else None
+        if found:
+            found.start -= index > start and lines[index - 1].endswith(OPENING)
+            yield found
+        index = found.stop if found else index + 1
 
 
-def _frames(lines: Lines, index: int, stop: int) -> list[Frame]:
-    margin = lines[index][: lines[index].index('File "')]
-    frames: list[Frame] = []
+def _read(lines: Lines, start: int, stop: int) -> Traceback | None:
+    margin = lines[start][: lines[start].index('File "')]
     if margin.strip(" |"):
-        return frames
+        return None
     inside = (margin + "  ", margin + "[Previous line repeated ")
+    spans, paths = [], []
+    index = start
     while index < stop and lines[index].startswith(margin) and (file := _FILE.match(lines[index], len(margin))):
         end = index + 1
         while end < stop and lines[end].startswith(inside) and not _FILE.match(lines[end].lstrip(" |")):
             end += 1
-        frames.append(Frame(index, end, is_library(file[1]) and _is_one_statement(lines, index + 1, end)))
+        spans.append((index, end))
+        paths.append(file[1])
         index = end
-    return frames
-
-
-def _is_one_statement(lines: Lines, start: int, stop: int) -> bool:
-    """Python prints one line of source, or since 3.13 a few. Anything longer holds other text, which must stay."""
-    return stop - start <= 8
+    return Traceback(start, spans, paths) if spans else None
 
 
 def _is_frame_row(line: str) -> bool:
@@ -78,22 +80,42 @@ def fold_frames(marks: Marks, lines: Lines, traceback: Traceback) -> None:
     fold_library_frames(marks, traceback.frames, traceback.frames[-1], _is_frame_row)
 
 
-def describe(failure: Failure, lines: Lines, found: list[Traceback], stop: int) -> None:
-    """Fill in a failure whose report, up to `stop`, is a chain of tracebacks."""
-    for traceback, end in zip(found, [*(later.start for later in found[1:]), stop], strict=True):
-        failure.add(Role.FRAMES, traceback.start, traceback.message)
-        failure.add(Role.MESSAGE, traceback.message, end)
-    last = found[-1]
-    in_test = _test_frame(lines, last.frames).start
-    raising = last.frames[-1].start
-    failure.locations = (in_test,)
-    failure.headline = (*(() if raising == in_test else (raising,)), *headline(lines, last.message, stop))
-    if place := re.search(r'[^"/\\]+", line \d+', lines[in_test][-300:]):
-        failure.place = (in_test, place[0])
+def read_failure(marks: Marks, lines: Lines, failure: Failure, start: int, stop: int) -> bool:
+    """Fill in a failure whose report is a chain of tracebacks, and fold its frames. Tell whether it is one."""
+    chain = _chain(lines, start, stop)
+    if not chain:
+        return False
+    last = chain[-1]
+    in_test = _test_frame(lines, chain)
+    for traceback, end in zip(chain, [*(later.start for later in chain[1:]), stop], strict=True):
+        first = traceback.frames[0].start if traceback is chain[0] else traceback.start
+        if in_test in traceback.frames:
+            failure.add(Role.FRAMES, first, in_test.start)
+            failure.add(Role.SOURCE, in_test.start + 1, in_test.stop)
+            first = in_test.stop
+        failure.add(Role.FRAMES, first, traceback.stop)
+        failure.add(Role.MESSAGE, traceback.stop, end)
+        fold_frames(marks, lines, traceback)
+    raising = last.frames[-1]
+    failure.locations = (in_test.start,)
+    failure.headline = (*(() if raising is in_test else (raising.start,)), *headline(lines, last.stop, stop))
+    file = lines[in_test.start].rpartition(", in ")[0] or lines[in_test.start]
+    failure.place = (in_test.start, file[max(file.rfind("/"), file.rfind("\\"), file.find('"')) + 1 :])
+    return True
 
 
-def _test_frame(lines: Lines, frames: list[Frame]) -> Frame:
-    own = [frame for frame in frames if not frame.library] or frames
+def _chain(lines: Lines, start: int, stop: int) -> list[Traceback]:
+    """The first traceback and those that it caused. Any other is part of a message."""
+    chain: list[Traceback] = []
+    for traceback in tracebacks(lines, start, stop):
+        caused = traceback.start >= start + 2 and lines[traceback.start - 2] in CHAIN_LINKS
+        if traceback.has_message(lines, stop) and (caused or not chain):
+            chain.append(traceback)
+    return chain
+
+
+def _test_frame(lines: Lines, chain: Sequence[Traceback]) -> Frame:
+    own = chain[-1].own_frames() or chain[-1].frames
     return next((frame for frame in own if ", in test" in lines[frame.start]), own[0])
 
 

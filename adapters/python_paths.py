@@ -1,0 +1,37 @@
+"""Telling the project's Python files from installed ones."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+_PYTHON = re.compile(r"/lib(?:64)?/(?:python|pypy)\d[\d.]{0,8}t?/|/Python\d{0,4}/Lib/|^<frozen ")
+_STANDARD = "standard library"
+
+
+def _package(path: str) -> str:
+    """The installed package that a file is part of, or nothing. An installed test is still the project's."""
+    path = path.replace("\\", "/")
+    if path.rpartition("/")[2].startswith("test_"):
+        return ""
+    _, installed, inside = path.replace("dist-packages/", "site-packages/").rpartition("site-packages/")
+    if installed:
+        return inside.partition("/")[0]
+    return _STANDARD if _PYTHON.search(path) else ""
+
+
+def is_library(path: str) -> bool:
+    return bool(_package(path))
+
+
+def foldable(paths: Sequence[str]) -> list[bool]:
+    """Which of a traceback's frames are a library's, but for the one that called into the library that raised.
+
+    When two packages do not fit together, that frame names the one to upgrade.
+    """
+    packages = [_package(path) for path in paths]
+    flags = [bool(package) for package in packages]
+    if flags[-1]:
+        callers = (index for index in reversed(range(len(paths))) if packages[index] not in (packages[-1], _STANDARD))
+        flags[next(callers, -1)] = False
+    return flags

@@ -1,0 +1,34 @@
+"""Python tracebacks outside a test runner's report: in a script's output, a build or a log."""
+
+from __future__ import annotations
+
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.python_frames import Traceback, fold_frames, tracebacks
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    first_with_text: dict[tuple[str, ...], Traceback] = {}
+    last_with_message: dict[str, Traceback] = {}
+    for traceback in tracebacks(lines, 0, len(lines)):
+        if traceback.has_message(lines, len(lines)):
+            first = first_with_text.setdefault(tuple(lines[traceback.start : traceback.stop + 1]), traceback)
+            message = lines[traceback.stop]
+            if first is not traceback:
+                _fold_repeat(marks, traceback, first, is_ambiguous=last_with_message[message] is not first)
+            else:
+                _rank(marks, traceback, is_new=message not in last_with_message)
+            last_with_message[message] = first
+        fold_frames(marks, lines, traceback)
+
+
+def _fold_repeat(marks: Marks, traceback: Traceback, first: Traceback, *, is_ambiguous: bool) -> None:
+    """The message stays and says which traceback this is. Where that cannot tell, the project's frames stay too."""
+    if not is_ambiguous:
+        marks.repeat(traceback.start, traceback.stop, first.start, "same traceback as this error had above")
+
+
+def _rank(marks: Marks, traceback: Traceback, *, is_new: bool) -> None:
+    if is_new:
+        own = traceback.own_frames()[-1:]
+        marks.rank(Tier.MESSAGE, sorted({*(frame.start for frame in (*own, traceback.frames[-1])), traceback.stop}))
+    marks.rank(Tier.EXAMPLE, range(traceback.start, traceback.stop + 1))
