@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.rows import fold_rows
+from fonn.adapters.python_rows import fold_chosen
 
 _DATABASE = re.compile(r"(?:Creating|Cloning|Destroying) test database for alias '[^']+'(?: \('[^']*'\))?\.\.\.")
 _MIGRATING = re.compile(
@@ -17,25 +17,15 @@ _MIGRATING = re.compile(
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     """The same rows from `manage.py migrate` are what was asked for, so only a test database's fold."""
-    databases = [index for index, line in enumerate(lines) if " test database " in line and _DATABASE.fullmatch(line)]
-    reach = 0
-    for start in databases:
-        if start >= reach:
-            reach = start + 1
-            while reach < len(lines) and _is_setup(lines[reach], lines[start]):
-                reach += 1
-            # The last row of a run that hangs or dies says what it was doing.
-            fold_rows(marks, lines, start, reach, _is_row, "test database rows", keep_last=_stalled(lines, reach))
-
-
-def _is_row(line: str) -> bool:
-    return bool(_DATABASE.fullmatch(line) or _MIGRATING.fullmatch(line))
-
-
-def _is_setup(line: str, first: str) -> bool:
-    return bool(_DATABASE.fullmatch(line)) if first.startswith("Destroying") else _is_row(line)
-
-
-def _stalled(lines: Lines, stop: int) -> bool:
-    ends = stop == len(lines) or lines[stop].startswith("Traceback")
-    return ends and not lines[stop - 1].startswith("Destroying")
+    rows = set()
+    setting_up = False
+    for index, line in enumerate(lines):
+        if " test database " in line and _DATABASE.fullmatch(line):
+            setting_up = not line.startswith("Destroying") and "migrate" not in words
+        elif not (setting_up and _MIGRATING.fullmatch(line)):
+            continue
+        # The last row of a run that hangs or dies says what it was doing.
+        is_last = index + 1 == len(lines) or lines[index + 1].startswith("Traceback")
+        if not (is_last and setting_up):
+            rows.add(index)
+    fold_chosen(marks, lines, rows, "test database rows", rows)

@@ -58,6 +58,9 @@ def _mark_failures(
 def _mark_section(marks: Marks, lines: Lines, section: Section) -> None:
     if section.start < section.stop and sign_of(lines[section.start]):
         marks.padding(section.start, section.start + 1)
+    if section.sign is not Sign.SESSION:
+        for index, _ in section.marks:
+            marks.padding(index, index + 1)
     if section.sign in (Sign.TOTALS, Sign.STOPPED):
         marks.rank(Tier.SUMMARY, (section.start,))
     elif section.sign is Sign.WARNINGS:
@@ -66,5 +69,3 @@ def _mark_section(marks: Marks, lines: Lines, section: Section) -> None:
         mark_warnings(marks, lines, section)
     elif section.sign is Sign.NOT_FAILURES:
         marks.claim(section.start, section.stop)
-        for index, _ in section.marks:
-            marks.padding(index, index + 1)

@@ -33,7 +33,6 @@ class Failures:
         outputs: dict[int, list[int]] = {}
         header = -1
         for index, sign in section.marks:
-            self._marks.padding(index, index + 1)
             if sign is Sign.HEADER:
                 header = index
             else:
@@ -43,7 +42,7 @@ class Failures:
                 self._marks.padding(index, index + 1)
         first = headers[0] if headers else section.stop
         if sign_of(self._lines[section.start]) is section.sign:
-            _rank_one_liners(self._marks, self._lines, section.start, first)
+            self._failures += _one_liners(self._marks, self._lines, section.start + 1, first)
         else:
             self._read_cut_failure(section.start, first, outputs.get(-1, []))
         for start, stop in zip(headers, [*headers[1:], section.stop], strict=False):
@@ -112,7 +111,7 @@ class Failures:
                     waiting.pop().names.append((line, f"{outcome} {test_id}" if subtest else test_id))
                     break
             else:
-                test_id = text if "[" in text.partition(" - ")[0] else text.partition(" - ")[0]
+                test_id = _longest_id(text)
                 self._marks.quote(line, f"{outcome} {test_id}" if subtest else test_id)
             ids[test_id] = line
         return ids
@@ -131,10 +130,20 @@ def _is_import_hint(line: str) -> bool:
     return line.startswith(("ImportError while importing test module '", "Hint: make sure your test modules"))
 
 
-def _rank_one_liners(marks: Marks, lines: Lines, start: int, stop: int) -> None:
-    """`--tb=line` prints no headers, and a line for each failure with its place and message."""
-    for index in {lines[index]: index for index in reversed(range(start, stop)) if _PLACE.match(lines[index])}.values():
-        marks.rank(Tier.MESSAGE, (index,))
+def _one_liners(marks: Marks, lines: Lines, start: int, stop: int) -> Iterator[Failure]:
+    """`--tb=line` prints no headers. Each failure ends in its place and message, which until pytest 9 is all."""
+    seen = set()
+    for index in range(start, stop):
+        if place := _PLACE.match(lines[index]):
+            if start < index:
+                failure = Failure(place[1].rpartition("/")[2], start, index + 1)
+                failure.header, failure.headline = (), (index,)
+                failure.add(Role.MESSAGE, start, index)
+                yield failure
+            elif lines[index] not in seen:
+                seen.add(lines[index])
+                marks.rank(Tier.MESSAGE, (index,))
+            start = index + 1
 
 
 def _describe_plain(failure: Failure, lines: Lines, start: int, stop: int) -> None:
@@ -157,6 +166,12 @@ def _possible_ids(text: str) -> Iterator[str]:
             break
         yield text[:end]
     yield text
+
+
+def _longest_id(text: str) -> str:
+    """With no header to tell where parameters end, too much is better than a name that reruns nothing."""
+    first, *others = _possible_ids(text)
+    return next((later for later in reversed(others) if later.endswith("]")), first) if "[" in first else first
 
 
 def _heading(test_id: str) -> str:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Mapping
+from itertools import islice
 
-from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.pytest_sections import Section, title
-from fonn.adapters.python_rows import fold_chosen
+from fonn.adapters.python_rows import FEW_FAILURES, LAST_ROWS, fold_chosen
 
 _ID = r"[^\s:]++::[^\s\[]++(?:\[.*\])?"
 _DONE = r"\[ *\d+(?:%|/\d+)\]"
-_OUTCOME = r"PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN"
+_OUTCOME = r"PASSED|FAILED|ERROR|SKIPPED|XFAIL|xfail|XPASS|RERUN"
 _RESULT = re.compile(
     rf"(?P<id>{_ID})(?: <- \S+)? (?P<outcome>{_OUTCOME})(?: \(.{{0,500}}\))?(?: *+(?:{_DONE}|[\d.]+[mu]?s))? *+"
 )
@@ -19,8 +20,6 @@ _WORKER_RESULT = re.compile(rf"\[gw\d+\](?: {_DONE})? (?P<outcome>{_OUTCOME}) (?
 _STARTED = re.compile(rf"({_ID})(?: <- \S+)? ")
 _SUBTEST_PASSED = re.compile(rf"(?:\[gw\d+\] {_DONE} |[^\s:]+::.{{1,500}}? )SUBPASS(?:ED)?[(\[ ](?!.*(?:FAIL|ERROR)).*")
 _LETTERS = re.compile(rf"(?:(\S+\.\w+) )?([.sxXFEuy,R-]++)( *+{_DONE})?")
-_LAST_ROWS = 3
-_FEW_FAILURES = 5
 
 
 def _result(line: str) -> re.Match[str] | None:
@@ -52,6 +51,7 @@ class Progress:
         if not finished:
             last = self._last_rows(verbose | letters)
             verbose, letters = verbose - last, letters - last
+            marks.rank(Tier.SUMMARY, sorted(last | self._never_ended()))
         fold_chosen(marks, self._lines, verbose, "PASSED rows", passed)
         fold_chosen(marks, self._lines, letters, "progress")
         self._shrink(marks, verbose)
@@ -59,7 +59,7 @@ class Progress:
     def fold_failing(self, marks: Marks, listed: Mapping[str, int]) -> None:
         """Many rows of failures fold too, when the summary has them `listed` by id on a line of its own."""
         rows = [(index, outcome, listed[test_id]) for index, outcome, test_id in self.failing() if test_id in listed]
-        if len(rows) > _FEW_FAILURES:
+        if len(rows) > FEW_FAILURES:
             for index, outcome, anchor in rows:
                 marks.context(index, index + 1, f"{outcome} rows", _result, (anchor,), 1)
 
@@ -73,6 +73,11 @@ class Progress:
             if started and started[1] in ended and self._is_row(index + 1):
                 found.add(index)
         return found
+
+    def _never_ended(self) -> set[int]:
+        """The row of the test that was running."""
+        named = (index for index in reversed(self._span) if re.match(_ID, self._lines[index]))
+        return set(islice(named, 1)) if self._results else set()
 
     def _is_row(self, index: int) -> bool:
         """An announcement that is followed by a test's own output says whose output that is."""
@@ -94,7 +99,7 @@ class Progress:
         return found
 
     def _last_rows(self, rows: set[int]) -> set[int]:
-        return set(sorted(rows | self._results.keys())[-_LAST_ROWS:])
+        return set(sorted(rows | self._results.keys())[-LAST_ROWS:])
 
     def _shrink(self, marks: Marks, folded: set[int]) -> None:
         for index in self._span:

@@ -18,6 +18,7 @@ _DOCS = "-- Docs: https://docs.pytest.org/"
 def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
     """Each distinct warning stays whole, with one test. In the project's files, so does each place that gives it."""
     first_with: dict[tuple[str, ...], int] = {}
+    shown: set[str] = set()
     for origins, index, stop in _groups(lines, section.start + 1, section.stop):
         warning = _WARNING.fullmatch(lines[index])
         if not warning:
@@ -27,11 +28,12 @@ def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
         if first == index:
             marks.context(origins + 1, index, "more tests", _ORIGIN.fullmatch, (index,), index - origins - 1)
             marks.rank(Tier.EXAMPLE, (index,))
-        elif is_library(warning[1]):
-            marks.context(origins, stop, "library warnings shown above", _is_group_row, (first,), 1)
+        elif lines[index] in shown or is_library(warning[1]):
+            marks.context(origins, stop, "repeated warnings", _is_group_row, (first,), 1)
         else:
             marks.context(origins, index, "tests", _ORIGIN.fullmatch, (index,))
             marks.context(index + 1, stop, "source" if stop - index == 2 else "same text", _is_group_row, (first,))
+        shown.add(lines[index])
         marks.claim(origins, stop)
 
 

@@ -1,4 +1,4 @@
-"""Folding rows that were chosen by their neighbours, so that no pattern alone describes them."""
+"""The rows of Python's test runners. Most are chosen by their neighbours, so no pattern alone describes them."""
 
 from __future__ import annotations
 
@@ -6,6 +6,11 @@ from collections.abc import Set
 from itertools import groupby
 
 from fonn.adapters.marks import Lines, Marks
+
+LAST_ROWS = 3
+"""How many rows stay at the end of a run that never finished, to show how far it got."""
+FEW_FAILURES = 5
+"""Up to this many, failing tests keep their rows among the passing ones, though they are named again below."""
 
 
 def fold_chosen(marks: Marks, lines: Lines, chosen: Set[int], label: str, counted: Set[int] = frozenset()) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from fonn.adapters import python_frames
 from fonn.adapters.failures import Failure, mark_failures
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.python_rows import LAST_ROWS
 from fonn.adapters.rows import fold_rows
 
 _PASSED = re.compile(r"test_\w++ ok")
@@ -18,7 +19,7 @@ _HEADER = re.compile(r"_* (\S+\.py:\w+) _*")
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     for start, headers, stop in _runs(lines):
         rows_stop = headers[0] if headers else stop
-        keep_last = 0 if rows_stop < len(lines) else 3
+        keep_last = 0 if rows_stop < len(lines) else LAST_ROWS
         fold_rows(marks, lines, start, rows_stop, _PASSED.fullmatch, "ok rows", keep_last)
         fold_rows(marks, lines, start, rows_stop, _FILE_PASSED.fullmatch, "OK files", keep_last)
         ends = [*(index - _is_rule(lines[index - 1]) for index in headers[1:]), stop]

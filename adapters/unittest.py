@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from fonn.adapters import python_frames
 from fonn.adapters.failures import Failure, Role, mark_failures
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.python_rows import fold_chosen
+from fonn.adapters.python_rows import FEW_FAILURES, LAST_ROWS, fold_chosen
 from fonn.adapters.rows import is_blank
 
 _DOUBLE_RULE = "=" * 70
@@ -20,13 +20,14 @@ _VERDICT = re.compile(r"(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?")
 _TEST = r"\w++ \([\w.]++\)"
 _NAME = re.compile(_TEST)
 _PASSED = re.compile(rf"(?:{_TEST}|Doctest: \S++) \.\.\. ok")
-_LAST_ROWS = 3
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     start = 0
     for headers, end, finished in _runs(lines):
         _fold_rows(marks, lines, start, headers[0] if headers else end, finished=finished or bool(headers))
+        if len(headers) > FEW_FAILURES:
+            _fold_failing_rows(marks, lines, start, headers)
         _mark_failures(marks, lines, headers, end)
         if finished:
             marks.padding(end, end + 1)
@@ -55,7 +56,7 @@ def _is_quoted(lines: Lines, rule: int, headers: list[int]) -> bool:
 def _fold_rows(marks: Marks, lines: Lines, start: int, stop: int, *, finished: bool) -> None:
     passed = [index for index in range(start, stop) if lines[index].endswith(" ... ok") and _is_row(lines, index)]
     if not finished:
-        del passed[-_LAST_ROWS:]
+        del passed[-LAST_ROWS:]
     names = [index - 1 for index in passed if not _PASSED.fullmatch(lines[index])]
     fold_chosen(marks, lines, {*passed, *names}, "ok rows", set(passed))
     if finished and start < stop and lines[stop - 1] and not lines[stop - 1].strip(".sxuFE"):
@@ -67,6 +68,15 @@ def _is_row(lines: Lines, index: int) -> bool:
     if _PASSED.fullmatch(lines[index]):
         return True
     return index > 0 and _NAME.fullmatch(lines[index - 1]) is not None and lines[index].count(" ... ") == 1
+
+
+def _fold_failing_rows(marks: Marks, lines: Lines, start: int, headers: list[int]) -> None:
+    """A row such as `NAME ... FAIL` says nothing that the header `FAIL: NAME` does not."""
+    rows = {" ... ".join(reversed(lines[rule + 1].split(": ", 1))): rule + 1 for rule in headers}
+    for index in range(start, headers[0]):
+        if header := rows.get(lines[index].lstrip()):
+            label = f"{lines[header].partition(':')[0]} rows"
+            marks.context(index, index + 1, label, lambda line: line.lstrip() in rows, (header,), 1)
 
 
 def _mark_failures(marks: Marks, lines: Lines, headers: list[int], end: int) -> None:
