@@ -9,7 +9,8 @@ from fonn.adapters.marks import Lines, Marks
 
 _STEP = grammar(
     r"(?:Get|Hit):\d+ \S+ \S.*",
-    r"(?:Reading package lists|Building dependency tree|Reading state information|Calculating upgrade)(?:\.\.\.(?: Done)?)?",
+    r"(?:Reading package lists|Building dependency tree|Reading state information|Calculating upgrade)"
+    r"(?:\.\.\.(?: Done)?)?",
     r"\(Reading database \.\.\..*",
     r"Selecting previously unselected package \S+",
     r"Preparing to unpack \S+ \.\.\.",

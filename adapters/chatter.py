@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from fonn.adapters.marks import Grammar, Lines, Marks, Tier
-from fonn.adapters.rows import is_blank, runs
+from fonn.adapters.rows import runs
 
 _GOES_WRONG = r"(?i)\berr(?:or)?\b|\bfail|\bfatal|\bE: |\*\*\*|traceback|killed|: warning|: in |^in file included"
 _LONGEST_ROW = 20_000
@@ -40,7 +40,7 @@ def fold_steps(
     for index in summaries:
         marks.rank(Tier.SUMMARY, (index,))
     for start, stop, _ in found:
-        following = [line[:300] for line in lines[stop : stop + 3] if not is_blank(line)][:1]
+        following = (line[:300] for line in lines[stop : stop + 3] if not rows(line))
         is_last = stop == found[-1][1] and not (summaries and summaries[-1] >= stop)
         spared = set()
         if is_last or any(map(goes_wrong, following)):

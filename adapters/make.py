@@ -24,7 +24,7 @@ _ASKS_FOR_COMMANDS = {"-n", "--dry-run", "--just-print", "--trace", "-x", "V=1",
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     if not words.isdisjoint(_ASKS_FOR_COMMANDS):
         return
-    # The first command shows the flags. A folder stays if anything but steps is printed in it: paths are relative to it.
+    # The first command shows the flags. A folder stays if a message is printed in it, whose paths start there.
     staying = {next((index for index, line in enumerate(lines) if _COMMAND(line)), -1)}
     entered: list[int] = []
     for index, line in enumerate(lines):

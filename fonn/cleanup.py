@@ -70,6 +70,8 @@ def _last_drawn(line: str) -> str:
 def shrink_padding(line: str, gaps: bool) -> str:
     """Shrink trailing spaces and the rules at either end; with `gaps`, padding between columns too."""
     line = line.rstrip(" ")
+    if line.startswith("_ _ _ _") and not line.strip("_ "):
+        return "_ _ _"
     start = len(line) - len(line.lstrip(_RULES + " "))
     if not line.strip(_RULES + " |+"):
         return re.sub(_RULE, _short_rule, line)

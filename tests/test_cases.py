@@ -32,7 +32,7 @@ def assert_accounted_for(original, delivered):
 
 
 def unpadded(line):
-    return re.sub(r"([-=_.─━═⎯┄])\1+", r"\1", squeezed(line))
+    return re.sub(r"([-=_.─━═⎯┄])\1+", r"\1", re.sub(r"^(_ )+_$", "_", squeezed(line)))
 
 
 @each_case
