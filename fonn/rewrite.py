@@ -22,7 +22,7 @@ class Declined(Exception):
 
 def rewritten(command: str, wrap: Callable[[str], str]) -> str:
     """`command`, with the text of each runner in its chain replaced by `wrap(text)`. Raises `Declined`."""
-    for runner in reversed(_runners_in(command)):
+    for runner in reversed(runners_in(command)):
         command = command[: runner.start] + wrap(command[runner.start : runner.end]) + command[runner.end :]
     return command
 
@@ -47,7 +47,7 @@ def _behind(wrapper: list[str], text: str) -> str:
     return f"{text[:split]}{launcher.shell_words(wrapper)} {text[split:]}"
 
 
-def _runners_in(command: str) -> list[shell.Command]:
+def runners_in(command: str) -> list[shell.Command]:
     if len(command) > MAX_LENGTH:
         raise Declined(f"it is longer than {MAX_LENGTH:,} characters")
     if is_wrapped(command):

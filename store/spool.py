@@ -78,7 +78,7 @@ def move_in(folder: str, archive: str, retention: Retention, seconds: float) -> 
             with suppress(writing.IdTakenError):
                 writing.save(archive, record, retention)
             _discard(path)
-        else:
+        elif not name.startswith("."):  # Codex's sandbox keeps mount points such as `.git` in a writable folder.
             with suppress(OSError):
                 if os.lstat(path).st_mtime < time.time() - _ABANDONED_SECONDS:
                     _discard(path)
