@@ -35,17 +35,17 @@ def respond(name: str, data: bytes) -> Json | None:
     if not isinstance(payload, dict):
         raise ValueError("the payload is not a JSON object")
     try:
-        return _handle(host, payload, _settings(name))
+        return _handle(host, payload, _settings())
     except Exception as error:
         errorlog.record(name, error)
         return host.last_resort(payload)
 
 
-def _settings(name: str) -> settings.Settings:
+def _settings() -> settings.Settings:
     try:
         return settings.load()
     except settings.SettingsError as error:
-        errorlog.record(name, str(error))
+        errorlog.record(errorlog.SETTINGS, str(error))
         return settings.Settings(mode="off")
 
 

@@ -7,6 +7,7 @@ import time
 
 from fonn import paths
 
+SETTINGS = "settings"
 MAX_BYTES = 64_000
 _MAX_MESSAGE = 600
 

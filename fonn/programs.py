@@ -127,8 +127,8 @@ def unwrap(words: Sequence[str]) -> Sequence[str]:
 def _after_wrapper(words: Sequence[str], start: int) -> int:
     """Where the wrapped command starts, or the end if there is none."""
     name = program_name(words[start])
-    if name.startswith("python") and words[start + 1 : start + 2] == ["-m"]:
-        return start + 2
+    if name.startswith("python"):
+        return _after_module_flag(words, start + 1)
     for length in (3, 2, 1):
         if wrapper := _WRAPPERS.get(" ".join((name, *words[start + 1 : start + length]))):
             break
@@ -140,6 +140,14 @@ def _after_wrapper(words: Sequence[str], start: int) -> int:
         operands -= not words[position].startswith("-")
         position += 2 if words[position] in with_value else 1
     return position
+
+
+def _after_module_flag(words: Sequence[str], position: int) -> int:
+    while position < len(words) and words[position].startswith("-") and words[position] != "-c":
+        if words[position] == "-m":
+            return position + 1
+        position += 2 if words[position] in ("-X", "-W") else 1
+    return len(words)
 
 
 def subcommand(words: Sequence[str]) -> str:

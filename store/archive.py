@@ -95,9 +95,13 @@ class Archive:
     def count(self) -> int:
         return sum(row[0] for row in self._query("SELECT count(*) FROM outputs"))
 
-    def problems(self) -> list[str]:
-        """What SQLite's own check finds wrong with the file."""
-        return [row[0] for row in self._query("PRAGMA quick_check(5)") if row[0] != "ok"]
+    def check(self) -> None:
+        """Raise unless the file passes SQLite's own check and a writer can take its lock."""
+        for (verdict,) in self._query("PRAGMA quick_check(1)"):
+            if verdict != "ok":
+                raise ArchiveError(f"the archive {self.path} is damaged: {verdict}")
+        with self._transaction():
+            pass
 
     def count_fetch(self, output_id: str, size: int) -> None:
         """Note that `show` gave this many characters back. Where the archive is read-only, it goes uncounted."""

@@ -43,6 +43,7 @@ class Work:
             receipts.store(path, receipt)
         for name in sorted(set(self.old_folders), key=len, reverse=True):
             with suppress(OSError):
+                # An agent that imports a plugin leaves its bytecode beside it.
                 if os.listdir(name) == ["__pycache__"]:
                     shutil.rmtree(Path(name, "__pycache__"))
                 os.rmdir(name)

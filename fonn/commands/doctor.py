@@ -1,0 +1,34 @@
+"""`fonn doctor`: check an install by running it."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+
+import click
+
+from fonn.commands import options
+from fonn.commands.terminal import printable
+from fonn.reports.health import findings
+
+
+@click.command("doctor")
+@options.as_json
+def command(as_json: bool) -> None:
+    """Run each installed hook on a sample, and check the settings, the archive and recent errors.
+
+    Prints the fix for each problem, and exits 1 if there is any. The trial is not archived or counted.
+    """
+    found = list(findings())
+    problems = sum(bool(finding.fix) for finding in found)
+    if as_json:
+        rows = [{"ok": not finding.fix, **asdict(finding)} for finding in found]
+        click.echo(json.dumps({"ok": not problems, "findings": rows}, indent=2))
+    else:
+        for finding in found:
+            verdict = click.style("PROBLEM", fg="red") if finding.fix else click.style("ok     ", fg="green")
+            click.echo(f"{verdict}  {finding.subject}: {printable(finding.text)}")
+            if finding.fix:
+                click.echo(f"         Fix: {printable(finding.fix)}")
+        click.echo(f"\n{problems} problem{'s' * (problems != 1)} found.")
+    raise SystemExit(int(bool(problems)))
