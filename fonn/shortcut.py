@@ -1,7 +1,42 @@
-"""Seeing from a payload's bytes that there is nothing to do. Importing `json` would double a hook's time."""
+"""Seeing from a payload's bytes that there is nothing to do. Importing `json` would double a hook's time.
+
+A quote inside a JSON string has a backslash before it, so bytes such as `"stdout":` can only be a key.
+"""
 
 from fonn import limits
 
+# The longest way to write one character is a pair of `\uXXXX` escapes.
+_LONGEST_ESCAPE = 12
+# Each needs an answer however short the output is: a trapped failure, a saved output, a command to disarm.
+_CLAUDE_HAS_WORK = (b"[fonn: this command FAILED", b'"persistedOutputPath"', b'"backgroundTaskId"')
+
 
 def nothing_to_do(host: str, data: bytes) -> bool:
+    if host == "claude":
+        return _is_short_claude_result(data)
     return host == "gemini" and len(data) < limits.MIN_LENGTH
+
+
+def _is_short_claude_result(data: bytes) -> bool:
+    event = _string_start(data, b'"hook_event_name":')
+    if event.startswith(b'PostToolUseFailure"'):
+        return _is_short(data, b'"error":')
+    if not event.startswith(b'PostToolUse"') or any(sign in data for sign in _CLAUDE_HAS_WORK):
+        return False
+    if _string_start(data, b'"tool_name":').startswith(b'Bash"'):
+        return _is_short(data, b'"stdout":')
+    return len(data) < limits.MIN_LENGTH
+
+
+def _is_short(data: bytes, key: bytes) -> bool:
+    # With each escaped backslash and quote made one plain byte, the next quote ends the string.
+    text, closed, _ = _string_start(data, key).replace(b"\\\\", b"_").replace(b'\\"', b"_").partition(b'"')
+    characters = len(text.decode("utf-8", "surrogateescape")) - text.count(b"\\") - 4 * text.count(b"\\u")
+    return bool(closed) and characters < limits.MIN_LENGTH
+
+
+def _string_start(data: bytes, key: bytes) -> bytes:
+    """What follows the opening quote of the string under `key`, as far as a short string can reach."""
+    start = data.find(key)
+    value = data[start + len(key) : start + _LONGEST_ESCAPE * limits.MIN_LENGTH].lstrip()
+    return value[1:] if start >= 0 and value.startswith(b'"') else b""

@@ -5,61 +5,83 @@ from __future__ import annotations
 import os
 
 from fonn import limits
+from fonn.hosts import claude_trap
 from fonn.hosts.base import Host, Json, at, text_at
-from fonn.observation import Observation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fonn.decision import Decision
-    from fonn.install.plan import Plan, Setup
-    from fonn.settings import Settings
+    from collections.abc import Iterator
 
-_PREVIEW = 2_300
+    from fonn.decision import Decision
+    from fonn.hosts.claude_bash import BashResult
+    from fonn.install.plan import Plan, Problem, Setup
+    from fonn.observation import Observation
+    from fonn.settings import Settings
 
 
 class Claude(Host):
     title = "Claude Code"
     program = "claude"
     shows = 30_000
+    _result: BashResult | None = None
 
     def observe(self, payload: Json, settings: Settings) -> Observation | None:
-        response = payload.get("tool_response")
-        if (payload.get("hook_event_name"), payload.get("tool_name")) != ("PostToolUse", "Bash"):
-            return None
-        if at(response, "interrupted") is not False or at(response, "isImage") or at(response, "backgroundTaskId"):
-            return None
-        text: str | None = text_at(response, "stdout")
-        if saved := text_at(response, "persistedOutputPath"):
-            from fonn.hosts.saved_file import read_saved
+        event, observation = _event(payload), None
+        if event == "PostToolUse Bash":
+            self._result = _finished_result(payload)
+            observation = self._result.observation(settings.failure_budget) if self._result else None
+        elif event == "PostToolUseFailure Bash" and settings.mode == "observe":
+            from fonn.hosts.claude_bash import native_failure
 
-            folder = os.path.join(text_at(payload, "transcript_path").removesuffix(".jsonl"), "tool-results")
-            text = read_saved(saved, folder, r"[\w-]+\.txt")
-        if text is None or len(text) < limits.MIN_LENGTH:
-            return None
-        return Observation(
-            text,
-            command=text_at(payload, "tool_input", "command"),
-            exit_code=0,
-            agent="claude",
-            session=text_at(payload, "session_id"),
-            folder=text_at(payload, "cwd"),
-            native_size=_PREVIEW if saved else None,
-            budget=self.shows if saved else None,
-        )
+            observation = native_failure(payload)
+        elif event.startswith("PostToolUse mcp__") and settings.mcp:
+            from fonn.hosts import claude_mcp
+
+            observation = claude_mcp.observation(payload)
+        return observation if observation and len(observation.text) >= limits.MIN_LENGTH else None
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
-        if decision.replacement is None:
-            return None
-        notes = text_at(payload, "tool_response", "stderr")
-        output = {"stdout": decision.replacement, "stderr": notes, "interrupted": False}
-        return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "updatedToolOutput": output}}
+        if self._result:
+            return _replacing(self._result.replaced(decision.replacement))
+        from fonn.hosts import claude_mcp
+
+        return _replacing(claude_mcp.replaced(payload, decision.observation.text, decision.replacement))
+
+    def answer(self, payload: Json, settings: Settings) -> Json | None:
+        event = _event(payload)
+        if self._result:
+            return _replacing(self._result.replaced(None))
+        if event == "PreToolUse Bash":
+            return _before_command(payload, settings)
+        if event == "SessionStart":
+            claude_trap.start_session(payload)
+        elif event == "PostToolUse Bash" and at(payload, "tool_response", "backgroundTaskId"):
+            claude_trap.disarm(payload)
+        return None
+
+    def last_resort(self, payload: Json) -> Json | None:
+        result = _finished_result(payload) if _event(payload) == "PostToolUse Bash" else None
+        return _replacing(result.replaced(None)) if result else None
 
     def plan(self, setup: Setup) -> Plan:
         from fonn.hosts.claude_install import plan
 
         return plan(setup)
 
+    def problems(self, setup: Setup) -> Iterator[Problem]:
+        from fonn.hosts.claude_problems import problems
+
+        return problems(setup)
+
     def sample(self, output: str, command: str, folder: str) -> Json:
+        data = output.encode()
+        response: Json = {"stdout": data[: self.shows].decode(errors="replace"), "stderr": "", "interrupted": False}
+        if len(data) > self.shows:
+            path = os.path.join(folder, "sample", "tool-results", "sample.txt")
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "wb") as file:
+                file.write(data)
+            response |= {"persistedOutputPath": path, "persistedOutputSize": len(data)}
         return {
             "session_id": "sample",
             "transcript_path": os.path.join(folder, "sample.jsonl"),
@@ -67,12 +89,58 @@ class Claude(Host):
             "hook_event_name": "PostToolUse",
             "tool_name": "Bash",
             "tool_input": {"command": command},
-            "tool_response": {"stdout": output, "stderr": "", "interrupted": False, "isImage": False},
+            "tool_response": response,
             "tool_use_id": "toolu_sample",
         }
 
     def delivered(self, reply: Json) -> str:
         return text_at(reply, "hookSpecificOutput", "updatedToolOutput", "stdout")
+
+
+def _event(payload: Json) -> str:
+    """The event and its tool. Other agents run Claude Code's hooks too, with look-alike payloads."""
+    is_copilot = "timestamp" in payload and "tool_use_id" not in payload
+    if is_copilot or "turn_id" in payload or "cursor_version" in payload:
+        return ""
+    return f"{text_at(payload, 'hook_event_name')} {text_at(payload, 'tool_name')}".rstrip()
+
+
+def _finished_result(payload: Json) -> BashResult | None:
+    response = payload.get("tool_response")
+    if not isinstance(at(response, "stdout"), str) or at(response, "interrupted") or at(response, "backgroundTaskId"):
+        return None
+    from fonn.hosts.claude_bash import BashResult
+
+    result = BashResult(payload)
+    return None if at(response, "isImage") and result.trapped is None else result
+
+
+def _before_command(payload: Json, settings: Settings) -> Json | None:
+    tool_input = payload.get("tool_input")
+    if "claude" in settings.rewrite and isinstance(tool_input, dict) and (command := _rewritten(tool_input, settings)):
+        # No permission decision: Claude Code matches the user's rules against the new command.
+        updated = {**tool_input, "command": command}
+        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": updated}}
+    claude_trap.prepare(payload, settings)
+    return None
+
+
+def _rewritten(tool_input: Json, settings: Settings) -> str:
+    from fonn import rewrite
+    from fonn.hosts.claude_rewrite import rewritten
+
+    if settings.mode != "filter" or tool_input.get("run_in_background"):
+        return ""
+    try:
+        return rewritten(text_at(tool_input, "command"))
+    except rewrite.Declined:
+        return ""
+
+
+def _replacing(response: object) -> Json | None:
+    if response is None:
+        return None
+    return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "updatedToolOutput": response}}
 
 
 HOST = Claude
