@@ -1,0 +1,73 @@
+"""Every PHPStan error can be rebuilt, with its file and line, from what the model reads."""
+
+import random
+import re
+
+import pytest
+from support import dry_run
+
+MESSAGES = [f"Call to an undefined method Till\\Payments\\GatewayInterface::refundInstalment{n}()." for n in range(5)]
+RULE = " ------ " + "-" * 90 + " "
+
+
+def table(file, errors):
+    rows = [f"  {number:<7}{message}" for number, message in errors]
+    return [RULE, f"  Line   {file}", RULE, *rows, RULE, ""]
+
+
+def report(files):
+    return "\n".join([*(line for file, errors in files for line in table(file, errors)), " [ERROR] Found 9 errors", ""])
+
+
+def read_back(text):
+    """What a reader makes of the tables and their markers."""
+    errors, shown, file = [], {}, ""
+    for line in text.splitlines():
+        if header := re.match(r"  Line +(\S+)", line):
+            file = header[1]
+        elif row := re.match(r"  (\d+) +(.*)", line):
+            shown.setdefault((file, row[1]), []).append(row[2])
+            errors.append((file, int(row[1]), row[2]))
+        elif line.startswith("[fonn: "):
+            for numbers, name, number, position in re.findall(
+                r"([\d,]+) same as (?:(\S+):)?(\d+)(?: \(no\. (\d+)\))?", line
+            ):
+                (source,) = {other for other, _ in shown if f"/{other}".endswith(f"/{name or file}")}
+                there = shown[source, number]
+                assert position or len(there) == 1
+                errors += [(file, int(each), there[int(position or 1) - 1]) for each in numbers.split(",")]
+    return errors
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_error_keeps_its_file_line_and_message(seed):
+    chance = random.Random(seed)
+    files = [
+        (file, [(number, chance.choice(MESSAGES)) for number in sorted(chance.choices(range(1, 40), k=20))])
+        for file in ("src/Cart.php", "src/Web/Order.php", "src/Cli/Order.php", "src/Tax.php")
+    ]
+    delivered = dry_run(report(files), "phpstan").text
+    assert " same as " in delivered
+    assert sorted(read_back(delivered)) == sorted((file, *error) for file, errors in files for error in errors)
+
+
+def test_a_second_run_does_not_point_at_the_first():
+    run = report([("src/Cart.php", [(number, MESSAGES[0]) for number in range(10, 16)])])
+    assert dry_run(run + run, "phpstan; phpstan").text.count(MESSAGES[0]) == 2
+
+
+def test_spacing_inside_a_message_stays():
+    message = "Strict comparison using === between 'a    b' and '....' will always evaluate to false."
+    assert message in dry_run(report([("src/Cart.php", [(3, message), (4, MESSAGES[0])])]), "phpstan").text
+
+
+def test_a_budget_keeps_every_file_and_one_error_of_each_kind():
+    files = [
+        (f"src/Part{n}.php", [(line, f"Call to an undefined method Part{n}::step{line}().") for line in range(1, 30)])
+        for n in range(30)
+    ]
+    files[-1][1].append((99, "Unreachable statement - code above always terminates."))
+    delivered = dry_run(report(files), "phpstan", budget=3000).text
+    assert len(delivered) <= 3000
+    assert [file for file, _ in files if file not in delivered] == []
+    assert "99  Unreachable statement" in delivered
