@@ -6,6 +6,7 @@ CUES: dict[str, tuple[str, ...]] = {
         "= FAILURES =",
         "= ERRORS =",
         "= warnings summary",
+        "-- Docs: https://docs.pytest.org/",
         "= short test summary info =",
         "\nE   ",
         " PASSED",

@@ -83,7 +83,7 @@ def mark_failures(marks: Marks, lines: Lines, failures: Iterable[Failure]) -> No
     first_with_headline: dict[tuple[str, ...], Failure] = {}
     previous: _Told | None = None
     for failure in failures:
-        keyed = [(_key(lines, part), part) for part in _foldable_parts(lines, failure)]
+        keyed = [(_key(lines, part, failure), part) for part in _foldable_parts(lines, failure)]
         message = tuple(text for (role, text), _ in keyed if role is Role.MESSAGE)
         is_new = not message or first_with_message.setdefault(message, failure) is failure
         # A failure with a message of its own keeps everything but source that was already shown.
@@ -119,9 +119,15 @@ def _foldable_parts(lines: Lines, failure: Failure) -> Iterator[Part]:
             start = end + 1
 
 
-def _key(lines: Lines, part: Part) -> _Key:
+def _key(lines: Lines, part: Part, failure: Failure) -> _Key:
+    """Addresses count in a test's own output and in the headline, which is always delivered as printed."""
     text = "\n".join(lines[part.start : part.stop])
-    return part.role, without_addresses(text) if part.role is Role.VALUES else text
+    if part.role is Role.VALUES:
+        return part.role, without_addresses(text)
+    if part.role is Role.MESSAGE and failure.headline and " at 0x" in text:
+        exact = (lines[index] for index in failure.headline if part.start <= index < part.stop)
+        return part.role, "\n".join((*exact, without_addresses(text)))
+    return part.role, text
 
 
 def _adjacent(lines: Lines, keyed: list[tuple[_Key, Part]]) -> Iterator[list[tuple[_Key, Part]]]:

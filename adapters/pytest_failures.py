@@ -108,13 +108,27 @@ class Failures:
             for test_id in _possible_ids(text):
                 waiting = self._unnamed.get((outcome == "ERROR", f"{_heading(test_id)} {subtest}".removesuffix(" ")))
                 if waiting:
-                    waiting.pop().names.append((line, f"{outcome} {test_id}" if subtest else test_id))
+                    failure = waiting.pop()
+                    failure.names.append((line, f"{outcome} {test_id}" if subtest else test_id))
+                    self._fold_echo(line, failure)
                     break
             else:
                 test_id = _longest_id(text)
                 self._marks.quote(line, f"{outcome} {test_id}" if subtest else test_id)
             ids[test_id] = line
         return ids
+
+    def _fold_echo(self, row: int, failure: Failure) -> None:
+        """With `-vv`, or on CI, a summary row goes on with the whole of a message that was just shown."""
+        lines = self._lines
+        if row < failure.stop:
+            return
+        messages = (lines[part.start : part.stop] for part in failure.parts if part.role is Role.MESSAGE)
+        shown = {text.strip() for message in messages for line in message for text in (line, line.removeprefix("E "))}
+        stop = row + 1
+        while stop < len(lines) and lines[stop].strip() in shown and not lines[stop].startswith(("FAILED ", "ERROR ")):
+            stop += 1
+        self._marks.context(row + 1, stop, "message as above", lambda line: line.strip() in shown, (row,))
 
     def mark(self) -> None:
         uses = Counter(failure.label for failure in self._failures)

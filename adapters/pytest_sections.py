@@ -18,6 +18,7 @@ class Sign(Enum):
     WARNINGS = auto()
     SUMMARY = auto()
     REPORT = auto()
+    DOCS = auto()
     STOPPED = auto()
     TOTALS = auto()
     HEADER = auto()
@@ -39,6 +40,7 @@ _BANNERS = {
 _TOTALS = re.compile(r"(?:no tests|\d+(?:/\d+)?) [a-z][a-z\d ,()-]{2,300} in \d+\.\d+(?:s| seconds)(?: \([\d:]+\))?")
 _COUNTED = ("passed", "failed", "error", "skipped", "deselected", "warning", "tests ran", "collected")
 _STOPPED = ("Interrupted: ", "stopping after ", "KeyboardInterrupt", "_pytest.outcomes.Exit", "xdist.dsession.")
+DOCS_LINK = "-- Docs: https://docs.pytest.org/"
 _OF_TESTS = (Sign.ERRORS, Sign.FAILURES, Sign.NOT_FAILURES)
 
 
@@ -68,6 +70,8 @@ def sign_of(line: str) -> Sign | None:
     first = line[:1]
     if first.isdigit() or first == "n":
         return Sign.TOTALS if " in " in line and _is_totals(line) else None
+    if line.startswith(DOCS_LINK):
+        return Sign.DOCS
     text = title(line) if first in "=_-!" else ""
     if not text.strip("_ "):
         return None
@@ -121,6 +125,11 @@ def split_runs(lines: Lines) -> list[list[Section]]:
         if sign in (Sign.HEADER, Sign.CAPTURED):
             current.marks.append((index, sign))
             continue
+        if sign is Sign.DOCS:
+            if current.sign is not Sign.WARNINGS:
+                current.stop = _warnings_start(lines, current.marks[-1][0] if current.marks else current.start, index)
+                runs[-1].append(Section(Sign.WARNINGS, current.stop))
+            continue
         current.stop = index
         if sign is Sign.SESSION:
             runs.append([])
@@ -134,6 +143,18 @@ def split_runs(lines: Lines) -> list[list[Section]]:
         if _starts_in_a_failure(lines, run):
             run[0].sign = Sign.FAILURES
     return runs
+
+
+def _warnings_start(lines: Lines, floor: int, link: int) -> int:
+    """Where the whole groups of a warnings summary start, when its banner was cut off."""
+    start = link
+    for index in range(link - 1, floor, -1):
+        line = lines[index]
+        if not line and lines[index + 1][:1].strip():
+            start = index + 1
+        elif line and not line.startswith("  ") and ".py" not in line.partition(" ")[0]:
+            break
+    return start
 
 
 def _starts_in_a_failure(lines: Lines, run: list[Section]) -> bool:

@@ -6,20 +6,21 @@ import re
 from collections.abc import Iterator
 
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.pytest_sections import Section
+from fonn.adapters.pytest_sections import DOCS_LINK, Section, Sign, sign_of
 from fonn.adapters.python_paths import is_library
 from fonn.adapters.rows import is_blank
 
 _WARNING = re.compile(r"  (\S.{0,1000}?):\d+: (\w+: .*)")
 _ORIGIN = re.compile(r"[^\s:]+(?:::\S.*|:\d+|: \d+ (?:tests? with )?warnings?|\.py)")
-_DOCS = "-- Docs: https://docs.pytest.org/"
 
 
 def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
     """Each distinct warning stays whole, with one test. In the project's files, so does each place that gives it."""
     first_with: dict[tuple[str, ...], int] = {}
     shown: set[str] = set()
-    for origins, index, stop in _groups(lines, section.start + 1, section.stop):
+    for origins, index, stop in _groups(
+        lines, section.start + (sign_of(lines[section.start]) is Sign.WARNINGS), section.stop
+    ):
         warning = _WARNING.fullmatch(lines[index])
         if not warning:
             continue
@@ -43,7 +44,7 @@ def _is_group_row(line: str) -> bool:
 
 def _groups(lines: Lines, index: int, end: int) -> Iterator[tuple[int, int, int]]:
     """Where each group starts, where its warning starts, and where that ends."""
-    while index < end and not lines[index].startswith(_DOCS):
+    while index < end and not lines[index].startswith(DOCS_LINK):
         origins = index
         while index < end and _ORIGIN.fullmatch(lines[index]):
             index += 1

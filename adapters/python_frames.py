@@ -17,6 +17,8 @@ CHAIN_LINKS = (
     "The above exception was the direct cause of the following exception:",
 )
 _FILE = re.compile(r'File "([^"]*)", line \d+')
+# Indentation, an exception group's bars, or a prefix such as pytest's `INTERNALERROR>` or a container's `web-1 |`.
+_MARGIN = re.compile(r"(?:[\w.-]++ *+[|>])?[ |]*")
 # Python prints one line of source, or since 3.13 a few with carets. A longer frame holds other text.
 _LONGEST_FRAME = 13
 
@@ -44,7 +46,7 @@ class Traceback:
 
 
 def tracebacks(lines: Lines, start: int, stop: int) -> Iterator[Traceback]:
-    """Each traceback or stack. One may be indented, or behind an exception group's bars."""
+    """Each traceback or stack. Its lines may have a margin."""
     index = start
     while index < stop:
         found = _read(lines, index, stop) if '  File "' in lines[index] else None
@@ -56,7 +58,7 @@ def tracebacks(lines: Lines, start: int, stop: int) -> Iterator[Traceback]:
 
 def _read(lines: Lines, start: int, stop: int) -> Traceback | None:
     margin = lines[start][: lines[start].index('File "')]
-    if margin.strip(" |"):
+    if not _MARGIN.fullmatch(margin):
         return None
     inside = (margin + "  ", margin + "[Previous line repeated ")
     spans, paths = [], []
@@ -71,13 +73,10 @@ def _read(lines: Lines, start: int, stop: int) -> Traceback | None:
     return Traceback(start, spans, paths) if spans else None
 
 
-def _is_frame_row(line: str) -> bool:
-    return line.startswith(("  ", "| "))
-
-
 def fold_frames(marks: Marks, lines: Lines, traceback: Traceback) -> None:
     fold_recursion(marks, lines, traceback.frames)
-    fold_library_frames(marks, traceback.frames, traceback.frames[-1], _is_frame_row)
+    margin = lines[traceback.frames[0].start].partition('File "')[0]
+    fold_library_frames(marks, traceback.frames, traceback.frames[-1], lambda line: line.startswith(margin))
 
 
 def read_failure(marks: Marks, lines: Lines, failure: Failure, start: int, stop: int) -> bool:

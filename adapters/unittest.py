@@ -26,6 +26,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     start = 0
     for headers, end, finished in _runs(lines):
         _fold_rows(marks, lines, start, headers[0] if headers else end, finished=finished or bool(headers))
+        _fold_letters(marks, lines, start, headers[0] if headers else end, ".sxuFE" if finished else ".")
         if len(headers) > FEW_FAILURES:
             _fold_failing_rows(marks, lines, start, headers)
         _mark_failures(marks, lines, headers, end)
@@ -59,7 +60,11 @@ def _fold_rows(marks: Marks, lines: Lines, start: int, stop: int, *, finished: b
         del passed[-LAST_ROWS:]
     names = [index - 1 for index in passed if not _PASSED.fullmatch(lines[index])]
     fold_chosen(marks, lines, {*passed, *names}, "ok rows", set(passed))
-    if finished and start < stop and lines[stop - 1] and not lines[stop - 1].strip(".sxuFE"):
+
+
+def _fold_letters(marks: Marks, lines: Lines, start: int, stop: int, letters: str) -> None:
+    """The line above the first rule has a letter per test. Where the totals were cut off, only it counts failures."""
+    if start < stop < len(lines) and lines[stop - 1] and not lines[stop - 1].strip(letters):
         fold_chosen(marks, lines, {stop - 1}, "progress")
 
 

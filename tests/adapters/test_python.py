@@ -1,0 +1,106 @@
+"""The Python adapters on damaged and hostile text, and the choices that no golden case shows."""
+
+import random
+
+import pytest
+from support import CASES, all_cases, dry_run
+
+from fonn import cleanup
+from fonn.adapters import cues_python, registry
+from fonn.adapters.python_paths import foldable, is_library
+
+ADAPTERS = list(cues_python.CUES)
+SITE = "/srv/venv/lib/python3.12/site-packages"
+
+
+def case_text(name):
+    return (CASES / f"{name}.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("adapter", ADAPTERS)
+def test_shuffled_and_spliced_output_gets_marks_that_are_in_range(adapter):
+    outputs = [cleanup.clean_lines(case.text) for case in all_cases() if case.adapter == adapter]
+    chance = random.Random(adapter)
+    for _ in range(400):
+        lines = []
+        for output in chance.choices(outputs, k=chance.randint(1, 6)):
+            start = chance.randrange(len(output))
+            lines += output[start : start + chance.choice([1, 2, 5, 30, 300])]
+        marks = registry.run(adapter, lines, frozenset())
+        assert all(0 <= fold.start < fold.stop <= len(lines) for fold in marks.folds)
+        assert all(0 <= line < len(lines) for _, unit in marks.ranks for line in unit)
+        assert all(quote.text in lines[quote.line] for quote in marks.quotes)
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        (f"{SITE}/requests/api.py", True),
+        ("/usr/lib/python3/dist-packages/yaml/parser.py", True),
+        ("/Library/Frameworks/Python.framework/Versions/3.12/lib/python3.12/json/decoder.py", True),
+        ("C:\\Python312\\Lib\\json\\decoder.py", True),
+        ("<frozen importlib._bootstrap>", True),
+        (f"{SITE}/bakery/tests/test_orders.py", False),
+        ("lib/python_tools/build.py", False),
+        ("<string>", False),
+    ],
+)
+def test_which_files_are_a_librarys(path, expected):
+    assert is_library(path) is expected
+
+
+def test_the_package_that_called_the_raising_one_stays():
+    paths = ["app.py", *(f"{SITE}/{file}.py" for file in ("plots/a", "plots/b", "numbers/a", "numbers/b"))]
+    assert foldable(paths) == [False, True, False, True, True]
+
+
+def test_frames_behind_a_prefix_fold():
+    text = "".join(f"INTERNALERROR> {line}\n" for line in case_text("python_traceback/log").splitlines())
+    delivered = dry_run(text, "pytest").text
+    assert "5 library frames" in delivered
+    assert "INTERNALERROR> TypeError: dough cannot be copied" in delivered
+
+
+def test_a_message_with_two_tracebacks_does_not_stand_for_either():
+    first = "".join(case_text("python_traceback/log").splitlines(keepends=True)[2:16])
+    second = first.replace("line 16", "line 61")
+    assert "same traceback" in dry_run(first + first).text
+    assert "same traceback" not in dry_run(first + second + first).text
+
+
+def test_warnings_fold_when_their_banner_was_cut_off():
+    text = case_text("pytest/version-3").partition(" warnings summary ")[2].partition("\n")[2]
+    delivered = dry_run(text, "pytest | tail -n 22").text
+    assert "repeated warnings" in delivered
+    assert "tests/test_old.py:12: DeprecationWarning: old_total() is going away" in delivered
+
+
+@pytest.mark.parametrize(
+    ("name", "end", "letters"),
+    [("pytest/default", "KeyError", "tests/test_orders.py FFFF.F"), ("unittest/default", "RuntimeError", "EEE")],
+)
+def test_letters_of_failures_stay_when_the_totals_were_cut_off(name, end, letters):
+    text = case_text(name).replace("\nE.E\n", f"\n{'.' * 60}EEE\n").partition(end)[0]
+    assert letters in text
+    assert letters in dry_run(text).text
+
+
+def test_a_name_keeps_its_own_spaces_when_its_row_shrinks():
+    text = case_text("pytest/head").replace("test_menu FAILED", "test_menu[a    b....] FAILED")
+    assert "test_menu[a    b....] FAILED" in dry_run(text).text
+
+
+def test_the_test_that_a_worker_never_finished_stays():
+    rows = case_text("pytest/xdist").splitlines(keepends=True)[:40]
+    finished = next(row for row in rows if "PASSED" in row and "test_counts[1]" in row)
+    delivered = dry_run("".join(row for row in rows if row != finished)).text
+    assert "PASSED rows" in delivered
+    assert "test_counts[1]" in delivered
+
+
+def test_a_failure_keeps_a_headline_that_differs_only_in_an_address():
+    report = (
+        "___ test_{0} ___\nt.py:1: in test\n    assert x is None\nE   assert <Dough object at 0x7f00aa0{0}> is None\n"
+    )
+    text = "=== FAILURES ===\n" + report.format(1) + report.format(2)
+    assert "<Dough object at 0x7f00aa02>" in dry_run(text).text
