@@ -91,13 +91,18 @@ def _read_rows(lines: Lines, start: int, column: int, report: Report) -> int:
         if number := _NUMBER(margin):
             error = Error(number[1], index, column)
             report.errors.append(error)
-        elif len(margin) < column or margin.strip():
+        elif margin.strip() or (len(margin) < column and not _is_inner_blank(lines, index, column)):
             return index + bool(_RULE(lines[index]))
         elif error is None:
             report.loose.append(index)
         if error is not None:
             error.add(cell, cell.startswith(_NOTES))
     return len(lines)
+
+
+def _is_inner_blank(lines: Lines, index: int, column: int) -> bool:
+    """An empty row ends a tip of several lines. Logs that trim trailing spaces leave nothing of it."""
+    return index + 1 < len(lines) and bool(_RULE(lines[index + 1]) or _NUMBER(lines[index + 1][:column]))
 
 
 def _pad(marks: Marks, lines: Lines, start: int, stop: int, column: int) -> None:

@@ -71,3 +71,10 @@ def test_a_budget_keeps_every_file_and_one_error_of_each_kind():
     assert len(delivered) <= 3000
     assert [file for file, _ in files if file not in delivered] == []
     assert "99  Unreachable statement" in delivered
+
+
+def test_trimmed_trailing_spaces_change_nothing():
+    errors = [row for number in range(10, 16) for row in ((number, MESSAGES[0]), ("", "💡 A tip."), ("", ""))]
+    padded = report([("src/Cart.php", errors)])
+    for text in (padded, re.sub(r" +\n", "\n", padded), padded.replace("\n", "\r\n")):
+        assert "11,12,13,14,15 same as 10" in dry_run(text, "phpstan").text
