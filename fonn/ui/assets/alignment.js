@@ -1,0 +1,71 @@
+// Lines up an original with its result, row by row. It holds a block per marker, and makes a row only when asked.
+
+const HEAD = 2;
+const TAIL = 1;
+
+function splitLines(text) {
+  const lines = text.split("\n");
+  if (!lines.at(-1)) lines.pop();
+  return lines;
+}
+
+// The index of the last item whose `key` is at most `value`, or -1.
+export function lastAtMost(items, key, value) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (items[middle][key] <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+export class Alignment {
+  blocks = [];
+  rowCount = 0;
+
+  constructor({ original, proposed, markers }) {
+    this.original = splitLines(original);
+    this.result = proposed === null ? this.original : splitLines(proposed);
+    let [line, resultIndex] = [1, 0];
+    const add = (length, resultLength, more) => {
+      if (length || resultLength) this.blocks.push({ line, resultIndex, length, ...more });
+      line += length;
+      resultIndex += resultLength;
+    };
+    for (const marker of markers) {
+      add(marker.first_line - line, marker.first_line - line);
+      add(marker.last_line - line + 1, 1, { marker, open: false });
+    }
+    add(this.original.length - line + 1, this.original.length - line + 1);
+    if (proposed !== null) add(0, 1, { footer: true });
+    this.layOut();
+  }
+
+  layOut() {
+    this.rowCount = 0;
+    for (const block of this.blocks) {
+      block.row = this.rowCount;
+      block.closed = Boolean(block.marker) && !block.open && block.length > HEAD + TAIL + 2;
+      this.rowCount += block.closed ? HEAD + 1 + TAIL : block.length || 1;
+    }
+  }
+
+  // A row has `line` (numbered from 1) unless it is the footer or stands for `skipped` lines.
+  row(index) {
+    const block = this.blocks[lastAtMost(this.blocks, "row", index)];
+    const offset = index - block.row;
+    if (block.footer) return { block, offset };
+    if (block.closed && offset === HEAD) return { block, offset, skipped: block.length - HEAD - TAIL };
+    const line = block.line + (block.closed && offset > HEAD ? block.length - TAIL + offset - HEAD - 1 : offset);
+    return { block, offset, line };
+  }
+
+  // Opens the fold that hides a line, and gives the line's row.
+  reveal(line) {
+    const block = this.blocks[lastAtMost(this.blocks, "line", line)];
+    block.open = true;
+    this.layOut();
+    return block.row + line - block.line;
+  }
+}

@@ -1,0 +1,27 @@
+// Everything reaches the page as a text node. The server's policy makes the browser refuse markup from strings.
+
+export const byId = (id) => document.getElementById(id);
+
+export function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children);
+  return node;
+}
+
+export const number = (value) => value.toLocaleString("en-US").replace("-", "−");
+export const compact = (value) => value.toLocaleString("en-US", { notation: "compact" }).replace("-", "−");
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+// Nothing short of everything reads as 100%.
+export function percent(part, whole) {
+  return whole ? `${number(Math.min(Math.round((100 * part) / whole) || 0, part < whole ? 99 : 100))}%` : "–";
+}
+
+export function debounced(action, milliseconds) {
+  let timer;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, milliseconds);
+  };
+}
