@@ -9,8 +9,8 @@ from fonn.adapters.rows import is_blank, mentions_trouble, shape
 
 # `re` compiles these on first use: most outputs need few of them, and compiling is part of a hook's start-up.
 _ESCAPE = r"\x1b(?:\[[0-9;:?<=>]{0,64}[ -/]{0,2}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|[()][AB0]|[78=>M])"
-_TO_LINE_START = r"\x1b\[[01]?G"
-_PROGRESS = r"\d ?%|\d ?/ ?\d|\d ?[kKMG]i?B\b|--:--:--|\d:\d\d:\d\d +\d|it/s|s/it|[\u2800-\u28ff]|^\s*[-\\|/]\s*$"
+_TO_LINE_START = r"\x1b\[[01]?G|\x1b\[[12]K\x1b\[\d{1,4}D"
+_PROGRESS = r"\d ?%|\d ?/ ?\d|\d ?[kKMG]i?B\b|--:--:--|\d:\d\d:\d\d +\d|it/s|s/it|[\u2800-\u28ff◐◓◑◒]|^\s*[-\\|/]\s*$"
 _DIFF_ROW = r"\s*(?:E\s+)?[-+?<>]"
 _RULES = "=-_─━═⎯┄"
 _RULE = r"([=\-_─━═⎯┄])\1{3,}"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from unittest import mock
 
-from fonn import limits, paths
+from fonn import cleanup, limits, paths, render
 from fonn.observation import Observation
 from fonn.pipeline import decide
 from fonn.settings import Settings
@@ -18,6 +18,7 @@ from fonn.store.record import to_bytes, to_text
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 FONN = str(Path(sys.executable).with_name("fonn"))
+MARKER = re.compile(r"\[fonn: .*?\blines? (\d+)(?:-(\d+))?(?:\]$|[,;:] )")
 NOISY = "start of the run\n" + "waiting for the database to come up\n" * 200 + "end of the run\n"
 
 
@@ -87,3 +88,22 @@ def all_cases():
 
 def squeezed(text):
     return " ".join(text.split())
+
+
+def assert_accounted_for(original, delivered):
+    """Kept lines are the original's, in order and only cleaned; markers cover exactly the others."""
+    raw, cleaned = cleanup.split_lines(original), cleanup.clean_lines(original)
+    position = 0
+    for line in cleanup.split_lines(delivered)[:-1]:
+        if line.startswith(render.OPENING):
+            first, last = MARKER.match(line).groups()
+            assert int(first) == position + 1
+            position = int(last or first)
+        else:
+            assert line == raw[position] or unpadded(line) == unpadded(cleaned[position])
+            position += 1
+    assert position == len(raw)
+
+
+def unpadded(line):
+    return re.sub(r"([-=_.─━═⎯┄])\1+", r"\1", re.sub(r"^(_ )+_$", "_", squeezed(line)))

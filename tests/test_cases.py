@@ -1,38 +1,17 @@
 """The golden cases, and the contract that every adapter meets on them."""
 
 import random
-import re
 
 import pytest
-from support import CASES, all_cases, dry_run, squeezed
+from support import CASES, all_cases, assert_accounted_for, dry_run, squeezed
 
-from fonn import cleanup, guard, render
+from fonn import cleanup, guard
 from fonn.adapters import registry
 from fonn.settings import LEVELS
 from fonn.store.record import to_bytes
 
 each_case = pytest.mark.parametrize("case", all_cases(), ids=str)
-MARKER = re.compile(r"\[fonn: .*?\blines? (\d+)(?:-(\d+))?(?:\]$|[,;:] )")
 LATER_OUTPUT = "".join(f"a later command printed this, row {letter}\n" for letter in "abcdef")
-
-
-def assert_accounted_for(original, delivered):
-    """Kept lines are the original's, in order and only cleaned; markers cover exactly the others."""
-    raw, cleaned = cleanup.split_lines(original), cleanup.clean_lines(original)
-    position = 0
-    for line in cleanup.split_lines(delivered)[:-1]:
-        if line.startswith(render.OPENING):
-            first, last = MARKER.match(line).groups()
-            assert int(first) == position + 1
-            position = int(last or first)
-        else:
-            assert line == raw[position] or unpadded(line) == unpadded(cleaned[position])
-            position += 1
-    assert position == len(raw)
-
-
-def unpadded(line):
-    return re.sub(r"([-=_.─━═⎯┄])\1+", r"\1", re.sub(r"^(_ )+_$", "_", squeezed(line)))
 
 
 @each_case

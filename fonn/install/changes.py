@@ -113,7 +113,8 @@ def _without_fonn(file: TextFile, lists: Sequence[Entries]) -> str | None:
         for entries in lists:
             document.clear(entries, receipt.empty)
         text = document.text
-    return None if not receipt.existed and text.strip() in ("", "{}") else text
+    is_ours = not receipt.existed and not file.path.is_symlink()
+    return None if is_ours and text.strip() in ("", "{}") else text
 
 
 def _lists_by_file(plan: Plan) -> dict[Path, list[Entries]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from collections.abc import Sequence
 from typing import Any
@@ -24,6 +25,10 @@ def add(text: str, keys: Sequence[str], key: str | None, value: object) -> str:
 
 
 def remove(text: str, keys: Sequence[str | int]) -> str:
+    # Deleting an emptied table from the document would take the comments below its header too.
+    without_header, found = re.subn(rf"(?m)^\n?\[{re.escape('.'.join(map(str, keys)))}\]\n", "", text)
+    if found == 1:
+        return without_header
     document = tomlkit.parse(text)
     del _find(document, keys[:-1])[keys[-1]]
     return tomlkit.dumps(document)

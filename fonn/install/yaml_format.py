@@ -27,6 +27,8 @@ def add(text: str, keys: Sequence[str], key: str | None, value: object) -> str:
         # A file of comments alone loads as nothing.
         return (text.rstrip() + "\n" + _dumped(yaml, {key: value})).lstrip()
     container = _find(document, keys)
+    if not container:
+        container.fa.set_flow_style()
     if key is None:
         container.append(value)
     else:

@@ -1,0 +1,79 @@
+import json
+
+import pytest
+from support import run_fonn, write_config
+
+from fonn import errorlog, hosts, launcher, settings
+
+NO_AGENTS = {"PATH": "/nonexistent"}
+
+
+@pytest.mark.parametrize("answer", [b"n\n", b""])
+def test_install_shows_a_diff_and_changes_nothing_without_a_yes(answer, home):
+    result = run_fonn("install", "claude", "--mode", "observe", stdin=answer)
+    assert b'+mode = "observe"' in result.stdout and b'+    "PostToolUse": [' in result.stdout
+    assert (result.returncode, list(home.iterdir())) == (1, [])
+
+
+def test_options_are_saved_and_survive_a_reinstall():
+    run_fonn("install", "codex", "--mode", "observe", "--rewrite", stdin="y\n")
+    assert b"already installed" in run_fonn("install", "codex").stdout
+    assert (settings.load().mode, settings.load().rewrite) == ("observe", ("codex",))
+    run_fonn("uninstall", "codex", "--yes")
+    assert settings.load().rewrite == ()
+
+
+def test_a_bare_install_offers_each_agent_that_is_present(home):
+    assert b"no agent was found" in run_fonn("install", env=NO_AGENTS).stderr
+    for name in (".claude", ".gemini"):
+        (home / name).mkdir()
+    assert run_fonn("install", stdin="n\ny\n", env=NO_AGENTS).returncode == 0
+    assert [(home / name / "settings.json").exists() for name in (".claude", ".gemini")] == [False, True]
+
+
+def test_uninstall_works_with_a_broken_config(home):
+    run_fonn("install", "claude", "--yes")
+    write_config("mode = ")
+    assert run_fonn("uninstall", "claude", "--yes").returncode == 0
+    assert not (home / ".claude").exists()
+
+
+def problems(**options):
+    result = run_fonn("doctor", "--json", **options)
+    found = [finding for finding in json.loads(result.stdout)["findings"] if not finding["ok"]]
+    assert result.returncode == bool(found)
+    return "\n".join(f"{finding['text']} {finding['fix']}" for finding in found)
+
+
+@pytest.mark.parametrize("name", [name for name in hosts.NAMES if name != "codex"])
+def test_doctor_passes_a_new_install_and_counts_nothing(name):
+    run_fonn("install", name, "--yes")
+    assert problems() == ""
+    assert json.loads(run_fonn("list", "--json").stdout) == []
+
+
+def test_doctor_without_a_hook():
+    assert "fonn install" in problems()
+
+
+def test_doctor_finds_a_project_install(tmp_path):
+    run_fonn("install", "claude", "--project", "--yes", cwd=tmp_path)
+    assert problems(cwd=tmp_path) == ""
+
+
+def test_doctor_runs_the_installed_command_and_a_reinstall_mends_it(home):
+    run_fonn("install", "claude", "--yes")
+    path = home / ".claude" / "settings.json"
+    moved = path.read_text().replace("hook_entry.py", "gone.py").replace(launcher.fonn_argv()[0], "/gone/bin/fonn")
+    path.write_text(moved)
+    assert "did not shorten a sample Run `fonn install claude`" in problems()
+    run_fonn("install", "claude", "--yes")
+    assert (problems(), "gone" in path.read_text()) == ("", False)
+
+
+def test_doctor_names_the_line_of_a_broken_config_and_recent_errors():
+    run_fonn("install", "claude", "--yes")
+    write_config('\nlevel = "loud"')
+    errorlog.record("claude", ValueError("an odd payload"))
+    found = problems()
+    assert "line 2: level" in found and "ValueError: an odd payload" in found
