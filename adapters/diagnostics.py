@@ -55,7 +55,9 @@ def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], ro
     folder.fold_repeats(found)
     for one in found:
         marks.claim(one.start, one.stop)
-    for one in sorted(found, key=lambda one: one.severity != "error"):
+    # Errors go before warnings, and the first message under each code before the others.
+    openers = {one.code: one for one in reversed(found)}
+    for one in sorted(found, key=lambda one: (one.severity != "error", openers[one.code] is not one)):
         cause = causes[one]
         if cause is one:
             marks.rank(Tier.MESSAGE, one.headline)
@@ -83,13 +85,16 @@ class _Folder:
         self.shown_notes: dict[str, tuple[int, Diagnostic]] = {}
 
     def fold_copies(self, found: Sequence[Diagnostic]) -> None:
-        """Fold exact copies that directly follow the first of their kind."""
-        first: Diagnostic | None = None
+        """Fold exact copies of the diagnostic just above. Where that one folds as a repeat, its marker covers them."""
         for previous, one in pairwise(found):
-            first = first if previous in self.copies else previous
-            if first and self.causes[one] is first and self._is_copy(one, first) and self._touch(previous, one):
-                self.copies.add(one)
+            if (
+                self.causes[one] is self.causes[previous]
+                and self._is_copy(one, previous)
+                and self._touch(previous, one)
+            ):
                 self.marks.repeat(one.start, one.stop, previous.start, "more identical diagnostics", count=1)
+                if self.causes[previous] is previous or previous in self.copies:
+                    self.copies.add(one)
 
     def fold_repeats(self, found: Sequence[Diagnostic]) -> None:
         above: Diagnostic | None = None
@@ -106,12 +111,15 @@ class _Folder:
 
     def name_in_a_cut(self, cause: Diagnostic) -> str:
         """What follows "same error as". Nothing, if no name would single that diagnostic out."""
-        if self.uses[cause.place] == 1 and _names_file(cause.place):
+        if self._is_known_by_place(cause):
             return cause.place
         return f'"{cause.says[0]}"' if self.uses[cause.says[0]] == 1 else ""
 
-    def _is_copy(self, one: Diagnostic, first: Diagnostic) -> bool:
-        return self.lines[one.start : one.stop] == self.lines[first.start : first.stop]
+    def _is_known_by_place(self, cause: Diagnostic) -> bool:
+        return self.uses[cause.place] == 1 and _names_file(cause.place)
+
+    def _is_copy(self, one: Diagnostic, other: Diagnostic) -> bool:
+        return self.lines[one.start : one.stop] == self.lines[other.start : other.stop]
 
     def _touch(self, earlier: Diagnostic, later: Diagnostic) -> bool:
         return all(is_blank(self.lines[index]) for index in range(earlier.stop, later.start))
@@ -154,7 +162,7 @@ class _Folder:
         if cause.code and self.uses[cause.code] == 1:
             return f"{cause.code} again"
         message = cause.says[0]
-        by_place = self.uses[cause.place] == 1 and _names_file(cause.place)
+        by_place = self._is_known_by_place(cause)
         if self.uses[message] == 1 and not (by_place and len(message) > len(cause.place) + 20):
             return f'"{message}" again'
         return f"same {cause.severity} as {cause.place}" if by_place else ""

@@ -1,0 +1,125 @@
+"""Compilers and checkers: a reader can tell every location's message from what is delivered."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import CASES, dry_run
+
+MESSAGES = (
+    ("TS2339", "Property 'price' does not exist on type 'Item'."),
+    ("TS2339", "Property 'a_much_longer_name_than_price' does not exist on type 'InvoiceLine'."),
+    ("TS2322", "Type 'a' is bad."),
+    ("TS2322", "Type 'b' is bad."),
+    ("TS7006", "Parameter 'raw' implicitly has an 'any' type."),
+)
+ERROR = re.compile(r"(\S+): error (TS\d+): (.*)")
+
+
+def tsc(place, message=MESSAGES[0]):
+    return f"{place}: error {message[0]}: {message[1]}\n"
+
+
+def delivered(text, level="standard", **known):
+    return dry_run(text, "npm run build", level, **known).text
+
+
+def read_back(text):
+    """Each location with its error, as someone who follows the markers would find them."""
+    told, shown = set(), []
+    for line in text.splitlines():
+        if error := ERROR.fullmatch(line):
+            shown.append(error.groups())
+            told.add(error.groups())
+        elif marker := re.fullmatch(
+            r"\[fonn: (?:\d+ more identical diagnostics?(?:, )?)?(.*?)(?:, )?lines? [\d-]+\]", line
+        ):
+            for group in filter(None, re.split(r"; |, (?=\D)", marker[1])):
+                name, _, places = group.rpartition(" at ")
+                (meant,) = {
+                    (code, message)
+                    for place, code, message in (shown[-1:] if name == "same error" else shown)
+                    if name in ("same error", f"same error as {place}", f"{code} again", f'"{message}" again')
+                }
+                told.update((place, *meant) for place in places.split())
+    return told
+
+
+@given(st.lists(st.tuples(st.sampled_from("ab"), st.integers(1, 6), st.sampled_from(MESSAGES)), max_size=30))
+def test_markers_say_which_message_each_location_has(errors):
+    expected = [(f"src/{file}.ts({line},1)", *message) for file, line, message in errors]
+    text = "".join(tsc(place, message) for place, *message in expected)
+    assert read_back(delivered(text)) == set(expected)
+
+
+def test_strict_folds_only_adjacent_identical_diagnostics():
+    elaborated = tsc("a.ts(1,1)") + "  Type 'undefined' is not assignable to type 'string'.\n"
+    others = tsc("a.ts(2,1)") + tsc("a.ts(3,1)") + tsc("a.ts(4,1)")
+    text = delivered(elaborated * 4 + others + tsc("a.ts(4,1)"), "strict")
+    assert text.startswith(f"{elaborated}[fonn: 3 more identical diagnostics, lines 3-8]\n{others}")
+    assert f"{others}[fonn: 1 more identical diagnostic, line 12]\n" in text
+
+
+@pytest.mark.parametrize("prefix", ["", "shop build: "])
+def test_another_elaboration_is_another_message(prefix):
+    text = "".join(
+        prefix + tsc(f"a.ts({line},1)") + f"{prefix}  Types of property '{name}' are incompatible.\n"
+        for line, name in enumerate(["sku", "sku", "sku", "cents"], 1)
+    )
+    shown = delivered(text)
+    assert (shown.count("'sku'"), shown.count("'cents'")) == (1, 1)
+    assert all(f"a.ts({line},1)" in shown for line in range(1, 5))
+
+
+def test_a_budget_keeps_a_late_message_and_every_location():
+    places = [f"src/a.ts({line},1)" for line in range(1, 60)]
+    text = "".join(tsc(place) + f"  because of {'x' * 200}\n" for place in places) + tsc("z.ts(1,1)", MESSAGES[4])
+    shown = delivered(text + "".join(f"unrelated row {chr(97 + n % 26)} {n}\n" for n in range(400)), budget=2200)
+    assert len(shown) <= 2200
+    assert [fact for fact in (*places, MESSAGES[4][1]) if fact not in shown] == []
+
+
+def test_gcc_keeps_the_function_of_a_later_new_error():
+    repeat = "a.c:{}:5: warning: comparison of integer expressions of different signedness [-Wsign-compare]\n"
+    text = "a.c: In function ‘one’:\n" + repeat.format(1) + "a.c: In function ‘two’:\n"
+    text += repeat.format(2) + repeat.format(3) + "a.c:4:1: error: expected ‘;’ before ‘}’ token\n"
+    assert "In function ‘two’:\n[fonn: -Wsign-compare again at a.c:2 :3, lines 4-5]\na.c:4:1" in delivered(text)
+
+
+def test_an_eslint_message_that_runs_over_lines_keeps_its_row():
+    problem = "  {}:5  error  Error: Calling setState synchronously within an effect can trigger renders\n\nWhy: {}\n"
+    text = "\n/srv/app/a.jsx\n" + "".join(problem.format(line, line) for line in range(1, 5))
+    assert text in delivered(text)
+
+
+def test_lines_of_gos_logger_are_not_diagnostics():
+    text = "".join(f"main.go:{line}: opened the connection to the database\n" for line in (10, 20, 30, 40))
+    assert text in delivered(text)
+
+
+def test_a_build_that_stops_keeps_its_last_crate():
+    text = "".join(f"   Compiling crate{number} v1.0.{number}\n" for number in range(9))
+    assert delivered(text).startswith("[fonn: 8 crate progress rows, lines 1-8]\n   Compiling crate8 v1.0.8\n")
+
+
+def test_ruffs_older_full_format():
+    finding = (
+        "a.py:{0}:1: E402 Module level import not at top of file\n  |\n{0} | import os\n  | ^^^^^^^^^ E402\n  |\n\n"
+    )
+    text = delivered("".join(finding.format(line) for line in (3, 4, 5)))
+    assert text.startswith(finding.format(3) + "[fonn: same error at a.py:4:1 a.py:5:1, lines 7-17]\n")
+
+
+def test_googletest_rows_fold_under_ctest_but_not_those_around_a_print():
+    passing = "".join(f"[ RUN      ] Gauge.Case{n}\n[       OK ] Gauge.Case{n} (0 ms)\n" for n in range(4))
+    telling = "[ RUN      ] Gauge.Rounds\ngauge.cc:9: Failure\n[  FAILED  ] Gauge.Rounds (0 ms)\n"
+    text = delivered("    Start 1: gauge\n1/1 Test #1: gauge .......***Failed    0.01 sec\n" + passing + telling)
+    assert "Case2" not in text
+    assert telling in text
+
+
+def test_a_ctest_run_quoted_by_a_failing_test_stays():
+    inner = (CASES / "ctest" / "plain.txt").read_text(encoding="utf-8")
+    outer = "1/2 Test #1: nested ....***Failed    0.01 sec\n{}2/2 Test #2: last ....   Passed    0.01 sec\n"
+    assert inner in delivered(outer.format(inner) + "\n50% tests passed, 1 tests failed out of 2\n")
