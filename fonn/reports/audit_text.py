@@ -23,13 +23,6 @@ def lines(audit: Audit, transcripts: Transcripts, everything: bool) -> Iterator[
     yield from _savings("By agent", ranked(audit.agents) if len(audit.agents) > 1 else [], most)
     yield from _costs("Left alone, because", audit.left_alone, audit.total, most)
     yield from _costs("Costly and not yet covered", audit.uncovered, audit.total, most)
-    yield from table(
-        ["Not counted above, because", "calls", "read", "saved"],
-        (
-            [reason, tally.calls, tally.read_characters, tally.saved_characters]
-            for reason, tally in ranked(audit.uncounted)
-        ),
-    )
     yield from _changes(audit, most)
     yield from problems(transcripts, everything)
     yield ""
@@ -67,6 +60,9 @@ def _headline(audit: Audit, transcripts: Transcripts) -> Iterator[str]:
             f"That counts {total.added_characters:,} characters more in {counted(total.longer_calls, 'call')}, "
             "where fonn delivers the facts and the agent only showed a preview."
         )
+    for reason, tally in ranked(audit.uncounted):
+        change = f"{abs(tally.saved_characters):,} characters {'saved' if tally.saved_characters >= 0 else 'added'}"
+        yield f"Not counted: {change} in {counted(tally.calls, 'call')} where {reason}."
 
 
 def _savings(title: str, tallies: Sequence[tuple[str, Tally]], most: int | None) -> Iterator[str]:

@@ -10,7 +10,7 @@ from fonn.observation import Observation
 from fonn.store.record import ID_LENGTH, to_bytes
 
 ONLY_A_PART = "the transcript holds only a part of the output"
-NEEDS_REWRITE = "Codex ran it from a script, which needs `fonn install codex --rewrite`"
+NEEDS_REWRITE = "Codex ran the command from a script, which needs `fonn install codex --rewrite`"
 
 
 @dataclass

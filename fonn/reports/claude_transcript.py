@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from fonn import hosts, limits
+from fonn import limits
+from fonn.hosts import claude_bash
 from fonn.hosts.base import Json, at, text_at
 from fonn.hosts.saved_file import read_saved
 from fonn.observation import Observation
@@ -75,7 +76,7 @@ class ClaudeTranscript:
         if saved := text_at(response, "persistedOutputPath") or (preview and not stdout and preview[1]):
             whole = self._saved_output(os.path.basename(saved))
             observation.text = whole or stdout or observation.text[preview.end() if preview else 0 :]
-            observation.whole, observation.budget = bool(whole), hosts.load("claude").shows
+            observation.whole, observation.budget = bool(whole), claude_bash.SHOWN
         elif stdout and observation.text.startswith(stdout):
             observation.text, observation.native_size = stdout, len(stdout)
 

@@ -7,14 +7,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from fonn import launcher, programs, rewrite
+from fonn import launcher, limits, programs, rewrite
+from fonn.hosts import codex
 from fonn.hosts.base import Json, at, text_at
 from fonn.observation import Observation
 from fonn.reports.calls import NEEDS_REWRITE, Call, text_of
 from fonn.settings import Settings
 
-_SHOWS = 40_000
-_LONGEST_REPLY = 10_000
+_SHOWS = codex.HOST.shows
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "container.exec")
 _HEADER = re.compile(
     r"(?:(?:Chunk ID|Wall time|Process|Exit code|Original token count|Total output).*\n){1,6}Output:\n"
@@ -75,7 +75,7 @@ class CodexTranscript:
             self._commands[key] = self._running.get(str(at(arguments, "session_id")), "")
 
     def _direct_call(self, key: str, read: str) -> Call:
-        """The hook gets the very text that the model would read, cut or not, without its header."""
+        """The header is in neither the original nor the saving: a reply has one of its own."""
         execution = self._executions.pop(key, None)
         self._answered.add(key)
         command = self._commands.pop(key, "") or _command_line(at(execution, "command"))
@@ -86,12 +86,11 @@ class CodexTranscript:
         elif text.startswith('{"output":') and at(wrapped := _parsed(text), "metadata"):
             text, exit_code = text_at(wrapped, "output"), at(wrapped, "metadata", "exit_code")
         observation = self._observation(text, command, exit_code)
-        # A reply drops the header, so it has to state the exit code again.
-        restated = len(f"Process exited with code {exit_code}\n")
-        observation.native_size = max(len(read) - restated, 0)
-        observation.ceiling = _LONGEST_REPLY - restated
-        if _CUT.search(text):
-            observation.whole, observation.budget = False, observation.ceiling
+        observation.ceiling = min(codex.MAX_REPLY_BYTES - len(header), len(text) - limits.MIN_SAVING)
+        recorded = text_at(execution, "aggregated_output")
+        if _CUT.search(text) and len(recorded) > len(text) and recorded.endswith(text[-len(text) // 4 :]):
+            observation.text = recorded
+            observation.budget = observation.ceiling if len(text) < codex.MAX_REPLY_BYTES + limits.MIN_SAVING else None
         if running := _RUNNING.search(header):
             self._running[running[1]] = command
             observation.not_plain = "unfinished"

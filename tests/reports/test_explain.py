@@ -1,0 +1,79 @@
+import re
+
+import pytest
+from reports.making import CONTROLS, PYTEST, archived, files_under, is_inert, json_report, report
+from support import NOISY, run_fonn, write_config
+
+from fonn import archiving
+
+CHECKS = ["mode", "plain text", "not already filtered", "length", "recognised", "safe reduction", "minimum saving"]
+
+
+def spans(explained):
+    return [(marker["first_line"], marker["last_line"], marker["marker"]) for marker in explained["markers"]]
+
+
+def test_stdin_is_explained_and_nothing_is_stored(home):
+    text = report("explain", "--command", "pytest -v", stdin=PYTEST)
+    assert re.findall(r"^  \d (.*?) +pass  ", text, re.MULTILINE) == CHECKS
+    assert "v pytest, noise: 57 PASSED rows\n  8 - tests/test_cart.py" in text
+    numbered = re.findall(r"^ *(\d+) ([ ~-]) (.*)$", text.partition("\nOriginal")[2], re.MULTILINE)
+    assert [(int(number), line) for number, _, line in numbered] == list(enumerate(PYTEST.splitlines(), 1))
+    assert {sign for _, sign, line in numbered if " PASSED " in line} == {"-"}
+    assert files_under(home) == {}
+
+
+def test_it_proposes_what_filter_delivers():
+    arguments = ("--command", "pytest -v", "--exit-code", 1, "--budget", 900)
+    explained = json_report("explain", *arguments, stdin=PYTEST)
+    assert explained["proposed"].splitlines()[:-1] == report("filter", *arguments, stdin=PYTEST).splitlines()[:-1]
+    assert any(marker["cut"] for marker in explained["markers"])
+
+
+def test_the_check_that_stops_gives_its_reason():
+    explained = json_report("explain", "--command", "cat log", stdin=PYTEST)
+    assert [check["passed"] for check in explained["checks"]] == [True] * 4 + [False] + [None] * 3
+    assert (explained["proposed"], explained["markers"]) == (None, [])
+    assert "Left alone: the command is a read" in report("explain", "--command", "cat log", stdin=PYTEST)
+
+
+def test_brief_prints_the_ends_of_a_fold():
+    assert report("explain", "--brief", stdin=NOISY).count("waiting for the database") == 5
+
+
+@pytest.mark.parametrize("budget", [None, 1_200])
+def test_an_id_is_explained_as_it_was_delivered_and_is_no_fetch(budget):
+    decision = archived(PYTEST, show_command="/a/long/way/to/the/bin/fonn show", command="pytest -v", budget=budget)
+    explained = json_report("explain", decision.id, env={"FONN_LEVEL": "strict", "FONN_MODE": "off"})
+    assert (explained["proposed"], explained["note"]) == (decision.proposed, "")
+    assert [check["passed"] for check in explained["checks"]] == [True] * 8
+    assert spans(explained) == [(marker.start + 1, marker.stop, marker.text) for marker in decision.markers]
+    assert archiving.opened().entry(decision.id).fetches == 0
+
+
+@pytest.mark.parametrize("budget", [None, 1_200])
+def test_where_a_replay_differs_the_archived_markers_are_shown(budget):
+    decision = archived(PYTEST, command="pytest -v", budget=budget)
+    write_config('disabled = ["pytest"]')
+    explained = json_report("explain", decision.id)
+    assert spans(explained) == [(marker.start + 1, marker.stop, marker.text) for marker in decision.markers]
+    assert "A replay gives another result" in report("explain", decision.id)
+
+
+def test_options_try_an_archived_output_with_other_values():
+    output_id = archived().id
+    assert json_report("explain", output_id, "--level", "strict")["proposed"] is None
+    assert "only a proposal" in report("explain", output_id, "--mode", "observe")
+
+
+def test_without_input_it_says_what_to_do():
+    empty, unknown = run_fonn("explain"), run_fonn("explain", "zzzzzzzz")
+    assert empty.returncode == 2 and b"| fonn explain" in empty.stderr
+    assert unknown.returncode == 1 and b"unknown id" in unknown.stderr
+
+
+def test_recorded_text_cannot_control_the_terminal():
+    text = f"{CONTROLS}\udcff\n" * 3 + NOISY
+    for arguments in ([], ["--json"]):
+        assert is_inert(report("explain", "--command", f"make '{CONTROLS}'", *arguments, stdin=text))
+    assert "\ufffd" in json_report("explain", stdin=text)["original"]

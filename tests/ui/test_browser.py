@@ -1,0 +1,224 @@
+import os
+import shutil
+
+import pytest
+from reports.making import PYTEST, archived, files_under, stored
+from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+from support import NOISY
+from ui.serving import serving
+
+pytestmark = pytest.mark.browser
+
+FLAGS = (
+    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync --disable-dev-shm-usage --disable-smooth-scrolling "
+    "--window-size=1280,1000"
+)
+MARKUP = "<img src=x onerror=\"document.title='ran'\"><script>document.title='ran'</script>"
+PASTE = """
+const data = new DataTransfer();
+data.setData("text/plain", arguments[0].repeat(arguments[1]) + arguments[2]);
+const box = document.getElementById("text");
+box.select();
+box.dispatchEvent(new ClipboardEvent("paste", {clipboardData: data, bubbles: true, cancelable: true}));
+"""
+VISIBLE_TEXTS = """
+const nodes = [...document.querySelectorAll(arguments[0])];
+return nodes.filter((node) => node.checkVisibility()).map((node) => node.textContent);
+"""
+ROWS_IN_VIEW = """
+const pane = document.querySelectorAll("section:not([hidden]) .pane")[arguments[0]];
+const top = pane.getBoundingClientRect().top;
+return [...pane.querySelectorAll(".row")]
+  .filter((row) => row.getBoundingClientRect().top >= top && row.getBoundingClientRect().top < top + pane.clientHeight)
+  .map((row) => row.textContent);
+"""
+ORIGINAL, RESULT = 0, 1
+
+
+class Browser:
+    def __init__(self, driver, address):
+        self.driver = driver
+        self.address = address
+
+    def open(self, place=""):
+        self.driver.get(self.address + place)
+
+    def find(self, selector):
+        return self.driver.find_element(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        return self.driver.execute_script(VISIBLE_TEXTS, selector)
+
+    def until(self, condition):
+        return WebDriverWait(self.driver, 90, 0.05, [StaleElementReferenceException]).until(lambda _: condition())
+
+    def sees(self, selector, text):
+        self.until(lambda: any(text in found for found in self.texts(selector)))
+
+    def in_view(self, pane, text):
+        self.until(lambda: any(text in row for row in self.driver.execute_script(ROWS_IN_VIEW, pane)))
+
+    def paste(self, text, times=1, ending=""):
+        self.driver.execute_script(PASTE, text, times, ending)
+
+    def press(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def tab_to(self, selector):
+        for _ in range(40):
+            self.press(Keys.TAB)
+            if self.driver.execute_script("return document.activeElement.matches(arguments[0])", selector):
+                return
+        pytest.fail(f"the keyboard does not reach {selector}")
+
+
+@pytest.fixture(scope="module")
+def driver(tmp_path_factory):
+    chromium, chromedriver = shutil.which("chromium"), shutil.which("chromedriver")
+    assert chromium and chromedriver, "these tests need chromium and chromedriver on the PATH"
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    for flag in FLAGS.split() + ["--no-sandbox"] * (os.geteuid() == 0):
+        options.add_argument(flag)
+    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path_factory.mktemp("browser"))}
+    with webdriver.Chrome(options, webdriver.ChromeService(chromedriver, env=environment)) as started:
+        yield started
+
+
+@pytest.fixture
+def browser(driver):
+    with serving() as page:
+        yield Browser(driver, page.address)
+        loaded = driver.execute_script("return performance.getEntriesByType('resource').map(entry => entry.name)")
+        driver.get("about:blank")
+    assert loaded and all(name.startswith(f"http://127.0.0.1:{page.port}/") for name in loaded)
+    assert [entry for entry in driver.get_log("browser") if entry["source"] != "network"] == []
+
+
+@pytest.fixture
+def playground(browser):
+    browser.open()
+    browser.sees(".headline", "% shorter")
+    return browser
+
+
+def test_a_sample_passes_the_checks_and_its_folds_are_highlighted(playground, home):
+    assert len(playground.texts(".checks .passed")) == 7
+    playground.in_view(RESULT, "[fonn: 57 PASSED rows")
+    assert PYTEST.splitlines()[7] in playground.texts(".row.folded.noise")
+    playground.find(".row.skipped").click()
+    playground.sees(".row.folded", PYTEST.splitlines()[30])
+    assert files_under(home) == {}
+
+
+def test_command_mode_and_level_change_the_verdict(playground):
+    playground.find("[value=log]").click()
+    playground.sees(".checks .stopped", "nothing to fold")
+    playground.find("[value=similar]").click()
+    playground.sees(".row.marker", "similar lines")
+    playground.find("[value=observe]").click()
+    playground.sees(".detail", "the model reads the original")
+    playground.find("#command").send_keys(" | grep batch")
+    playground.sees(".checks .stopped", "the command is a read")
+    playground.find("#budget").send_keys("many")
+    playground.sees("#problem", "budget must be a whole number")
+    assert playground.texts(".headline") == []
+
+
+def test_the_result_pane_holds_exactly_the_result(browser):
+    decision = archived(PYTEST, command="pytest -v", budget=1_500)
+    browser.open(f"#history/{decision.id}")
+    browser.sees(".row.cut", "[fonn: cut")
+    browser.find("#archived .unfold").click()
+    assert browser.texts(".pane:last-child .row:not(.void)") == decision.proposed.splitlines()
+    assert browser.texts(".pane:nth-last-child(2) .row:not(.void)") == PYTEST.splitlines()
+
+
+def test_everything_works_by_keyboard(playground):
+    output_id = archived(command="make all").id
+    playground.tab_to("[value=go]")
+    playground.press(Keys.ENTER)
+    playground.sees(".row", "TestSubtractiveForms")
+    playground.tab_to("[name=level]")
+    playground.press(Keys.ARROW_LEFT)
+    assert playground.find("[value=strict]").is_selected()
+    playground.tab_to("[href='#history']")
+    playground.press(Keys.ENTER)
+    playground.sees("#outputs a", "make all")
+    playground.tab_to("#outputs a")
+    playground.press(Keys.ENTER)
+    playground.sees("#entry-about", f"fonn show {output_id}")
+    playground.tab_to(".unfold")
+    playground.press(Keys.SPACE, "n")
+    playground.sees(".row.marker.current", "identical lines")
+    playground.tab_to(".pane")
+    playground.press(Keys.END)
+    playground.in_view(RESULT, "end of the run")
+
+
+def test_output_and_commands_stay_text(browser):
+    archived(f"{MARKUP}\n{NOISY}", command=f"make '{MARKUP}'", agent=MARKUP)
+    browser.open("#history")
+    browser.sees("#outputs a", MARKUP)
+    browser.find("#search").send_keys("<img")
+    browser.sees("mark", "<img")
+    browser.find("#outputs a").click()
+    browser.sees(".row.found", MARKUP)
+    browser.find("#replay").click()
+    browser.sees("#tried .row", MARKUP)
+    assert browser.driver.find_elements(By.CSS_SELECTOR, "main img, main script") == []
+    assert browser.driver.title == "fonn: playground"
+
+
+def test_history_charts_savings_and_a_search_opens_the_folded_line(browser):
+    browser.open("#history")
+    browser.sees("#no-history", "fonn install")
+    stored(days_ago=4, mode="observe")
+    stored(days_ago=2, native_size=400)
+    saved = len(PYTEST) - len(archived(PYTEST, command="pytest -v").proposed)
+    browser.driver.refresh()
+    browser.sees("#found", "3 outputs")
+    assert browser.texts(".tiles .big")[::3] == [f"{saved - 600:,}", "4,000"]
+    assert [len(browser.texts(bars)) for bars in (".bar.filtered", ".bar.negative", ".bar.observed")] == [2, 1, 1]
+    browser.sees(".readout", f"{saved:,} saved")
+    browser.find("#search").send_keys("weight[FR-750]")
+    browser.sees("#found", "1 output")
+    browser.find("#outputs a").click()
+    browser.in_view(ORIGINAL, "weight[FR-750]")
+
+
+def test_a_paste_and_a_file_keep_carriage_returns(playground, tmp_path):
+    playground.paste("10%\r50%\r100%\n", 300)
+    playground.in_view(ORIGINAL, r"10%\r50%\r100%")
+    assert playground.find("#command").get_property("value") == ""
+    (tmp_path / "out.txt").write_bytes(("größe\r\n" * 500).encode("utf-16"))
+    playground.find("#file").send_keys(str(tmp_path / "out.txt"))
+    playground.in_view(ORIGINAL, r"größe\r")
+
+
+@pytest.mark.parametrize(("piece", "times"), [("tick\n", 1_000_000), ("x", 5_000_000)], ids=["lines", "one-line"])
+def test_five_megabytes_stay_a_small_document(playground, piece, times):
+    playground.paste(piece, times, "\nthe last line\n")
+    playground.sees(".size", "5,000,015 characters")
+    playground.driver.execute_script("document.querySelector('#tried .unfold').click()")
+    playground.find("#tried .pane").send_keys(Keys.END)
+    playground.in_view(ORIGINAL, "the last line")
+    playground.in_view(RESULT, "the last line")
+    assert len(playground.driver.page_source) < 100_000
+    assert playground.find("#text").get_property("value") == ""
+
+
+def test_dark_mode_follows_the_system(playground):
+    def brightness(scheme):
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        playground.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+        colours = [playground.find(".row").value_of_css_property(name) for name in ("background-color", "color")]
+        return [int(colour.split(",")[1]) for colour in colours]
+
+    (dark_ground, dark_text), (light_ground, light_text) = brightness("dark"), brightness("light")
+    assert dark_ground < 60 < 200 < dark_text and light_text < 60 < 200 < light_ground

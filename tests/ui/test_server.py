@@ -1,0 +1,124 @@
+import os
+import re
+
+import pytest
+from reports.making import PYTEST, archived, files_under, json_report, stored
+from support import NOISY, ROOT, run_fonn, write_config
+from ui.serving import serving
+
+from fonn import archiving, limits
+from fonn.ui import api
+from fonn.ui.server import Server
+
+
+@pytest.fixture
+def page():
+    with serving() as served:
+        yield served
+
+
+def test_it_binds_to_loopback_with_a_new_token_each_time():
+    with Server(0) as first, Server(0) as second:
+        assert first.socket.getsockname()[0] == "127.0.0.1"
+        assert first.token != second.token and len(first.token) >= 32
+
+
+def test_every_route_needs_the_token_and_the_pages_own_host_and_origin(page):
+    output_id = archived(NOISY + "hunter2\n").id
+    routes = ["assets/app.js", "api/start", "api/stats", "api/outputs?search=hunter", f"api/outputs/{output_id}"]
+    requests = [("/?token={}", None), ("/{}/api/try", "{}"), *((f"/{{}}/{route}", None) for route in routes)]
+    strangers = [
+        {"Host": f"example.test:{page.port}"},
+        {"Host": f"127.0.0.1.example.test:{page.port}"},
+        {"Origin": "http://example.test"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+    ]
+    for path, body in requests:
+        own = f"localhost:{page.port}"
+        assert page.request(path.format(page.token), body, Host=own, Origin=f"http://{own}")[0] == 200
+        refused = [page.request(path.format(token), body) for token in ("", page.token[:-1], "0" * 40, "%C3%A9")]
+        refused += [page.request(path.format(page.token), body, **headers) for headers in strangers]
+        for status, text, _ in refused:
+            assert status == 403 and page.token not in text and "hunter2" not in text
+
+
+def test_only_the_pages_own_files_are_served(page):
+    for path in ("assets/../server.py", "assets/..%2Fserver.py", "assets/", "api/samples/..%2Fsamples%2Fgo", "api/x"):
+        assert page.request(f"/{page.token}/{path}")[0] == 404
+
+
+def test_the_page_may_load_nothing_from_elsewhere_and_is_not_cached(page):
+    _, text, headers = page.request(f"/?token={page.token}")
+    assert "default-src 'none'" in headers["Content-Security-Policy"]
+    assert headers["Cache-Control"] == "no-store" and "Access-Control-Allow-Origin" not in headers
+    for address in re.findall(r'(?:src|href)="([^#"]+)"', text):
+        assert page.request(address)[0] == 200
+
+
+def test_the_playground_runs_the_pipeline_and_stores_nothing(page, home):
+    tried = page.api("try", {"text": PYTEST, "command": "pytest -v", "exit_code": "1", "level": "strict"})
+    explained = json_report("explain", "--command", "pytest -v", "--exit-code", 1, "--level", "strict", stdin=PYTEST)
+    assert tried["markers"] == explained["markers"] != []
+    assert page.api("outputs") == {"outputs": [], "more": False, "advice": json_report("stats")["advice"]}
+    assert files_under(home) == {}
+
+
+def test_each_sample_shows_what_it_is_there_for(page):
+    outcomes = {}
+    for sample in page.api("start")["samples"]:
+        tried = page.api("try", sample | page.api(f"samples/{sample['name']}") | {"level": "similar"})
+        outcomes[sample["name"]] = tried["adapters"][0] if tried["proposed"] else tried["checks"][4]["reason"]
+    assert outcomes == {
+        "pytest": "pytest",
+        "jest": "jest",
+        "go": "go_test",
+        "log": "similar",
+        "grep": "the command is a read",
+    }
+    assert {path.stem for path in (ROOT / "fonn/samples").glob("*.txt")} == set(outcomes)
+
+
+def test_bad_input_gets_a_message(page):
+    path = f"/{page.token}/api/try"
+    for body, message in [
+        ("[" * 100_000, "not a JSON object"),
+        ('{"text": 1}', "text must be a string"),
+        ('{"level": "loose"}', "strict, standard, similar"),
+        ('{"exit_code": "one"}', "exit code must be a whole number"),
+        ('{"budget": 5}', "from 200"),
+    ]:
+        status, text, _ = page.request(path, body)
+        assert status == 400 and message in text
+    assert page.request(path, "", **{"Content-Length": str(limits.MAX_PAYLOAD + 1)})[0] == 413
+    assert page.request(path, "", **{"Content-Length": "-1"})[0] == 411
+    write_config('\nlevel = "loose"')
+    assert page.api("start")["samples"] and "line 2" in page.request(path, "{}")[1]
+
+
+def test_history_has_pages_and_a_look_is_no_fetch(page):
+    ids = [stored(days_ago=number / 100) for number in range(1, api.PAGE + 2)]
+    first, second = page.api("outputs"), page.api(f"outputs?offset={api.PAGE}")
+    assert [output["id"] for output in first["outputs"] + second["outputs"]] == ids
+    assert (first["more"], second["more"]) == (True, False)
+    decision = archived()
+    assert page.api(f"outputs/{decision.id}")["proposed"] == decision.proposed
+    assert page.api("stats")["filtered"]["fetches"] == 0
+    archiving.opened().forget([decision.id])
+    status, text, _ = page.request(f"/{page.token}/api/outputs/{decision.id}")
+    assert status == 404 and "forget" in text
+
+
+def test_a_port_in_use_is_named(page):
+    result = run_fonn("ui", "--port", page.port, "--no-open")
+    assert result.returncode == 1 and f"port {page.port} cannot be used".encode() in result.stderr
+
+
+def test_the_browser_is_opened_at_the_address(tmp_path, monkeypatch):
+    browser, opened = tmp_path / "browser", tmp_path / "opened"
+    browser.write_text(f'#!/bin/sh\nprintf %s "$1" > "{opened}"\n')
+    browser.chmod(0o755)
+    os.mkfifo(opened)
+    monkeypatch.setenv("BROWSER", str(browser))
+    with serving("--port", "0") as page:
+        assert opened.read_text() == page.address
