@@ -26,7 +26,7 @@ def add(text: str, keys: Sequence[str], key: str | None, value: object) -> str:
 
 def remove(text: str, keys: Sequence[str | int]) -> str:
     # Deleting an emptied table from the document would take the comments below its header too.
-    without_header, found = re.subn(rf"(?m)^\n?\[{re.escape('.'.join(map(str, keys)))}\]\n", "", text)
+    without_header, found = re.subn(rf"(?m)^(?:\r?\n)?\[{re.escape('.'.join(map(str, keys)))}\]\r?\n", "", text)
     if found == 1:
         return without_header
     document = tomlkit.parse(text)
