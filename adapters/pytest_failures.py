@@ -11,6 +11,7 @@ from fonn.adapters.failures import Failure, Role, mark_failures
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.pytest_sections import Section, Sign, sign_of, title
 from fonn.adapters.rows import is_blank
+from fonn.adapters.twins import NamedFailure, mark_failures_and_twins
 
 _WORKER = re.compile(r"\[gw\d+\] \w+ -- Python \d\S* \S+")
 _PLACE = re.compile(r"(\S+:\d+): \S")
@@ -65,7 +66,7 @@ class Failures:
         lines = self._lines
         heading = title(lines[start])
         name = next((heading.removeprefix(lead) for lead in _ERROR_TITLES if heading.startswith(lead)), heading)
-        failure = Failure(name, start, stop)
+        failure = NamedFailure(name, start, stop, name, kind=heading.removesuffix(name))
         body, end = start + 1, outputs[0] if outputs else stop
         if body < end and _WORKER.fullmatch(lines[body]):
             self._marks.context(body, body + 1, "worker", _WORKER.fullmatch, (start,))
@@ -137,7 +138,11 @@ class Failures:
                 failure.names = [(line, failure.label) for line in failure.header]
             elif uses[failure.label] > 1:
                 failure.label = failure.names[0][1]
-        mark_failures(self._marks, self._lines, self._failures)
+        named = [failure for failure in self._failures if isinstance(failure, NamedFailure)]
+        if len(named) == len(self._failures):
+            mark_failures_and_twins(self._marks, self._lines, named)
+        else:
+            mark_failures(self._marks, self._lines, self._failures)
 
 
 def _is_import_hint(line: str) -> bool:

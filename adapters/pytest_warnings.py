@@ -27,7 +27,8 @@ def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
         has_source = stop - index > 1 and lines[stop - 1].startswith("    ")
         first = first_with.setdefault((warning[2], *lines[index + 1 : stop - has_source]), index)
         if first == index:
-            marks.context(origins + 1, index, "more tests", _ORIGIN.fullmatch, (index,), index - origins - 1)
+            label = "more tests" if "::" in lines[index - 1] else "more places"
+            marks.context(origins + 1, index, label, _ORIGIN.fullmatch, (index,), index - origins - 1)
             marks.rank(Tier.EXAMPLE, (index,))
         elif lines[index] in shown or is_library(warning[1]):
             marks.context(origins, stop, "repeated warnings", _is_group_row, (first,), 1)

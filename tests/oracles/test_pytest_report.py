@@ -131,18 +131,23 @@ def test_every_reported_fact_reaches_the_model(tmp_path, seed, options):
 def test_each_failure_leads_to_its_own_message(tmp_path, options):
     generate_suite(tmp_path, random.Random(options))
     (tmp_path / "test_two.py").unlink()
-    text = dry_run(run_pytest(tmp_path, options), "pytest", exit_code=1).text.partition("short test summary")[0]
-    pieces = re.split(r"^_+ (?:ERROR at teardown of )?(test_\d\[.*\]) _+$", text, flags=re.MULTILINE)[1:]
-    names, reports = pieces[::2], dict(zip(pieces[::2], pieces[1::2], strict=True))
+    output = run_pytest(tmp_path, options)
+    text = dry_run(output, "pytest", exit_code=1).text.partition("short test summary")[0]
+    header = re.compile(r"^_+ (?:ERROR at teardown of )?(test_\d\[.*\]) _+$", re.MULTILINE)
+    order, pieces = header.findall(output), header.split(text)[1:]
+    reports = dict(zip(pieces[::2], pieces[1::2], strict=True))
 
     def told(name):
-        """A failure's report, and those that its markers point to."""
-        pointed = re.findall(r"same error as (previous|test_\d\[.*?\])(?=, (?:lines? \d|same |\d))", reports[name])
-        earlier = (names[names.index(name) - 1] if label == "previous" else label for label in pointed)
-        return reports[name] + "".join(map(told, earlier))
+        """A failure's report, and those that its markers point to. A marker may also stand for the whole failure."""
+        if name not in reports:
+            return told(re.search(rf"same failure as (.*) in: (?:.* \| )?{re.escape(name)}(?: \| |, line)", text)[1])
+        label = r"same (?:error|failure) as (previous|test_\d\[.*?\])(?=, (?:lines? \d|same |\d))"
+        pointed = re.findall(label, reports[name])
+        before = order[order.index(name) - 1]
+        return reports[name] + "".join(told(before if other == "previous" else other) for other in pointed)
 
     failures = list(reported_failures(tmp_path))
-    assert "same error as" in text
+    assert re.search("same (error|failure) as", text)
     assert [test_id for test_id, message, _ in failures if message.strip() not in told(test_id.split("::", 1)[1])] == []
 
 
