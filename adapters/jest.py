@@ -4,24 +4,17 @@ from __future__ import annotations
 
 import re
 
-from fonn.adapters.failures import Failure
+from fonn.adapters.jest_output import SUITE, TEST, Detail, Output, Suite
 from fonn.adapters.js_failures import Report, short_labels
-from fonn.adapters.js_frames import is_frame, is_library
-from fonn.adapters.js_logs import Log, mark_logs
-from fonn.adapters.js_rows import FAILING, PASSING, SKIPPED, STAYS, Rows, block_end, indent, shrink_coverage
+from fonn.adapters.js_frames import is_frame
+from fonn.adapters.js_logs import mark_logs
+from fonn.adapters.js_rows import FAILING, PASSING, SKIPPED, STAYS, Rows, shrink_coverage
 from fonn.adapters.js_workspaces import mark_each_package
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.rows import is_blank
+from fonn.adapters.twins import NamedFailure, mark_failures_and_twins
 
-# With colour the verdict is padded. A project's name may come before the path.
-_SUITE = re.compile(r"(?:(PASS|FAIL) | (PASS|FAIL)  )(\S.*\.(?:[cm]?[jt]sx?|vue|coffee)|.+\.test\.\w+)( \(.{1,40}\))?$")
-_TEST = re.compile(r"(?:  )++([✓√✕×○✎]) ")
 _TIME = re.compile(r" \([\d.]+ ?m?s\)$")
-_CONSOLE = re.compile(r"(?:  ){1,2}console\.[a-zA-Z]+$")
-_TOTALS = ("Test Suites: ", "Tests:  ", "Snapshots:  ", 'Jest: "', "Jest: Coverage ")
-_BULLET = "  ● "
 _BROKEN_SUITE = "Test suite failed to run"
-_MAX_TITLE_LINES = 20
 _MAX_ADVICE_LINES = 40
 
 
@@ -30,7 +23,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
 
 def _mark_runs(marks: Marks, lines: Lines) -> None:
-    output = _Output(lines)
+    output = Output(lines)
     output.read()
     if output.suites or output.totals or output.failures or output.logs:
         _mark_rows(marks, lines, output)
@@ -41,122 +34,13 @@ def _mark_runs(marks: Marks, lines: Lines) -> None:
             marks.rank(Tier.SUMMARY, (index,))
 
 
-class _Suite:
-    """A `PASS` or `FAIL` row, and the tree of tests under it. A fragment begins in a suite with no row."""
-
-    def __init__(self, row: int, path: str = "", failed: bool = False, recap: bool = False) -> None:
-        self.row = row
-        self.path = path
-        self.failed = failed
-        self.recap = recap
-        """It is part of "Summary of all failing tests"."""
-        self.tree = range(row + 1, row + 1)
-        self.has_details = False
-
-
-class _Detail:
-    """A failure's bullet and its body."""
-
-    def __init__(self, suite: _Suite, title: str, start: int, body: range) -> None:
-        self.suite = suite
-        self.title = title
-        self.start = start
-        self.body = body
-
-
-class _Output:
-    def __init__(self, lines: Lines) -> None:
-        self._lines = lines
-        self._recap = False
-        self._suite = self.fragment = _Suite(-1)
-        self.suites: list[_Suite] = []
-        self.failures: list[_Detail] = []
-        self.logs: list[Log] = []
-        self.totals: list[int] = []
-
-    def read(self) -> None:
-        index = self._read_tree()
-        while index < len(self._lines):
-            index = self._read_from(index) if self._lines[index] else index + 1
-
-    def _read_from(self, index: int) -> int:
-        line = self._lines[index]
-        if line.startswith(_BULLET):
-            self._suite.has_details = True
-            return index + 1 if line == "  ● Console" else self._read_failure(index)
-        if _CONSOLE.match(line):
-            return self._read_log(index)
-        if row := _SUITE.match(line):
-            self._suite = _Suite(index, row[3], "FAIL" in (row[1], row[2]), self._recap)
-            self.suites.append(self._suite)
-            return self._read_tree()
-        if line.startswith(_TOTALS) and (self.totals or line.startswith(("Test Suites", "Jest")) or " total" in line):
-            self.totals.append(index)
-            self._recap = False
-        elif line == "Summary of all failing tests":
-            self._recap = True
-        return index + 1
-
-    def _read_tree(self) -> int:
-        lines = self._lines
-        start = end = self._suite.row + 1
-        for index in range(start, len(lines)):
-            line = lines[index]
-            if _TEST.match(line):
-                end = index + 1
-            elif _ends_tree(line, follows_row=start < index == end):
-                break
-        self._suite.tree = range(start, end)
-        return end
-
-    def _read_failure(self, start: int) -> int:
-        lines = self._lines
-        body = start + 1
-        for index in range(body, min(start + _MAX_TITLE_LINES, len(lines))):
-            if lines[index].startswith(_BULLET) or _SUITE.match(lines[index]):
-                break
-            if is_blank(lines[index]) or lines[index].startswith("    "):
-                body = index
-                break
-        stop = block_end(lines, body, 4)
-        if self._suite.failed or any(map(is_frame, lines[body:stop])):
-            self.failures.append(_Detail(self._suite, lines[start][len(_BULLET) :], start, range(body, stop)))
-        return stop
-
-    def _read_log(self, start: int) -> int:
-        lines = self._lines
-        depth = indent(lines[start]) + 2
-        stop = block_end(lines, start + 1, depth)
-        # A code frame's arrow sticks out to the left.
-        while arrow := next((n for n in range(stop, min(stop + 2, len(lines))) if lines[n].startswith("    > ")), 0):
-            stop = block_end(lines, arrow + 1, depth)
-        first = stop
-        while is_frame(lines[first - 1]):
-            first -= 1
-        if first == stop:
-            return stop
-        # The project's innermost frame is where it was logged. The others are that function's callers.
-        site = next((index for index in range(first, stop) if not is_library(lines[index])), first)
-        # A log that is printed at once, and not under "● Console", comes before its suite's verdict.
-        may_fail = self._suite.failed or not lines[start].startswith("    ")
-        self.logs.append(Log(start, stop, range(start, site + 1), str(self._suite.row) if may_fail else ""))
-        return stop
-
-
-def _ends_tree(line: str, follows_row: bool) -> bool:
-    if is_blank(line) or line.startswith((_BULLET, *_TOTALS)) or _CONSOLE.match(line) or _SUITE.match(line):
-        return True
-    # Only the rest of a title with a newline in it starts at the margin.
-    return not (line.startswith("  ") or follows_row)
-
-
-def _mark_rows(marks: Marks, lines: Lines, output: _Output) -> None:
+def _mark_rows(marks: Marks, lines: Lines, output: Output) -> None:
     rows = Rows(lines)
     last_total = output.totals[-1] if output.totals else -1
     titles = {detail.title.rpartition(" › ")[2] for detail in output.failures}
 
     def kind_of(index: int) -> str | None:
-        row = _TEST.match(lines[index])
+        row = TEST.match(lines[index])
         if not row:
             return None
         if row[1] in "✕×":
@@ -170,7 +54,7 @@ def _mark_rows(marks: Marks, lines: Lines, output: _Output) -> None:
         if suite.path and not (suite.failed or suite.has_details or shows_tests or "heap" in lines[suite.row][-12:]):
             rows.hide(suite.row, PASSING)
     rows.show_last(after=last_total)
-    rows.fold(marks, lambda line: line.startswith("  ") or _SUITE.match(line))
+    rows.fold(marks, lambda line: line.startswith("  ") or SUITE.match(line))
 
 
 def _without_time(title: str) -> str:
@@ -178,33 +62,41 @@ def _without_time(title: str) -> str:
     return title[: time.start()] if time else title
 
 
-def _mark_failures(marks: Marks, lines: Lines, output: _Output) -> None:
+def _mark_failures(marks: Marks, lines: Lines, output: Output) -> None:
     report = Report(marks, lines)
     details = _without_recap(marks, lines, output.failures)
     names = [detail.suite.path or detail.title if detail.title == _BROKEN_SUITE else detail.title for detail in details]
+    failures = []
     for detail, label in zip(details, short_labels(names, " › "), strict=True):
-        failure = Failure(label, detail.start, detail.body.stop)
+        # A title of several lines cannot be quoted in a marker, so its failure is nobody's twin.
+        kind = str(detail.start) if detail.body.start > detail.start + 1 else ""
+        failure = NamedFailure(label, detail.start, detail.body.stop, detail.title, kind=kind)
+        failures.append(failure)
         failure.header = range(detail.start, detail.body.start)
         if detail.suite.path:
             failure.header = (detail.suite.row, *failure.header)
         is_suite = detail.title == _BROKEN_SUITE and detail.suite.path
         failure.names = [(detail.suite.row, detail.suite.path) if is_suite else (detail.start, detail.title)]
         report.add(failure, _after_advice(report, lines, detail.body), detail.body.stop)
-    report.mark()
+    report.share_frames()
+    mark_failures_and_twins(marks, lines, failures)
     for suite in dict.fromkeys(detail.suite for detail in details if detail.title != _BROKEN_SUITE):
         if suite.path:
             marks.quote(suite.row, suite.path)
 
 
-def _without_recap(marks: Marks, lines: Lines, details: list[_Detail]) -> list[_Detail]:
+def _without_recap(marks: Marks, lines: Lines, details: list[Detail]) -> list[Detail]:
     """Fold the failures that the end of a long run prints again, and return the others."""
-    shown: dict[tuple[str, str], _Detail] = {}
+    shown: dict[tuple[str, str], Detail] = {}
     others = []
-    repeats: dict[_Suite, _Suite] = {}
+    repeats: dict[Suite, Suite] = {}
     for detail in details:
         first = shown.setdefault((detail.suite.path, "\n".join(lines[detail.start : detail.body.stop])), detail)
         if detail.suite.recap and not first.suite.recap:
             marks.repeat(detail.start, detail.body.stop, first.start, "repeated failures", count=1)
+            # If the first copy is a twin that a marker names, there is no visible text to repeat.
+            rows = frozenset(lines[first.start : first.body.stop]).__contains__
+            marks.context(detail.start, detail.body.stop, "repeated failures", rows, (first.suite.row,), 1)
             marks.claim(detail.start, detail.body.stop)
             repeats[detail.suite] = first.suite
         else:

@@ -53,13 +53,17 @@ class Report:
             self._marks.repeat(start, stop, first, "same advice as above")
 
     def mark(self) -> None:
+        self.share_frames()
+        mark_failures(self._marks, self._lines, [failure for failure, _ in self._failures])
+
+    def share_frames(self) -> None:
+        """Make parts of the frames that failures have in common, once all have been added."""
         users = Counter(path for _, trail in self._failures for _, path in trail)
         for failure, trail in self._failures:
             for frames, path in trail:
                 if users[path] > 1:
                     failure.add(Role.FRAMES, frames.start, frames.stop)
             failure.parts.sort(key=lambda part: part.start)
-        mark_failures(self._marks, self._lines, [failure for failure, _ in self._failures])
 
     def _trail(self, message: str, calls: Sequence[range]) -> _Trail:
         trail = []

@@ -24,16 +24,17 @@ def mark_each_package(marks: Marks, lines: Lines, mark_plain: Callable[[Marks, L
             packages.setdefault(prefix[1], []).append(index)
     for name, numbers in packages.items():
         if len(numbers) >= _FEWEST_LINES:
-            package = _Package(marks, len(name) + 1, numbers, lines)
+            package = _Package(marks, name, numbers, lines)
             inner = Marks(marks.adapter)
             mark_plain(inner, package.lines)
             package.carry_back(inner)
 
 
 class _Package:
-    def __init__(self, marks: Marks, width: int, numbers: Sequence[int], lines: Lines) -> None:
+    def __init__(self, marks: Marks, name: str, numbers: Sequence[int], lines: Lines) -> None:
         self._marks = marks
-        self._width = width
+        self._name = name
+        self._width = width = len(name) + 1
         self._numbers = numbers
         self.lines = [lines[number][width:] for number in numbers]
 
@@ -66,12 +67,16 @@ class _Package:
         pieces = list(self._pieces(fold.start, fold.stop, shift))
         for piece in pieces:
             share = count if len(pieces) == 1 else len(piece) if count == fold.stop - fold.start else 0
+            label = fold.label
+            if label.startswith("same ") and numbers[piece.start - 1] != numbers[piece.start] - 1:
+                # After another package's line, the marker must say whose failure it continues.
+                label = f"{self._name} {label}"
             if fold.kind is Kind.REPEAT:
-                marks.repeat(*self._span(piece), numbers[piece.start - shift], fold.label, count=share)
+                marks.repeat(*self._span(piece), numbers[piece.start - shift], label, count=share)
             elif fold.kind is Kind.CONTEXT:
-                marks.context(*self._span(piece), fold.label, rows, [numbers[line] for line in fold.anchors], share)
+                marks.context(*self._span(piece), label, rows, [numbers[line] for line in fold.anchors], share)
             else:
-                marks.noise(*self._span(piece), fold.label, rows, share)
+                marks.noise(*self._span(piece), label, rows, share)
 
     def _pieces(self, start: int, stop: int, shift: int = 0) -> Iterator[range]:
         """Split a span where another package's lines interrupt it, or its copy `shift` lines earlier."""

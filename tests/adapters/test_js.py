@@ -58,12 +58,19 @@ def test_a_title_that_two_failures_share_is_not_used_to_refer_to_one():
     first, second = (f"Error: the {word} service did not answer within the time allowed, twice" for word in ("a", "b"))
     failures = [("cart › saves", first), ("user › saves", second), ("loads", first)]
     text = "FAIL a.test.js\n" + "".join(jest_failure(*failure, "a.test.js:1:1") for failure in failures)
-    assert 'same error as "cart › saves"' in delivered(text)
+    assert 'as "cart › saves"' in delivered(text)
 
 
 def test_a_table_in_a_message_is_not_a_code_frame():
     table = "\n    ".join(f"{number} | a row of the report that was compared;" for number in range(6))
     assert table in delivered("FAIL a.test.js\n" + jest_failure("one", table, "a.test.js:1:1") + JEST_TOTALS)
+
+
+def test_failures_that_differ_only_in_name_are_listed_once():
+    message = "Error: the database did not answer within the time allowed"
+    suite = "FAIL a.test.js\n" + "".join(jest_failure(f"saves {n}!", message, "a.test.js:1:1") for n in range(6))
+    text = delivered(f"{suite}Summary of all failing tests\n{suite}{JEST_TOTALS}")
+    assert [text.count(fact) for fact in (message, "a.test.js:1:1", "saves 1!", "saves 5!")] == [1, 1, 1, 1]
 
 
 def test_a_recap_stays_when_the_failures_before_it_were_cut_off():
@@ -141,9 +148,10 @@ def test_interleaved_packages_keep_their_own_failures(prefix):
         del queue[:count]
     shortened = delivered(text)
     assert len(shortened) < 0.8 * len(text)
+    assert shortened.count("total › abroad › adds the tax of it") >= len(sources)
     for name in sources:
         assert f"{name}    TypeError: Cannot read properties" in shortened
-        assert f"{name}  ● total › abroad › adds the tax of it" in shortened
+        assert f"{name}  ● total › abroad › adds Dutch tax to two items" in shortened
         assert f"{name}    Received: 38" in shortened
 
 
