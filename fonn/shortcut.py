@@ -9,11 +9,16 @@ from fonn import limits
 _LONGEST_ESCAPE = 12
 # Each needs an answer however short the output is: a trapped failure, a saved output, a command to disarm.
 _CLAUDE_HAS_WORK = (b"[fonn: this command FAILED", b'"persistedOutputPath"', b'"backgroundTaskId"')
+_COPILOT_HAS_WORK = (b'"shellId"', b'\\"shellId\\"', b"Output too large", b"automatically compacted")
 
 
 def nothing_to_do(host: str, data: bytes) -> bool:
     if host == "claude":
         return _is_short_claude_result(data)
+    if host == "codex":
+        return _is_codex_result_to_leave(data) and not _has_spooled()
+    if host == "copilot" and b"completed with exit code" in data:
+        return len(data) < limits.MIN_LENGTH and not any(sign in data for sign in _COPILOT_HAS_WORK)
     return host == "gemini" and len(data) < limits.MIN_LENGTH
 
 
@@ -26,6 +31,24 @@ def _is_short_claude_result(data: bytes) -> bool:
     if _string_start(data, b'"tool_name":').startswith(b'Bash"'):
         return _is_short(data, b'"stdout":')
     return len(data) < limits.MIN_LENGTH
+
+
+def _is_codex_result_to_leave(data: bytes) -> bool:
+    """A short one, or one that goes to a script in code mode."""
+    if not _string_start(data, b'"hook_event_name":').startswith(b'PostToolUse"'):
+        return False
+    return _string_start(data, b'"tool_use_id":').startswith(b"exec-") or _is_short(data, b'"tool_response":')
+
+
+def _has_spooled() -> bool:
+    import os
+
+    from fonn import paths
+
+    try:
+        return bool(os.listdir(paths.spool_dir()))
+    except OSError:
+        return False
 
 
 def _is_short(data: bytes, key: bytes) -> bool:

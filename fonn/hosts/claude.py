@@ -116,24 +116,32 @@ def _finished_result(payload: Json) -> BashResult | None:
 
 
 def _before_command(payload: Json, settings: Settings) -> Json | None:
-    tool_input = payload.get("tool_input")
-    if "claude" in settings.rewrite and isinstance(tool_input, dict) and (command := _rewritten(tool_input, settings)):
+    tool_input, command = payload.get("tool_input"), text_at(payload, "tool_input", "command")
+    if not command or not isinstance(tool_input, dict):
+        return None
+    filtering = settings.mode == "filter" and not _is_exempt(command, settings)
+    if filtering and "claude" in settings.rewrite and (piped := _rewritten(tool_input)):
         # No permission decision: Claude Code matches the user's rules against the new command.
-        updated = {**tool_input, "command": command}
-        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": updated}}
-    claude_trap.prepare(payload, settings)
+        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": {**tool_input, "command": piped}}}
+    claude_trap.prepare(payload, may_arm=filtering and settings.trap)
     return None
 
 
-def _rewritten(tool_input: Json, settings: Settings) -> str:
-    from fonn import rewrite
-    from fonn.hosts.claude_rewrite import rewritten
+def _is_exempt(command: str, settings: Settings) -> bool:
+    if not any(rule.never for rule in settings.rules):
+        return False
+    from fonn.rules import exempts
 
-    if settings.mode != "filter" or tool_input.get("run_in_background"):
-        return ""
+    return exempts(settings.rules, command)
+
+
+def _rewritten(tool_input: Json) -> str:
+    from fonn.hosts.claude_rewrite import rewritten
+    from fonn.rewrite import Declined
+
     try:
-        return rewritten(text_at(tool_input, "command"))
-    except rewrite.Declined:
+        return "" if tool_input.get("run_in_background") else rewritten(text_at(tool_input, "command"))
+    except Declined:
         return ""
 
 

@@ -49,9 +49,10 @@ def plan(setup: Setup) -> Plan:
     edits = [Entries(path, ("hooks", event), values, is_our_hook) for event, values in groups.items()]
     edits.append(Entries(path, ("permissions", "allow"), [f"Bash({launcher.show_command()}:*)"], _is_our_rule))
     notes = [_TRAP_NOTE] * trap + [_REWRITE_NOTE] * rewrite + [_MCP_NOTE] * mcp
+    next_steps = ["Start a new Claude Code session, which loads the hooks."]
     if reason := why_ignored(path):
-        notes.append(f"Warning: {path} {reason}. Until you fix that, none of its hooks will run.")
-    return Plan(user_folder(setup), edits, notes, ["Start a new Claude Code session, which loads the hooks."])
+        next_steps.insert(0, f"{path} {reason}. Until you fix that, none of its hooks will run.")
+    return Plan(user_folder(setup), edits, notes, next_steps)
 
 
 def fallback_command() -> str:

@@ -13,10 +13,6 @@ import time
 from fonn import launcher, limits, paths
 from fonn.hosts.base import Json, at, text_at
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from fonn.settings import Settings
-
 ASSETS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "assets")
 _RECORD = "fonn-failed."
 _STARTING = ".starting"
@@ -59,10 +55,10 @@ def start_session(payload: Json) -> None:
             _remove(path)
 
 
-def prepare(payload: Json, settings: Settings) -> None:
+def prepare(payload: Json, may_arm: bool) -> None:
     """Arm the command that is about to run, if fonn could shorten its failure."""
     call, command = _call_name(payload), text_at(payload, "tool_input", "command")
-    if not call or not command:
+    if not call:
         return
     agent = " ".join(text_at(payload, "agent_id").split())
     # As Claude Code quotes the command in the shell's arguments, which is all that the trap can know it by.
@@ -72,7 +68,7 @@ def prepare(payload: Json, settings: Settings) -> None:
     for path in _entries(_record_folder(), f"{_RECORD}{call}."):
         _remove(path)
     record = os.path.join(_record_folder(), f"{_RECORD}{call}.")
-    if settings.mode == "filter" and settings.trap and "\n" not in record and _could_shorten(command, settings):
+    if may_arm and "\n" not in record and _could_shorten(command):
         _write_armed(call, f"{_seconds_in_foreground(payload)}\n{record}\n{agent}\n{_label(command)}\n{quoted}")
 
 
@@ -107,22 +103,17 @@ def _record_folder() -> str:
     return os.path.abspath(os.path.join(os.environ.get("CLAUDE_CODE_TMPDIR") or usual, f"claude-{os.getuid()}"))
 
 
-def _could_shorten(command: str, settings: Settings) -> bool:
+def _could_shorten(command: str) -> bool:
     from fonn import programs, shell
     from fonn.intent import read_intent
 
     intent = read_intent(command)
     if intent.read or intent.opts_out:
         return False
-    if not intent.words.isdisjoint(_ANSWER_WITH_1):
-        last = programs.unwrap(shell.parse(command)[-1].words)
-        if last and last[0] in _ANSWER_WITH_1:
-            return False
-    if settings.rules:
-        from fonn.rules import exempts
-
-        return not exempts(settings.rules, command)
-    return True
+    if intent.words.isdisjoint(_ANSWER_WITH_1):
+        return True
+    last = programs.unwrap(shell.parse(command)[-1].words)
+    return not last or last[0] not in _ANSWER_WITH_1
 
 
 def _seconds_in_foreground(payload: Json) -> int:

@@ -1,0 +1,42 @@
+"""Recorded Claude Code payloads, and the real hook to give them to."""
+
+import json
+from pathlib import Path
+
+from support import run_fonn
+
+PAYLOADS = Path(__file__).parent / "payloads" / "claude"
+
+
+def recorded(name, command=None, **response):
+    payload = json.loads((PAYLOADS / f"{name}.json").read_text(encoding="utf-8"))
+    if command is not None:
+        payload["tool_input"]["command"] = command
+    if response:
+        payload["tool_response"] |= response
+    return payload
+
+
+def result(stdout, command="make", **response):
+    return recorded("exit0.PostToolUse", command, stdout=stdout, **response)
+
+
+def saved_result(folder, data, command="make"):
+    """A result too long for Claude Code, which has saved it beside the transcript."""
+    path = folder / "session" / "tool-results" / "bwu46dir6.txt"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    start = data[:30_000].decode(errors="replace")
+    payload = result(start, command, persistedOutputPath=str(path), persistedOutputSize=len(data))
+    return payload | {"transcript_path": str(folder / "session.jsonl")}
+
+
+def answer(payload, **env):
+    """What is under `hookSpecificOutput` in the hook's reply, or None if it is silent."""
+    finished = run_fonn("hook", "claude", stdin=payload if isinstance(payload, bytes) else json.dumps(payload), env=env)
+    assert (finished.returncode, finished.stderr) == (0, b"")
+    return json.loads(finished.stdout)["hookSpecificOutput"] if finished.stdout else None
+
+
+def read_by_model(payload, **env):
+    return answer(payload, **env)["updatedToolOutput"]["stdout"]
