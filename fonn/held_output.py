@@ -7,6 +7,7 @@ from the start of the run, and each footer's original is the run up to there.
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 
 from fonn import errorlog, launcher, limits, paths
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 # Past this, the next piece starts a new original, so that a long run costs time in proportion to its size.
 MAX_CONTEXT = 1_000_000
+# The pipeline knows JSON and markup only once they are complete.
+_OPENS_A_DOCUMENT = rb'\s*(?:\{\s*"|\[\s*[\n{"]|<[?!]|<html|<svg)'
 
 
 class HeldOutput:
@@ -64,7 +67,7 @@ class HeldOutput:
         return piece
 
     def _shortened(self, start: int, stop: int, exit_code: int | None) -> bytes | None:
-        if stop < limits.MIN_LENGTH:
+        if stop < limits.MIN_LENGTH or (exit_code is None and re.match(_OPENS_A_DOCUMENT, self._data)):
             return None
         from fonn.filtering import filtered
 

@@ -13,7 +13,7 @@ from fonn.intent import read_intent
 MAX_LENGTH = 20_000
 MAX_COMMANDS = 20
 # What only a shell can do at the start of a command: `time`, and setting variables.
-_LEAD = r"""(?:time +)?(?:\w+\+?=(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*[ \t]+)*"""
+_LEAD = r"""(?:time +)?(?:\w+\+?=(?:[^\s'"\\$]|\$\w|\$\{\w+\}|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*[ \t]+)*"""
 
 
 class Declined(Exception):
@@ -29,10 +29,13 @@ def rewritten(command: str, wrap: Callable[[str], str]) -> str:
 
 def through_run(command: str) -> str:
     """`cd x && CI=1 pytest` as `cd x && CI=1 fonn run -- pytest`. Raises `Declined`."""
-    # PYTHONPATH and its kin are meant for the project's Python, and could break fonn's.
+    return rewritten(command, lambda text: _behind([*fonn_argv_in(command), "run", "--"], text))
+
+
+def fonn_argv_in(command: str) -> list[str]:
+    """How to start fonn as a part of `command`. PYTHONPATH and its kin are for the project, and could break fonn."""
     steers_python = "PYTHON" in command or "PYTHONPATH" in os.environ or "PYTHONHOME" in os.environ
-    fonn = [sys.executable, "-E", "-P", "-m", "fonn"] if steers_python else launcher.fonn_argv()
-    return rewritten(command, lambda text: _behind([*fonn, "run", "--"], text))
+    return [sys.executable, "-E", "-P", "-m", "fonn"] if steers_python else launcher.fonn_argv()
 
 
 def is_wrapped(command: str) -> bool:
@@ -41,13 +44,14 @@ def is_wrapped(command: str) -> bool:
 
 def _behind(wrapper: list[str], text: str) -> str:
     split = lead.end() if (lead := re.match(_LEAD, text)) else 0
-    rest = shell.parse(text[split:])[0].words
-    if programs.is_assignment(rest[0]) or rest[0].startswith("-") or rest[0] == "time":
+    first = text[split:].split()[0]
+    if programs.is_assignment(first) or first.startswith("-") or first in ("time", "exec"):
         raise Declined("its variables or `time` are written in a way that only the shell understands")
     return f"{text[:split]}{launcher.shell_words(wrapper)} {text[split:]}"
 
 
 def runners_in(command: str) -> list[shell.Command]:
+    """The parts of a chain that may be rewritten. Raises `Declined`."""
     if len(command) > MAX_LENGTH:
         raise Declined(f"it is longer than {MAX_LENGTH:,} characters")
     if is_wrapped(command):

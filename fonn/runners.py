@@ -48,7 +48,7 @@ _OPTIONS_WITH_VALUE = frozenset("-C -f -w -F -pl -P -x --prefix --filter --works
 
 # The wrappers that run their command here, once, as the same user.
 _PLAIN_WRAPPER = r"time|g?timeout|env|nice|npx|bunx|uvx?|npm|pnpm|yarn|poetry|pipenv|pdm|hatch|bundle|composer|python.*"
-_OTHER_WRAPPERS = frozenset("sudo doas watch nohup setsid xargs exec command builtin docker podman kubectl".split())  # noqa: SIM905
+_OTHER_WRAPPERS = frozenset("sudo doas watch nohup setsid xargs command builtin docker podman kubectl".split())  # noqa: SIM905
 _WAITING_FLAG = r"--(?:watch(?:[aA]ll)?(?:=true)?|watch-.*|looponfail|continuous|pdb|trace|ui|inspect.*|interactive)"
 _WAITING_SHORT_FLAGS = {"pytest": "-f", "gradle": "-t", "gradlew": "-t"} | dict.fromkeys(
     ("tsc", "vue-tsc", "mocha", "ava", "vitest", "vite"), "-w"

@@ -24,7 +24,8 @@ _AWAITED = _ENDING | {signal.SIGUSR1, signal.SIGUSR2, signal.SIGALRM, signal.SIG
 def run(argv: list[str], command: str, **flags: object) -> NoReturn:
     """Run `argv`. `command` is how the user wrote it, and `flags` are settings."""
     held = _holder(command, flags)
-    if held is None:
+    # With a standard stream closed, a pipe would take its number.
+    if held is None or None in (sys.stdin, sys.stdout, sys.stderr):
         _become(argv)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, _AWAITED)

@@ -43,24 +43,9 @@ class HOST(Host):
         exit_code = at(finished, "exit_code")
         if type(exit_code) is not int:
             return None
-        recorded = text_at(finished, "aggregated_output")
-        text = recorded if _is_cut_from(shown, recorded) else shown
-        ceiling = min(MAX_REPLY_BYTES - len(_header(exit_code)), len(shown) - limits.MIN_SAVING)
-        observation = Observation(
-            text,
-            command=command,
-            exit_code=exit_code,
-            agent="codex",
-            session=text_at(payload, "session_id"),
-            folder=text_at(payload, "cwd"),
-            # After a long run the hook gets only the last chunk.
-            whole=len(text) >= len(recorded) and not text.startswith(_CUT) and _CUT_IN_TRANSCRIPT not in text,
-            native_size=len(shown),
-            # fonn does the cutting only where the model asked for no more than a replacement can hold.
-            budget=ceiling if text is not shown and len(shown) < MAX_REPLY_BYTES + limits.MIN_SAVING else None,
-            ceiling=ceiling,
-        )
-        return observation if text.isascii() else _allowing_for_bytes(observation, ceiling, settings)
+        observation = observation_of(shown, text_at(finished, "aggregated_output"), command, exit_code, settings)
+        observation.session, observation.folder = text_at(payload, "session_id"), text_at(payload, "cwd")
+        return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
         if decision.replacement is None:
@@ -112,6 +97,26 @@ class HOST(Host):
         return text_at(reply, "reason")
 
 
+def observation_of(shown: str, recorded: str, command: str, exit_code: int | None, settings: Settings) -> Observation:
+    """A direct call, from what the model would read and what the transcript holds. It reads and writes no file."""
+    from_transcript = _is_cut_from(shown, recorded)
+    text = recorded if from_transcript else shown
+    ceiling = min(MAX_REPLY_BYTES - len(_header(exit_code)), len(shown) - limits.MIN_SAVING)
+    observation = Observation(
+        text,
+        command=command,
+        exit_code=exit_code,
+        agent="codex",
+        # After a long run the hook gets only the last chunk.
+        whole=len(text) >= len(recorded) and not text.startswith(_CUT) and _CUT_IN_TRANSCRIPT not in text,
+        native_size=len(shown),
+        # fonn does the cutting only where the model asked for no more than a replacement can hold.
+        budget=ceiling if from_transcript and len(shown) < MAX_REPLY_BYTES + limits.MIN_SAVING else None,
+        ceiling=ceiling,
+    )
+    return observation if text.isascii() else _allowing_for_bytes(observation, ceiling, settings)
+
+
 def _is_event(payload: Json, name: str, settings: Settings) -> bool:
     # Claude Code's events have the same names and fields, but for `prompt_id`, and there "allow" does approve.
     is_ours = payload.get("tool_name") == "Bash" and "prompt_id" not in payload
@@ -135,9 +140,9 @@ def _is_cut_from(shown: str, recorded: str) -> bool:
 def _allowing_for_bytes(observation: Observation, ceiling: int, settings: Settings) -> Observation:
     """The pipeline counts characters and Codex bytes. A trial that stores nothing shows how far they are apart."""
     from fonn import launcher, render
-    from fonn.filtering import filtered
+    from fonn.pipeline import decide
 
-    trial = filtered(observation, settings, launcher.show_command(), save=lambda record: None).proposed or ""
+    trial = decide(observation, settings, None, launcher.show_command()).proposed or ""
     room = MAX_REPLY_BYTES - len(_header(observation.exit_code)) - (len(to_bytes(trial)) - render.size(trial))
     observation.ceiling = min(ceiling, room)
     if observation.budget is not None:

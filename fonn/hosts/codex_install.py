@@ -9,7 +9,7 @@ from fonn.hosts import codex_files
 from fonn.hosts.base import at
 from fonn.install.plan import Entries, Plan, Setup
 
-WRITABLE_ROOTS = ("sandbox_workspace_write", "writable_roots")
+_WRITABLE_ROOTS = ("sandbox_workspace_write", "writable_roots")
 TRUST_STEP = "start `codex`, type /hooks, review fonn's hooks and trust them"
 
 _WITHOUT_REWRITE = (
@@ -28,17 +28,17 @@ _WITH_REWRITE = (
 def plan(setup: Setup) -> Plan:
     home, rewrites = Path(codex_files.home()), "codex" in setup.settings.rewrite
     hook = {"type": "command", "command": launcher.hook_command("codex"), "timeout": limits.HOOK_TIMEOUT_SECONDS}
-    groups = [{"matcher": "Bash", "hooks": [hook]}]
+    groups, hooks = [{"matcher": "Bash", "hooks": [hook]}], hooks_file(setup)
     edits = [
-        Entries(hooks_file(setup), ("hooks", "PostToolUse"), groups, is_our_hook),
-        Entries(hooks_file(setup), ("hooks", "PreToolUse"), groups * rewrites, is_our_hook),
-        # In a project's config.toml, the list would replace the user's own.
-        Entries(home / "config.toml", WRITABLE_ROOTS, [paths.spool_dir()] * rewrites, _is_our_spool),
+        Entries(hooks, ("hooks", "PostToolUse"), groups, is_our_hook),
+        Entries(hooks, ("hooks", "PreToolUse"), groups * rewrites, is_our_hook),
+        Entries(hooks.with_name("config.toml"), _WRITABLE_ROOTS, [paths.spool_dir()] * rewrites, _is_our_spool),
     ]
     steps = [f"Codex silently skips a hook until you trust it, and fonn does not do that for you: {TRUST_STEP}."]
+    notes = [*_WITH_REWRITE] if rewrites else [_WITHOUT_REWRITE]
     if setup.project:
         steps.append("Codex reads a project's hooks only if you have also trusted the project.")
-    notes = _WITH_REWRITE if rewrites else (_WITHOUT_REWRITE,)
+        notes += ["In this project, its writable_roots will replace any that your own config.toml lists."] * rewrites
     return Plan(home, edits, notes, steps, [Path(paths.spool_dir())] * rewrites)
 
 

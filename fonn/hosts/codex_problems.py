@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,11 +12,13 @@ from pathlib import Path
 from fonn import paths
 from fonn.hosts import codex_files, codex_install, codex_rewrite
 from fonn.hosts.base import Json, at, text_at
+from fonn.hosts.other_hooks import listed, matches_bash, may_reply
 from fonn.install.documents import read_data
 from fonn.install.plan import Problem, Setup
 
 _EVENTS = {"PreToolUse": "pre_tool_use", "PostToolUse": "post_tool_use"}
 _DEFAULT_TIMEOUT = 600
+_REPLACES = r"""stopReason|['"]continue['"]\s*:|['"]block['"]"""
 
 
 @dataclass(frozen=True)
@@ -76,16 +77,17 @@ def _trust_problems(hook: _Hook, config: Json) -> Iterator[Problem]:
 def _rivals(setup: Setup, config: Json) -> Iterator[Problem]:
     folders = dict.fromkeys((Path(codex_files.home()), codex_install.hooks_file(setup).parent))
     files = [folder / name for folder in folders for name in ("hooks.json", "config.toml")]
-    hooks = [hook for file in files for hook in _hooks_in(file) if _matches_shell(hook.matcher)]
+    hooks = [hook for file in files for hook in _hooks_in(file) if matches_bash(hook.matcher)]
     after = [hook for hook in hooks if hook.event == "PostToolUse" and at(hook.state(config), "enabled") is not False]
     ours = [hook for hook in after if codex_install.is_our_hook(hook.fields)]
     if len(ours) > 1:
         yield Problem("fonn's hook is installed twice, and Codex joins both texts", "fonn uninstall codex --project")
     for hook in after:
-        if hook not in ours and hook.fields.get("async") is not True:
+        command = text_at(hook.fields, "command")
+        if hook not in ours and may_reply(_REPLACES, command, setup.project or Path.cwd()):
             yield Problem(
-                f"another PostToolUse hook in {hook.path} gets shell output: {text_at(hook.fields, 'command')}",
-                "if it replaces or redacts output, keep only one of the two: Codex joins the texts of both",
+                f"the PostToolUse hook `{command}` in {hook.path} also replaces output, and Codex joins both texts",
+                "keep one of the two: remove that hook, or run `fonn uninstall codex`",
             )
 
 
@@ -105,18 +107,7 @@ def _rewrite_problems(config: Json, home: Path) -> Iterator[Problem]:
 def _hooks_in(path: Path) -> Iterator[_Hook]:
     data = read_data(path)
     for event in _EVENTS:
-        for number, group in enumerate(_listed(at(data, "hooks", event))):
-            for index, fields in enumerate(_listed(at(group, "hooks"))):
+        for number, group in enumerate(listed(at(data, "hooks", event))):
+            for index, fields in enumerate(listed(at(group, "hooks"))):
                 if isinstance(fields, dict):
                     yield _Hook(path, event, f"{number}:{index}", text_at(group, "matcher"), fields)
-
-
-def _listed(value: object) -> list[object]:
-    return value if isinstance(value, list) else []
-
-
-def _matches_shell(matcher: str) -> bool:
-    try:
-        return matcher == "*" or bool(re.search(matcher, "Bash"))
-    except re.error:
-        return False
