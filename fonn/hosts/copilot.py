@@ -19,13 +19,14 @@ if TYPE_CHECKING:
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.settings import Settings
 
-_COMPLETED = r"<shellId: (.+) completed with exit code (-?\d{1,10})>"
-_RUNNING = r"<command .*?\bshellId: ([^\s>]+).*>"
+_COMPLETED = r"<(?:detached command with )?shellId: (.+) completed with exit code (-?\d{1,10})>"
+_RUNNING = r"<command (?:started in [\w ]+ )?with shellId: (\S+?)(?: is still running.*|\. You will .*)?>"
+_DROPPED = r"(?m)^<\w+ too long - dropped "
 _TOO_LARGE = (
     r"Output too large to read at once \([^\n)]*\)\. Saved to: ([^\n]+)\n"
     r"[^\n]*\n\nPreview \(first \d+ chars\):\n((?s:.{0,600}))"
 )
-_TOO_LARGE_NAME = r"\d+-copilot-tool-output-[0-9A-Za-z-]+\.txt"
+_TOO_LARGE_NAME = r"(?:\d+-)?copilot-tool-output-[0-9A-Za-z-]+\.txt"
 _COMPACTED = r"Shell output was automatically compacted\. Compacted output below\. Original at ([^\n]+?); only use "
 _COMPACTED_NAME = r"original-output-\d+-[0-9a-f]+\.txt"
 
@@ -73,6 +74,8 @@ class Copilot(Host):
             if (saved := cut_output.saved_output(notice[1], folder, _COMPACTED_NAME, last_line)) is None:
                 return None
             observation.text, observation.ceiling = saved, render.size(observation.text)
+        if re.search(_DROPPED, observation.text):
+            observation.whole = False
         return observation if len(observation.text) >= limits.MIN_LENGTH else None
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:

@@ -28,8 +28,8 @@ def widen(observation: Observation, whole_text: str | None, limit: int) -> None:
     if whole_text is None:
         observation.whole = False
         return
-    # The user may have raised the limit, and the agent may have cut a smaller text for its lines or its bytes.
-    observation.budget = min(max(limit, render.size(observation.text)), render.size(whole_text) - 1)
+    # The agent may have cut a text that is under the limit, for its lines or its bytes.
+    observation.budget = min(limit, render.size(whole_text) - 1)
     observation.text = whole_text
 
 

@@ -64,7 +64,8 @@ class Gemini(Host):
         limit = gemini_settings.output_limit(in_force, self.shows)
         if 0 < limit < render.size(content):
             observation.budget = observation.native_size = limit - len(self._opening + self._closing)
-        self._handover_folder = gemini_handover.folder_for(text_at(payload, "transcript_path"), project, in_force)
+        if not gemini_handover.has_long_line(content):
+            self._handover_folder = gemini_handover.folder_for(text_at(payload, "transcript_path"), project, in_force)
         return observation if self._handover_folder or observation.exit_code else None
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
@@ -86,7 +87,8 @@ class Gemini(Host):
         hook = {
             "name": "fonn",
             "type": "command",
-            "command": launcher.hook_command("gemini"),
+            # At the timeout Gemini ends only the shell, then waits for its pipes to close: fonn must not hold them.
+            "command": f'exec 2>/dev/null; printf %s "$({launcher.hook_command("gemini")})"',
             "timeout": limits.HOOK_TIMEOUT_SECONDS * 1000,
         }
         entries = Entries(

@@ -35,12 +35,13 @@ def folder_for(transcript: str, project: str, settings: list[Json]) -> str:
     return "" if _may_be_ignored((folder, real_folder), project, settings) else folder
 
 
+def has_long_line(text: str) -> bool:
+    return max(map(render.size, text.split("\n"))) > _MAX_LINE
+
+
 def tool_call(folder: str, text: str) -> Json | None:
     """The call that reads `text` back exactly, if one can."""
-    lines = text.split("\n")
-    if max(map(render.size, lines)) > _MAX_LINE or len(text.encode("utf-8", "replace")) > _MAX_BYTES:
-        return None
-    if re.search(_CONTROL, text[:1024]):
+    if has_long_line(text) or len(text.encode("utf-8", "replace")) > _MAX_BYTES or re.search(_CONTROL, text[:1024]):
         return None
     path = os.path.join(folder, f"output-{os.urandom(6).hex()}.txt")
     try:
@@ -49,7 +50,7 @@ def tool_call(folder: str, text: str) -> Json | None:
         errorlog.record("gemini", error)
         return None
     # Without a range, it stops at 2,000 lines.
-    return {"name": "read_file", "args": {"file_path": path, "start_line": 1, "end_line": len(lines)}}
+    return {"name": "read_file", "args": {"file_path": path, "start_line": 1, "end_line": text.count("\n") + 1}}
 
 
 def _may_be_ignored(spellings: tuple[str, ...], project: str, settings: list[Json]) -> bool:

@@ -55,7 +55,7 @@ class Hermes(Host):
             folder = os.path.join(_home(), "cache", "terminal-output")
             saved = cut_output.saved_output(text_at(result, "full_output_path"), folder, _SAVED_NAME, head, tail)
             capped = saved is not None and not saved.rstrip().endswith(shown[-100:].rstrip())
-            cut_output.widen(observation, None if capped else saved, self.shows)
+            cut_output.widen(observation, None if capped else saved, len(shown))
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:

@@ -47,7 +47,8 @@ class OpenCode(Host):
             path = text_at(metadata, "outputPath")
             folder = os.path.join(_folder("XDG_DATA_HOME", "~/.local/share"), "tool-output")
             tail = shown.partition(f"{path}\n\n")[2] or shown
-            cut_output.widen(observation, cut_output.saved_output(path, folder, _SAVED_NAME, tail), _limit(directory))
+            saved = cut_output.saved_output(path, folder, _SAVED_NAME, tail)
+            cut_output.widen(observation, saved, max(_limit(directory), len(tail)))
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
