@@ -15,6 +15,7 @@ _SHOWN_OF_FAILURE = 10_000
 # The stub that stands for a saved output, with its first 2,000 characters.
 _PREVIEW = 2_250
 _REAL_END = 2_000
+_UUID_LENGTH = 36
 _CUT = " characters truncated] ..."
 _SAVED_FIELDS = ("persistedOutputPath", "persistedOutputSize")
 
@@ -53,7 +54,7 @@ class BashResult:
             observation.native_size = min(len(self.text), _PREVIEW)
             observation.budget = self.room - size(text_at(self.payload, "tool_response", "stderr"))
             saved_size = at(self.payload, "tool_response", "persistedOutputSize")
-            observation.whole = not isinstance(saved_size, int) or saved_size <= 2**26
+            observation.whole = not isinstance(saved_size, int) or saved_size <= claude_trap.LONGEST_SAVED
         return observation
 
     def replaced(self, shorter: str | None) -> Json | None:
@@ -80,8 +81,13 @@ class BashResult:
     def _read_saved(self) -> str | None:
         from fonn.hosts.saved_file import read_saved
 
-        folder = os.path.join(text_at(self.payload, "transcript_path").removesuffix(".jsonl"), "tool-results")
-        text = read_saved(self.saved_path, folder, r"[\w-]+\.txt")
+        transcript = text_at(self.payload, "transcript_path")
+        project, session = os.path.split(transcript.removesuffix(".jsonl"))
+        named = os.path.basename(os.path.dirname(os.path.dirname(self.saved_path)))
+        # With --no-session-persistence there is no transcript, and the session's folder has another id.
+        if len(named) == _UUID_LENGTH and not os.path.exists(transcript):
+            session = named
+        text = read_saved(self.saved_path, os.path.join(project, session, "tool-results"), r"[\w-]+\.txt")
         return None if text is None else self._unmarked(text)
 
     def _unmarked(self, text: str) -> str:

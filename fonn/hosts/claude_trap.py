@@ -17,8 +17,9 @@ ASSETS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "assets")
 _RECORD = "fonn-failed."
 _STARTING = ".starting"
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-# Claude Code saves 64 MiB of an output, and the marker has to fit in that.
-_LONGEST_OUTPUT = 2**26 - 100
+# Claude Code saves so much of an output, and the marker has to fit in that.
+LONGEST_SAVED = 64 * 2**20
+_LONGEST_OUTPUT = LONGEST_SAVED - 100
 _LONGEST_LABEL = 200
 _DEFAULT_TIMEOUT_MS = 120_000
 _STALE_SECONDS = 3_600
@@ -61,11 +62,10 @@ def prepare(payload: Json, may_arm: bool) -> None:
     if not call:
         return
     agent = " ".join(text_at(payload, "agent_id").split())
-    # As Claude Code quotes the command in the shell's arguments, which is all that the trap can know it by.
-    quoted = "eval '" + command.replace("'", "'\"'\"'") + "' "
+    quoted = _as_in_the_shell(command)
     _clear_leftovers(text_at(payload, "session_id"), agent, quoted)
     # Some providers use the same call id again.
-    for path in _entries(_record_folder(), f"{_RECORD}{call}."):
+    for path in _records(call):
         _remove(path)
     record = os.path.join(_record_folder(), f"{_RECORD}{call}.")
     if may_arm and "\n" not in record and _could_shorten(command):
@@ -86,7 +86,7 @@ def disarm(payload: Json) -> None:
 def trapped_exit_code(payload: Json) -> int | None:
     """The status that the trap recorded for this call. What the output says counts for nothing."""
     call = _call_name(payload)
-    for path in _entries(_record_folder(), f"{_RECORD}{call}.") if call else ():
+    for path in _records(call) if call else ():
         if (code := path.rpartition(".")[2]).isdecimal():
             return int(code)
     return None
@@ -101,6 +101,17 @@ def _record_folder() -> str:
     """Claude Code's own temporary folder: the one place outside the project that a sandboxed shell can write."""
     usual = "/tmp" if sys.platform == "darwin" else os.environ.get("TMPDIR") or "/tmp"
     return os.path.abspath(os.path.join(os.environ.get("CLAUDE_CODE_TMPDIR") or usual, f"claude-{os.getuid()}"))
+
+
+def _records(call: str) -> list[str]:
+    return _entries(_record_folder(), f"{_RECORD}{call}.")
+
+
+def _as_in_the_shell(command: str) -> str:
+    """How Claude Code writes a command into the shell's arguments, which is all that the trap can know it by."""
+    if not command.strip(f"{_NAME_CHARACTERS}./:=@+,"):
+        return f"eval {command} < /dev/null && "
+    return "eval '" + command.replace("'", "'\"'\"'") + "' "
 
 
 def _could_shorten(command: str) -> bool:

@@ -129,6 +129,14 @@ def test_no_trap_in_project_scope_leaves_failures_native(tmp_path):
     assert model["fails"].is_error and "[fonn" not in model["fails"].text
 
 
+def test_sessions_that_are_forked_or_not_saved(tmp_path):
+    rig = Rig(tmp_path).install()
+    sessions = {"first": [], "forked": ["--continue", "--fork-session"], "unsaved": ["--no-session-persistence"]}
+    for name, arguments in sessions.items():
+        text = rig.play([bash(name, "noisy 3 2000")], arguments=arguments)[name].text
+        assert text.startswith("Exit code 3\n") and "[fonn: shortened" in text
+
+
 def test_settings_move_the_budgets(tmp_path):
     for name, settings, lengths in (
         ("usual", {}, (30_000, 20_000)),

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.agent
 SHORTENED = {
     "plain": "noisy 3",
     "saved": "noisy 3 2000",
+    "one_word": "fails",
     "quotes": """noisy 3 200 0 'a b' "it's" '!x' "$HOME" '*' é\\\\""",
     "lines": "true\nnoisy 3\n",
     "heredoc": "sh <<'END'\nnoisy 3\nEND",
@@ -67,6 +68,7 @@ def play(folder, shell, sandbox, installed):
     settings = {"permissions": {"allow": ["Bash"]}, "sandbox": {"enabled": sandbox, "failIfUnavailable": True}}
     rig = Rig(folder, settings, SHELL=shell)
     (rig.home / "numbers.sh").write_text("seq 20000; exit 7")
+    rig.add_program("fails", "noisy 3")
     if installed:
         rig.install()
     model = rig.play(steps(), [bash("in_subagent", "noisy 3 2000")])
