@@ -10,7 +10,7 @@ from fonn import launcher, limits, pipeline, programs, shell
 from fonn.deadline import Deadline
 from fonn.decision import Check, Decision
 from fonn.intent import read_intent
-from fonn.reports.calls import Call
+from fonn.reports.calls import Call, stepping_aside
 from fonn.reports.grouping import format_of, project_of
 from fonn.reports.layout import estimated_tokens
 from fonn.settings import LEVELS, Settings
@@ -62,14 +62,14 @@ class Change:
 
 
 def replay(call: Call, settings: Settings, show_command: str) -> Decision:
-    """As a hook in filter mode would decide. Where a hook would fail open, so does this."""
+    """As a hook in filter mode would decide. A short output or a read keeps that reason, in or out of reach."""
     reason = call.out_of_reach
     if not reason or len(call.observation.text) < limits.MIN_LENGTH or read_intent(call.observation.command).read:
         try:
             with Deadline():
                 return pipeline.decide(call.observation, settings.replace(mode="filter"), None, show_command)
         except Exception as error:
-            reason = f"fonn would step aside: {error or type(error).__name__}"
+            reason = stepping_aside(error)
     decision = Decision(call.observation, "filter", settings.level)
     decision.checks.append(Check("within reach", False, reason))
     return decision

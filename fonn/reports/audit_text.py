@@ -66,7 +66,7 @@ def _headline(audit: Audit, transcripts: Transcripts) -> Iterator[str]:
 
 
 def _savings(title: str, tallies: Sequence[tuple[str, Tally]], most: int | None) -> Iterator[str]:
-    rows = [
+    rows: list[list[str | int]] = [
         [
             short_path(name),
             tally.calls,
@@ -82,7 +82,7 @@ def _savings(title: str, tallies: Sequence[tuple[str, Tally]], most: int | None)
 
 
 def _costs(title: str, tallies: Mapping[str, Tally], total: Tally, most: int | None) -> Iterator[str]:
-    rows = [
+    rows: list[list[str | int]] = [
         [one_line(name, 64), tally.calls, tally.read_characters, share(tally.read_characters, total.read_characters)]
         for name, tally in ranked(tallies)[:most]
     ]
@@ -92,7 +92,7 @@ def _costs(title: str, tallies: Mapping[str, Tally], total: Tally, most: int | N
 
 def _changes(audit: Audit, most: int | None) -> Iterator[str]:
     changes = audit.changes
-    rows = [
+    rows: list[list[str | int]] = [
         [
             change.id,
             change.read_characters,

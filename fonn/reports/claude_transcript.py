@@ -16,7 +16,7 @@ from fonn.reports.calls import ONLY_A_PART, Call, text_of
 from fonn.settings import Settings
 
 _EXIT_LINE = re.compile(r"Exit code (-?\d{1,10})(?:\n|$)")
-_CUT = re.compile(r"\n\.\.\. \[\d+ (?:characters|lines) truncated\] \.\.\.\n")
+_CUT = re.compile(r"\n\.\.\. \[\d+ (?:characters|lines) truncated\] \.\.\.")
 _PREVIEW = re.compile(r"<persisted-output>\n.* saved to: (.*)\n\nPreview.*\n")
 
 
@@ -53,8 +53,6 @@ class ClaudeTranscript:
             self._as_failure(call)
         else:
             self._as_success(call, response)
-        if _CUT.search(observation.text):
-            observation.whole = False
         if not observation.whole:
             call.uncounted = ONLY_A_PART
         return call
@@ -65,6 +63,8 @@ class ClaudeTranscript:
             observation.exit_code = int(exit_line[1])
             observation.text = observation.text[exit_line.end() :]
             observation.native_size = len(observation.text)
+        # The trap would have given fonn all of it, and the result could be as long as this cut.
+        observation.whole = not _CUT.search(observation.text)
         if not self._settings.trap:
             call.out_of_reach = "the command failed, and the trap is off"
 

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fonn import launcher, limits, programs, rewrite
+from fonn.deadline import Deadline
 from fonn.hosts import codex
 from fonn.hosts.base import Json, at, text_at
 from fonn.observation import Observation
-from fonn.reports.calls import NEEDS_REWRITE, Call, text_of
+from fonn.reports.calls import NEEDS_REWRITE, Call, stepping_aside, text_of
 from fonn.settings import Settings
 
 _SHOWS = codex.HOST.shows
@@ -27,7 +28,7 @@ _RECOGNISABLE_HEAD = 200
 
 class CodexTranscript:
     def __init__(self, path: Path, settings: Settings) -> None:
-        self._rewrites = "codex" in settings.rewrite
+        self._settings = settings.replace(mode="filter")
         self._project = ""
         self._commands: dict[str, str] = {}
         """Direct calls that wait for their result."""
@@ -85,16 +86,24 @@ class CodexTranscript:
             exit_code = int(exited[1])
         elif text.startswith('{"output":') and at(wrapped := _parsed(text), "metadata"):
             text, exit_code = text_at(wrapped, "output"), at(wrapped, "metadata", "exit_code")
-        observation = self._observation(text, command, exit_code)
-        observation.ceiling = min(codex.MAX_REPLY_BYTES - len(header), len(text) - limits.MIN_SAVING)
-        recorded = text_at(execution, "aggregated_output")
-        if _CUT.search(text) and len(recorded) > len(text) and recorded.endswith(text[-len(text) // 4 :]):
-            observation.text = recorded
-            observation.budget = observation.ceiling if len(text) < codex.MAX_REPLY_BYTES + limits.MIN_SAVING else None
+        call = Call(key, self._observation(text, command, exit_code), len(read))
         if running := _RUNNING.search(header):
             self._running[running[1]] = command
-            observation.not_plain = "unfinished"
-        return Call(key, observation, len(read))
+            call.observation.not_plain = "unfinished"
+        elif len(text) >= limits.MIN_LENGTH:
+            self._as_the_hook_sees(call, text_at(execution, "aggregated_output"))
+        return call
+
+    def _as_the_hook_sees(self, call: Call, recorded: str) -> None:
+        shown = call.observation
+        try:
+            with Deadline():
+                call.observation = codex.observation_of(
+                    shown.text, recorded, shown.command, shown.exit_code, self._settings
+                )
+        except Exception as error:
+            call.out_of_reach = stepping_aside(error)
+        call.observation.folder = self._project
 
     def _nested(self) -> list[str]:
         return [key for key in self._executions if key.startswith("exec-")]
@@ -121,7 +130,7 @@ class CodexTranscript:
         command, output = _command_line(execution.get("command")), text_at(execution, "aggregated_output")
         observation = self._observation(output, command, execution.get("exit_code"))
         observation.native_size = observation.ceiling = min(read, len(output))
-        call = Call(key, observation, read, uncounted="" if self._rewrites else NEEDS_REWRITE)
+        call = Call(key, observation, read, uncounted="" if "codex" in self._settings.rewrite else NEEDS_REWRITE)
         if rewrite.is_wrapped(command):
             return call
         try:

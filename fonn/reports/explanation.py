@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import groupby
@@ -108,11 +109,14 @@ def of_decision(decision: Decision) -> Explanation:
 
 
 def _folded(folds: Iterable[Fold]) -> Iterator[Folded]:
-    """Neighbours that say the same are told as one."""
-    for (adapter, kind, label), group in groupby(folds, lambda fold: (fold.adapter, fold.kind, fold.label)):
+    """Neighbours of one adapter and kind are told as one: some formats change their label on every line."""
+    for (adapter, kind), group in groupby(folds, lambda fold: (fold.adapter, fold.kind)):
         run = list(group)
-        count = sum(fold.count for fold in run)
-        yield Folded(run[0].start + 1, run[-1].stop, adapter, kind.value, f"{count} {label}" if count > 1 else label)
+        counts: Counter[str] = Counter()
+        for fold in run:
+            counts[fold.label] += fold.count
+        label = ", ".join(f"{count} {label}" if count > 1 else label for label, count in counts.items())
+        yield Folded(run[0].start + 1, run[-1].stop, adapter, kind.value, label)
 
 
 def of_record(record: Record, settings: Settings) -> Explanation:

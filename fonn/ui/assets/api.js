@@ -8,6 +8,25 @@ export function showProblem(message) {
   byId("problem").hidden = !message;
 }
 
+// The server finishes even a request that was dropped. So slow work waits its turn, and only the last call is kept.
+export function oneAtATime(action) {
+  let [running, waiting] = [false, null];
+  return async (...values) => {
+    waiting = values;
+    if (running) return;
+    running = true;
+    try {
+      while (waiting) {
+        const next = waiting;
+        waiting = null;
+        await action(...next);
+      }
+    } finally {
+      running = false;
+    }
+  };
+}
+
 // A line of requests in which only the newest counts. One that fails, or is overtaken, gives null.
 export class Requests {
   #newest = null;

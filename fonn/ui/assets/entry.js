@@ -6,7 +6,7 @@ import { Explanation } from "./explanation.js";
 
 export class Entry {
   #view = new Explanation(byId("archived"));
-  #requests = new Requests(byId("entry"));
+  #requests = new Requests(byId("archived"));
   #explanation = null;
 
   constructor(replay) {

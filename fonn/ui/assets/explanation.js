@@ -81,12 +81,13 @@ function checkCard({ name, passed, reason }, index) {
   return card;
 }
 
-function outcome({ checks, mode, proposed, saved_characters: saved, ...sizes }) {
+function outcome({ adapters, checks, mode, proposed, saved_characters: saved, ...sizes }) {
   if (proposed === null) return ["Left alone", checks.find((check) => check.passed === false).reason];
   const native = sizes.characters_without_fonn;
   const against = native === sizes.original_characters ? "" : ` than the ${number(native)} that the agent would show`;
   const detail = `${counted(Math.abs(saved), "character")} ${saved < 0 ? "more" : "fewer"}${against}`;
-  const headline = saved < 0 ? "Longer than the agent's preview" : `${percent(saved, native)} shorter`;
+  const change = saved < 0 ? "Longer than the agent's preview" : `${percent(saved, native)} shorter`;
+  const headline = adapters.includes("budget") ? "Cut to fit" : change;
   if (mode === "observe") return [`Would be ${headline.toLowerCase()}`, `${detail}; the model reads the original`];
   return [headline, detail];
 }

@@ -1,6 +1,6 @@
 // The archive: totals, the chart, and the list of outputs with its search.
 
-import { Requests, showProblem } from "./api.js";
+import { Requests, oneAtATime, showProblem } from "./api.js";
 import { drawChart } from "./chart.js";
 import { byId, counted, debounced, element, number, percent } from "./dom.js";
 
@@ -10,6 +10,7 @@ export class History {
   #stats = new Requests(byId("tiles"));
   #lists = new Requests(byId("outputs"));
   #rows = byId("outputs").tBodies[0];
+  #list = oneAtATime((search, offset) => this.#listOnce(search, offset));
   #listed = "";
   #opened = null;
 
@@ -43,7 +44,9 @@ export class History {
     this.#list(byId("search").value, 0);
   }
 
-  async #list(search, offset) {
+  async #listOnce(search, offset) {
+    // A second click on "older" was made for a list that has since changed.
+    if (offset && (offset !== this.#rows.children.length || search !== this.#listed)) return;
     showProblem("");
     const reply = await this.#lists.send(`outputs?${new URLSearchParams({ search, offset })}`);
     if (!reply) return;

@@ -1,4 +1,4 @@
-import { Requests, showProblem } from "./api.js";
+import { Requests, oneAtATime, showProblem } from "./api.js";
 import { byId, counted, debounced, element, number } from "./dom.js";
 import { Explanation } from "./explanation.js";
 
@@ -13,6 +13,7 @@ export class Playground {
   #view = new Explanation(byId("tried"));
   #runs = new Requests(byId("tried"), () => this.#view.hide());
   #loads = new Requests(this.#form);
+  #run = oneAtATime(() => this.#runOnce());
 
   constructor(start) {
     this.samples = start.samples;
@@ -122,11 +123,10 @@ export class Playground {
     for (const chip of byId("samples").children) chip.ariaPressed = String(chip.value === sample?.name);
   }
 
-  async #run() {
+  async #runOnce() {
     showProblem("");
     byId("no-text").hidden = Boolean(this.#text);
     if (!this.#text) {
-      this.#runs.cancel();
       this.#view.hide();
       return;
     }
