@@ -8,6 +8,8 @@ import click
 
 from fonn import hosts, settings
 from fonn.commands.terminal import printable
+from fonn.hosts.claude_rewrite import rewritten as rewritten_for_claude
+from fonn.hosts.codex_rewrite import rewritten as rewritten_for_codex
 from fonn.rewrite import Declined
 
 
@@ -48,8 +50,6 @@ def check(host: str | None, command_line: str) -> None:
 
 
 def _rewritten(host: str, command_line: str) -> str:
-    from fonn.hosts import claude_rewrite, codex_rewrite
-
     if host == "claude":
-        return claude_rewrite.rewritten(command_line)
-    return codex_rewrite.rewritten(command_line, os.getcwd())
+        return rewritten_for_claude(command_line)
+    return rewritten_for_codex(command_line, os.getcwd())
