@@ -66,6 +66,7 @@ class Failure:
 
 
 _Key = tuple[Role, str]
+_TELLING = (Role.VALUES, Role.OUTPUT)
 
 
 class _Told:
@@ -90,6 +91,9 @@ def mark_failures(marks: Marks, lines: Lines, failures: Iterable[Failure]) -> No
         repeated = [(key, part) for key, part in keyed if key in first_with_part and not _stays(part, is_new)]
         for run in _adjacent(lines, repeated):
             _fold_run(marks, run, first_with_part, previous)
+        has_news = any(part.role in _TELLING and key not in first_with_part for key, part in keyed)
+        if failure.names and not is_new and not has_news:
+            marks.rank(Tier.TOLD, range(failure.start, failure.stop))
         previous = _Told(failure, keyed)
         for key, part in keyed:
             if first_with_part.setdefault(key, previous) is previous and part.role is Role.OUTPUT:

@@ -25,6 +25,8 @@ class Tier(IntEnum):
     NAME = 2
     EXAMPLE = 3
     REST = 4
+    TOLD = 5
+    """A failure that its name and its cause's example tell in full. Spare room is not spent on it."""
 
 
 class Fold:
@@ -85,10 +87,12 @@ class Marks:
         fold = self._fold(Kind.REPEAT, start, stop, label)
         fold.same_as, fold.brief, fold.count = same_as, brief, count
 
-    def context(self, start: int, stop: int, label: str, rows: Grammar, anchors: Iterable[int], count: int = 0) -> None:
-        """Hide library frames or far source. The `anchors` (raising frame, failing line) must stay."""
+    def context(
+        self, start: int, stop: int, label: str, rows: Grammar, anchors: Iterable[int], count: int = 0, brief: str = ""
+    ) -> None:
+        """Hide what the `anchors`, which must stay, make needless: library frames, far source, a retelling."""
         fold = self._fold(Kind.CONTEXT, start, stop, label)
-        fold.rows, fold.anchors, fold.count = rows, tuple(anchors), count
+        fold.rows, fold.anchors, fold.count, fold.brief = rows, tuple(anchors), count, brief
 
     def similar(self, start: int, stop: int) -> None:
         """Hide lines that differ from the line before them and the line after them only in numbers or ids."""

@@ -36,6 +36,7 @@ class _Cutter:
         self.selection = selection
         self.known = known
         self.long_line = max(selection.limit // 12, 100)
+        self.told = {line for unit in self._ranked(Tier.TOLD) for line in unit}
         self.excerpts: dict[int, tuple[Note, Note]] = {}
 
     def fill(self) -> None:
@@ -158,8 +159,8 @@ class _Cutter:
                 head = selection.piece(head)[1] if head_is_open else head
 
     def _keep_or_pass(self, line: int) -> bool:
-        """Keep a line, or pass over one that is too long with an excerpt. False once the budget is spent."""
-        if self.selection.keep([(line, line + 1)]):
+        """Keep a line, or pass over one that is told or, with an excerpt, too long. False once the budget is spent."""
+        if line in self.told or self.selection.keep([(line, line + 1)]):
             return True
         is_long = self.selection.cost(line, line + 1) > self.long_line
         return is_long and self._excerpt(line)

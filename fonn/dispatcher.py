@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 
 from fonn import errorlog, hosts, launcher, limits, paths, settings
@@ -43,14 +42,14 @@ def respond(name: str, data: bytes) -> Json | None:
 
 def _settings() -> settings.Settings:
     try:
-        return settings.load()
+        return settings.load(cached=True)
     except settings.SettingsError as error:
         errorlog.record(errorlog.SETTINGS, str(error))
         return settings.Settings(mode="off")
 
 
 def _handle(host: Host, payload: Json, in_force: settings.Settings) -> Json | None:
-    if in_force.mode != "off" and _has_spooled():
+    if in_force.mode != "off" and paths.has_spooled():
         from fonn.archiving import empty_spool
 
         empty_spool(in_force, _SPOOL_SECONDS)
@@ -60,10 +59,3 @@ def _handle(host: Host, payload: Json, in_force: settings.Settings) -> Json | No
     from fonn.filtering import filtered
 
     return host.reply(payload, filtered(observation, in_force, launcher.show_command()))
-
-
-def _has_spooled() -> bool:
-    try:
-        return bool(os.listdir(paths.spool_dir()))
-    except OSError:
-        return False

@@ -27,6 +27,13 @@ def spool_dir() -> str:
     return os.path.join(data_dir(), "spool")
 
 
+def has_spooled() -> bool:
+    try:
+        return bool(os.listdir(spool_dir()))
+    except OSError:
+        return False
+
+
 def _folder(xdg_variable: str, default: str) -> str:
     if home := os.environ.get("FONN_HOME"):
         return os.path.abspath(os.path.expanduser(home))

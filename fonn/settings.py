@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
 
-from fonn import limits, paths
+from fonn import paths
 
 MODES = ("off", "observe", "filter")
 LEVELS = ("strict", "standard", "similar")
@@ -46,20 +45,21 @@ class Settings:
         return Settings(**{**vars(self), **values})
 
 
-def load(**flags: object) -> Settings:
-    """The settings in force. Flags that are None were not given."""
-    values = _from_file(paths.config_file())
-    for name, parse in PARSERS.items():
-        variable = f"FONN_{name.upper()}"
-        if name != "rules" and (text := os.environ.get(variable)):
-            try:
-                values[name] = parse(text)
-            except ValueError as error:
-                raise SettingsError(f"{variable} {error}") from None
+NAMES = tuple(Settings.__annotations__)
+
+
+def load(cached: bool = False, **flags: object) -> Settings:
+    """The settings in force. Flags that are None were not given. Hooks ask for `cached`, which may write a file."""
+    values = _from_file(paths.config_file(), cached)
+    for name in NAMES:
+        if name != "rules" and (text := os.environ.get(f"FONN_{name.upper()}")):
+            from fonn.settings_parser import parse_variable
+
+            values[name] = parse_variable(name, text)
     return Settings(**values | {name: value for name, value in flags.items() if value is not None})
 
 
-def _from_file(path: str) -> dict[str, object]:
+def _from_file(path: str, cached: bool) -> dict[str, object]:
     try:
         with open(path, "rb") as file:
             data = file.read()
@@ -67,129 +67,8 @@ def _from_file(path: str) -> dict[str, object]:
         return {}
     except OSError as error:
         raise SettingsError(f"{path} cannot be read: {error.strerror}") from None
-    import tomllib
-
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8").removeprefix("\ufeff")
-        table = tomllib.loads(text)
-    except UnicodeError:
-        raise SettingsError(f"{path} is not UTF-8 text") from None
-    except (ValueError, RecursionError) as error:
-        last_line = f"line {len(text.splitlines())}"
-        raise SettingsError(f"{path}: {str(error).replace('end of document', last_line)}") from None
-    values = {}
-    for key, value in table.items():
-        name = key.lower().replace("-", "_")
-        try:
-            if name not in PARSERS:
-                raise ValueError(f"is not a setting; the settings are {', '.join(PARSERS)}")
-            values[name] = PARSERS[name](value)
-        except _BadRule as error:
-            line = _line_of(text, error.key, _line_of(text, key, occurrence=error.number) - 1)
-            raise SettingsError(f"{path}, line {line}: rule {error.number} {error}") from None
-        except ValueError as error:
-            raise SettingsError(f"{path}, line {_line_of(text, key)}: {key} {error}") from None
-    return values
-
-
-def _line_of(text: str, key: str, after: int = 0, occurrence: int = 1) -> int:
-    """The number of the line that sets `key`: `tomllib` keeps no positions."""
-    found = [
-        number
-        for number, line in enumerate(text.split("\n"), 1)
-        if number > after and line.partition("=")[0].partition("]")[0].partition(".")[0].strip(" \t\r[\"'") == key
-    ]
-    return found[:occurrence][-1] if found and key else after + 1
-
-
-def _choice(options: tuple[str, ...]) -> Callable[[object], str]:
-    def parse(value: object) -> str:
-        if not isinstance(value, str) or value.strip().lower() not in options:
-            raise ValueError(f"must be one of {', '.join(options)}, not {value!r}")
-        return value.strip().lower()
-
-    return parse
-
-
-def _positive(value: object) -> float:
-    try:
-        number = float(str(value))
-    except ValueError:
-        number = 0
-    if not 0 < number < 1e9:
-        raise ValueError(f"must be a number above 0, not {value!r}")
-    return number
-
-
-def _budget(value: object) -> int:
-    if _positive(value) < limits.MIN_LENGTH:
-        raise ValueError(f"must be at least {limits.MIN_LENGTH}, not {value!r}")
-    return int(_positive(value))
-
-
-def _switch(value: object) -> bool:
-    word = str(value).strip().lower()
-    if word not in ("true", "on", "yes", "1", "false", "off", "no", "0"):
-        raise ValueError(f"must be true or false, not {value!r}")
-    return word in ("true", "on", "yes", "1")
-
-
-def _names(value: object, options: tuple[str, ...]) -> tuple[str, ...]:
-    names = value.split(",") if isinstance(value, str) else value
-    if not isinstance(names, list):
-        raise ValueError(f"must be a list of names, not {value!r}")
-    return tuple(map(_choice(options), names))
-
-
-def _adapters(value: object) -> tuple[str, ...]:
-    from fonn.adapters import registry
-
-    return _names(value, (*registry.CUES, *registry.REDUCERS))
-
-
-class _BadRule(ValueError):
-    def __init__(self, number: int, key: str, problem: str) -> None:
-        super().__init__(problem)
-        self.number = number
-        self.key = key
-
-
-def _rules(value: object) -> tuple[Rule, ...]:
-    if not isinstance(value, list) or not all(isinstance(table, dict) for table in value):
-        raise ValueError("must be written as [[rules]] tables")
-    return tuple(_rule(number, table) for number, table in enumerate(value, 1))
-
-
-def _rule(number: int, table: Mapping[str, object]) -> Rule:
-    import regex
-
-    for key, value in table.items():
-        expected = {"command": str, "fold": str, "label": str, "never": bool}.get(key)
-        if expected is None:
-            raise _BadRule(number, key, f"has the unknown key {key!r}; it takes command, fold, label and never")
-        if not isinstance(value, expected):
-            raise _BadRule(number, key, f"needs {'true or false' if expected is bool else 'a string'} for {key}")
-        if key in ("command", "fold"):
-            try:
-                regex.compile(str(value))
-            except regex.error as error:
-                raise _BadRule(number, key, f"has a broken {key} pattern: {error}") from None
-    if "command" not in table or bool(table.get("fold")) == bool(table.get("never")):
-        raise _BadRule(number, "", "needs a command pattern, and either a fold pattern or never = true")
-    rule = Rule(str(table["command"]), str(table.get("fold", "")), never=bool(table.get("never")))
-    rule.label = " ".join(str(table.get("label", "")).split()) or rule.label
-    return rule
-
-
-PARSERS: dict[str, Callable[[object], object]] = {
-    "mode": _choice(MODES),
-    "level": _choice(LEVELS),
-    "retention_days": _positive,
-    "max_archive_mb": _positive,
-    "trap": _switch,
-    "failure_budget": _budget,
-    "mcp": _switch,
-    "rewrite": lambda value: _names(value, REWRITING_HOSTS),
-    "disabled": _adapters,
-    "rules": _rules,
-}
+    if cached:
+        from fonn.settings_cache import parse_file
+    else:
+        from fonn.settings_parser import parse_file
+    return parse_file(path, data)

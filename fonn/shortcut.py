@@ -41,14 +41,9 @@ def _is_codex_result_to_leave(data: bytes) -> bool:
 
 
 def _has_spooled() -> bool:
-    import os
-
     from fonn import paths
 
-    try:
-        return bool(os.listdir(paths.spool_dir()))
-    except OSError:
-        return False
+    return paths.has_spooled()
 
 
 def _is_short(data: bytes, key: bytes) -> bool:

@@ -87,7 +87,8 @@ class BashResult:
         # With --no-session-persistence there is no transcript, and the session's folder has another id.
         if len(named) == _UUID_LENGTH and not os.path.exists(transcript):
             session = named
-        text = read_saved(self.saved_path, os.path.join(project, session, "tool-results"), r"[\w-]+\.txt")
+        # Older versions save by linking to the shell's own output file.
+        text = read_saved(self.saved_path, os.path.join(project, session, "tool-results"), r"[\w-]+\.txt", links=2)
         return None if text is None else self._unmarked(text)
 
     def _unmarked(self, text: str) -> str:

@@ -10,8 +10,11 @@ from fonn import errorlog, limits
 from fonn.store.record import to_text
 
 
-def read_saved(path: str, folder: str, name_pattern: str) -> str | None:
-    """The file's text, if it is the user's own regular file, directly in `folder` and named as the agent names them."""
+def read_saved(path: str, folder: str, name_pattern: str, links: int = 1) -> str | None:
+    """The file's text, if it is the user's own regular file, directly in `folder` and named as the agent names them.
+
+    A second hard link could be to any file, so `links` allows one only where the path is the agent's own word.
+    """
     parent, name = os.path.split(path)
     try:
         in_place = os.path.isabs(path) and os.path.realpath(parent) == os.path.realpath(folder)
@@ -19,7 +22,7 @@ def read_saved(path: str, folder: str, name_pattern: str) -> str | None:
             return None
         with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
             status = os.fstat(file.fileno())
-            if not stat.S_ISREG(status.st_mode) or status.st_uid != os.geteuid() or status.st_nlink != 1:
+            if not stat.S_ISREG(status.st_mode) or status.st_uid != os.geteuid() or status.st_nlink > links:
                 return None
             if status.st_size > limits.MAX_INPUT:
                 errorlog.record("hook", f"stepped aside: {limits.OVER_THE_LIMIT} {limits.MAX_INPUT:,} bytes")

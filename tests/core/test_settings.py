@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from support import NOISY, run_fonn, write_config
 
@@ -85,3 +87,14 @@ def test_a_pattern_that_backtracks_runs_out_of_time():
     result = run_fonn("filter", stdin=text)
     assert result.stdout.decode() == text
     assert b"ran out of time" in result.stderr
+
+
+def test_the_hooks_cache_gives_the_same_settings_and_sees_every_edit():
+    def described(loaded):
+        return {name: getattr(loaded, name) for name in settings.NAMES} | {"rules": list(map(vars, loaded.rules))}
+
+    for mode in ("off", "observe"):
+        write_config(f'mode = "{mode}"\ndisabled = ["uv"]\n[[rules]]\ncommand = "x"\nnever = true\n')
+        assert [described(settings.load(cached=True)) for _ in ("miss", "hit")] == [described(settings.load())] * 2
+    Path(paths.data_dir(), "config.cache").write_text('["half')
+    assert settings.load(cached=True).mode == "observe"

@@ -1,0 +1,144 @@
+"""Checking what the user wrote in `config.toml` or a variable, with errors that say where."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from fonn import limits
+from fonn.settings import LEVELS, MODES, REWRITING_HOSTS, Rule, SettingsError
+
+
+def parse_variable(name: str, text: str) -> object:
+    try:
+        return _PARSERS[name](text)
+    except ValueError as error:
+        raise SettingsError(f"FONN_{name.upper()} {error}") from None
+
+
+def parse_file(path: str, data: bytes) -> dict[str, object]:
+    import tomllib
+
+    try:
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8").removeprefix("\ufeff")
+        table = tomllib.loads(text)
+    except UnicodeError:
+        raise SettingsError(f"{path} is not UTF-8 text") from None
+    except (ValueError, RecursionError) as error:
+        last_line = f"line {len(text.splitlines())}"
+        raise SettingsError(f"{path}: {str(error).replace('end of document', last_line)}") from None
+    values = {}
+    for key, value in table.items():
+        name = key.lower().replace("-", "_")
+        try:
+            if name not in _PARSERS:
+                raise ValueError(f"is not a setting; the settings are {', '.join(_PARSERS)}")
+            values[name] = _PARSERS[name](value)
+        except _BadRule as error:
+            line = _line_of(text, error.key, _line_of(text, key, occurrence=error.number) - 1)
+            raise SettingsError(f"{path}, line {line}: rule {error.number} {error}") from None
+        except ValueError as error:
+            raise SettingsError(f"{path}, line {_line_of(text, key)}: {key} {error}") from None
+    return values
+
+
+def _line_of(text: str, key: str, after: int = 0, occurrence: int = 1) -> int:
+    """The number of the line that sets `key`: `tomllib` keeps no positions."""
+    found = [
+        number
+        for number, line in enumerate(text.split("\n"), 1)
+        if number > after and line.partition("=")[0].partition("]")[0].partition(".")[0].strip(" \t\r[\"'") == key
+    ]
+    return found[:occurrence][-1] if found and key else after + 1
+
+
+def _choice(options: tuple[str, ...]) -> Callable[[object], str]:
+    def parse(value: object) -> str:
+        if not isinstance(value, str) or value.strip().lower() not in options:
+            raise ValueError(f"must be one of {', '.join(options)}, not {value!r}")
+        return value.strip().lower()
+
+    return parse
+
+
+def _positive(value: object) -> float:
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = 0
+    if not 0 < number < 1e9:
+        raise ValueError(f"must be a number above 0, not {value!r}")
+    return number
+
+
+def _budget(value: object) -> int:
+    if _positive(value) < limits.MIN_LENGTH:
+        raise ValueError(f"must be at least {limits.MIN_LENGTH}, not {value!r}")
+    return int(_positive(value))
+
+
+def _switch(value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "on", "yes", "1", "false", "off", "no", "0"):
+        raise ValueError(f"must be true or false, not {value!r}")
+    return word in ("true", "on", "yes", "1")
+
+
+def _names(value: object, options: tuple[str, ...]) -> tuple[str, ...]:
+    names = value.split(",") if isinstance(value, str) else value
+    if not isinstance(names, list):
+        raise ValueError(f"must be a list of names, not {value!r}")
+    return tuple(map(_choice(options), names))
+
+
+def _adapters(value: object) -> tuple[str, ...]:
+    from fonn.adapters import registry
+
+    return _names(value, (*registry.CUES, *registry.REDUCERS))
+
+
+class _BadRule(ValueError):
+    def __init__(self, number: int, key: str, problem: str) -> None:
+        super().__init__(problem)
+        self.number = number
+        self.key = key
+
+
+def _rules(value: object) -> tuple[Rule, ...]:
+    if not isinstance(value, list) or not all(isinstance(table, dict) for table in value):
+        raise ValueError("must be written as [[rules]] tables")
+    return tuple(_rule(number, table) for number, table in enumerate(value, 1))
+
+
+def _rule(number: int, table: Mapping[str, object]) -> Rule:
+    import regex
+
+    for key, value in table.items():
+        expected = {"command": str, "fold": str, "label": str, "never": bool}.get(key)
+        if expected is None:
+            raise _BadRule(number, key, f"has the unknown key {key!r}; it takes command, fold, label and never")
+        if not isinstance(value, expected):
+            raise _BadRule(number, key, f"needs {'true or false' if expected is bool else 'a string'} for {key}")
+        if key in ("command", "fold"):
+            try:
+                regex.compile(str(value))
+            except regex.error as error:
+                raise _BadRule(number, key, f"has a broken {key} pattern: {error}") from None
+    if "command" not in table or bool(table.get("fold")) == bool(table.get("never")):
+        raise _BadRule(number, "", "needs a command pattern, and either a fold pattern or never = true")
+    rule = Rule(str(table["command"]), str(table.get("fold", "")), never=bool(table.get("never")))
+    rule.label = " ".join(str(table.get("label", "")).split()) or rule.label
+    return rule
+
+
+_PARSERS: dict[str, Callable[[object], object]] = {
+    "mode": _choice(MODES),
+    "level": _choice(LEVELS),
+    "retention_days": _positive,
+    "max_archive_mb": _positive,
+    "trap": _switch,
+    "failure_budget": _budget,
+    "mcp": _switch,
+    "rewrite": lambda value: _names(value, REWRITING_HOSTS),
+    "disabled": _adapters,
+    "rules": _rules,
+}
