@@ -42,7 +42,7 @@ def respond(name: str, data: bytes) -> Json | None:
 
 def _settings() -> settings.Settings:
     try:
-        return settings.load(cached=True)
+        return settings.load_for_hook()
     except settings.SettingsError as error:
         errorlog.record(errorlog.SETTINGS, str(error))
         return settings.Settings(mode="off")

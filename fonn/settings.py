@@ -48,15 +48,24 @@ class Settings:
 NAMES = tuple(Settings.__annotations__)
 
 
-def load(cached: bool = False, **flags: object) -> Settings:
-    """The settings in force. Flags that are None were not given. Hooks ask for `cached`, which may write a file."""
+def load(**flags: object) -> Settings:
+    """The settings in force. Flags that are None were not given."""
+    return _load(cached=False).replace(**{name: value for name, value in flags.items() if value is not None})
+
+
+def load_for_hook() -> Settings:
+    """The same, but quicker, by way of a cache that it may write."""
+    return _load(cached=True)
+
+
+def _load(cached: bool) -> Settings:
     values = _from_file(paths.config_file(), cached)
     for name in NAMES:
         if name != "rules" and (text := os.environ.get(f"FONN_{name.upper()}")):
             from fonn.settings_parser import parse_variable
 
             values[name] = parse_variable(name, text)
-    return Settings(**values | {name: value for name, value in flags.items() if value is not None})
+    return Settings(**values)
 
 
 def _from_file(path: str, cached: bool) -> dict[str, object]:

@@ -95,6 +95,6 @@ def test_the_hooks_cache_gives_the_same_settings_and_sees_every_edit():
 
     for mode in ("off", "observe"):
         write_config(f'mode = "{mode}"\ndisabled = ["uv"]\n[[rules]]\ncommand = "x"\nnever = true\n')
-        assert [described(settings.load(cached=True)) for _ in ("miss", "hit")] == [described(settings.load())] * 2
+        assert [described(settings.load_for_hook()) for _ in ("miss", "hit")] == [described(settings.load())] * 2
     Path(paths.data_dir(), "config.cache").write_text('["half')
-    assert settings.load(cached=True).mode == "observe"
+    assert settings.load_for_hook().mode == "observe"
