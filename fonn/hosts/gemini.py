@@ -62,7 +62,7 @@ class Gemini(Host):
         )
         in_force = gemini_settings.load(project)
         limit = gemini_settings.output_limit(in_force, self.shows)
-        if 0 < limit < render.size(content):
+        if render.size(content) > limit:
             observation.budget = observation.native_size = limit - len(self._opening + self._closing)
         if not gemini_handover.has_long_line(content):
             self._handover_folder = gemini_handover.folder_for(text_at(payload, "transcript_path"), project, in_force)
@@ -131,7 +131,8 @@ class Gemini(Host):
             yield Problem("hooksConfig.enabled is false in Gemini's settings", "remove that setting")
         if "fonn" in gemini_settings.names(in_force, "hooksConfig", "disabled"):
             yield Problem("the hook is listed in hooksConfig.disabled", "type /hooks enable fonn in Gemini CLI")
-        if obstacle := gemini_settings.obstacle_to_reading(in_force, project):
+        file = gemini_handover.new_file(os.path.join(gemini_settings.user_folder(), "tmp", "project", "fonn"))
+        if obstacle := gemini_settings.obstacle_to_reading(in_force, project, file):
             yield Problem(f"{obstacle}, so only failing commands are shortened", "allow the read_file tool there")
 
 

@@ -12,9 +12,8 @@ from fonn import errorlog, render
 from fonn.hosts import gemini_settings, scratch
 from fonn.hosts.base import Json
 
-# What `read_file` cuts.
+# `read_file` cuts longer lines.
 _MAX_LINE = 2_000
-_MAX_BYTES = 64 * 1024
 # It refuses or decodes such paths, and takes a file that starts with control characters for a binary one.
 _REFUSED_PATH = r'[\x00-\x1f"\\\ud800-\udfff]|\.\.\.|%[0-9A-Fa-f]{2}|/(?:FAIL|✓|×) '
 _CONTROL = r"[\x00-\x06\x0f-\x1f\x7f]"
@@ -28,11 +27,15 @@ def folder_for(transcript: str, project: str, settings: list[Json]) -> str:
         return ""
     folder = os.path.join(found[1], "tmp", found[2], "fonn")
     real_folder = os.path.realpath(folder)
-    if re.search(_REFUSED_PATH, folder + real_folder) or os.path.islink(folder):
+    if re.search(_REFUSED_PATH, folder + real_folder) or not _is_writable(folder):
         return ""
-    if gemini_settings.obstacle_to_reading(settings, project):
+    if gemini_settings.obstacle_to_reading(settings, project, new_file(folder)):
         return ""
     return "" if _may_be_ignored((folder, real_folder), project, settings) else folder
+
+
+def new_file(folder: str) -> str:
+    return os.path.join(folder, f"output-{os.urandom(6).hex()}.txt")
 
 
 def has_long_line(text: str) -> bool:
@@ -41,9 +44,10 @@ def has_long_line(text: str) -> bool:
 
 def tool_call(folder: str, text: str) -> Json | None:
     """The call that reads `text` back exactly, if one can."""
-    if has_long_line(text) or len(text.encode("utf-8", "replace")) > _MAX_BYTES or re.search(_CONTROL, text[:1024]):
+    too_large = len(text.encode("utf-8", "replace")) > gemini_settings.MAX_RESULT_BYTES
+    if too_large or has_long_line(text) or re.search(_CONTROL, text[:1024]):
         return None
-    path = os.path.join(folder, f"output-{os.urandom(6).hex()}.txt")
+    path = new_file(folder)
     try:
         scratch.write(path, text, _KEPT_SECONDS)
     except OSError as error:
@@ -51,6 +55,14 @@ def tool_call(folder: str, text: str) -> Json | None:
         return None
     # Without a range, it stops at 2,000 lines.
     return {"name": "read_file", "args": {"file_path": path, "start_line": 1, "end_line": text.count("\n") + 1}}
+
+
+def _is_writable(folder: str) -> bool:
+    try:
+        scratch.make_folder(folder)
+    except OSError:
+        return False
+    return not os.path.islink(folder) and os.access(folder, os.W_OK)
 
 
 def _may_be_ignored(spellings: tuple[str, ...], project: str, settings: list[Json]) -> bool:

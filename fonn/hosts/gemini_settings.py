@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 
 from fonn.hosts import agent_files
-from fonn.hosts.base import Json, at
+from fonn.hosts.base import Json, at, text_at
+
+# Gemini cuts any tool's result to this, whatever the settings say.
+MAX_RESULT_BYTES = 64 * 1024
 
 _SYSTEM = "/Library/Application Support/GeminiCli" if sys.platform == "darwin" else "/etc/gemini-cli"
 _LISTS_OF_POLICIES = ("policyPaths", "adminPolicyPaths")
@@ -41,13 +45,15 @@ def names(settings: list[Json], *keys: str) -> list[str]:
 
 
 def output_limit(settings: list[Json], default: int) -> int:
-    """The size past which Gemini cuts a shell result. Zero or less turns that off."""
+    """The size past which Gemini cuts a shell result."""
     limit = value(settings, "tools", "truncateToolOutputThreshold")
-    return int(limit) if isinstance(limit, int | float) else default
+    if not isinstance(limit, int | float):
+        return default
+    return int(limit) if 0 < limit < MAX_RESULT_BYTES else MAX_RESULT_BYTES
 
 
-def obstacle_to_reading(settings: list[Json], project: str) -> str:
-    """What may take `read_file` away or make it ask, if anything does."""
+def obstacle_to_reading(settings: list[Json], project: str, file: str) -> str:
+    """What may take `read_file` away, or make it refuse or ask about a file such as this, if anything does."""
     core = value(settings, "tools", "core")
     if core is not None and "read_file" not in _strings(core):
         return "tools.core leaves out read_file"
@@ -62,18 +68,18 @@ def obstacle_to_reading(settings: list[Json], project: str) -> str:
     folders = (user_folder(), os.path.join(project, ".gemini"), _SYSTEM, *extensions)
     policies = [os.path.join(folder, "policies") for folder in folders]
     policies += [os.path.expanduser(path) for key in _LISTS_OF_POLICIES for path in names(settings, key)]
-    for path in (file for place in policies for file in agent_files.files_in(place, ".toml") or [place]):
-        if _restricts_reading(agent_files.text_of(path)):
+    for path in (path for place in policies for path in agent_files.files_in(place, ".toml") or [place]):
+        if _restricts_reading(agent_files.text_of(path), file):
             return f"a rule in {path} may refuse read_file"
     # A subagent's calls look like the main agent's, so one subagent that cannot read is enough.
-    for path in (file for folder in folders for file in agent_files.files_in(os.path.join(folder, "agents"), ".md")):
+    for path in (path for folder in folders for path in agent_files.files_in(os.path.join(folder, "agents"), ".md")):
         front_matter = agent_files.text_of(path).partition("\n---")[0]
         if "run_shell_command" in front_matter and "read_file" not in front_matter:
             return f"the agent in {path} has a shell but no read_file"
     return ""
 
 
-def _restricts_reading(policy: str) -> bool:
+def _restricts_reading(policy: str, file: str) -> bool:
     if not policy:
         return False
     import tomllib
@@ -82,13 +88,23 @@ def _restricts_reading(policy: str) -> bool:
         rules = tomllib.loads(policy).get("rule")
     except (ValueError, RecursionError):
         return False  # Gemini skips such a file too.
-    return any(map(_may_refuse, rules)) if isinstance(rules, list) else False
+    return isinstance(rules, list) and any(_may_refuse(rule, file) for rule in rules)
 
 
-def _may_refuse(rule: object) -> bool:
+def _may_refuse(rule: object, file: str) -> bool:
     about_others = at(rule, "mcpName") or at(rule, "commandPrefix") or at(rule, "commandRegex")
     tools = _strings(at(rule, "toolName") or "*")
-    return at(rule, "decision") != "allow" and not about_others and not _READ_FILE.isdisjoint(tools)
+    if at(rule, "decision") == "allow" or about_others or _READ_FILE.isdisjoint(tools):
+        return False
+    import regex
+
+    # Gemini matches against the arguments as JSON with sorted keys, each between two NULs.
+    pairs = ('"end_line":99', f'"file_path":{json.dumps(file, ensure_ascii=False)}', '"start_line":1')
+    arguments = "{" + ",".join(f"\0{pair}\0" for pair in pairs) + "}"
+    try:
+        return bool(regex.search(text_at(rule, "argsPattern"), arguments, timeout=1))
+    except (regex.error, TimeoutError):
+        return True
 
 
 def _strings(found: object) -> list[str]:

@@ -22,11 +22,11 @@ class Rig:
     saves_as = ""
     """A path under HOME that is in the place, and has the name, of a file of output that the agent cut."""
 
-    def __init__(self, home):
+    def __init__(self, home, install_folder="fonn's install"):
         self.home = home
         self.project = home / "project"
         self.project.mkdir()
-        self.python = _python_of_its_own(home / "fonn's install")
+        self.python = _python_of_its_own(home / install_folder)
         self.environment = isolation.environment(home, **self.variables)
         self.configure()
 
@@ -59,10 +59,10 @@ class Rig:
 
     def job(self, name, output, exit_code=0):
         """A call of a script that prints `output`."""
-        self.write(f"project/{name}.txt", output)
+        self.write(self.project / f"{name}.txt", output)
         # OpenCode can lose the end of a burst of output if the command exits at once.
         pause = "sleep 2\n" * (len(output) > 30_000)
-        self.write(f"project/{name}", f"#!/bin/sh\ncat {name}.txt\n{pause}exit {exit_code}\n").chmod(0o755)
+        self.write(self.project / name, f"#!/bin/sh\ncat {name}.txt\n{pause}exit {exit_code}\n").chmod(0o755)
         return self.shell(name, f"./{name}")
 
     def run(self, calls, *options, **other_scripts):
@@ -77,6 +77,10 @@ class Rig:
     def text(self, result):
         """The output in what the model read, with whatever the agent puts around it."""
         return result
+
+    def footer_command(self, result):
+        found = re.search(r"^\[fonn: .*?: (.* show \w+), optionally", self.text(result), re.MULTILINE)
+        return found[1] if found else "false"
 
     def exit_code(self, result):
         raise NotImplementedError

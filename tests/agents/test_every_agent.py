@@ -1,6 +1,5 @@
 """What must hold in Hermes, Gemini CLI, OpenCode, Copilot CLI and pi alike, judged by what the model read."""
 
-import re
 import shlex
 import sys
 
@@ -17,6 +16,7 @@ FAILURE = 'error: the café\'s total is 41 ≠ 42, <b> & "c" 🙂'
 FAILING = f"{NOISY}{FAILURE}\n"
 # The failure is in the part that every agent cuts.
 OVERSIZED = f"start of the run\n{WAITING * 3000}{FAILURE}\n{WAITING * 3000}end of the run\n"
+COLOURED = "".join(f"\x1b[32m{line}\x1b[0m\r\n" for line in OVERSIZED.splitlines())
 ROWS = [f"copied part {number} of the set to shelf {number * 7}\n" for number in range(4000)]
 UNFOLDABLE = "".join([*ROWS[:2000], FAILURE + "\n", *ROWS[2000:]])
 SECRET = "a line from a file that the command never printed"
@@ -44,11 +44,12 @@ class Run:
             [
                 rig.job("passing", NOISY),
                 rig.job("failing", FAILING, 3),
-                rig.shell("show", lambda read: self.footer_command(read["failing"])),
-                rig.shell("grep", lambda read: self.footer_command(read["failing"]) + " --grep total"),
+                rig.shell("show", lambda read: rig.footer_command(read["failing"])),
+                rig.shell("grep", lambda read: rig.footer_command(read["failing"]) + " --grep total"),
                 rig.shell("pytest", shlex.join([sys.executable, "-m", "pytest", "-v", "test_numbers.py"])),
                 rig.shell("view", "cat passing.txt"),
                 rig.job("oversized", OVERSIZED, 3),
+                rig.job("coloured", COLOURED, 3),
                 rig.job("unfoldable", UNFOLDABLE),
                 rig.job("elsewhere", rig.notice(elsewhere, NOISY)),
                 rig.job("link", rig.notice(link, NOISY)),
@@ -56,10 +57,6 @@ class Run:
             ]
         )
         rig.python.symlink_to(sys.executable)
-
-    def footer_command(self, result):
-        found = re.search(r"^\[fonn: .*?: (.* show \w+), optionally", self.rig.text(result), re.MULTILINE)
-        return found[1] if found else "false"
 
     def break_fonn(self, name):
         self.rig.python.unlink()
@@ -113,18 +110,19 @@ def test_a_read_stays_exact(run):
     assert NOISY.rstrip("\n") in run.text("view")
 
 
-def test_oversized_output_is_shortened_from_all_that_exists(run):
-    text = run.text("oversized")
+@pytest.mark.parametrize("name", ["oversized", "coloured"])
+def test_oversized_output_is_shortened_from_all_that_exists(run, name):
+    text = run.text(name)
     assert len(text) < 1_500
     assert "start of the run" in text
     assert "end of the run" in text
-    run.assert_exit_code("oversized", 3)
+    run.assert_exit_code(name, 3)
     if run.rig.name == "hermes":
         assert "OUTPUT TRUNCATED" in text
         assert "The part that the agent kept: " in text
     else:
         assert FAILURE in text
-        assert run.archived("oversized").rstrip("\n") == OVERSIZED.rstrip("\n")
+        assert run.archived(name).count(WAITING.strip()) == 6000
 
 
 def test_what_cannot_be_folded_is_cut_by_importance(run):

@@ -1,0 +1,21 @@
+"""Hermes masks secrets before fonn sees them, and its scripts call the terminal tool too."""
+
+import pytest
+from agents.chat_model import Call
+from agents.chat_rigs import Hermes
+from support import NOISY, footer_id
+
+pytestmark = pytest.mark.agent
+
+MADE_UP_TOKEN = "ghp_" + "x" * 36
+
+
+def test_a_script_gets_the_original_and_the_archive_no_secret(home):
+    rig = Hermes(home)
+    rig.install()
+    script = "from hermes_tools import terminal\nprint('counted', terminal('./job')['output'].count('waiting'))"
+    read = rig.run([rig.job("job", f"{NOISY}{MADE_UP_TOKEN}\n"), Call("script", "execute_code", {"code": script})])
+    assert "counted 200" in read["script"]
+    archived = rig.fonn("show", footer_id(rig.text(read["job"]))).decode()
+    assert NOISY in archived
+    assert MADE_UP_TOKEN not in archived

@@ -1,0 +1,61 @@
+import json
+import re
+
+from hosts.events import event, model_reads, original_of, recorded, reply_to, write
+from support import NOISY
+
+
+def start(command, status=None):
+    payload = recorded("copilot", "still_running")
+    payload["toolArgs"]["command"] = command
+    text = payload["toolResult"]["textResultForLlm"]
+    payload["toolResult"]["textResultForLlm"] = NOISY + (status or text.rpartition("\n")[2])
+    assert reply_to("copilot", payload) is None
+
+
+def read_bash():
+    payload = recorded("copilot", "read_bash")
+    payload["toolResult"]["textResultForLlm"] = NOISY + "<shellId: slow completed with exit code 1>"
+    return model_reads("copilot", payload)
+
+
+def test_read_bash_is_shortened_only_when_the_command_is_known_and_no_read():
+    assert read_bash() is None
+    start("sleep 40; cat saved.log")
+    assert read_bash() is None
+    start("./job")
+    assert read_bash().endswith("]\n<shellId: slow completed with exit code 1>")
+    assert read_bash() is None
+
+
+def test_a_command_that_was_refused_a_busy_shell_is_not_remembered():
+    start("sleep 40; cat saved.log")
+    start("./job", "<command with shellId: slow is already running, wait for output with read_bash>")
+    assert read_bash() is None
+
+
+def compacted(original):
+    payload = recorded("copilot", "compacted")
+    text = payload["toolResult"]["textResultForLlm"]
+    last_line = text.split("\n")[-3]
+    named = re.search(r"/home/user/(tmp/\S+txt)", text)
+    path = write(named[1], f"{original}{last_line}\n")
+    payload["toolResult"]["textResultForLlm"] = text.replace(named[0], str(path))
+    return payload
+
+
+def test_copilots_own_compaction_gives_way_only_to_a_shorter_text():
+    assert original_of(model_reads("copilot", compacted(NOISY))).startswith(NOISY.encode())
+    distinct = "".join(f"copied part {number} to shelf {number * 7}\n" for number in range(99))
+    assert reply_to("copilot", compacted(NOISY + distinct)) is None
+
+
+def test_arguments_as_a_string_of_json():
+    for command, is_shortened in (("./job", True), ("cat saved.log", False)):
+        payload = event("copilot", NOISY) | {"toolArgs": json.dumps({"command": command})}
+        assert bool(reply_to("copilot", payload)) == is_shortened
+
+
+def test_output_that_lost_lines_is_called_a_part():
+    text = model_reads("copilot", event("copilot", f"<output too long - dropped 9 lines from the start>\n{NOISY}"))
+    assert "The part that the agent kept" in text
