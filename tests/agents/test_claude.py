@@ -58,10 +58,10 @@ def footer_command(name):
 
 
 def saved_output(result):
-    """The agent saves stderr too, on which `fonn show` first says how to page."""
+    """The agent saves stderr too, on which `fonn show` says before and after how to page."""
     advice, _, output = Path(re.search(r"saved to: (.+)", result.text)[1]).read_bytes().partition(b"\n")
     assert b"--lines" in advice and advice.decode() in result.text
-    return output
+    return output.removesuffix(advice + b"\n")
 
 
 @pytest.fixture(scope="module", params=[False, True], ids=["plain", "sandbox"])

@@ -36,6 +36,12 @@ def test_a_saved_output_is_read_from_its_file(tmp_path):
     assert run_fonn("show", footer_id(output["stdout"])).stdout == data
 
 
+def test_older_versions_save_a_hard_link(tmp_path):
+    payload = saved_result(tmp_path, NOISY.encode() * 6)
+    (tmp_path / "task.output").hardlink_to(payload["tool_response"]["persistedOutputPath"])
+    assert archived(read_by_model(payload)).original == NOISY * 6
+
+
 def test_only_a_saved_output_is_cut(tmp_path):
     text = read_by_model(saved_result(tmp_path, NUMBERS.encode()))
     assert len(text) <= 30_000 and "\n19999\n" in text
