@@ -98,7 +98,7 @@ def test_a_call_id_that_is_used_again_starts_afresh(session):
     assert not read_by_model(result(NOISY)).startswith("Exit code")
 
 
-@pytest.mark.parametrize("broken", ["fonn.filtering.filtered", "fonn.pipeline.Reduction", "fonn.settings.load"])
+@pytest.mark.parametrize("broken", ["fonn.filtering.filtered", "fonn.pipeline.Reduction", "fonn.dispatcher._settings"])
 def test_the_status_survives_any_error(session, monkeypatch, broken):
     payload = result(session.trapped().strip(), FAILS)
     monkeypatch.setattr(broken, None)
