@@ -34,7 +34,7 @@ def respond(name: str, data: bytes) -> Json | None:
     if not isinstance(payload, dict):
         raise ValueError("the payload is not a JSON object")
     try:
-        return _handle(host, payload, _settings())
+        return handle(host, payload, _settings())
     except Exception as error:
         errorlog.record(name, error)
         return host.last_resort(payload)
@@ -48,7 +48,7 @@ def _settings() -> settings.Settings:
         return settings.Settings(mode="off")
 
 
-def _handle(host: Host, payload: Json, in_force: settings.Settings) -> Json | None:
+def handle(host: Host, payload: Json, in_force: settings.Settings) -> Json | None:
     if in_force.mode != "off" and paths.has_spooled():
         from fonn.archiving import empty_spool
 

@@ -17,8 +17,8 @@ def observation(payload: Json) -> Observation | None:
     text = max((text_at(block, "text") for block in blocks), key=len)
     if text.startswith(_RESOURCE):
         return None
-    session, folder = text_at(payload, "session_id"), text_at(payload, "cwd")
-    return Observation(text, agent="claude", session=session, folder=folder, identical_only=True)
+    tool, session, folder = (text_at(payload, key) for key in ("tool_name", "session_id", "cwd"))
+    return Observation(text, command=tool, agent="claude", session=session, folder=folder, identical_only=True)
 
 
 def replaced(payload: Json, original: str, shorter: str | None) -> list[object] | None:

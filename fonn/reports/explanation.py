@@ -149,6 +149,7 @@ def observation_of(record: Record) -> Observation:
         whole=record.whole,
         native_size=record.native_size,
         budget=record.budget,
+        identical_only=record.command.startswith("mcp__"),
     )
 
 
