@@ -12,7 +12,7 @@ from fonn.commands.terminal import printable
 from fonn.reports.health import findings
 
 
-@click.command("doctor")
+@click.command("doctor", short_help="Check an install by running it.")
 @options.as_json
 def command(as_json: bool) -> None:
     """Run each installed hook on a sample, and check the settings, the archive and recent errors.

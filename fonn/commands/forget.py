@@ -11,7 +11,7 @@ from fonn.store.archive import UnknownIdError
 from fonn.store.record import tidy_id
 
 
-@click.command("forget")
+@click.command("forget", short_help="Remove outputs from the archive for good.")
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Every output.")
 @options.yes

@@ -14,7 +14,7 @@ from fonn.install import changes, config
 from fonn.install.plan import InstallError, Setup
 
 
-@click.command("install")
+@click.command("install", short_help="Add fonn to an agent.")
 @click.argument("name", metavar="[HOST]", required=False, type=click.Choice(hosts.NAMES, case_sensitive=False))
 @options.yes
 @options.project

@@ -10,7 +10,7 @@ from fonn import settings
 from fonn.install import config
 
 
-@click.command("mode")
+@click.command("mode", short_help="Show or set the mode: filter, observe or off.")
 @click.argument("mode", required=False, type=click.Choice(settings.MODES, case_sensitive=False))
 def command(mode: str | None) -> None:
     """Show the mode, or set it for every agent from the next command on.
