@@ -10,7 +10,7 @@ from fonn import hosts, settings
 from fonn.commands.terminal import printable
 from fonn.hosts.claude_rewrite import rewritten as rewritten_for_claude
 from fonn.hosts.codex_rewrite import rewritten as rewritten_for_codex
-from fonn.rewrite import Declined
+from fonn.run.rewrite import Declined
 
 
 @click.group("hook", subcommand_metavar="HOST | check COMMAND", epilog=f"Hosts: {', '.join(hosts.NAMES)}.")

@@ -29,7 +29,7 @@ def command(script: str | None, mode: str | None, level: str | None, words: tupl
     """
     if bool(words) == (script is not None) or words[:1] == ("",):
         raise click.UsageError("give either a command after --, or a script with -c")
-    from fonn.running import run
+    from fonn.run.running import run
 
     if script is None:
         run(list(words), launcher.shell_words(list(words)), mode=mode, level=level)

@@ -137,7 +137,7 @@ def _is_exempt(command: str, settings: Settings) -> bool:
 
 def _rewritten(tool_input: Json) -> str:
     from fonn.hosts.claude_rewrite import rewritten
-    from fonn.rewrite import Declined
+    from fonn.run.rewrite import Declined
 
     try:
         return "" if tool_input.get("run_in_background") else rewritten(text_at(tool_input, "command"))

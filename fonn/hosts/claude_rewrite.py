@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from fonn import launcher, rewrite
+from fonn import launcher
 from fonn.hosts.claude_bash import SHOWN
+from fonn.run import rewrite
 
 
 def rewritten(command: str) -> str:

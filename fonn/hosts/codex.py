@@ -57,7 +57,7 @@ class HOST(Host):
         if "codex" not in settings.rewrite or not _is_event(payload, "PreToolUse", settings):
             return None
         from fonn.hosts.codex_rewrite import rewritten_call
-        from fonn.rewrite import Declined
+        from fonn.run.rewrite import Declined
 
         try:
             command = rewritten_call(payload)

@@ -6,10 +6,11 @@ import os
 import re
 import sys
 
-from fonn import programs, rewrite
+from fonn import programs
 from fonn.hosts import codex_files, codex_rules, codex_transcript
 from fonn.hosts.base import Json, at, text_at
-from fonn.rewrite import Declined
+from fonn.run import rewrite
+from fonn.run.rewrite import Declined
 
 # Under `untrusted` and `granular`, Codex offers to retry a command that the sandbox stopped, but only if it failed
 # at once. The start of `fonn run` takes long enough to lose that question. `on-failure` is read as `on-request`.

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from fonn import programs, shell
 from fonn.hosts import codex_files
 from fonn.hosts.base import at
-from fonn.rewrite import Declined
+from fonn.run.rewrite import Declined
 
 _SECONDS = 10
 _MACOS_POLICIES = "/Library/Managed Preferences"

@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from fonn import launcher, limits, programs, rewrite
+from fonn import launcher, limits, programs
 from fonn.deadline import Deadline
 from fonn.hosts import codex
 from fonn.hosts.base import Json, at, text_at
 from fonn.observation import Observation
 from fonn.reports.calls import NEEDS_REWRITE, Call, stepping_aside, text_of
+from fonn.run import rewrite
 from fonn.settings import Settings
 
 _SHOWS = codex.HOST.shows

@@ -17,9 +17,10 @@ sys.path.insert(0, str(TESTS))
 with atheris.instrument_imports(include=["fonn"]):
     from support import all_cases, assert_accounted_for, dry_run
 
-    from fonn import dispatcher, hosts, limits, rewrite, settings, shortcut
+    from fonn import dispatcher, hosts, limits, settings, shortcut
     from fonn.adapters import registry
     from fonn.intent import read_intent
+    from fonn.run import rewrite
     from fonn.store.record import to_bytes, to_text
 
     for name in registry.CUES:

@@ -12,7 +12,7 @@ import time
 from contextlib import suppress
 
 from fonn import limits
-from fonn.held_output import HeldOutput
+from fonn.run.held_output import HeldOutput
 
 HOLD_SECONDS = 5.0
 # A little text and then silence may be a question, or a hang.

@@ -7,8 +7,9 @@ import re
 import sys
 from collections.abc import Callable
 
-from fonn import launcher, programs, runners, shell
+from fonn import launcher, programs, shell
 from fonn.intent import read_intent
+from fonn.run import runners
 
 MAX_LENGTH = 20_000
 MAX_COMMANDS = 20

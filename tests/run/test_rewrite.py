@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import FONN, run_fonn, write_config
 
-from fonn import rewrite
+from fonn.run import rewrite
 
 RUN = f"{FONN} run -- "
 

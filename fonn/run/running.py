@@ -11,10 +11,11 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from fonn import errorlog, relay, settings
-from fonn.held_output import HeldOutput
+from fonn import errorlog, settings
 from fonn.hosts.codex import HOST as Codex
 from fonn.intent import read_intent
+from fonn.run import relay
+from fonn.run.held_output import HeldOutput
 
 NESTED = "FONN_INSIDE_RUN"
 _ENDING = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import NOISY, footer_id
 
-from fonn import archiving, held_output
-from fonn.held_output import HeldOutput
+from fonn import archiving
+from fonn.run import held_output
+from fonn.run.held_output import HeldOutput
 from fonn.settings import Settings
 
 RUN = (NOISY + "étape deux\n" + "retrying the connection to the cache\n" * 150 + "no newline at the end").encode()

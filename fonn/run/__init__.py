@@ -1,0 +1,1 @@
+"""`fonn run`, and the rewriting of commands so that they go through fonn."""
