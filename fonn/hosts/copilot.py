@@ -50,7 +50,7 @@ class Copilot(Host):
             return None
         remembered = copilot_shells.take(session, completed[1])
         # Without the command, there is no telling whether the output is a read.
-        if tool == "read_bash" and not (command := remembered):
+        if not (command := remembered if tool == "read_bash" else command):
             return None
         observation = Observation(
             shown,
@@ -128,7 +128,10 @@ class Copilot(Host):
 def _command(payload: Json) -> str:
     """Older releases send the arguments as a string of JSON."""
     arguments = payload.get("toolArgs")
-    return text_at(json.loads(arguments) if isinstance(arguments, str) else arguments, "command")
+    try:
+        return text_at(json.loads(arguments) if isinstance(arguments, str) else arguments, "command")
+    except (ValueError, RecursionError):
+        return ""
 
 
 HOST = Copilot

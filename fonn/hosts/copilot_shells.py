@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import zlib
 
 from fonn import paths
 from fonn.hosts import agent_files, scratch
@@ -23,6 +24,6 @@ def take(session: str, shell_id: str) -> str:
 
 
 def _path(session: str, shell_id: str) -> str:
-    # The model chooses shell ids, so they may hold anything.
-    name = f"{session} {shell_id}".encode("utf-8", "replace").hex()
+    # The model chooses shell ids, so they may hold anything and have any length.
+    name = "-".join(f"{zlib.crc32(part.encode('utf-8', 'replace')):08x}" for part in (session, shell_id))
     return os.path.join(paths.data_dir(), "running", name)

@@ -6,7 +6,7 @@ import json
 import os
 import re
 
-from fonn import limits
+from fonn import launcher, limits
 from fonn.hosts import cut_output
 from fonn.hosts.base import Host, Json, at, text_at
 from fonn.observation import Observation
@@ -61,7 +61,7 @@ class Hermes(Host):
     def reply(self, payload: Json, decision: Decision) -> Json | None:
         if decision.replacement is None:
             return None
-        result = _result(payload) | {"output": decision.replacement}
+        result = _result(payload) | {"output": _with_real_home(decision.replacement)}
         if decision.observation.whole:
             result.pop("truncation_note", None)
         return {"result": json.dumps(result, ensure_ascii=False)}
@@ -125,7 +125,7 @@ def _result(event: Json) -> Json:
     """Hermes passes a tool's result as a string of JSON."""
     try:
         result = json.loads(text_at(event, "result"))
-    except ValueError:
+    except (ValueError, RecursionError):
         return {}
     return result if isinstance(result, dict) else {}
 
@@ -133,6 +133,14 @@ def _result(event: Json) -> Json:
 def _is_remote() -> bool:
     """In a container or on another machine, the footer's command would find nothing."""
     return os.environ.get("TERMINAL_ENV", "").strip().lower() not in ("", "local")
+
+
+def _with_real_home(text: str) -> str:
+    """If this folder exists, Hermes may make it each command's HOME, where `fonn show` would find no archive."""
+    if not os.path.isdir(os.path.join(_home(), "home")):
+        return text
+    before, command, after = text.rpartition(launcher.show_command())
+    return f"{before}HOME={launcher.shell_words([os.path.expanduser('~')])} {command}{after}"
 
 
 def _home() -> str:

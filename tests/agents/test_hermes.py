@@ -19,3 +19,16 @@ def test_a_script_gets_the_original_and_the_archive_no_secret(home):
     archived = rig.fonn("show", footer_id(rig.text(read["job"]))).decode()
     assert NOISY in archived
     assert MADE_UP_TOKEN not in archived
+
+
+def test_the_footers_command_works_where_commands_get_a_home_of_their_own(home):
+    rig = Hermes(home)
+    config = home / ".hermes/config.yaml"
+    config.write_text(config.read_text() + "terminal: {home_mode: profile}\n")
+    (home / ".hermes/home").mkdir()
+    rig.environment["HERMES_HOME"] = str(home / ".hermes")
+    rig.install()
+    show = rig.shell("show", lambda read: rig.footer_command(read["job"]))
+    read = rig.run([rig.shell("home", "printenv HOME"), rig.job("job", NOISY), show])
+    assert rig.text(read["home"]) == str(home / ".hermes/home")
+    assert NOISY.strip() in rig.text(read["show"])

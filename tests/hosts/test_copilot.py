@@ -5,16 +5,16 @@ from hosts.events import event, model_reads, original_of, recorded, reply_to, wr
 from support import NOISY
 
 
-def start(command, status=None):
-    payload = recorded("copilot", "still_running")
+def start(command, status=None, **fields):
+    payload = recorded("copilot", "still_running") | fields
     payload["toolArgs"]["command"] = command
     text = payload["toolResult"]["textResultForLlm"]
     payload["toolResult"]["textResultForLlm"] = NOISY + (status or text.rpartition("\n")[2])
     assert reply_to("copilot", payload) is None
 
 
-def read_bash():
-    payload = recorded("copilot", "read_bash")
+def read_bash(**fields):
+    payload = recorded("copilot", "read_bash") | fields
     payload["toolResult"]["textResultForLlm"] = NOISY + "<shellId: slow completed with exit code 1>"
     return model_reads("copilot", payload)
 
@@ -32,6 +32,12 @@ def test_a_command_that_was_refused_a_busy_shell_is_not_remembered():
     start("sleep 40; cat saved.log")
     start("./job", "<command with shellId: slow is already running, wait for output with read_bash>")
     assert read_bash() is None
+
+
+def test_a_session_id_of_any_length_keeps_its_shells_apart():
+    start("./job", sessionId="../" * 500)
+    assert read_bash() is None
+    assert "[fonn: shortened" in read_bash(sessionId="../" * 500)
 
 
 def compacted(original):
@@ -54,6 +60,7 @@ def test_arguments_as_a_string_of_json():
     for command, is_shortened in (("./job", True), ("cat saved.log", False)):
         payload = event("copilot", NOISY) | {"toolArgs": json.dumps({"command": command})}
         assert bool(reply_to("copilot", payload)) == is_shortened
+    assert reply_to("copilot", event("copilot", NOISY) | {"toolArgs": "{"}) is None
 
 
 def test_output_that_lost_lines_is_called_a_part():
