@@ -6,6 +6,7 @@ import re
 
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.pest_failures import SUITE, TOTALS, FailedRow, mark_report, starts_failure
+from fonn.adapters.phpunit_metadata import fold_metadata_warnings
 from fonn.adapters.rows import fold_rows, is_blank
 from fonn.adapters.spacing import has_own_spacing
 
@@ -23,6 +24,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         end = mark_report(marks, lines, stop, failed)
         has_totals = end < len(lines)
         _mark_rows(marks, lines, start, stop, has_totals)
+        fold_metadata_warnings(marks, lines, start, stop)
         if has_totals:
             fold_rows(marks, lines, start, stop, _COMPACT, "progress rows")
             marks.rank(Tier.SUMMARY, (end,))

@@ -7,8 +7,9 @@ import re
 from fonn.adapters import php_traces
 from fonn.adapters.failures import Role
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.php_failures import mark_php_failures
 from fonn.adapters.spacing import has_own_spacing
-from fonn.adapters.twins import NamedFailure, mark_failures_and_twins
+from fonn.adapters.twins import NamedFailure
 
 SUITE = re.compile(r"   (?:PASS|FAIL|WARN|DEPR|NOTI|RISK|TODO|SKIP)  ([\w\\].*)").match
 TOTALS = re.compile(r"  Tests: {2,4}\d+ [a-z]").match
@@ -46,7 +47,7 @@ def mark_report(marks: Marks, lines: Lines, start: int, rows: list[FailedRow]) -
     ends = [*starts[1:], stop if stop < len(lines) else _end_of_cut_failure(lines, starts)]
     failures = [_failure(marks, lines, first, end) for first, end in zip(starts, ends, strict=False)]
     _name_by_rows(marks, lines, [failure for failure in failures if failure.names], rows)
-    mark_failures_and_twins(marks, lines, failures)
+    mark_php_failures(marks, lines, failures)
     return stop
 
 
@@ -139,7 +140,7 @@ def _name_by_rows(marks: Marks, lines: Lines, failures: list[NamedFailure], rows
         if failure.names[0][1].endswith(f" > {row.name}") and not row.name.endswith("…"):
             marks.context(row.line, row.line + 1, "failing rows", _is_failed_row, (failures[0].start,), 1)
         else:
-            failure.names = [(row.line, row.name)]
+            failure.names, failure.is_listed = [(row.line, row.name)], True
             failure.label, failure.title = f'"{row.name}"', row.name
             failure.prefix = f"{row.suite} > " if row.suite else failure.prefix
     for row in rows[len(pairs) :]:

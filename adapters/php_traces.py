@@ -20,11 +20,19 @@ _FRAME = re.compile(
 )
 # Collision prints the call below a frame, and a note in place of the frames that it hides.
 _DETAIL = re.compile(r" {6}(?:\+\d+ vendor frames ?$|[\w\\@]{1,500}(?:::|\())")
-_LIBRARY = re.compile(r"(?:^|[/\\])vendor[/\\]|^/usr/(?:share/php|bin)/|^phar:|^\[internal\]")
+_LIBRARY = re.compile(
+    r"(?:^|[/\\])vendor[/\\]|^/usr/(?:share/php|bin)/|^phar:|^\[internal\]|[/\\](?:phpunit|[\w.-]{1,80}\.phar)(?::\d+)?$"
+)
+# A package may be tested where it is installed, under `vendor`.
+_TEST_FILE = re.compile(r"[/\\]tests[/\\].{0,500}Test\.php(?::\d+)?$", re.IGNORECASE)
 
 
 def _is_frame_row(line: str) -> object:
     return _FRAME.match(line) or _DETAIL.match(line)
+
+
+def _is_library(path: str) -> bool:
+    return bool(_LIBRARY.search(path)) and not _TEST_FILE.search(path)
 
 
 def is_empty(line: str) -> bool:
@@ -44,7 +52,7 @@ def traces(lines: Lines, start: int, stop: int) -> Iterator[list[Frame]]:
         line = lines[index]
         if found := _FRAME.match(line):
             path = found["place"] or found["numbered"] or found["file"]
-            trace.append(Frame(index, index + 1, path is None or _LIBRARY.search(path) is not None))
+            trace.append(Frame(index, index + 1, path is None or _is_library(path)))
         elif trace and place_in(lines[trace[-1].start]) and _DETAIL.match(line):
             trace[-1].stop = index + 1
         # Collision leaves a blank line between two frames.
@@ -70,7 +78,7 @@ def add_text_and_traces(marks: Marks, lines: Lines, failure: Failure, start: int
             end += 1
         failure.add(Role.MESSAGE, start, trace[0].start)
         failure.add(Role.FRAMES, trace[0].start, own.start)
-        failure.add(Role.FRAMES, own.start, end)
+        failure.add(Role.FRAMES, own.start, trace[-1].stop)
         if failure.place[0] < 0 and (place := place_in(lines[own.start])):
             failure.place = (own.start, place)
             failure.locations = (own.start,)

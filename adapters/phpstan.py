@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.phpstan_errors import Error, Report, mark_reports
+from fonn.adapters.phpstan_errors import Error, Report, is_link, mark_reports
 from fonn.adapters.rows import fold_rows
 from fonn.adapters.spacing import has_own_spacing
 
@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"  (:?-?\d+) +").fullmatch
 _RAW = re.compile(r"((?:/|[A-Z]:\\)[^:]{1,1000}\.(?:php|phtml|inc|module)[^:]{0,500}):(\d+):(?=[A-Z])").match
 _PROGRESS = re.compile(r" {0,9}\d+/\d+ \[[░▓=>-]{28}\] +\d+%(?: [ \w<./]{0,60})?").fullmatch
 _VERDICT = (" [ERROR] Found ", " [OK] No errors", " [WARNING] Found ")
-_NOTES = ("🪪", "💡", "✏")
+_NOTES = ("🪪", "💡")
 _USUAL_COLUMN = 9
 _LONGEST_HEADER = 12
 
@@ -96,7 +96,7 @@ def _read_rows(lines: Lines, start: int, column: int, report: Report) -> int:
         elif error is None:
             report.loose.append(index)
         if error is not None:
-            error.add(cell, cell.startswith(_NOTES))
+            error.add(cell, cell.startswith(_NOTES) or is_link(cell))
     return len(lines)
 
 

@@ -14,6 +14,11 @@ _ADVICE = ("https://phpstan.org/", "Because the type is coming from a PHPDoc", "
 _MARKER_FRAME = len("[fonn: , lines 100-200]")
 
 
+def is_link(cell: str) -> bool:
+    """An editor's link, or in JetBrains' terminal the plain `at FILE:LINE`."""
+    return cell.startswith("✏") or (cell.startswith("at ") and cell.rpartition(".php:")[2].isdigit())
+
+
 class Error:
     """The cells of one error: its message, then any identifier, tip and editor link."""
 
@@ -42,7 +47,7 @@ class Error:
     @property
     def wording(self) -> tuple[str, ...]:
         """The cells up to the editor link, which only spells out the file and line again."""
-        link = next((at for at, cell in enumerate(self.cells) if cell.startswith("✏")), len(self.cells))
+        link = next((at for at, cell in enumerate(self.cells) if is_link(cell)), len(self.cells))
         is_only_link = not any(" " in cell for cell in self.cells[link + 1 :])
         return tuple(self.cells[:link] if is_only_link else self.cells)
 

@@ -6,7 +6,9 @@ import re
 
 from fonn.adapters import php_traces
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.twins import NamedFailure, mark_failures_and_twins
+from fonn.adapters.php_failures import mark_php_failures
+from fonn.adapters.phpunit_metadata import fold_metadata_warnings
+from fonn.adapters.twins import NamedFailure
 
 BANNER = " by Sebastian Bergmann"
 VERDICT = re.compile(
@@ -21,6 +23,8 @@ _ENTRY = re.compile(r"(\d{1,9})\) ").match
 _TEST_ENTRY = re.compile(r"\d{1,9}\) (?:[\w\\]+::\w+(?:$| with data set )|/[^:]+\.php:\d+$)").match
 _NAME = re.compile(r'([\w\\]+::)?(\w+(?: with data set (?:#\d+|".*?"(?= \(|$)))?)').match
 _TRIGGER = re.compile(r"\* [\w\\]+::\S|  (?:/|[A-Z]:\\)[^:]+:\d+$").match
+# Under a budget, a long list of deprecations must not crowd out the failing tests.
+_ISSUES_BEFORE_NAMES = 5
 
 
 def starts_list(line: str) -> bool:
@@ -38,15 +42,22 @@ def mark_list(marks: Marks, lines: Lines, start: int) -> int:
         marks.rank(Tier.SUMMARY, (start,))
     end = stop if is_whole else _end_of_cut_entry(lines, starts[-1], stop)
     failures = []
-    for first, last in zip(starts, [*starts[1:], end], strict=True):
-        if "::" not in lines[first] and "Triggered by:" in lines[first:last]:
+    for position, (first, last) in enumerate(zip(starts, [*starts[1:], end], strict=True)):
+        tier = Tier.MESSAGE if position < _ISSUES_BEFORE_NAMES else Tier.EXAMPLE
+        if "test runner" in heading:
+            marks.claim(first, last)
+            marks.rank(Tier.REST if position and "Metadata found in" in lines[first] else tier, (first,))
+        elif "::" not in lines[first] and "Triggered by:" in lines[first:last]:
+            marks.rank(tier, (first, first + 1))
             _mark_issue(marks, lines, first, last)
         elif "skipped" in heading or "incomplete" in heading:
             marks.claim(first, last)
         else:
             failures.append(_failure(marks, lines, first, last))
+    if "test runner" in heading:
+        fold_metadata_warnings(marks, lines, start, end)
     _shorten_names(failures)
-    mark_failures_and_twins(marks, lines, failures)
+    mark_php_failures(marks, lines, failures)
     return stop
 
 
@@ -122,7 +133,6 @@ def _mark_issue(marks: Marks, lines: Lines, start: int, stop: int) -> None:
     """A deprecation, notice or warning: where it arose, its message, perhaps a trace, and the tests that met it."""
     triggers = start + lines[start:stop].index("Triggered by:")
     marks.claim(start, stop)
-    marks.rank(Tier.MESSAGE, (start, start + 1))
     marks.rank(Tier.EXAMPLE, range(start, min(triggers + 4, stop)))
     php_traces.fold_library_frames_in(marks, lines, start + 2, triggers)
     fold_triggers(marks, lines, triggers + 1, stop)

@@ -6,7 +6,8 @@ import re
 
 from fonn.adapters import php_traces
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.twins import NamedFailure, mark_failures_and_twins
+from fonn.adapters.php_failures import mark_php_failures
+from fonn.adapters.twins import NamedFailure
 
 # Docker Compose prints such rows too, often just before the tests.
 _PASSED = re.compile(r" ✔ (?!(?:Container|Network|Volume|Image|Service) \S+  )").match
@@ -46,7 +47,7 @@ def mark_report(marks: Marks, lines: Lines, start: int, stop: int, has_totals: b
             heading = index
         index = end
     _fold_passed(marks, lines, passed if has_totals else passed[:-1])
-    mark_failures_and_twins(marks, lines, failures)
+    mark_php_failures(marks, lines, failures)
 
 
 def _is_heading(lines: Lines, index: int) -> bool:

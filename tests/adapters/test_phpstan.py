@@ -78,3 +78,8 @@ def test_trimmed_trailing_spaces_change_nothing():
     padded = report([("src/Cart.php", errors)])
     for text in (padded, re.sub(r" +\n", "\n", padded), padded.replace("\n", "\r\n")):
         assert "11,12,13,14,15 same as 10" in dry_run(text, "phpstan").text
+
+
+def test_a_plain_link_does_not_make_an_error_distinct():
+    errors = [row for number in range(10, 16) for row in ((number, MESSAGES[0]), ("", f"at src/Cart.php:{number}"))]
+    assert "11,12,13,14,15 same as 10" in dry_run(report([("src/Cart.php", errors)]), "phpstan").text

@@ -1,5 +1,9 @@
-"""Failures that differ only in their names."""
+"""Failures that differ only in their names, or in where their tests are."""
 
+import random
+import re
+
+import pytest
 from support import dry_run
 
 BODY = "Error: Call to undefined function round_cents()\n\n/srv/till/src/Cart.php:5\n/srv/till/tests/Base.php:7\n"
@@ -32,3 +36,53 @@ def test_failures_with_different_exceptions_are_not_twins():
     delivered = dry_run(failures + "  Tests:    3 failed (0 assertions)\n", "pest").text
     assert delivered.count("round_cents") == 1
     assert [exception for exception in exceptions if exception not in delivered] == []
+
+
+def test_a_marker_starts_with_a_whole_name():
+    delivered = dry_run(phpunit_run([f"Till\\CartTest::test{name}" for name in "ABC"]), "phpunit").text
+    assert "in: Till\\CartTest::testB | testC" in delivered
+
+
+def read_back(text):
+    """Each test's message and frames, as a reader works them out from the entries and the markers."""
+    entries, told, name = {}, {}, None
+    for line in text.splitlines():
+        if header := re.match(r"(\d+\)) (.*)", line):
+            name = header[2]
+            entries[header[1]] = told[name] = []
+        elif line.startswith(("Error: ", "/srv/")):
+            told[name].append(line)
+        elif line.startswith("[fonn: same"):
+            for said in re.split(r", (?=same )", re.fullmatch(r"\[fonn: (.*), lines? [\d-]+\]", line)[1]):
+                number, rest = re.fullmatch(r"same \w+ as (\d+\)|previous)(.*)", said).groups()
+                earlier = entries[number] if number in entries else told[list(told)[-2]]
+                if not rest:
+                    told[name] += earlier if said.startswith("same failure") else earlier[:1]
+                for place, names in re.findall(r"(?:at (\S+) )?in: ([^;]+)", rest):
+                    for twin in names.split(" | "):
+                        told[twin.rpartition("::")[2]] = [earlier[0], place or earlier[-1]]
+    return {name.rpartition("::")[2]: (lines[0], lines[-1]) for name, lines in told.items()}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_test_keeps_its_own_message_and_place(seed):
+    chance = random.Random(seed)
+    expected, entries = {}, []
+    for number in range(1, 41):
+        message = f"Error: Call to undefined function {chance.choice('aaab')}_in_the_pricing_rules()"
+        frames = [f"/srv/till/src/Cart.php:{line}" for line in range(chance.choice((1, 1, 1, 3)))]
+        place = f"/srv/till/tests/CartTest.php:{number // 3}"
+        expected[f"test{number}"] = (message, place)
+        entries += [f"{number}) CartTest::test{number}", message, "", *frames, place, ""]
+    delivered = dry_run("\n".join(["There were 40 errors:", "", *entries, "ERRORS!", ""]), "phpunit").text
+    assert re.search(r"same error as \d+\) at ", delivered)
+    assert read_back(delivered) == expected
+
+
+def test_pest_does_not_name_listed_tests_twice():
+    names = [f"it totals a cart of books, pens and lamps with ({number})" for number in range(8)]
+    rows = "".join(f"  ⨯ {name}\n" for name in names)
+    failures = "".join(f"   FAILED  Tests\\CartTest > {name[:30]}…   Error   \n  {BODY}\n" for name in names)
+    delivered = dry_run(f"   FAIL  Tests\\CartTest\n{rows}{failures}  Tests:    8 failed (0 assertions)\n", "pest").text
+    assert rows in delivered
+    assert f'7 failing tests from "Tests\\CartTest > {names[1]}" to "{names[7]}"' in delivered
