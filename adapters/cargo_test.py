@@ -33,7 +33,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     failures: list[Failure] = []
     position = 0
     for section in _sections(lines):
-        _mark_rows(marks, lines, position, section.start, finished=True)
+        _mark_rows(marks, lines, position, section.start, finished=True, section=section)
         marks.claim(section.start, section.stop)
         if section.failed:
             failures += _failures(lines, section)
@@ -45,17 +45,25 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     rust_panics.fold_backtraces(marks, lines)
 
 
-def _mark_rows(marks: Marks, lines: Lines, start: int, stop: int, finished: bool) -> None:
+def _mark_rows(
+    marks: Marks, lines: Lines, start: int, stop: int, finished: bool, section: _Section | None = None
+) -> None:
     crashes = [index for index in range(start, stop) if "process didn't exit successfully" in lines[index]]
     for first, end in zip([start, *crashes], [*crashes, stop], strict=True):
         fold_rows(marks, lines, first, end, _PASSED, "passing rows", keep_last=end < stop or not finished)
     fold_rows(marks, lines, start, stop, _DOTS, "progress rows", keep_last=not finished)
+    last_result = max((index for index in range(start, stop) if lines[index].startswith(_RESULT)), default=-1)
     for index in range(start, stop):
         line = lines[index]
         if line.startswith((_RESULT, "error: test failed", "error: doctest failed")):
             marks.rank(Tier.SUMMARY, (index,))
         elif line.endswith(" FAILED") and (row := _FAILED(line)):
-            marks.quote(index, row[1] or row[2])
+            name = row[1] or row[2]
+            if section and section.failed and name in section.names and index > last_result:
+                marks.context(index, index + 1, "failing rows", _FAILED, (section.names[name],), 1)
+                marks.quote(section.names[name], name)
+            else:
+                marks.quote(index, name)
     for index in crashes:
         marks.rank(Tier.SUMMARY, (index,))
 

@@ -153,8 +153,8 @@ class _Folder:
         hidden = sum(len(" ".join(line.split())) + 1 for line in self.lines[start:stop])
         if len(brief) + _MARKER_OVERHEAD > _WORTHWHILE * hidden or _READS_AS_A_RANGE.search(label):
             return False
-        self.marks.context(start, stop, label, self.rows, (line for cause in groups for line in cause.headline))
-        self.marks.folds[-1].brief = brief
+        anchors = (line for cause in groups for line in cause.headline)
+        self.marks.context(start, stop, label, self.rows, anchors, brief=brief)
         return True
 
     def _name(self, cause: Diagnostic) -> str:
@@ -187,21 +187,5 @@ def _names_file(place: str) -> bool:
 
 
 def _places(group: Sequence[Diagnostic]) -> str:
-    """An error's location stays whole. A warning's is its line, with its file where that changes."""
-    places = list(dict.fromkeys(one.place for one in group))
-    if group[0].severity != "error" and _names_file(places[0]):
-        places = list(_by_file(places))
+    places = dict.fromkeys(one.place for one in group)
     return (", " if any(" " in place for place in places) else " ").join(places)
-
-
-def _by_file(places: Sequence[str]) -> Iterator[str]:
-    last_file = ""
-    for file, line in dict.fromkeys(map(_file_and_line, places)):
-        yield f"{file}{line}" if file != last_file or not line else line
-        last_file = file
-
-
-def _file_and_line(place: str) -> tuple[str, str]:
-    file = place.rstrip("0123456789:")
-    numbers = place[len(file) :].split(":")
-    return (file + numbers[0], f":{numbers[1]}") if len(numbers) > 1 else (place, "")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from fonn.adapters.diagnostics import Diagnostic, mark_diagnostics, rank_summary
@@ -12,6 +13,8 @@ _HEAD = re.compile(r"(\S.{0,500}?(?:\(\d+,\d+\)(?=:)|:\d+:\d+(?= -)))(:| -) erro
 _SOURCE = re.compile(r" *\d+(?: |$)").match
 _RELATED = re.compile(r"  \S.{0,500}:\d+:\d+(?:$| - )").match
 _SUMMARY = re.compile(r"(?:.{0,30} )?Found \d+ errors?\b").match
+_FILE_ROW = re.compile(r" {0,5}(\d{1,9})  (\S.*):\d+").fullmatch
+_SHORTEST_TABLE = 5
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
@@ -19,6 +22,19 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     if found:
         mark_diagnostics(marks, lines, found, _is_row)
         rank_summary(marks, lines, lambda line: "Found " in line and _SUMMARY(line))
+        _fold_file_table(marks, lines, found)
+
+
+def _fold_file_table(marks: Marks, lines: Lines, found: list[Diagnostic]) -> None:
+    """`--pretty` ends with each file's count and first line, which is news only if some of its errors were cut off."""
+    if "Errors  Files" not in lines:
+        return
+    start = stop = lines.index("Errors  Files") + 1
+    counts = Counter(one.place.rsplit(":", 2)[0] for one in found if one.start < start)
+    while stop < len(lines) and (row := _FILE_ROW(lines[stop])) and counts[row[2]] == int(row[1]):
+        stop += 1
+    if stop - start >= _SHORTEST_TABLE:
+        marks.context(start, stop, "files, all named above", _FILE_ROW, found[0].headline, stop - start)
 
 
 def _is_row(line: str) -> bool:

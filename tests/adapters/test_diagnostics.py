@@ -84,7 +84,7 @@ def test_gcc_keeps_the_function_of_a_later_new_error():
     repeat = "a.c:{}:5: warning: comparison of integer expressions of different signedness [-Wsign-compare]\n"
     text = "a.c: In function ‘one’:\n" + repeat.format(1) + "a.c: In function ‘two’:\n"
     text += repeat.format(2) + repeat.format(3) + "a.c:4:1: error: expected ‘;’ before ‘}’ token\n"
-    assert "In function ‘two’:\n[fonn: -Wsign-compare again at a.c:2 :3, lines 4-5]\na.c:4:1" in delivered(text)
+    assert "In function ‘two’:\n[fonn: -Wsign-compare again at a.c:2:5 a.c:3:5, lines 4-5]\na.c:4:1" in delivered(text)
 
 
 def test_an_eslint_message_that_runs_over_lines_keeps_its_row():
@@ -123,3 +123,11 @@ def test_a_ctest_run_quoted_by_a_failing_test_stays():
     inner = (CASES / "ctest" / "plain.txt").read_text(encoding="utf-8")
     outer = "1/2 Test #1: nested ....***Failed    0.01 sec\n{}2/2 Test #2: last ....   Passed    0.01 sec\n"
     assert inner in delivered(outer.format(inner) + "\n50% tests passed, 1 tests failed out of 2\n")
+
+
+def test_tsc_keeps_its_table_of_files_where_their_errors_were_cut_off():
+    errors = [f"src/part{n}.ts:3:1 - error TS2339: {MESSAGES[0][1]}\n\n" for n in range(8)]
+    table = "".join(f"     1  src/part{n}.ts:3\n" for n in range(8))
+    ending = f"Found 8 errors in 8 files.\n\nErrors  Files\n{table}"
+    assert "8 files, all named above" in delivered("".join(errors) + ending)
+    assert table in delivered("".join(errors[2:]) + ending)
