@@ -31,15 +31,23 @@ _SUMMARY = grammar(r"Successfully (?:installed|downloaded|built) .*", r"Would in
 _WARNING = grammar(r" *(?:WARNING|DEPRECATION): .*", r"\[notice\] .*")
 _SATISFIED = "Requirement already satisfied: "
 _INSTALLING = "Installing collected packages: "
+_FAILED_STEP = ("finished with status 'error'", " ... error")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     first_satisfied = next((index for index, line in enumerate(lines) if line.startswith(_SATISFIED)), -1)
     nothing_installed = not any(line.startswith(_INSTALLING) for line in lines)
 
+    build_failed = any(line.endswith(_FAILED_STEP) for line in lines)
+
     def is_an_answer(index: int) -> bool:
-        """For a package that was asked for by name, or when nothing else happened, this row is the result."""
+        """For a package that was asked for by name, or when nothing else happened, this row is the result.
+
+        When a build fails, only the row of its source archive tells the version that was tried.
+        """
         line = lines[index]
+        if build_failed and ".tar.gz" in line and line.lstrip().startswith(("Downloading ", "Using cached ")):
+            return True
         return line.startswith(_SATISFIED) and (
             " (from " not in line or (nothing_installed and index == first_satisfied)
         )
