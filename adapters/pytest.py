@@ -21,16 +21,27 @@ def _mark_run(marks: Marks, lines: Lines, run: list[Section]) -> None:
     summary_rows = [row for section in run if section.sign is Sign.SUMMARY for row in _failing_rows(lines, section)]
     rows = summary_rows or (progress.failing() if progress else [])
     reports = [section for section in run if section.sign in (Sign.ERRORS, Sign.FAILURES)]
-    failed = _mark_failures(marks, lines, reports, rows) if rows or reports else {}
+    failed = _mark_failures(marks, lines, reports, rows, _root(lines, run[0])) if rows or reports else {}
     finished = run[-1].sign is Sign.TOTALS
     if progress:
-        stopped = any(section.sign is Sign.STOPPED and "Interrupt" in lines[section.start] for section in run)
         named = finished and bool(summary_rows or reports)
-        progress.mark(marks, failed, finished=len(run) > 1 and not stopped, failures_named=named)
+        progress.mark(marks, failed, finished=len(run) > 1 and not _was_stopped(lines, run), failures_named=named)
         if summary_rows:
             progress.fold_failing(marks, failed)
     for section in run:
         _mark_section(marks, lines, section)
+
+
+def _was_stopped(lines: Lines, run: list[Section]) -> bool:
+    """Whether something other than a count of failures ended the run early, though it may have totals."""
+    if any(section.sign is Sign.STOPPED and "stopping after " not in lines[section.start] for section in run):
+        return True
+    return any(lines[index].startswith("INTERNALERROR> ") for index in range(run[0].start, run[0].stop))
+
+
+def _root(lines: Lines, opening: Section) -> str:
+    rows = (lines[index] for index in range(opening.start, opening.stop) if lines[index].startswith("rootdir: "))
+    return next(rows, "").removeprefix("rootdir: ").partition(", ")[0]
 
 
 def _failing_rows(lines: Lines, section: Section) -> list[tuple[int, str, str]]:
@@ -39,11 +50,11 @@ def _failing_rows(lines: Lines, section: Section) -> list[tuple[int, str, str]]:
 
 
 def _mark_failures(
-    marks: Marks, lines: Lines, reports: list[Section], rows: list[tuple[int, str, str]]
+    marks: Marks, lines: Lines, reports: list[Section], rows: list[tuple[int, str, str]], root: str
 ) -> dict[str, int]:
     from fonn.adapters.pytest_failures import Failures
 
-    failures = Failures(marks, lines)
+    failures = Failures(marks, lines, root)
     for section in reports:
         failures.read(section)
     failed = failures.name(rows)

@@ -10,8 +10,8 @@ from fonn.adapters import pytest_traceback, python_frames
 from fonn.adapters.failures import Failure, Role, mark_failures
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.pytest_sections import Section, Sign, sign_of, title
+from fonn.adapters.pytest_twins import Report, fold_twins
 from fonn.adapters.rows import is_blank
-from fonn.adapters.twins import NamedFailure, mark_failures_and_twins
 
 _WORKER = re.compile(r"\[gw\d+\] \w+ -- Python \d\S* \S+")
 _PLACE = re.compile(r"(\S+:\d+): \S")
@@ -21,11 +21,12 @@ _ERROR_TITLES = ("ERROR at setup of ", "ERROR at teardown of ", "ERROR at call o
 class Failures:
     """One run's failures."""
 
-    def __init__(self, marks: Marks, lines: Lines) -> None:
+    def __init__(self, marks: Marks, lines: Lines, root: str) -> None:
         self._marks = marks
+        self._root = root
         self._lines = lines
         self._failures: list[Failure] = []
-        self._messages: set[str] = set()
+        self._frames_by_message: dict[str, dict[str, int]] = {}
         self._has_hint = False
         self._unnamed: dict[tuple[bool, str], list[Failure]] = {}
 
@@ -66,12 +67,10 @@ class Failures:
         lines = self._lines
         heading = title(lines[start])
         name = next((heading.removeprefix(lead) for lead in _ERROR_TITLES if heading.startswith(lead)), heading)
-        failure = NamedFailure(name, start, stop, name, kind=heading.removesuffix(name))
-        body, end = start + 1, outputs[0] if outputs else stop
-        if body < end and _WORKER.fullmatch(lines[body]):
-            self._marks.context(body, body + 1, "worker", _WORKER.fullmatch, (start,))
-            body += 1
-        self._read_report(failure, body, end)
+        failure = Report(name, start, stop, heading.removesuffix(name))
+        end = outputs[0] if outputs else stop
+        self._pass_notes(failure, end)
+        self._read_report(failure, end)
         self._add(failure, outputs)
         self._unnamed.setdefault((name != heading, name.removeprefix("[doctest] ")), []).append(failure)
 
@@ -80,23 +79,33 @@ class Failures:
             failure.add(Role.OUTPUT, first, last)
         self._failures.append(failure)
 
-    def _read_report(self, failure: Failure, start: int, stop: int) -> None:
-        marks, lines = self._marks, self._lines
+    def _pass_notes(self, failure: Report, stop: int) -> None:
+        marks, lines, start = self._marks, self._lines, failure.body
+        if start < stop and _WORKER.fullmatch(lines[start]):
+            marks.context(start, start + 1, "worker", _WORKER.fullmatch, (failure.start,))
+            start += 1
         if start + 2 < stop and _is_import_hint(lines[start]) and _is_import_hint(lines[start + 1]):
             if self._has_hint:
                 marks.context(start, start + 2, "hint", _is_import_hint, (failure.start,))
             self._has_hint = True
             start += 2
+        failure.body = start
+
+    def _read_report(self, failure: Report, stop: int) -> None:
+        marks, lines, start = self._marks, self._lines, failure.body
         if chain := pytest_traceback.read_chain(lines, start, stop):
             self._read_entries(failure, chain, start)
+            failure.arguments, failure.call = pytest_traceback.own_lines(lines, chain)
         elif not python_frames.read_failure(marks, lines, failure, start, stop):
             _describe_plain(failure, lines, start, stop)
 
     def _read_entries(self, failure: Failure, chain: list[list[pytest_traceback.Entry]], start: int) -> None:
         pytest_traceback.describe(failure, self._lines, chain, start)
         message = "\n".join(self._lines[index] for index in chain[-1][-1].message)
-        pytest_traceback.fold_context(self._marks, self._lines, chain, is_repeat=message in self._messages)
-        self._messages.add(message)
+        is_repeat = message in self._frames_by_message
+        pytest_traceback.fold_context(self._marks, self._lines, chain, self._root, is_repeat=is_repeat)
+        shown = self._frames_by_message.setdefault(message, {})
+        pytest_traceback.fold_known_frames(self._marks, self._lines, chain[-1], shown)
 
     def name(self, rows: list[tuple[int, str, str]]) -> dict[str, int]:
         """Give failures their ids from rows of (line, outcome, text that starts with an id), and return each id's line.
@@ -112,6 +121,9 @@ class Failures:
                     failure = waiting.pop()
                     failure.names.append((line, f"{outcome} {test_id}" if subtest else test_id))
                     self._fold_echo(line, failure)
+                    # Under a budget, a marker that has the name with its cause and place says more than the row.
+                    self._marks.claim(line, line + 1)
+                    self._marks.rank(Tier.TOLD, (line,))
                     break
             else:
                 test_id = _longest_id(text)
@@ -138,11 +150,8 @@ class Failures:
                 failure.names = [(line, failure.label) for line in failure.header]
             elif uses[failure.label] > 1:
                 failure.label = failure.names[0][1]
-        named = [failure for failure in self._failures if isinstance(failure, NamedFailure)]
-        if len(named) == len(self._failures):
-            mark_failures_and_twins(self._marks, self._lines, named)
-        else:
-            mark_failures(self._marks, self._lines, self._failures)
+        fold_twins(self._marks, self._lines, [failure for failure in self._failures if isinstance(failure, Report)])
+        mark_failures(self._marks, self._lines, self._failures)
 
 
 def _is_import_hint(line: str) -> bool:
@@ -152,8 +161,15 @@ def _is_import_hint(line: str) -> bool:
 def _one_liners(marks: Marks, lines: Lines, start: int, stop: int) -> Iterator[Failure]:
     """`--tb=line` prints no headers. Each failure ends in its place and message, which until pytest 9 is all."""
     seen = set()
+    latest = range(0)
     for index in range(start, stop):
         if place := _PLACE.match(lines[index]):
+            if lines[start : index + 1] == lines[latest.start : latest.stop]:
+                marks.repeat(start, index + 1, latest.start, "more identical failures", count=1)
+                marks.claim(start, index + 1)
+                start = index + 1
+                continue
+            latest = range(start, index + 1)
             if start < index:
                 failure = Failure(place[1].rpartition("/")[2], start, index + 1)
                 failure.header, failure.headline = (), (index,)

@@ -175,10 +175,41 @@ def _headline(lines: Lines, message: range) -> list[int]:
     return headline(lines, first, message.stop, "E ")
 
 
-def fold_context(marks: Marks, lines: Lines, chain: list[list[Entry]], *, is_repeat: bool) -> None:
+def own_lines(lines: Lines, chain: list[list[Entry]]) -> tuple[range, set[int]]:
+    """The test's arguments, and its place and source. A statement that raised by itself is not among them."""
+    entry = _in_test(chain[-1])
+    if entry.location < 0:
+        return range(0), set()
+    if entry.short:
+        # Other lines are locals, which are news.
+        source = range(entry.start + 1, entry.start + 1 if entry.message else entry.stop)
+        carets = (index for index in source if not lines[index].strip(" ^~"))
+        return range(0), {entry.location, *source[:1], *carets}
+    if entry.arrow < 0:
+        return range(0), set()
+    start = _source_start(lines, entry)
+    stop = entry.arrow if entry.message else _source_stop(lines, entry)
+    return range(entry.start, start), {entry.location, *range(start, stop)}
+
+
+def fold_known_frames(marks: Marks, lines: Lines, entries: list[Entry], shown: dict[str, int]) -> None:
+    """Fold the frames between the test and the error that an earlier failure with its message has `shown`."""
+    in_test = _in_test(entries)
+    here: dict[str, int] = {}
+    for entry in entries[:-1]:
+        if entry.short and not entry.library and entry is not in_test:
+            text = "\n".join(lines[entry.start : entry.stop])
+            here.setdefault(text, entry.start)
+            if text in shown:
+                marks.repeat(entry.start, entry.stop, shown[text], "frames already shown")
+    for text, start in here.items():
+        shown.setdefault(text, start)
+
+
+def fold_context(marks: Marks, lines: Lines, chain: list[list[Entry]], root: str, *, is_repeat: bool) -> None:
     """Fold library frames, source far from each failing line, and fixtures that show nothing but an address."""
     for entries in chain:
-        folds = foldable([entry.path for entry in entries])
+        folds = foldable([entry.path for entry in entries], root)
         frames = [_frame(lines, *entry) for entry in zip(entries, folds, strict=True)]
         fold_recursion(marks, lines, frames)
         fold_library_frames(marks, frames, frames[-1], _is_frame_row)

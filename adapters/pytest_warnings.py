@@ -10,7 +10,7 @@ from fonn.adapters.pytest_sections import DOCS_LINK, Section, Sign, sign_of
 from fonn.adapters.python_paths import is_library
 from fonn.adapters.rows import is_blank
 
-_WARNING = re.compile(r"  (\S.{0,1000}?):\d+: (\w+: .*)")
+_WARNING = re.compile(r"  (\S.{0,1000}?:\d+): (\w+: .*)")
 _ORIGIN = re.compile(r"[^\s:]+(?:::\S.*|:\d+|: \d+ (?:tests? with )?warnings?|\.py)")
 
 
@@ -18,11 +18,13 @@ def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
     """Each distinct warning stays whole, with one test. In the project's files, so does each place that gives it."""
     first_with: dict[tuple[str, ...], int] = {}
     shown: set[str] = set()
+    above = -1
     for origins, index, stop in _groups(
         lines, section.start + (sign_of(lines[section.start]) is Sign.WARNINGS), section.stop
     ):
         warning = _WARNING.fullmatch(lines[index])
         if not warning:
+            above = -1
             continue
         has_source = stop - index > 1 and lines[stop - 1].startswith("    ")
         first = first_with.setdefault((warning[2], *lines[index + 1 : stop - has_source]), index)
@@ -30,11 +32,16 @@ def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
             label = "more tests" if "::" in lines[index - 1] else "more places"
             marks.context(origins + 1, index, label, _ORIGIN.fullmatch, (index,), index - origins - 1)
             marks.rank(Tier.EXAMPLE, (index,))
+            above = first
         elif lines[index] in shown or is_library(warning[1]):
             marks.context(origins, stop, "repeated warnings", _is_group_row, (first,), 1)
+        elif first == above:
+            marks.context(origins, stop, f"also at {warning[1]}", _is_group_row, (first,))
         else:
-            marks.context(origins, index, "tests", _ORIGIN.fullmatch, (index,))
-            marks.context(index + 1, stop, "source" if stop - index == 2 else "same text", _is_group_row, (first,))
+            marks.context(origins, index, "tests that warned", _ORIGIN.fullmatch, (index,))
+            label = "source" if stop - index == 1 + has_source else "rest as above"
+            marks.context(index + 1, stop, label, _is_group_row, (first,))
+            above = first
         shown.add(lines[index])
         marks.claim(origins, stop)
 

@@ -99,8 +99,14 @@ def read_failure(marks: Marks, lines: Lines, failure: Failure, start: int, stop:
     failure.locations = (in_test.start,)
     failure.headline = (*(() if raising is in_test else (raising.start,)), *headline(lines, last.stop, stop))
     file = lines[in_test.start].rpartition(", in ")[0] or lines[in_test.start]
-    failure.place = (in_test.start, file[max(file.rfind("/"), file.rfind("\\"), file.find('"')) + 1 :])
+    failure.place = (in_test.start, _with_one_folder(file.partition('"')[2]))
     return True
+
+
+def _with_one_folder(path: str) -> str:
+    """A file's name alone says too little where each package has its `tests.py`."""
+    separator = "/" if "/" in path else "\\"
+    return separator.join(path.rsplit(separator, 2)[-2:])
 
 
 def _chain(lines: Lines, start: int, stop: int) -> list[Traceback]:

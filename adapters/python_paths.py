@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 _PYTHON = re.compile(r"/lib(?:64)?/(?:python|pypy)\d[\d.]{0,8}t?/|/Python\d{0,4}/Lib/|^<frozen ")
+_VERSION = re.compile(r"-\d.*")
 _STANDARD = "standard library"
 
 
@@ -24,13 +25,22 @@ def is_library(path: str) -> bool:
     return bool(_package(path))
 
 
-def foldable(paths: Sequence[str]) -> list[bool]:
+def _folders(path: str) -> set[str]:
+    """The folders above a project's file or above its installed packages, spelt as packages are."""
+    above = path.replace("\\", "/").partition("-packages/")[0].lower()
+    return {_VERSION.sub("", folder).replace("-", "_") for folder in above.split("/")[:-1]}
+
+
+def foldable(paths: Sequence[str], root: str = "") -> list[bool]:
     """Which of a traceback's frames are a library's, but for the one that called into the library that raised.
 
-    When two packages do not fit together, that frame names the one to upgrade.
+    When two packages do not fit together, that frame names the one to upgrade. A package that is named as the
+    project's folder is, or its `root`, is the project itself, as tox and `pip install .` install it.
     """
     packages = [_package(path) for path in paths]
-    flags = [bool(package) for package in packages]
+    homes = (path for path, package in zip(paths, packages, strict=True) if package != _STANDARD)
+    own = {folder for home in {f"{root}/", *homes} for folder in _folders(home)}
+    flags = [bool(package) and package.lower() not in own for package in packages]
     if flags[-1]:
         callers = (index for index in reversed(range(len(paths))) if packages[index] not in (packages[-1], _STANDARD))
         flags[next(callers, -1)] = False

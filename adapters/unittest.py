@@ -86,13 +86,12 @@ def _fold_failing_rows(marks: Marks, lines: Lines, start: int, headers: list[int
 
 def _mark_failures(marks: Marks, lines: Lines, headers: list[int], end: int) -> None:
     names = [lines[rule + 1].partition(": ")[2] for rule in headers]
-    uses = Counter(name.partition(" ")[0] for name in names)
+    uses = Counter(label for name in names for label in _labels(name))
     failures = []
     for rule, stop, name in zip(headers, [*headers[1:], end], names, strict=False):
-        method = name.partition(" ")[0]
-        failure = Failure(method if uses[method] == 1 else name, rule, stop)
+        failure = Failure(next((label for label in _labels(name) if uses[label] == 1), name), rule, stop)
         failure.header = (rule + 1,)
-        failure.names = [(rule + 1, name)]
+        failure.names = [(rule + 1, _rerunnable(name))]
         body = next((index + 1 for index in range(rule + 2, min(rule + 4, stop)) if lines[index] == _RULE), rule + 2)
         marks.padding(rule, rule + 1)
         if lines[body - 1] == _RULE:
@@ -100,6 +99,22 @@ def _mark_failures(marks: Marks, lines: Lines, headers: list[int], end: int) -> 
         _read_report(marks, lines, failure, body)
         failures.append(failure)
     mark_failures(marks, lines, failures)
+
+
+def _rerunnable(name: str) -> str:
+    """Since Python 3.11, what `method (module.Class.method)` has in brackets is all that it takes."""
+    method, _, rest = name.partition(" (")
+    return rest[:-1] if rest.endswith(f".{method})") and " " not in rest else name
+
+
+def _labels(name: str) -> tuple[str, str]:
+    """Shorter ways to refer to a test: `method` and `Class.method`, each with a subtest's parameters."""
+    test = _NAME.match(name)
+    if not test:
+        return name.partition(" ")[0], name
+    method, _, path = test[0][:-1].partition(" (")
+    method_and_parameters = method + name[test.end() :]
+    return method_and_parameters, f"{path.removesuffix(f'.{method}').rpartition('.')[2]}.{method_and_parameters}"
 
 
 def _read_report(marks: Marks, lines: Lines, failure: Failure, start: int) -> None:

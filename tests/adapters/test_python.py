@@ -72,7 +72,8 @@ def test_warnings_fold_when_their_banner_was_cut_off():
     text = case_text("pytest/version-3").partition(" warnings summary ")[2].partition("\n")[2]
     delivered = dry_run(text, "pytest | tail -n 22").text
     assert "repeated warnings" in delivered
-    assert "tests/test_old.py:12: DeprecationWarning: old_total() is going away" in delivered
+    assert "DeprecationWarning: old_total() is going away" in delivered
+    assert "also at /srv/bakery/tests/test_old.py:12" in delivered
 
 
 @pytest.mark.parametrize(
@@ -104,3 +105,43 @@ def test_a_failure_keeps_a_headline_that_differs_only_in_an_address():
     )
     text = "=== FAILURES ===\n" + report.format(1) + report.format(2)
     assert "<Dough object at 0x7f00aa02>" in dry_run(text).text
+
+
+@pytest.mark.parametrize(
+    ("site", "root"), [("/srv/pantry-1.0/.venv/lib/python3.12/site-packages", ""), (SITE, "/srv/Pantry")]
+)
+def test_a_project_that_is_installed_as_a_package_keeps_its_frames(site, root):
+    files = ("pantry/a", "pantry/b", "plots/a", "plots/b", "pantry/c")
+    paths = ["tests/test_a.py", *(f"{site}/{file}.py" for file in files)]
+    assert foldable(paths, root) == [False, False, False, True, True, False]
+
+
+def test_the_rootdir_tells_which_package_is_the_project():
+    text = case_text("pytest/one-cause").replace("\npantry/", "\n.tox/py/lib/python3.12/site-packages/pantry/")
+    assert "pantry/stock.py:13: in _scale" in dry_run(text).text
+    assert "pantry/stock.py:13: in _scale" not in dry_run(text.replace("rootdir: /srv/pantry", "rootdir: /app")).text
+
+
+def test_an_argument_that_the_name_does_not_spell_out_stays():
+    text = case_text("pytest/one-cause")
+    assert "tin = 'corn'" not in dry_run(text).text
+    assert "tin = 'sweetcorn'" in dry_run(text.replace("tin = 'corn'", "tin = 'sweetcorn'")).text
+
+
+def test_a_local_keeps_its_failure_out_of_a_list_of_names():
+    source = "in test_salt\n    assert stock.weigh(jar) == 500\n           ^^^^^^^^^^^^^^^^\n"
+    text = case_text("pytest/one-cause-short")
+    assert source in text
+    assert "jar = 'cracked'" in dry_run(text.replace(source, f"{source}        jar = 'cracked'\n")).text
+
+
+def test_spare_budget_does_not_trade_a_tests_place_for_its_row():
+    text = dry_run(case_text("pytest/one-cause"), "pytest", exit_code=1, budget=2_600).text
+    assert "cut to fit" in text
+    assert [line for line in (8, 13, 18, 23, 28, 33, 38, 42, 47) if f"tests/test_scale.py:{line}" not in text] == []
+
+
+def test_a_budget_names_a_unittest_by_what_reruns_it():
+    text = dry_run(case_text("unittest/shared-names"), "python -m unittest", exit_code=1, budget=1_300).text
+    assert "legacy.test_goods.WetGoods.test_weight" in text
+    assert "test_weight (legacy.test_goods.WetGoods" not in text

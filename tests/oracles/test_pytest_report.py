@@ -127,6 +127,17 @@ def test_every_reported_fact_reaches_the_model(tmp_path, seed, options):
     assert sorted(fact for fact in facts if fact not in squeezed(decision.text)) == []
 
 
+def twins_in(text):
+    """Each name that a marker quotes, and the failure that it says that one repeats."""
+    for original, names in re.findall(
+        r"\d+ more fail as (test_\d\[.*?\]): (.*?)(?=, \d+ more fail as |, lines )", text
+    ):
+        test = original.partition("[")[0]
+        for name in names.split(" | "):
+            test = name.partition("[")[0] or test
+            yield test + name[name.index("[") : name.rindex("]") + 1], original
+
+
 @pytest.mark.parametrize("options", ["", "--tb=short", "--tb=native"])
 def test_each_failure_leads_to_its_own_message(tmp_path, options):
     generate_suite(tmp_path, random.Random(options))
@@ -137,11 +148,13 @@ def test_each_failure_leads_to_its_own_message(tmp_path, options):
     order, pieces = header.findall(output), header.split(text)[1:]
     reports = dict(zip(pieces[::2], pieces[1::2], strict=True))
 
+    originals = dict(twins_in(text))
+
     def told(name):
         """A failure's report, and those that its markers point to. A marker may also stand for the whole failure."""
         if name not in reports:
-            return told(re.search(rf"same failure as (.*) in: (?:.* \| )?{re.escape(name)}(?: \| |, line)", text)[1])
-        label = r"same (?:error|failure) as (previous|test_\d\[.*?\])(?=, (?:lines? \d|same |\d))"
+            return told(originals[name])
+        label = r"same (?:error|failure) as (previous|test_\d\[.*?\])(?=, (?:lines? \d|same |from |\d))"
         pointed = re.findall(label, reports[name])
         before = order[order.index(name) - 1]
         return reports[name] + "".join(told(before if other == "previous" else other) for other in pointed)
