@@ -79,10 +79,11 @@ def _mark_failures(marks: Marks, lines: Lines, output: Output) -> None:
         failure.names = [(detail.suite.row, detail.suite.path) if is_suite else (detail.start, detail.title)]
         report.add(failure, _after_advice(report, lines, detail.body), detail.body.stop)
     report.share_frames()
-    mark_failures_and_twins(marks, lines, failures)
+    # Where not every name fits a budget, the files still rerun them all.
     for suite in dict.fromkeys(detail.suite for detail in details if detail.title != _BROKEN_SUITE):
         if suite.path:
             marks.quote(suite.row, suite.path)
+    mark_failures_and_twins(marks, lines, failures)
 
 
 def _without_recap(marks: Marks, lines: Lines, details: list[Detail]) -> list[Detail]:

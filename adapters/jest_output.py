@@ -117,7 +117,8 @@ class Output:
         site = next((index for index in range(first, stop) if not is_library(lines[index])), first)
         # A log that is printed at once, and not under "● Console", comes before its suite's verdict.
         may_fail = self._suite.failed or not lines[start].startswith("    ")
-        self.logs.append(Log(start, stop, range(start, site + 1), str(self._suite.row) if may_fail else ""))
+        owner = str(self._suite.row) if may_fail else ""
+        self.logs.append(Log(start, stop, range(start, site + 1), owner, lines[site]))
         return stop
 
 

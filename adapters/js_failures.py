@@ -15,6 +15,7 @@ from fonn.adapters.rows import is_blank
 # A compared value or a changed row, but not a diff's legend.
 _COMPARED = re.compile(r" *+(?:(?:Expected|Received)[\w ]{0,20}: |[-+](?! (?:[Ee]xpected|Received|Snapshot|actual)\b))")
 _COMPARED_IN_HEADLINE = 4
+_LINES_AFTER_A_CUT = 2
 _Trail = list[tuple[range, int]]
 """Frames, each with a number that stands for the message and all the frames up to it."""
 
@@ -35,8 +36,10 @@ class Report:
         errors = list(stacks(lines, start, stop, frame_rows))
         self._locate(failure, errors)
         trail: _Trail = []
+        # Where `head` cut the output, the source after the last error is all that shows of the next test.
+        is_cut = len(lines) - stop <= _LINES_AFTER_A_CUT
         for error in errors:
-            fold_context(self._marks, lines, error, frame_rows)
+            fold_context(self._marks, lines, error, frame_rows, keep_source=is_cut)
             message, importers = _without_require_stack(lines, error.message)
             failure.add(Role.MESSAGE, message.start, message.stop)
             for code in error.code:

@@ -86,7 +86,9 @@ def raising_frame(lines: Lines, frames: Sequence[int]) -> int:
     return next((index for index in frames if place_of(lines[index])), frames[0])
 
 
-def fold_context(marks: Marks, lines: Lines, stack: Stack, frame_rows: Grammar = is_frame) -> None:
+def fold_context(
+    marks: Marks, lines: Lines, stack: Stack, frame_rows: Grammar = is_frame, *, keep_source: bool = False
+) -> None:
     """Fold a stack's library frames, and the source after its failing statement."""
     if stack.frames:
         frames = {index: Frame(index, index + 1, is_library(lines[index])) for index in stack.frames}
@@ -94,7 +96,7 @@ def fold_context(marks: Marks, lines: Lines, stack: Stack, frame_rows: Grammar =
         # A code frame may come between the frames, but not inside a cycle.
         last_code = stack.code[-1].stop if stack.code else 0
         fold_recursion(marks, lines, [frame for frame in frames.values() if frame.start >= last_code])
-    for code in stack.code:
+    for code in () if keep_source else stack.code:
         caret = next(index for index in code if _CARET_ROW(lines[index]))
         after = sum(len(line.strip()) for line in lines[caret + 1 : code.stop])
         if caret > code.start and after > _WORTH_A_MARKER and _ends_its_statement(lines[caret - 1]):

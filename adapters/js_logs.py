@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from fonn.adapters.js_frames import fold_context, stacks
@@ -10,6 +11,7 @@ from fonn.adapters.rows import fold_identical
 
 # A few logs are somebody's debugging, where even the order of equal values matters.
 _FEW = 10
+_FEW_IF_FAILING = 30
 _OPENING_LINES = 2
 _LONG = 5
 _REPEATED = "repeated logs"
@@ -18,25 +20,28 @@ _REPEATED = "repeated logs"
 class Log:
     """A block from `start` to `stop`, of which `text` tells it from others. The rest says who printed it."""
 
-    __slots__ = ("failing_owner", "start", "stop", "text")
+    __slots__ = ("failing_owner", "site", "start", "stop", "text")
 
-    def __init__(self, start: int, stop: int, text: range, failing_owner: str) -> None:
+    def __init__(self, start: int, stop: int, text: range, failing_owner: str, site: str = "") -> None:
         self.start = start
         self.stop = stop
         self.text = text
         self.failing_owner = failing_owner
+        self.site = site
+        """The statement that logged it, if the runner says."""
 
 
 def mark_logs(marks: Marks, lines: Lines, logs: Sequence[Log], origin_rows: Grammar) -> None:
     """`origin_rows` matches the lines of a block that are outside its text."""
     firsts: dict[str, Log] = {}
     owned: set[tuple[str, str]] = set()
-    for log in logs:
+    texts = ["\n".join(lines[log.text.start : log.text.stop]) for log in logs]
+    in_order = _owners_kept_in_order(logs, texts)
+    for log, text in zip(logs, texts, strict=True):
         marks.claim(log.start, log.stop)
         span = log.text
-        text = "\n".join(lines[span.start : span.stop])
         first = firsts.setdefault(text, log)
-        is_evidence = log.failing_owner and (log.failing_owner, text) not in owned
+        is_evidence = log.failing_owner in in_order or (log.failing_owner and (log.failing_owner, text) not in owned)
         owned.add((log.failing_owner, text))
         if first is not log and span and len(logs) > _FEW and not is_evidence:
             marks.context(log.start, span.start, _REPEATED, origin_rows, (first.text.start,))
@@ -49,3 +54,17 @@ def mark_logs(marks: Marks, lines: Lines, logs: Sequence[Log], origin_rows: Gram
             marks.repeat(span.start + _OPENING_LINES, span.stop, first.text.start + _OPENING_LINES, "rest as above")
         for stack in stacks(lines, span.start, log.stop):
             fold_context(marks, lines, stack)
+
+
+def _owners_kept_in_order(logs: Sequence[Log], texts: Sequence[str]) -> set[str]:
+    """The first failing owners whose logs are few, and vary at one site: a count would hide which value came when."""
+    owned = [(log.failing_owner, log.site, text) for log, text in zip(logs, texts, strict=True) if log.failing_owner]
+    variety = Counter((owner, site) for owner, site, _ in set(owned))
+    varying = {owner for (owner, _), count in variety.items() if count > 1}
+    owners = set()
+    room = _FEW_IF_FAILING
+    for owner, count in Counter(owner for owner, *_ in owned).items():
+        if owner in varying and count <= room:
+            owners.add(owner)
+            room -= count
+    return owners

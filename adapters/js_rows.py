@@ -64,6 +64,9 @@ class Rows:
                 shown = depth
             elif kind is not None:
                 self._kinds[index] = kind
+            elif depth:
+                # It may be a heading that a print parted from its rows.
+                shown = min(shown, depth)
             below = -1 if kind is None else depth
 
     def show(self, index: int) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 from fonn.adapters.failures import Failure
 from fonn.adapters.js_failures import Report
@@ -19,7 +20,32 @@ _ROW = re.compile(r"(?:  )++(?:([✔✓√])|-|(\d{1,9})\)) ").match
 _DOTS = re.compile(r"  [.․,!]+$").match
 # `node --test` has the same rows, with a finer time.
 _NODE_TIME = re.compile(r"\(\d+\.\d+ms\)$").search
+_PRINTED_VALUE = re.compile(r"=|: |[,;:{\[]$|(?i:debug)|\d\d:\d\d").search
 _MAX_TITLE_LINES = 30
+_Titles = dict[str, set[str]]
+"""The lines of each failure's title, by its number."""
+
+
+class _Summary:
+    """The totals and the failures below a tree. They tell its rows from lines that tests printed in their likeness."""
+
+    def __init__(self, totals: Lines, titles: _Titles) -> None:
+        self._totals = totals
+        self._titles = titles
+
+    def real_signs(self, tree: Lines) -> set[str]:
+        """The signs of passing and skipped rows that occur no more often than the totals count them."""
+        used = Counter(row[1] or "-" for line in tree if (row := _ROW(line)) and not row[2])
+        ticks = [sign for sign, _ in used.most_common() if sign != "-"][:1]
+        limits = {"-": _total(self._totals, "pending"), **dict.fromkeys(ticks, _total(self._totals, "passing"))}
+        return {sign for sign, limit in limits.items() if used[sign] <= limit}
+
+    def details(self, number: str, title: str) -> bool:
+        return title.strip() in self._titles.get(number, ())
+
+
+def _total(totals: Lines, word: str) -> int:
+    return next((int(line.split()[0][:9]) for line in totals if word in line), 0)
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
@@ -34,9 +60,9 @@ def _mark_runs(marks: Marks, lines: Lines) -> None:
             while end < len(lines) and _OTHER_TOTAL(lines[end]):
                 end += 1
             marks.rank(Tier.SUMMARY, range(index, end))
-            failing = lines[end - 1].removesuffix(" failing").strip()
-            numbers, end = _mark_failures(marks, lines, end, int(failing[:9]) if failing.isdigit() else 0)
-            _mark_tree(marks, lines, range(_run_start(lines, start, index) or start, index), numbers)
+            totals = lines[index:end]
+            titles, end = _mark_failures(marks, lines, end, _total(totals, "failing"))
+            _mark_tree(marks, lines, range(_run_start(lines, start, index) or start, index), _Summary(totals, titles))
             start = index = end
         elif _is_header_in_fragment(lines, index):
             start = index = max(_mark_failures(marks, lines, index, None)[1], index + 1)
@@ -57,12 +83,12 @@ def _run_start(lines: Lines, start: int, stop: int) -> int:
     return 0
 
 
-def _mark_tree(marks: Marks, lines: Lines, span: range, detailed: set[str] | None) -> None:
-    """`detailed` holds the numbers of the failures below, and is None in a run with no summary."""
+def _mark_tree(marks: Marks, lines: Lines, span: range, summary: _Summary | None) -> None:
+    signs = summary.real_signs(lines[span.start : span.stop]) if summary else {"✔"}
 
     def kind_of(index: int) -> str | None:
         line = lines[index]
-        if detailed is not None and _DOTS(line):
+        if summary and _DOTS(line):
             return PROGRESS
         row = _ROW(line)
         if not row:
@@ -70,22 +96,22 @@ def _mark_tree(marks: Marks, lines: Lines, span: range, detailed: set[str] | Non
         if index > span.start and _is_printed(lines[index - 1], indent(line)):
             # The row tells which test printed it.
             return STAYS
-        if row[1]:
-            return STAYS if _NODE_TIME(line, len(line) - 24) else PASSING
         if row[2]:
-            return FAILING if detailed and row[2] in detailed else STAYS
-        return STAYS if detailed is None else SKIPPED
+            return FAILING if summary and summary.details(row[2], line[row.end() :]) else STAYS
+        if (row[1] or "-") not in signs or _NODE_TIME(line, len(line) - 24):
+            return STAYS
+        return PASSING if row[1] else SKIPPED
 
     def is_heading(index: int) -> bool:
         """Tests print straight into the tree, so a heading must also fit the line before it."""
         line, before = lines[index], lines[index - 1] if index else ""
         depth = indent(line)
         fits = is_blank(before) or (depth > 2 and (indent(before) == depth - 2 or bool(_ROW(before))))
-        return depth >= 2 and fits and not mentions_trouble(line)
+        return depth >= 2 and fits and not mentions_trouble(line) and not _PRINTED_VALUE(line)
 
     rows = Rows(lines)
     rows.hide_tree(span, kind_of, is_heading)
-    if detailed is None:
+    if not summary:
         rows.show_last()
     rows.fold(marks, lambda line: line.startswith("  "))
 
@@ -102,24 +128,24 @@ def _is_header_in_fragment(lines: Lines, index: int) -> bool:
     return lines[end - 1].endswith(":") and any(map(_is_own_frame, lines[end : end + 2 * _MAX_TITLE_LINES]))
 
 
-def _mark_failures(marks: Marks, lines: Lines, start: int, count: int | None) -> tuple[set[str], int]:
-    """Mark `count` failures from `start` on, or those that a fragment has. Return their numbers and their end."""
+def _mark_failures(marks: Marks, lines: Lines, start: int, count: int | None) -> tuple[_Titles, int]:
+    """Mark `count` failures from `start` on, or those that a fragment has. Return their titles and their end."""
     report = Report(marks, lines)
-    numbers: set[str] = set()
-    while len(numbers) != count:
+    titles: _Titles = {}
+    while len(titles) != count:
         first = next((index for index in range(start, len(lines)) if not is_blank(lines[index])), start)
         header = _HEADER(lines[first]) if first < len(lines) else None
         if not header:
             break
         body = _title_end(lines, first)
-        start = _body_end(lines, body, f"  {int(header[1]) + 1}) ", is_last=count in (None, len(numbers) + 1))
+        start = _body_end(lines, body, f"  {int(header[1]) + 1}) ", is_last=count in (None, len(titles) + 1))
         failure = Failure(f"{header[1]})", first, start)
         failure.header = range(first, body)
         failure.names = [(index, lines[index].strip().removesuffix(":")) for index in failure.header]
         report.add(failure, body, start, _is_own_frame)
-        numbers.add(header[1])
+        titles[header[1]] = {name.removeprefix(f"{header[1]}) ") for _, name in failure.names}
     report.mark()
-    return numbers, start
+    return titles, start
 
 
 def _is_own_frame(line: str) -> bool:

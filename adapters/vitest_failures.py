@@ -99,8 +99,7 @@ def _fold_closing_rules(marks: Marks, lines: Lines, details: Sequence[Detail], f
             rules[end] = detail
     for fold in sorted(marks.folds[first_fold:], key=lambda fold: fold.start):
         if closed := rules.pop(fold.stop, None):
-            marks.context(closed.stop, closed.stop + 1, fold.label, _NUMBERED_RULE, (closed.start,))
-            marks.folds[-1].brief = fold.brief
+            marks.context(closed.stop, closed.stop + 1, fold.label, _NUMBERED_RULE, (closed.start,), brief=fold.brief)
 
 
 def _rerunnable(name: str) -> str:

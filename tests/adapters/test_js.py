@@ -178,3 +178,21 @@ def test_spliced_output_never_raises_or_marks_past_the_end(adapter):
         assert all(0 <= fold.start < fold.stop <= len(lines) for fold in marks.folds)
         assert all(quote.text in lines[quote.line] for quote in marks.quotes)
         guard.verified(lines, marks.folds, guard.Claims(len(lines), [marks]))
+
+
+def test_a_failing_tests_logs_keep_their_order():
+    text = case_text("vitest/log-order")
+    states = [line for line in cleanup.clean_lines(text) if line.startswith("the pantry door is")]
+    assert len(states) > 10
+    assert [line for line in delivered(text).splitlines() if line in states] == states
+
+
+def test_the_source_after_the_last_error_stays_where_the_output_was_cut():
+    source = [
+        "    > 1 |   expect(total).toBe(2);",
+        "        |   ^",
+        "      2 | test('rounds the tax up', () => {});" * 2,
+    ]
+    failure = "FAIL a.test.js\n  ● adds\n\n    Error: no\n\n" + "\n".join(source) + "\n\n      at a.test.js:1:3\n"
+    assert "rounds the tax up" in delivered(failure)
+    assert "rounds the tax up" not in delivered(failure + JEST_TOTALS)
