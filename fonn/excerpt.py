@@ -92,7 +92,7 @@ def page_size(record: Record) -> int:
 def paging_advice(record: Record, part: str, wanted: range | None, searched: bool) -> str:
     """How to read on, if the agent will cut `part`."""
     limit = page_size(record)
-    if render.size(part) <= limit or sys.stdout.isatty() or record.agent not in hosts.NAMES:
+    if render.size(part) <= limit:
         return ""
     too_long = f"{render.OPENING}{len(part):,} characters are more than the agent shows at once."
     if searched:

@@ -8,6 +8,7 @@ from fonn.adapters.marks import Fold, Lines
 from fonn.adapters.rows import is_blank
 
 OPENING = "[fonn: "
+_LONGEST_MERGED_LABEL = 80
 
 
 class Marker:
@@ -46,12 +47,19 @@ def markers_for(lines: Lines, folds: Sequence[Fold], brief: bool = True) -> list
 def _neighbours(lines: Lines, folds: Sequence[Fold]) -> Iterator[list[Fold]]:
     group: list[Fold] = []
     for fold in folds:
-        if group and not all(is_blank(lines[index]) for index in range(group[-1].stop, fold.start)):
+        if group and not _may_merge(lines, group[-1], fold):
             yield group
             group = []
         group.append(fold)
     if group:
         yield group
+
+
+def _may_merge(lines: Lines, earlier: Fold, later: Fold) -> bool:
+    """A long label quotes names, and after another label it would read as part of the failure above."""
+    if later.label != earlier.label and max(len(earlier.label), len(later.label)) > _LONGEST_MERGED_LABEL:
+        return False
+    return all(is_blank(lines[index]) for index in range(earlier.stop, later.start))
 
 
 def _label(folds: Iterable[Fold], brief: bool) -> str:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import stat
+
 import click
 
 from fonn import archiving, excerpt
@@ -52,10 +55,20 @@ def command(
     except ValueError as error:
         raise click.ClickException(str(error)) from None
     advice = excerpt.paging_advice(record, part, lines, searched=search is not None)
-    if advice:
+    merged, reaches_agent = _destination()
+    if advice and merged and reaches_agent:
         # At both ends, because some agents keep the head of a long output and others the tail.
         click.echo(advice, err=True)
     archive.count_fetch(record.id, min(len(part), excerpt.page_size(record)))
     write_bytes(to_bytes(part))
-    if advice:
+    if advice and reaches_agent:
         click.echo(("" if part.endswith("\n") else "\n") + advice, err=True)
+
+
+def _destination() -> tuple[bool, bool]:
+    """Whether stdout and stderr are one stream, and whether an agent may be reading both."""
+    out, err = os.fstat(1), os.fstat(2)
+    merged = os.path.samestat(out, err)
+    # One of the two in a file means that the shell has sent stdout elsewhere.
+    redirected = not merged and (stat.S_ISREG(out.st_mode) or stat.S_ISREG(err.st_mode))
+    return merged, not (redirected or os.isatty(1) or os.isatty(2))

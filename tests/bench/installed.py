@@ -40,7 +40,7 @@ class Install:
     def timed(self, argv, stdin=b""):
         """The seconds that the process took, and what it printed."""
         start = time.perf_counter()
-        printed = subprocess.run(argv, input=stdin, stdout=subprocess.PIPE, env=self.env, cwd=self.home).stdout
+        printed = subprocess.run(argv, input=stdin, capture_output=True, env=self.env, cwd=self.home).stdout
         return time.perf_counter() - start, printed
 
     def compared(self, argv, stdin, rounds):
