@@ -35,6 +35,8 @@ def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
             above = first
         elif lines[index] in shown or is_library(warning[1]):
             marks.context(origins, stop, "repeated warnings", _is_group_row, (first,), 1)
+            # After another warning, even a folded one, "also at" could mean either.
+            above = above if first == above else -1
         elif first == above:
             marks.context(origins, stop, f"also at {warning[1]}", _is_group_row, (first,))
         else:

@@ -145,3 +145,12 @@ def test_a_budget_names_a_unittest_by_what_reruns_it():
     text = dry_run(case_text("unittest/shared-names"), "python -m unittest", exit_code=1, budget=1_300).text
     assert "legacy.test_goods.WetGoods.test_weight" in text
     assert "test_weight (legacy.test_goods.WetGoods" not in text
+
+
+def test_a_further_place_is_not_told_after_another_warning():
+    def group(path, text):
+        return f"tests/test_a.py::test_{text}\n  {path}: UserWarning: {text} is going away\n    call_the_old_one()\n\n"
+
+    groups = [(f"{SITE}/a.py:1", "cups"), ("b.py:1", "pounds"), (f"{SITE}/a.py:2", "cups"), ("b.py:2", "pounds")]
+    text = dry_run("=== warnings summary ===\n" + "".join(group(*one) for one in groups)).text
+    assert "b.py:2: UserWarning: pounds is going away" in text
