@@ -15,7 +15,6 @@ _SHOWN_OF_FAILURE = 10_000
 # The stub that stands for a saved output, with its first 2,000 characters.
 _PREVIEW = 2_250
 _REAL_END = 2_000
-_UUID_LENGTH = 36
 _CUT = " characters truncated] ..."
 _SAVED_FIELDS = ("persistedOutputPath", "persistedOutputSize")
 
@@ -81,14 +80,14 @@ class BashResult:
     def _read_saved(self) -> str | None:
         from fonn.hosts.saved_file import read_saved
 
-        transcript = text_at(self.payload, "transcript_path")
-        project, session = os.path.split(transcript.removesuffix(".jsonl"))
-        named = os.path.basename(os.path.dirname(os.path.dirname(self.saved_path)))
+        folder = os.path.join(text_at(self.payload, "transcript_path").removesuffix(".jsonl"), "tool-results")
         # With --no-session-persistence there is no transcript, and the session's folder has another id.
-        if len(named) == _UUID_LENGTH and not os.path.exists(transcript):
-            session = named
+        projects = os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"), "projects")
+        named = self.saved_path.split("/")[-4:-2]
+        if ".." not in named and self.saved_path.startswith(os.path.join(projects, *named, "")):
+            folder = os.path.join(projects, *named, "tool-results")
         # Older versions save by linking to the shell's own output file.
-        text = read_saved(self.saved_path, os.path.join(project, session, "tool-results"), r"[\w-]+\.txt", links=2)
+        text = read_saved(self.saved_path, folder, r"[\w-]+\.txt", links=2)
         return None if text is None else self._unmarked(text)
 
     def _unmarked(self, text: str) -> str:
