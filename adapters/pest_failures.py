@@ -126,7 +126,7 @@ def _fold_far_source(marks: Marks, lines: Lines, excerpt: range) -> None:
         (index + 1 for index in range(failing, excerpt.stop) if lines[index].rstrip().endswith(";")), excerpt.stop
     )
     marks.context(end, excerpt.stop, "source", _SOURCE, (failing,))
-    if lines[excerpt.start].startswith("  at vendor/"):
+    if lines[excerpt.start].startswith(("  at vendor/", "  at vendor\\")):
         marks.context(excerpt.start + 1, failing, "source", _SOURCE, (failing,))
 
 

@@ -11,7 +11,21 @@ from fonn.adapters.twins import NamedFailure, mark_failures_and_twins
 
 def mark_php_failures(marks: Marks, lines: Lines, failures: Sequence[NamedFailure]) -> None:
     _fold_shared_openings(marks, lines, failures)
+    _tell_each_place_once(lines, failures)
     mark_failures_and_twins(marks, lines, failures, at_any_place=True)
+
+
+def _tell_each_place_once(lines: Lines, failures: Sequence[NamedFailure]) -> None:
+    """A method's data sets fail on one line. Under a budget, more of their messages fit without it."""
+    goes_without: dict[tuple[str, ...], bool] = {}
+    previous = ""
+    for failure in failures:
+        line, place = failure.place
+        # Failures with equal headlines must go on having equal ones.
+        headline = tuple(lines[index] for index in failure.headline)
+        if line in failure.headline and goes_without.setdefault(headline, place == previous):
+            failure.headline, failure.locations = [index for index in failure.headline if index != line], ()
+        previous = place
 
 
 def _fold_shared_openings(marks: Marks, lines: Lines, failures: Sequence[NamedFailure]) -> None:

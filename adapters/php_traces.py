@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from fonn.adapters.failures import Failure, Role
 from fonn.adapters.frames import Frame, fold_library_frames, fold_recursion
@@ -23,6 +24,7 @@ _DETAIL = re.compile(r" {6}(?:\+\d+ vendor frames ?$|[\w\\@]{1,500}(?:::|\())")
 _LIBRARY = re.compile(
     r"(?:^|[/\\])vendor[/\\]|^/usr/(?:share/php|bin)/|^phar:|^\[internal\]|[/\\](?:phpunit|[\w.-]{1,80}\.phar)(?::\d+)?$"
 )
+_BEHIND_A_RESPONSE = ("The following exception occurred during the", "The following errors occurred during the")
 # A package may be tested where it is installed, under `vendor`.
 _TEST_FILE = re.compile(r"[/\\]tests[/\\].{0,500}Test\.php(?::\d+)?$", re.IGNORECASE)
 
@@ -89,9 +91,13 @@ def add_text_and_traces(marks: Marks, lines: Lines, failure: Failure, start: int
 
 
 def headline(lines: Lines, start: int, stop: int) -> list[int]:
-    """A message's first line, and the first changed rows of its diff, which say more than "Failed asserting"."""
+    """A message's first line, and the first changed rows of its diff, which say more than "Failed asserting".
+
+    So does the exception behind a status of 500, which Laravel adds to the message.
+    """
     texts = [(index, lines[index].lstrip(BOX + " ")) for index in range(start, stop) if not is_empty(lines[index])]
     chosen = [index for index, _ in texts[:1]]
+    chosen += [index for (_, before), (index, _) in pairwise(texts) if before.startswith(_BEHIND_A_RESPONSE)][:1]
     for sign in "-+":
         chosen += [index for index, text in texts[1:] if text[:1] == sign and not text.startswith(sign * 3)][:1]
     return sorted(chosen)

@@ -32,14 +32,13 @@ def mark_report(marks: Marks, lines: Lines, start: int, stop: int, has_totals: b
         if _PASSED(line):
             passed.append(index)
         elif line.startswith(_NOT_PASSED):
-            while end < stop and lines[end].startswith(_BOXED):
-                end += 1
+            end = _end_of_box(lines, end, stop)
             block = tuple(lines[index:end])
             if shown.setdefault(block, index) < index and in_recap and len(block) > 1:
                 # The earlier copy may be a twin, which only a marker names.
                 marks.context(index, end, "shown above", set(block).__contains__, (failures[0].start,))
                 marks.claim(index, end)
-            else:
+            elif len(block) > 1 or line.startswith(" ✘ "):
                 failures.append(_failure(marks, lines, index, end, heading))
         elif line in _RECAP:
             in_recap = True
@@ -48,6 +47,16 @@ def mark_report(marks: Marks, lines: Lines, start: int, stop: int, has_totals: b
         index = end
     _fold_passed(marks, lines, passed if has_totals else passed[:-1])
     mark_php_failures(marks, lines, failures)
+
+
+def _end_of_box(lines: Lines, index: int, stop: int) -> int:
+    """A message that ends with a newline leaves an empty line inside its box."""
+    while index < stop:
+        row = index + (not lines[index])
+        if row == stop or not lines[row].startswith(_BOXED):
+            break
+        index = row + 1
+    return index
 
 
 def _is_heading(lines: Lines, index: int) -> bool:

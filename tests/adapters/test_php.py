@@ -51,3 +51,44 @@ def test_the_runners_script_is_not_taken_for_the_test():
     )
     delivered = dry_run(f"There were 4 errors:\n\n{entries}ERRORS!\n", "bin/phpunit").text
     assert "at /srv/till/tests/CartTest.php:4 in: test4" in delivered
+
+
+def test_a_budget_keeps_the_exception_behind_each_status_of_500():
+    trace = "".join(f"#{n} /srv/till/app/Http/Step{n}.php(9): handle()\n" for n in range(40))
+    causes = [f"ErrorException: Undefined property ${name} in /srv/till/app/Cart.php:5" for name in ("net", "gross")]
+    failures = "".join(
+        f"   FAILED  Tests\\CartTest > it shows total {n}\n  Expected response status code [200] but received 500.\n\n"
+        f"The following exception occurred during the last request:\n\n{cause}\nStack trace:\n{trace}\n"
+        f"  at tests/CartTest.php:1{n}\n  ➜  1{n}▕ $response->assertOk();\n\n"
+        for n, cause in enumerate(causes)
+    )
+    delivered = dry_run(f"\n{failures}  Tests:    2 failed (2 assertions)\n", "pest", exit_code=1, budget=1200).text
+    assert [cause for cause in causes if cause not in delivered] == []
+
+
+def test_testdox_failures_that_differ_after_an_empty_line_are_not_the_same():
+    box = "   │\n   │ Method was expected to be called 1 time, actually called 0 times.\n\n   │ {}\n   │\n"
+    rows = "".join(f" ✘ Counts {name}\n{box.format(f'in the {name} basket')}" for name in ("first", "second"))
+    delivered = dry_run(f"Cart\n{rows}\nFAILURES!\nTests: 2, Assertions: 2, Failures: 2.\n", "phpunit --testdox").text
+    assert "in the second basket" in delivered
+    assert "same failure" not in delivered
+
+
+def test_a_budget_gives_the_place_of_a_methods_data_sets_once():
+    place = "/srv/till/tests/Integration/Pricing/DiscountsAndCouponsTest.php:20"
+    messages = [f"Failed asserting that {number} is identical to 100." for number in range(20)]
+    entries = "".join(
+        f"{number}) CartTest::testTotal with data set #{number}\n{message}\n\n{place}\n\n"
+        for number, message in enumerate(messages, 1)
+    )
+    text = f"There were 20 failures:\n\n{entries}FAILURES!\n"
+    assert dry_run(text, "phpunit").text.count(place) == 20
+    delivered = dry_run(text, "phpunit", exit_code=1, budget=2500).text
+    assert [fact for fact in (*messages, place) if fact not in delivered] == []
+
+
+def test_testdox_warning_rows_do_not_crowd_a_failure_out_of_a_budget():
+    rows = "".join(f" ⚠ Totals a cart with data set #{number}\n" for number in range(200))
+    failure = " ✘ Refunds\n   │\n   │ Error: no tariff\n   │\n   │ /srv/till/tests/CartTest.php:8\n   │\n"
+    text = f"Cart\n{rows}{failure}{rows.replace('cart', 'bag')}\nERRORS!\nTests: 401, Assertions: 400, Errors: 1.\n"
+    assert "Error: no tariff" in dry_run(text, "phpunit --testdox", exit_code=2, budget=1500).text
