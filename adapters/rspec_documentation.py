@@ -25,7 +25,9 @@ class _Node:
 
 def mark_tree(marks: Marks, lines: Lines, start: int, stop: int, total: int, headers: dict[int, int]) -> None:
     """Fold the rows of examples that passed, or that failed and are named below. `headers` locates those."""
-    nodes = _last_examples(_nodes(lines, start, stop), total)
+    nodes = _nodes(lines, start, stop)
+    if sum(not node.children for node in nodes) != total:
+        return
     first_header = list(headers.values())[:1]
     for node in reversed(nodes):
         line = lines[node.line]
@@ -86,13 +88,3 @@ def _nodes(lines: Lines, start: int, stop: int) -> list[_Node]:
         path.append(node)
         follows_print = False
     return [node for node in nodes if node.children or node.parent]
-
-
-def _last_examples(nodes: list[_Node], total: int) -> list[_Node]:
-    """The last top groups, if they hold exactly `total` examples. What comes before them is another command's."""
-    count = 0
-    for position in reversed(range(len(nodes))):
-        count += not nodes[position].children
-        if nodes[position].parent is None and count >= total:
-            return nodes[position:] if count == total else []
-    return []
