@@ -9,6 +9,7 @@ from fonn.adapters.marks import Grammar, Lines, Marks, Tier
 from fonn.adapters.rows import runs
 
 _GOES_WRONG = r"(?i)\berr(?:or)?\b|\bfail|\bfatal|\bE: |\*\*\*|traceback|killed|: warning|: in |^in file included"
+_FAILED_TARGET = r"g?make(?:\[\d+\])?: \*\*\* \[(?:\S+: )?(\S+)\] "
 _LONGEST_ROW = 20_000
 _LEAD_REACH = 12
 
@@ -51,6 +52,11 @@ def fold_steps(
                 for first, end, count in runs(lines, start, index, rows):
                     marks.noise(first, end, label, rows, count)
                 start = index + 1
+
+
+def failed_targets(lines: Lines) -> set[str]:
+    """What make could not build. Under `-j`, or where stderr comes apart, such a step is far from its error."""
+    return {failed[1] for line in lines if "***" in line and (failed := re.match(_FAILED_TARGET, line))}
 
 
 def fold_repeated(marks: Marks, lines: Lines, rows: Grammar, label: str) -> None:

@@ -1,6 +1,6 @@
 """CMake's checks, and the progress rows of its Makefiles and of Ninja."""
 
-from fonn.adapters.chatter import fold_steps, grammar
+from fonn.adapters.chatter import failed_targets, fold_steps, grammar
 from fonn.adapters.marks import Lines, Marks
 
 _STEP = grammar(
@@ -15,4 +15,5 @@ _STEP = grammar(
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    fold_steps(marks, lines, _STEP, "build steps")
+    failed = failed_targets(lines)
+    fold_steps(marks, lines, _STEP, "build steps", stays=lambda index: lines[index].rpartition(" ")[2] in failed)

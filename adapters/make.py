@@ -1,8 +1,6 @@
 """make: the compiler commands that it echoes, the short rows of Kbuild and automake, and `configure`'s checks."""
 
-import re
-
-from fonn.adapters.chatter import fold_steps, grammar
+from fonn.adapters.chatter import failed_targets, fold_steps, grammar
 from fonn.adapters.marks import Lines, Marks
 
 _COMPILER = r"(?:/[\w/.-]*/)?(?:\w+-){0,4}(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+|gfortran)(?:-\d+)?"
@@ -21,7 +19,6 @@ _OTHER_STEP = grammar(
     r"checking .*\.\.\. (?:\(cached\) )?yes",
     r"config\.status: creating \S+",
 )
-_FAILED_TARGET = re.compile(r"g?make(?:\[\d+\])?: \*\*\* \[(?:\S+: )?(\S+)\] ").match
 _ASKS_FOR_COMMANDS = {"-n", "--dry-run", "--just-print", "--trace", "-x", "V=1", "VERBOSE=1", "--verbose"}
 
 
@@ -30,7 +27,10 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         return
     # The first command shows the flags. A folder stays if a message is printed in it, whose paths start there.
     staying = {next((index for index, line in enumerate(lines) if _COMMAND(line)), -1)}
-    staying.update(_failed_commands(lines))
+    if failed := failed_targets(lines):
+        staying.update(
+            index for index, line in enumerate(lines) if line.partition(" -o ")[2].partition(" ")[0] in failed
+        )
     entered: list[int] = []
     for index, line in enumerate(lines):
         if _FOLDER(line):
@@ -40,13 +40,6 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         elif entered and ": " in line and not _is_step(line):
             staying.add(entered[-1])
     fold_steps(marks, lines, _is_step, "build steps", stays=staying.__contains__)
-
-
-def _failed_commands(lines: Lines) -> list[int]:
-    """Under `-j`, or where stderr comes apart from stdout, a command is far from its error."""
-    targets = {failed[1] for line in lines if "***" in line and (failed := _FAILED_TARGET(line))}
-    outputs = ((index, line.partition(" -o ")[2].partition(" ")[0]) for index, line in enumerate(lines) if targets)
-    return [index for index, output in outputs if output in targets]
 
 
 def _is_step(line: str) -> object:

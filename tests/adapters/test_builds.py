@@ -24,3 +24,11 @@ def test_pip_keeps_the_version_whose_build_failed():
     ending = "  Installing build dependencies: finished with status '{}'\n"
     assert "ledger-1.2.0" in dry_run(text + ending.format("error"), "pip install ledger").text
     assert "ledger-1.2.0" not in dry_run(text + ending.format("done"), "pip install ledger").text
+
+
+def test_cmake_keeps_the_step_of_a_failed_target():
+    steps = [f"[ {10 + number}%] Building C object CMakeFiles/till.dir/part{number}.c.o" for number in range(12)]
+    error = "make[2]: *** [CMakeFiles/till.dir/build.make:76: CMakeFiles/till.dir/part5.c.o] Error 1\n"
+    delivered = dry_run("\n".join([*steps, error]), "cmake --build build -j12", exit_code=2).text
+    assert steps[5] in delivered
+    assert steps[3] not in delivered
