@@ -169,4 +169,4 @@ def _rank(marks: Marks, failure: Failure, cause: Failure, is_new: bool) -> None:
     if is_new:
         marks.rank(Tier.EXAMPLE, range(failure.start, failure.stop))
     for line, name in failure.names:
-        marks.quote(line, name, "" if cause is failure else cause.label, *failure.place)
+        marks.quote(line, name, "" if cause is failure else cause.label, *failure.place, header=failure.header)

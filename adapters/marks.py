@@ -23,9 +23,11 @@ class Tier(IntEnum):
     SUMMARY = 0
     MESSAGE = 1
     NAME = 2
-    EXAMPLE = 3
-    REST = 4
-    TOLD = 5
+    LESSER_MESSAGE = 3
+    """A distinct message of a kind that has been shown."""
+    EXAMPLE = 4
+    REST = 5
+    TOLD = 6
     """A failure that its name and its cause's example tell in full. Spare room is not spent on it."""
 
 
@@ -50,14 +52,15 @@ class Fold:
 class Quote:
     """A name or location that the marker of a cut can carry in place of its whole line."""
 
-    __slots__ = ("cause", "line", "place", "place_line", "text")
+    __slots__ = ("cause", "header", "line", "place", "place_line", "text")
 
-    def __init__(self, line: int, text: str, cause: str, place_line: int, place: str) -> None:
+    def __init__(self, line: int, text: str, cause: str, place_line: int, place: str, header: Sequence[int]) -> None:
         self.line = line
         self.text = text
         self.cause = cause
         self.place_line = place_line
         self.place = place
+        self.header = header
 
 
 class Marks:
@@ -114,12 +117,15 @@ class Marks:
         """Under a budget, keep these lines together or not at all."""
         self.ranks.append((tier, lines if isinstance(lines, range) else tuple(lines)))
 
-    def quote(self, line: int, text: str, cause: str = "", place_line: int = -1, place: str = "") -> None:
+    def quote(
+        self, line: int, text: str, cause: str = "", place_line: int = -1, place: str = "", header: Sequence[int] = ()
+    ) -> None:
         """Under a budget, keep `text` (part of `line`) at the NAME tier.
 
         `cause` names the earlier failure that this one repeats. `place`, part of `place_line`, follows if it fits.
+        `header` is the lines that `text` can stand in for, at the start of a MESSAGE.
         """
-        self.quotes.append(Quote(line, text, cause, place_line, place))
+        self.quotes.append(Quote(line, text, cause, place_line, place, header))
 
     def _fold(self, kind: Kind, start: int, stop: int, label: str) -> Fold:
         fold = Fold(self.adapter, kind, start, stop, label)

@@ -167,7 +167,7 @@ def _rank(marks: Marks, lines: Lines, reports: list[Report]) -> None:
         for error in report.errors:
             message = tuple(error.cells[: error.message_length])
             if message not in messages:
-                tier = Tier.EXAMPLE if error.kind in kinds else Tier.MESSAGE
+                tier = Tier.LESSER_MESSAGE if error.kind in kinds else Tier.MESSAGE
                 marks.rank(tier, (*report.header, *range(error.start, error.start + len(message))))
             messages.add(message)
             kinds.add(error.kind)

@@ -103,7 +103,7 @@ class _Run:
         budget = observation.budget if self.over_budget else None
         cut = budget is not None and (render.size(proposed) > budget or len(proposed) > longest)
         if budget is not None and cut:
-            from fonn.budget import fit
+            from fonn.budget.cutter import fit
 
             markers = fit(self.reduction, self.folds, min(budget, longest) - render.size(self._footer(cut=True)))
             if markers is None:

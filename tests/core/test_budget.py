@@ -20,17 +20,20 @@ def fitted(text, budget, command=""):
     return delivered
 
 
-def failing_run(count):
-    causes = ("KeyError: 'currency'", "ValueError: the rate is negative")
-    sections = "".join(
-        f"{'_' * 20} test_price[{n}] {'_' * 20}\n\n    def test_price(case):\n>       price({n})\n"
-        f"E       {causes[n % 2]}\n\ntests/test_price.py:{10 + n % 2}: {causes[n % 2].partition(':')[0]}\n"
-        f"{'-' * 20} Captured stdout call {'-' * 20}\n{log(n, n + 12)}"
-        for n in range(count)
-    )
-    names = "".join(f"FAILED tests/test_price.py::test_price[{n}] - {causes[n % 2]}\n" for n in range(count))
-    totals = f"===== {count} failed in 1.20s =====\n"
-    return f"===== FAILURES =====\n{sections}===== short test summary info =====\n{names}{totals}"
+def banner(title, rule):
+    return f" {title} ".center(80, rule) + "\n"
+
+
+def failing_run(count, causes=("KeyError: 'currency'", "ValueError: the rate is negative")):
+    sections = summary = ""
+    for n in range(count):
+        cause = causes[n % len(causes)]
+        sections += banner(f"test_price[{n}]", "_") + f"\n    def test_price(case):\n>       price({n})\n"
+        sections += f"E       {cause}\n\ntests/test_price.py:{10 + n % 2}: {cause.partition(':')[0]}\n"
+        sections += banner("Captured stdout call", "-") + log(n, n + 12)
+        summary += f"FAILED tests/test_price.py::test_price[{n}] - {cause}\n"
+    totals = banner(f"{count} failed in 1.20s", "=")
+    return banner("FAILURES", "=") + sections + banner("short test summary info", "=") + summary + totals
 
 
 def test_unknown_text_keeps_its_head_its_tail_and_the_lines_around_errors():
@@ -79,3 +82,28 @@ def test_a_read_is_never_cut():
     text = log(0, 900)
     assert fitted(text, 1_000, "cat build.log") == text
     assert fitted(text, 1_000, "ls -R; ./build") == text
+
+
+def test_messages_that_do_not_fit_as_lines_are_quoted_with_their_names():
+    causes = [f"KeyError: 'key{n}'" for n in range(40)]
+    delivered = fitted(failing_run(40, causes), 5_000)
+    for n, cause in enumerate(causes):
+        assert f"test_price.py::test_price[{n}] ⏎ E       {cause} ⏎ tests/test_price.py:{10 + n % 2}" in delivered
+
+
+def test_quoted_messages_follow_their_own_file():
+    files = {f"/app/src/file{n}.js": [f"'name{n}x{row}' is not defined" for row in range(6)] for n in range(12)}
+    text = "".join(
+        f"{file}\n"
+        + "".join(
+            f"  {row + 1}:1  {'error  ' if row % 2 else 'warning'}  {message}  no-undef\n"
+            for row, message in enumerate(messages)
+        )
+        + "\n"
+        for file, messages in files.items()
+    )
+    delivered = fitted(text + "✖ 72 problems (36 errors, 36 warnings)\n", 3_000)
+    assert "quoting" in delivered
+    for file, messages in files.items():
+        for message in (message for message in messages if message in delivered):
+            assert delivered.rindex("/app/src/", 0, delivered.index(message)) == delivered.index(file)

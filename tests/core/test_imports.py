@@ -38,4 +38,4 @@ def test_shortening_imports_no_heavy_library_and_no_idle_adapter(home):
     write_config('level = "standard"\n')
     imported = imported_by_hook(NOISY, home)
     assert "fonn.store.writing" in imported
-    assert imported & {*HEAVY, "fonn.adapters.pytest", "fonn.budget"} == set()
+    assert imported & {*HEAVY, "fonn.adapters.pytest", "fonn.budget.cutter"} == set()

@@ -15,11 +15,13 @@ _Span = tuple[int, int]
 
 
 class Note:
-    """Part of a line, which the marker of a cut carries if the line itself is not kept."""
+    """Text from `line`, and perhaps from `others`, which the marker of a cut carries if that line is not kept."""
 
-    __slots__ = ("heading", "line", "text")
+    __slots__ = ("first", "heading", "last", "line", "text")
 
-    def __init__(self, line: int, heading: str, text: str) -> None:
+    def __init__(self, line: int, heading: str, text: str, others: Sequence[int] = ()) -> None:
+        self.first = min((line, *others))
+        self.last = max((line, *others))
         self.line = line
         self.heading = heading
         self.text = text
@@ -67,9 +69,11 @@ class Selection:
 
     def keep(self, spans: Iterable[_Span]) -> bool:
         """Keep all of these spans, or none."""
+        whole = [(self.piece(start)[0], self.piece(stop - 1)[1]) for start, stop in spans]
+        if not all(map(self._replaces_its_notes, whole)):
+            return False
         size, undo = self.size, []
-        for start, stop in spans:
-            start, stop = self.piece(start)[0], self.piece(stop - 1)[1]
+        for start, stop in whole:
             first = bisect_left(self._gaps, (start + 1, 0)) - (not self.is_kept(start))
             old = self._gaps[first : bisect_left(self._gaps, (stop, 0))]
             if old:
@@ -105,8 +109,8 @@ class Selection:
         return False
 
     def markers(self) -> list[Marker]:
-        cuts = [self._cut(gap) for gap in self._gaps if self._gap_saving(gap)]
-        shown = {gap for gap in self._gaps if not self._gap_saving(gap)}
+        shown = {gap for gap in self._gaps if self._is_better_shown(gap)}
+        cuts = [self._cut(gap) for gap in self._gaps if gap not in shown]
         folds = [fold for fold in self._markers if self.is_kept(fold.start) or self._gap_at(fold.start) in shown]
         return list(_without_stranded_repeats(sorted(cuts + folds, key=lambda marker: marker.start)))
 
@@ -122,16 +126,27 @@ class Selection:
         return self._gap_cost(self._gap_at(line))
 
     def _gap_cost(self, gap: _Span) -> int:
-        """A gap that is no longer than its marker is shown instead."""
-        return min(self.cost(*gap), render.size(self._cut(gap).text) + 1)
+        marker = render.size(self._cut(gap).text) + 1
+        return min(self.cost(*gap), marker) if self._replaces_its_notes(gap) else marker
+
+    def _is_better_shown(self, gap: _Span) -> bool:
+        """Whether the gap is no longer than its marker, and says all that the marker would."""
+        return self._gap_cost(gap) == self.cost(*gap) and self._replaces_its_notes(gap)
+
+    def _replaces_its_notes(self, span: _Span) -> bool:
+        outside = (note for note in self._notes_in(span) if note.first < span[0] or note.last >= span[1])
+        return all(self.is_kept(note.line) for note in outside)
+
+    def _notes_in(self, span: _Span) -> list[Note]:
+        first, end = (bisect_left(self._notes, edge, key=_line_of) for edge in span)
+        return self._notes[first:end]
 
     def _gap_saving(self, gap: _Span) -> int:
         return self.cost(*gap) - self._gap_cost(gap)
 
     def _cut(self, gap: _Span) -> Marker:
-        first, end = (bisect_left(self._notes, edge, key=_line_of) for edge in gap)
         groups: dict[str, list[str]] = {}
-        for note in self._notes[first:end]:
+        for note in self._notes_in(gap):
             groups.setdefault(note.heading, []).append(note.text)
         return Marker(*gap, "cut", tail=render.quoted(groups))
 

@@ -1,0 +1,1 @@
+"""Fitting a text into a budget, where the agent would cut it anyway."""
