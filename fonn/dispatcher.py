@@ -20,9 +20,16 @@ def serve(name: str, data: bytes) -> None:
         errorlog.record(name, error)
         return
     if reply is not None:
-        # A lone surrogate would make a strict parser refuse the whole reply.
-        sys.stdout.buffer.write(json.dumps(reply, ensure_ascii=False).encode("utf-8", "replace") + b"\n")
+        sys.stdout.buffer.write(_encoded(json.dumps(reply, ensure_ascii=False)) + b"\n")
         sys.stdout.buffer.flush()
+
+
+def _encoded(text: str) -> bytes:
+    """A stray byte or lone surrogate would make a strict parser refuse the reply, so it becomes U+FFFD."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
 
 
 def respond(name: str, data: bytes) -> Json | None:

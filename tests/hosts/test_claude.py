@@ -36,6 +36,10 @@ def test_a_saved_output_is_read_from_its_file(tmp_path):
     assert run_fonn("show", footer_id(output["stdout"])).stdout == data
 
 
+def test_a_stray_byte_reaches_the_model_as_the_agent_would_show_it(tmp_path):
+    assert "bad \ufffd byte" in read_by_model(saved_result(tmp_path, NOISY.encode() * 6 + b"bad \xff byte\n"))
+
+
 def test_older_versions_save_a_hard_link(tmp_path):
     payload = saved_result(tmp_path, NOISY.encode() * 6)
     (tmp_path / "task.output").hardlink_to(payload["tool_response"]["persistedOutputPath"])
