@@ -6,7 +6,9 @@ import pytest
 from support import CASES, all_cases, dry_run
 
 from fonn import cleanup, guard
-from fonn.adapters import cues_js, registry
+from fonn.adapters import registry
+
+ADAPTERS = ("jest", "vitest", "mocha", "node_test", "node")
 from fonn.adapters.js_frames import is_frame, is_library, place_of
 
 JEST_TOTALS = "\nTest Suites: 1 failed, 1 total\nTests:       1 failed, 1 total\n"
@@ -165,10 +167,10 @@ def test_a_budget_keeps_every_name_and_both_causes():
     assert [fact for fact in wanted if fact not in text] == []
 
 
-@pytest.mark.parametrize("adapter", cues_js.CUES)
+@pytest.mark.parametrize("adapter", ADAPTERS)
 def test_spliced_output_never_raises_or_marks_past_the_end(adapter):
     chance = random.Random(adapter)
-    sources = [cleanup.clean_lines(case.text) for case in all_cases() if case.adapter in cues_js.CUES]
+    sources = [cleanup.clean_lines(case.text) for case in all_cases() if case.adapter in ADAPTERS]
     for _ in range(150):
         lines = []
         for source in chance.choices(sources, k=chance.randint(1, 8)):

@@ -6,10 +6,10 @@ import pytest
 from support import CASES, all_cases, dry_run
 
 from fonn import cleanup
-from fonn.adapters import cues_python, registry
+from fonn.adapters import registry
 from fonn.adapters.python_paths import foldable, is_library
 
-ADAPTERS = list(cues_python.CUES)
+ADAPTERS = ["pytest", "unittest", "django", "sympy", "python_traceback", "python_warnings"]
 SITE = "/srv/venv/lib/python3.12/site-packages"
 
 
