@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 
 from fonn.adapters import code_frames
-from fonn.adapters.diagnostics import Diagnostic, mark_diagnostics
-from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.diagnostics import Diagnostic, mark_diagnostics, rank_summary
+from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.rows import fold_rows
 
 _HEAD = re.compile(r"(error|warning)(?:\[(\w+)\])?: (.*)").match
@@ -25,9 +25,7 @@ _LINT_LEVEL = re.compile(
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    summaries = [index for index, line in enumerate(lines) if _SUMMARY(line)]
-    for index in summaries:
-        marks.rank(Tier.SUMMARY, (index,))
+    summaries = rank_summary(marks, lines, _SUMMARY)
     end = summaries[-1] if summaries else 0
     fold_rows(marks, lines, 0, end, _CRATE, "crate progress rows")
     fold_rows(marks, lines, end, len(lines), _CRATE, "crate progress rows", keep_last=1)

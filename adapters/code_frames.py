@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from fonn.adapters.diagnostics import Diagnostic
 from fonn.adapters.marks import Lines
@@ -42,7 +43,7 @@ def read_body(lines: Lines, one: Diagnostic) -> list[range]:
             edges.append(stop)
         stop += 1
     one.stop = stop
-    return [range(start, end) for start, end in zip(edges, [*edges[1:], stop], strict=True)]
+    return [range(start, end) for start, end in pairwise([*edges, stop])]
 
 
 def said_in(lines: Lines, block: range) -> list[str]:

@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from fonn.adapters.layout import all_blank
 from fonn.adapters.marks import Grammar, Lines, Marks, Tier
-from fonn.adapters.rows import is_blank
 
 # Locations are dear in tokens, and looking a message up costs the reader effort, so a marker must be clearly shorter.
 _WORTHWHILE = 0.65
@@ -66,10 +66,12 @@ def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], ro
             marks.quote(one.place_line, one.place, "" if cause is one else folder.name_in_a_cut(cause))
 
 
-def rank_summary(marks: Marks, lines: Lines, rows: Grammar) -> None:
-    for index, line in enumerate(lines):
-        if rows(line):
-            marks.rank(Tier.SUMMARY, (index,))
+def rank_summary(marks: Marks, lines: Lines, rows: Grammar) -> list[int]:
+    """Rank the tool's totals, and return their lines."""
+    found = [index for index, line in enumerate(lines) if line and rows(line)]
+    for index in found:
+        marks.rank(Tier.SUMMARY, (index,))
+    return found
 
 
 class _Folder:
@@ -122,7 +124,7 @@ class _Folder:
         return self.lines[one.start : one.stop] == self.lines[other.start : other.stop]
 
     def _touch(self, earlier: Diagnostic, later: Diagnostic) -> bool:
-        return all(is_blank(self.lines[index]) for index in range(earlier.stop, later.start))
+        return all_blank(self.lines, earlier.stop, later.start)
 
     def _runs(self, found: Sequence[Diagnostic]) -> Iterator[list[Diagnostic]]:
         """Each first diagnostic alone, and repeats together while only blank lines part them."""

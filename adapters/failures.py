@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
+from fonn.adapters.layout import all_blank, end_of_text
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.rows import fold_identical, is_blank
 
@@ -113,11 +114,9 @@ def _foldable_parts(lines: Lines, failure: Failure) -> Iterator[Part]:
     for part in failure.parts:
         start = part.start
         for end in [*(index for index in range(part.start, part.stop) if index in locations), part.stop]:
-            stop = end
+            stop = end_of_text(lines, start, end)
             while start < stop and is_blank(lines[start]):
                 start += 1
-            while start < stop and is_blank(lines[stop - 1]):
-                stop -= 1
             if start < stop:
                 yield Part(part.role, start, stop)
             start = end + 1
@@ -138,7 +137,7 @@ def _adjacent(lines: Lines, keyed: list[tuple[_Key, Part]]) -> Iterator[list[tup
     """Group parts with only blank lines between them: each group becomes one marker."""
     run: list[tuple[_Key, Part]] = []
     for key, part in keyed:
-        if run and not all(is_blank(lines[index]) for index in range(run[-1][1].stop, part.start)):
+        if run and not all_blank(lines, run[-1][1].stop, part.start):
             yield run
             run = []
         run.append((key, part))

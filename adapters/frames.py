@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from fonn.adapters.marks import Grammar, Lines, Marks
 
@@ -25,10 +24,9 @@ def fold_library_frames(marks: Marks, frames: Sequence[Frame], raising: Frame, r
     `frames` are one trace's, in printed order. `rows` matches every line that a frame can hold.
     """
     staying = (frames[0], raising)
-    for foldable, group in groupby(frames, lambda frame: frame.library and frame not in staying):
-        if foldable:
-            for frame in group:
-                marks.context(frame.start, frame.stop, "library frames", rows, (frames[0].start, raising.start), 1)
+    for frame in frames:
+        if frame.library and frame not in staying:
+            marks.context(frame.start, frame.stop, "library frames", rows, (frames[0].start, raising.start), 1)
 
 
 def fold_recursion(marks: Marks, lines: Lines, frames: Sequence[Frame]) -> None:

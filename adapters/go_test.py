@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from fonn.adapters.failures import Failure, Role, mark_failures
 from fonn.adapters.goroutines import mark_goroutines
@@ -105,7 +106,7 @@ def _failure(lines: Lines, row: _Row, result: int) -> Failure:
     failure.add(Role.OUTPUT, row.index + 1, starts[0])
     # testify puts the location, the trace and the test's name on lines of their own.
     failure.locations = [index for index, entry in entries if not entry[3]]
-    for start, end in zip(starts, [*starts[1:], stop], strict=True):
+    for start, end in pairwise([*starts, stop]):
         _add_entry(lines, failure, start, end)
     failure.headline = next(_openings(failure), ())
     return failure

@@ -6,7 +6,7 @@ import re
 
 from fonn.adapters.js_frames import is_frame, is_library
 from fonn.adapters.js_logs import Log
-from fonn.adapters.js_rows import block_end, indent
+from fonn.adapters.layout import block_end, indent
 from fonn.adapters.marks import Lines
 from fonn.adapters.rows import is_blank
 

@@ -9,6 +9,7 @@ from itertools import islice
 
 from fonn.adapters.failures import Failure, Role, mark_failures
 from fonn.adapters.js_frames import Stack, fold_context, is_frame, is_library, place_of, raising_frame, stacks
+from fonn.adapters.layout import with_text
 from fonn.adapters.marks import Grammar, Lines, Marks
 from fonn.adapters.rows import is_blank
 
@@ -101,7 +102,7 @@ def short_labels(names: Sequence[str], separator: str) -> list[str]:
 
 def _headline(lines: Lines, message: range) -> list[int]:
     """A message's first line often names only the matcher, so the values that follow belong to it."""
-    filled = [index for index in message if not is_blank(lines[index])]
+    filled = with_text(lines, message.start, message.stop)
     compared = list(islice((index for index in filled[1:] if _COMPARED.match(lines[index])), _COMPARED_IN_HEADLINE))
     return filled[:1] + (compared or filled[1:3])
 

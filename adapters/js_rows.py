@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import groupby
 
+from fonn.adapters.layout import all_blank, indent
 from fonn.adapters.marks import Grammar, Lines, Marks
-from fonn.adapters.rows import is_blank
 
 PASSING = "passing rows"
 SKIPPED = "skipped rows"
@@ -18,22 +18,6 @@ STAYS = "stays"
 
 # A few skipped tests are worth reading. More are the work of a name filter.
 FEW_SKIPPED = 10
-
-
-def indent(line: str) -> int:
-    return len(line) - len(line.lstrip(" "))
-
-
-def block_end(lines: Lines, start: int, depth: int) -> int:
-    """Where the lines from `start` stop being indented by `depth`, less the blank ones at the end."""
-    margin = " " * depth
-    end = start
-    for index in range(start, len(lines)):
-        if not is_blank(lines[index]):
-            if not lines[index].startswith(margin):
-                break
-            end = index + 1
-    return end
 
 
 class Rows:
@@ -87,7 +71,7 @@ class Rows:
         """`rows` matches every line that may be hidden."""
         run: list[int] = []
         for index in sorted(self._kinds):
-            if run and not all(is_blank(self._lines[between]) for between in range(run[-1] + 1, index)):
+            if run and not all_blank(self._lines, run[-1] + 1, index):
                 self._fold_run(marks, run, rows)
                 run = []
             run.append(index)

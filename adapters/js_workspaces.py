@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from fonn.adapters.layout import all_blank
 from fonn.adapters.marks import Fold, Kind, Lines, Marks
 from fonn.adapters.rows import is_blank
 
@@ -43,7 +44,7 @@ class _Package:
         reach = -1
         for fold in sorted(inner.folds, key=lambda fold: (fold.start, -fold.stop)):
             # A blank line is not blank behind a prefix, so it has to fold for its neighbours to merge.
-            if 0 <= reach < fold.start and all(is_blank(self.lines[line]) for line in range(reach, fold.start)):
+            if 0 <= reach < fold.start and all_blank(self.lines, reach, fold.start):
                 self._carry_fold(_blank_lines(fold, reach))
             self._carry_fold(fold)
             reach = max(reach, fold.stop)

@@ -8,8 +8,9 @@ from collections import Counter
 from fonn.adapters.failures import Failure
 from fonn.adapters.js_failures import Report
 from fonn.adapters.js_frames import is_frame
-from fonn.adapters.js_rows import FAILING, PASSING, PROGRESS, SKIPPED, STAYS, Rows, indent, shrink_coverage
+from fonn.adapters.js_rows import FAILING, PASSING, PROGRESS, SKIPPED, STAYS, Rows, shrink_coverage
 from fonn.adapters.js_workspaces import mark_each_package
+from fonn.adapters.layout import indent
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.rows import is_blank, mentions_trouble
 

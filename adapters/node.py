@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fonn.adapters.js_frames import Stack, fold_context, is_frame, raising_frame
+from fonn.adapters.layout import with_text
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.rows import runs
 
@@ -11,7 +12,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     latest: dict[str, range] = {}
     for start, stop, count in runs(lines, 0, len(lines), is_frame):
         stack = Stack(start)
-        stack.frames = [index for index in range(start, stop) if lines[index].strip()]
+        stack.frames = with_text(lines, start, stop)
         if count > 1:
             fold_context(marks, lines, stack)
             # The raising frame stays, and tells which of the stacks above this one repeats.

@@ -6,8 +6,9 @@ import re
 
 from fonn.adapters.failures import Failure
 from fonn.adapters.js_failures import Report, short_labels
-from fonn.adapters.js_rows import PASSING, SKIPPED, STAYS, Rows, block_end, indent
+from fonn.adapters.js_rows import PASSING, SKIPPED, STAYS, Rows
 from fonn.adapters.js_workspaces import mark_each_package
+from fonn.adapters.layout import block_end, indent
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.node_test_tap import SCRIPTS, mark_tap
 

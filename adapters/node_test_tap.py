@@ -7,7 +7,8 @@ import re
 from fonn.adapters.failures import Failure
 from fonn.adapters.js_failures import Report, short_labels
 from fonn.adapters.js_frames import is_call
-from fonn.adapters.js_rows import ATTACHED, PASSING, SKIPPED, Rows, indent
+from fonn.adapters.js_rows import ATTACHED, PASSING, SKIPPED, Rows
+from fonn.adapters.layout import indent
 from fonn.adapters.marks import Lines, Marks
 
 SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")

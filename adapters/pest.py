@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
+from fonn.adapters.layout import has_own_spacing
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.pest_failures import SUITE, TOTALS, FailedRow, mark_report, starts_failure
 from fonn.adapters.phpunit_metadata import fold_metadata_warnings
 from fonn.adapters.rows import fold_rows, is_blank
-from fonn.adapters.spacing import has_own_spacing
 
 _ROW = ("  ✓ ", "  ⨯ ", "  ! ", "  - ", "  ↓ ", "  … ")
 _COMPACT = re.compile(r"  [.⨯!sitd]{8,}").fullmatch

@@ -6,9 +6,9 @@ import re
 
 from fonn.adapters import php_traces
 from fonn.adapters.failures import Role
+from fonn.adapters.layout import has_own_spacing
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php_failures import mark_php_failures
-from fonn.adapters.spacing import has_own_spacing
 from fonn.adapters.twins import NamedFailure
 
 SUITE = re.compile(r"   (?:PASS|FAIL|WARN|DEPR|NOTI|RISK|TODO|SKIP)  ([\w\\].*)").match

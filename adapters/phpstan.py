@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from fonn.adapters.layout import has_own_spacing
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.phpstan_errors import Error, Report, is_link, mark_reports
+from fonn.adapters.phpstan_errors import Error, FileReport, is_link, mark_reports
 from fonn.adapters.rows import fold_rows
-from fonn.adapters.spacing import has_own_spacing
 
 _RULE = re.compile(r" -{2,12} -{4,} ?").fullmatch
 _SOURCE_FILE = re.compile(r"\.(?:php|phtml|inc|module|install|theme|stub|neon)(?:$| ?\(in)").search
@@ -32,7 +32,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         fold_rows(marks, lines, 0, len(lines), _PROGRESS, "progress rows")
 
 
-def _tables(marks: Marks, lines: Lines) -> Iterator[Report]:
+def _tables(marks: Marks, lines: Lines) -> Iterator[FileReport]:
     header = 0
     if cut := _cut_table(marks, lines):
         report, header = cut
@@ -46,7 +46,7 @@ def _tables(marks: Marks, lines: Lines) -> Iterator[Report]:
             yield report
 
 
-def _table(marks: Marks, lines: Lines, header: int) -> tuple[Report, int] | None:
+def _table(marks: Marks, lines: Lines, header: int) -> tuple[FileReport, int] | None:
     """The table of one file's errors, or of those that belong to no file, and where it ends."""
     below = _rule_below(lines, header)
     if not below:
@@ -56,7 +56,7 @@ def _table(marks: Marks, lines: Lines, header: int) -> tuple[Report, int] | None
     # Any Symfony command draws such tables.
     if title != "Error" and not _SOURCE_FILE(title):
         return None
-    report = Report("" if title == "Error" else title, range(header, below))
+    report = FileReport("" if title == "Error" else title, range(header, below))
     stop = _read_rows(lines, below + 1, column, report)
     _pad(marks, lines, header - bool(header and _RULE(lines[header - 1])), stop, column)
     return report, stop
@@ -72,9 +72,9 @@ def _rule_below(lines: Lines, header: int) -> int:
     return 0
 
 
-def _cut_table(marks: Marks, lines: Lines) -> tuple[Report, int] | None:
+def _cut_table(marks: Marks, lines: Lines) -> tuple[FileReport, int] | None:
     """The end of a table whose header `tail` cut off. It counts only if more of PHPStan's output follows."""
-    report = Report("", range(0))
+    report = FileReport("", range(0))
     stop = _read_rows(lines, 0, _USUAL_COLUMN, report)
     following = [line for line in lines[stop : stop + 4] if line.strip()][:1]
     if stop and _RULE(lines[stop - 1]) and any(_RULE(line) or line.startswith(_VERDICT) for line in following):
@@ -83,7 +83,7 @@ def _cut_table(marks: Marks, lines: Lines) -> tuple[Report, int] | None:
     return None
 
 
-def _read_rows(lines: Lines, start: int, column: int, report: Report) -> int:
+def _read_rows(lines: Lines, start: int, column: int, report: FileReport) -> int:
     """Add the errors of the table's rows to `report`, and return the line after its closing rule."""
     error = None
     for index in range(start, len(lines)):
@@ -116,7 +116,7 @@ def _pad(marks: Marks, lines: Lines, start: int, stop: int, column: int) -> None
     marks.padding(first, stop, gaps=True)
 
 
-def _raw_reports(lines: Lines) -> Iterator[Report]:
+def _raw_reports(lines: Lines) -> Iterator[FileReport]:
     report = None
     for index, line in enumerate(lines):
         found = _RAW(line) if line.endswith((".", "]", "?")) else None
@@ -124,7 +124,7 @@ def _raw_reports(lines: Lines) -> Iterator[Report]:
             yield report
             report = None
         if found:
-            report = report or Report(found[1], range(index, index + 1))
+            report = report or FileReport(found[1], range(index, index + 1))
             error = Error(found[2], index, found.end())
             error.add(line[found.end() :], is_note=False)
             report.errors.append(error)

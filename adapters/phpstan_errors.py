@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from fonn.adapters.marks import Grammar, Lines, Marks, Tier
 
@@ -52,7 +52,7 @@ class Error:
         return tuple(self.cells[:link] if is_only_link else self.cells)
 
 
-class Report:
+class FileReport:
     """The errors of one file. `header` holds its name; `loose` rows have no line number."""
 
     def __init__(self, file: str, header: range) -> None:
@@ -65,17 +65,17 @@ class Report:
 class _Shown:
     """An error that stays, and what markers call it from inside and outside its file."""
 
-    def __init__(self, error: Error, report: Report, file_name: str, place: str) -> None:
+    def __init__(self, error: Error, report: FileReport, file_name: str, place: str) -> None:
         self.error = error
         self.report = report
         self.file_name = file_name
         self.place = place
 
-    def name_from(self, report: Report) -> str:
+    def name_from(self, report: FileReport) -> str:
         return self.place if report is self.report else f"{self.file_name}:{self.place.lstrip(':')}"
 
 
-def mark_reports(marks: Marks, lines: Lines, reports: list[Report]) -> None:
+def mark_reports(marks: Marks, lines: Lines, reports: list[FileReport]) -> None:
     shown: dict[tuple[str, ...], _Shown] = {}
     notes: dict[tuple[str, ...], int] = {}
     files: set[str] = set()
@@ -103,12 +103,12 @@ def mark_reports(marks: Marks, lines: Lines, reports: list[Report]) -> None:
     _rank(marks, lines, reports)
 
 
-def _by_line(report: Report) -> Iterator[list[Error]]:
+def _by_line(report: FileReport) -> Iterator[list[Error]]:
     """Errors on one source line stay or fold together, so that "no. 2" means the second that the reader sees."""
     return (list(errors) for _, errors in groupby(report.errors, lambda error: error.number))
 
 
-def _file_names(reports: list[Report]) -> list[str]:
+def _file_names(reports: list[FileReport]) -> list[str]:
     """Each file's base name, or all of its heading where two share one."""
     names = [report.file.partition(" (in context")[0].replace("\\", "/").rpartition("/")[2] for report in reports]
     files: dict[str, set[str]] = {}
@@ -117,7 +117,7 @@ def _file_names(reports: list[Report]) -> list[str]:
     return [name if len(files[name]) == 1 else report.file for name, report in zip(names, reports, strict=True)]
 
 
-def _fold_repeats(marks: Marks, lines: Lines, report: Report, repeats: list[tuple[Error, _Shown]]) -> None:
+def _fold_repeats(marks: Marks, lines: Lines, report: FileReport, repeats: list[tuple[Error, _Shown]]) -> None:
     if not repeats:
         return
     numbers: dict[_Shown, list[str]] = {}
@@ -137,7 +137,7 @@ def _fold_tips(marks: Marks, error: Error, shown: dict[tuple[str, ...], int]) ->
     cells = error.wording
     starts = [at for at in range(error.message_length, len(cells)) if cells[at].startswith(("🪪", "💡"))]
     has_advice = any(_is_advice(cell) for cell in cells[error.message_length :])
-    for at, end in zip(starts, [*starts[1:], len(cells)], strict=False):
+    for at, end in pairwise([*starts, len(cells)]):
         note, start = cells[at:end], error.start + at
         first = shown.setdefault(note, start)
         if first < start and has_advice and (note[0].startswith("🪪") or any(map(_is_advice, note))):
@@ -153,7 +153,7 @@ def _cells_among(cells: Collection[str], columns: set[int]) -> Grammar:
     return lambda line: any(line[column:].rstrip() in cells for column in columns)
 
 
-def _rank(marks: Marks, lines: Lines, reports: list[Report]) -> None:
+def _rank(marks: Marks, lines: Lines, reports: list[FileReport]) -> None:
     """A long report never fits. One error of each kind and the files to analyse again say more than its start does."""
     kinds: set[str] = set()
     messages: set[tuple[str, ...]] = set()

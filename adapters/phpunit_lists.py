@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from fonn.adapters import php_traces
 from fonn.adapters.marks import Lines, Marks, Tier
@@ -42,7 +43,7 @@ def mark_list(marks: Marks, lines: Lines, start: int) -> int:
         marks.rank(Tier.SUMMARY, (start,))
     end = stop if is_whole else _end_of_cut_entry(lines, starts[-1], stop)
     failures = []
-    for position, (first, last) in enumerate(zip(starts, [*starts[1:], end], strict=True)):
+    for position, (first, last) in enumerate(pairwise([*starts, end])):
         tier = Tier.MESSAGE if position < _ISSUES_BEFORE_NAMES else Tier.EXAMPLE
         if "test runner" in heading:
             marks.claim(first, last)

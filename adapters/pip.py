@@ -6,9 +6,10 @@ from fonn.adapters.chatter import fold_repeated, fold_steps, grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 
 _SIZE = r"\([\d.]+ (?:bytes|[kKMG]B)\)"
-_LEAD = grammar(r" *Collecting [\w.@/+:\[\],<>=!~*#&%-]+(?: @ \S+)?(?: \(from .*\))?")
+_COLLECTING = r" *Collecting [\w.@/+:\[\],<>=!~*#&%-]+(?: @ \S+)?(?: \(from .*\))?"
+_LEAD = grammar(_COLLECTING)
 _STEP = grammar(
-    r" *Collecting [\w.@/+:\[\],<>=!~*#&%-]+(?: @ \S+)?(?: \(from .*\))?",
+    _COLLECTING,
     rf" *(?:Downloading|Using cached) \S+(?: {_SIZE}|\.(?:whl|gz|zip|metadata))",
     r" *Processing \S+\.whl(?: \(from .*\))?",
     r" *Obtaining dependency information for \S+ from \S+",

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from itertools import groupby
 
+from fonn.adapters.layout import with_text
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.rows import is_blank
 
 # Each names the bar that a row belongs to: its description, its total, or nothing.
 _BARS = re.compile(
@@ -18,7 +18,7 @@ _BARS = re.compile(
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    rows = (index for index, line in enumerate(lines) if not is_blank(line))
+    rows = with_text(lines, 0, len(lines))
     for bar, group in groupby(rows, lambda index: _bar(lines[index])):
         if bar:
             drawn = list(group)

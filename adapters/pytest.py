@@ -70,7 +70,7 @@ def _mark_section(marks: Marks, lines: Lines, section: Section) -> None:
     if section.start < section.stop and sign_of(lines[section.start]):
         marks.padding(section.start, section.start + 1)
     if section.sign is not Sign.SESSION:
-        for index, _ in section.marks:
+        for index, _ in section.headers:
             marks.padding(index, index + 1)
     if section.sign in (Sign.TOTALS, Sign.STOPPED):
         marks.rank(Tier.SUMMARY, (section.start,))

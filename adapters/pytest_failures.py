@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from fonn.adapters import pytest_traceback, python_frames
 from fonn.adapters.failures import Failure, Role, mark_failures
+from fonn.adapters.layout import with_text
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.pytest_sections import Section, Sign, sign_of, title
-from fonn.adapters.pytest_twins import Report, fold_twins
-from fonn.adapters.rows import is_blank
+from fonn.adapters.pytest_twins import TitledFailure, fold_twins
 
 _WORKER = re.compile(r"\[gw\d+\] \w+ -- Python \d\S* \S+")
 _PLACE = re.compile(r"(\S+:\d+): \S")
@@ -31,10 +32,10 @@ class Failures:
         self._unnamed: dict[tuple[bool, str], list[Failure]] = {}
 
     def read(self, section: Section) -> None:
-        headers = [index for index, sign in section.marks if sign is Sign.HEADER]
+        headers = [index for index, sign in section.headers if sign is Sign.HEADER]
         outputs: dict[int, list[int]] = {}
         header = -1
-        for index, sign in section.marks:
+        for index, sign in section.headers:
             if sign is Sign.HEADER:
                 header = index
             else:
@@ -47,7 +48,7 @@ class Failures:
             self._failures += _one_liners(self._marks, self._lines, section.start + 1, first)
         else:
             self._read_cut_failure(section.start, first, outputs.get(-1, []))
-        for start, stop in zip(headers, [*headers[1:], section.stop], strict=False):
+        for start, stop in pairwise([*headers, section.stop]):
             self._read_failure(start, stop, outputs.get(start, []))
 
     def _read_cut_failure(self, start: int, stop: int, outputs: list[int]) -> None:
@@ -67,7 +68,7 @@ class Failures:
         lines = self._lines
         heading = title(lines[start])
         name = next((heading.removeprefix(lead) for lead in _ERROR_TITLES if heading.startswith(lead)), heading)
-        failure = Report(name, start, stop, heading.removesuffix(name))
+        failure = TitledFailure(name, start, stop, heading.removesuffix(name))
         end = outputs[0] if outputs else stop
         self._pass_notes(failure, end)
         self._read_report(failure, end)
@@ -75,11 +76,11 @@ class Failures:
         self._unnamed.setdefault((name != heading, name.removeprefix("[doctest] ")), []).append(failure)
 
     def _add(self, failure: Failure, outputs: list[int]) -> None:
-        for first, last in zip(outputs, [*outputs[1:], failure.stop], strict=False):
+        for first, last in pairwise([*outputs, failure.stop]):
             failure.add(Role.OUTPUT, first, last)
         self._failures.append(failure)
 
-    def _pass_notes(self, failure: Report, stop: int) -> None:
+    def _pass_notes(self, failure: TitledFailure, stop: int) -> None:
         marks, lines, start = self._marks, self._lines, failure.body
         if start < stop and _WORKER.fullmatch(lines[start]):
             marks.context(start, start + 1, "worker", _WORKER.fullmatch, (failure.start,))
@@ -91,7 +92,7 @@ class Failures:
             start += 2
         failure.body = start
 
-    def _read_report(self, failure: Report, stop: int) -> None:
+    def _read_report(self, failure: TitledFailure, stop: int) -> None:
         marks, lines, start = self._marks, self._lines, failure.body
         if chain := pytest_traceback.read_chain(lines, start, stop):
             self._read_entries(failure, chain, start)
@@ -150,7 +151,9 @@ class Failures:
                 failure.names = [(line, failure.label) for line in failure.header]
             elif uses[failure.label] > 1:
                 failure.label = failure.names[0][1]
-        fold_twins(self._marks, self._lines, [failure for failure in self._failures if isinstance(failure, Report)])
+        fold_twins(
+            self._marks, self._lines, [failure for failure in self._failures if isinstance(failure, TitledFailure)]
+        )
         mark_failures(self._marks, self._lines, self._failures)
 
 
@@ -183,7 +186,7 @@ def _one_liners(marks: Marks, lines: Lines, start: int, stop: int) -> Iterator[F
 
 def _describe_plain(failure: Failure, lines: Lines, start: int, stop: int) -> None:
     """A report with no frames: a doctest's, a strict xfail's or a plugin's."""
-    text = [index for index in range(start, stop) if not is_blank(lines[index])]
+    text = with_text(lines, start, stop)
     if text and (place := _PLACE.match(lines[text[-1]])):
         failure.locations = (text[-1],)
         failure.place = (text[-1], place[1])

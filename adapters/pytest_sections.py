@@ -47,12 +47,12 @@ _OF_TESTS = (Sign.ERRORS, Sign.FAILURES, Sign.NOT_FAILURES)
 class Section:
     """A banner, if it was printed, and the lines up to the next. A run's first section is its progress."""
 
-    __slots__ = ("marks", "sign", "start", "stop")
+    __slots__ = ("headers", "sign", "start", "stop")
 
     def __init__(self, sign: Sign, start: int) -> None:
         self.sign = sign
         self.start = self.stop = start
-        self.marks: list[tuple[int, Sign]] = []
+        self.headers: list[tuple[int, Sign]] = []
         """The headers of its tests, and of their captured output."""
 
 
@@ -123,11 +123,13 @@ def split_runs(lines: Lines) -> list[list[Section]]:
     for index, sign in _own_signs(lines):
         current = runs[-1][-1]
         if sign in (Sign.HEADER, Sign.CAPTURED):
-            current.marks.append((index, sign))
+            current.headers.append((index, sign))
             continue
         if sign is Sign.DOCS:
             if current.sign is not Sign.WARNINGS:
-                current.stop = _warnings_start(lines, current.marks[-1][0] if current.marks else current.start, index)
+                current.stop = _warnings_start(
+                    lines, current.headers[-1][0] if current.headers else current.start, index
+                )
                 runs[-1].append(Section(Sign.WARNINGS, current.stop))
             continue
         current.stop = index
@@ -162,8 +164,8 @@ def _starts_in_a_failure(lines: Lines, run: list[Section]) -> bool:
     first = run[0]
     if sign_of(lines[first.start]) is Sign.SESSION:
         return False
-    if any(sign is Sign.CAPTURED for _, sign in first.marks):
+    if any(sign is Sign.CAPTURED for _, sign in first.headers):
         return True
     has_message = any(lines[index].startswith("E   ") for index in range(first.start, first.stop))
     goes_on = len(run) > 1 and run[1].sign not in (Sign.ERRORS, Sign.FAILURES)
-    return (has_message and (len(run) > 1 or bool(first.marks))) or (goes_on and bool(first.marks))
+    return (has_message and (len(run) > 1 or bool(first.headers))) or (goes_on and bool(first.headers))

@@ -6,6 +6,7 @@ import re
 
 from fonn.adapters.failures import Failure, Role
 from fonn.adapters.frames import Frame, fold_library_frames, fold_recursion
+from fonn.adapters.layout import with_text
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.python_frames import CHAIN_LINKS, headline
 from fonn.adapters.python_paths import foldable, is_library
@@ -240,6 +241,6 @@ def _is_source(line: str) -> bool:
 
 def _fold_far_source(marks: Marks, lines: Lines, entry: Entry, near: int) -> None:
     start = _source_start(lines, entry)
-    code = [index for index in range(start, entry.arrow) if not is_blank(lines[index])]
+    code = with_text(lines, start, entry.arrow)
     if len(code) >= near + 2:
         marks.context(code[0], code[-near], "source", _is_source, (entry.arrow,))

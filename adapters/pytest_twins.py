@@ -17,7 +17,7 @@ _NO_VALUE = re.compile(r"\b\w++ = <[\w.]++ (?:object|testMethod=\w++)>(?:, )?|^(
 _PLAIN_VALUE = re.compile(r"(?:^|(?<=, ))\w++ = (?:'([^'\\]*+)'|([\w.-]++))(?:, |$)")
 
 
-class Report(Failure):
+class TitledFailure(Failure):
     """A failure under a header of its own."""
 
     def __init__(self, name: str, start: int, stop: int, phase: str) -> None:
@@ -31,9 +31,9 @@ class Report(Failure):
         """The lines of the test's own frame that say how it got to the error, and not what the error is."""
 
 
-def fold_twins(marks: Marks, lines: Lines, reports: Sequence[Report]) -> None:
+def fold_twins(marks: Marks, lines: Lines, failures: Sequence[TitledFailure]) -> None:
     """Call this before `mark_failures`, which then offers no later failure a copy of what is hidden here."""
-    for original, twins in _runs(lines, reports):
+    for original, twins in _runs(lines, failures):
         first, last = twins[0], twins[-1]
         start, label = first.start + 1, f"same failure as {original.label}"
         if len(twins) > 1:
@@ -47,35 +47,35 @@ def fold_twins(marks: Marks, lines: Lines, reports: Sequence[Report]) -> None:
             twin.parts = [part for part in twin.parts if part.role is Role.MESSAGE]
 
 
-def _runs(lines: Lines, reports: Sequence[Report]) -> list[tuple[Report, list[Report]]]:
-    originals: dict[tuple[str, ...], Report] = {}
-    at_place: dict[tuple[Report, str], Report] = {}
+def _runs(lines: Lines, failures: Sequence[TitledFailure]) -> list[tuple[TitledFailure, list[TitledFailure]]]:
+    originals: dict[tuple[str, ...], TitledFailure] = {}
+    at_place: dict[tuple[TitledFailure, str], TitledFailure] = {}
     uses: Counter[tuple[str, ...]] = Counter()
-    runs: list[tuple[Report, list[Report]]] = []
-    for report in reports:
-        headline = tuple(lines[index] for index in report.headline)
+    runs: list[tuple[TitledFailure, list[TitledFailure]]] = []
+    for failure in failures:
+        headline = tuple(lines[index] for index in failure.headline)
         uses[headline] += 1
-        original = originals.setdefault((report.phase, *headline, *_substance(lines, report)), report)
-        if uses[headline] <= _EXAMPLES or original is report:
-            original = at_place.setdefault((original, report.place[1]), report)
-        if original is report or not headline:
+        original = originals.setdefault((failure.phase, *headline, *_substance(lines, failure)), failure)
+        if uses[headline] <= _EXAMPLES or original is failure:
+            original = at_place.setdefault((original, failure.place[1]), failure)
+        if original is failure or not headline:
             continue
-        if runs and runs[-1][0] is original and runs[-1][1][-1].stop == report.start:
-            runs[-1][1].append(report)
+        if runs and runs[-1][0] is original and runs[-1][1][-1].stop == failure.start:
+            runs[-1][1].append(failure)
         else:
-            runs.append((original, [report]))
+            runs.append((original, [failure]))
     return runs
 
 
-def _substance(lines: Lines, report: Report) -> Iterator[str]:
+def _substance(lines: Lines, failure: TitledFailure) -> Iterator[str]:
     """What must be equal for one failure to stand for another. Addresses count only in what a test printed."""
-    printed = next((part.start for part in report.parts if part.role is Role.OUTPUT), report.stop)
-    for index in range(report.body, printed):
-        text = "" if index in report.call else without_addresses(lines[index])
-        text = _unsaid_arguments(text, lines[report.start]) if index in report.arguments else text
+    printed = next((part.start for part in failure.parts if part.role is Role.OUTPUT), failure.stop)
+    for index in range(failure.body, printed):
+        text = "" if index in failure.call else without_addresses(lines[index])
+        text = _unsaid_arguments(text, lines[failure.start]) if index in failure.arguments else text
         if not is_blank(text):
             yield text
-    yield from lines[printed : report.stop]
+    yield from lines[printed : failure.stop]
 
 
 def _unsaid_arguments(row: str, header: str) -> str:
@@ -88,7 +88,7 @@ def _unsaid_arguments(row: str, header: str) -> str:
     return _PLAIN_VALUE.sub(unsaid, _NO_VALUE.sub("", row)) if len(row) < _LONGEST_ARGUMENTS else row
 
 
-def _names(original: Report, twins: Sequence[Report]) -> Iterator[str]:
+def _names(original: TitledFailure, twins: Sequence[TitledFailure]) -> Iterator[str]:
     """A further case of one test goes by its parameters, if a row elsewhere has its whole name."""
     before = original
     for twin in twins:

@@ -13,18 +13,13 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         if traceback.has_message(lines, len(lines)):
             first = first_with_text.setdefault(tuple(lines[traceback.start : traceback.stop + 1]), traceback)
             message = lines[traceback.stop]
-            if first is not traceback:
-                _fold_repeat(marks, traceback, first, is_ambiguous=last_with_message[message] is not first)
-            else:
+            if first is traceback:
                 _rank(marks, traceback, is_new=message not in last_with_message)
+            # The message stays and says which traceback this is, unless another had that message since.
+            elif last_with_message[message] is first:
+                marks.repeat(traceback.start, traceback.stop, first.start, "same traceback as this error had above")
             last_with_message[message] = first
         fold_frames(marks, lines, traceback)
-
-
-def _fold_repeat(marks: Marks, traceback: Traceback, first: Traceback, *, is_ambiguous: bool) -> None:
-    """The message stays and says which traceback this is. Where that cannot tell, the project's frames stay too."""
-    if not is_ambiguous:
-        marks.repeat(traceback.start, traceback.stop, first.start, "same traceback as this error had above")
 
 
 def _rank(marks: Marks, traceback: Traceback, *, is_new: bool) -> None:

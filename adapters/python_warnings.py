@@ -20,7 +20,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
 
 def _repeated_length(lines: Lines, first: int, index: int, margin: str) -> int:
-    """How many lines the warning has, up to its echoed source. None, if its text goes on otherwise than before."""
+    """How many lines the warning has, up to its echoed source. Zero, if its text goes on otherwise than before."""
     for offset in range(1, min(index - first + 1, 30)):
         line = lines[index + offset] if index + offset < len(lines) else ""
         is_source = line.startswith(margin) and line[len(margin) : len(margin) + 1].strip()

@@ -7,6 +7,7 @@ import re
 from fonn.adapters import rspec_documentation
 from fonn.adapters.failures import Role
 from fonn.adapters.frames import Frame, fold_library_frames
+from fonn.adapters.layout import with_text
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.rows import fold_rows, is_blank, runs
 from fonn.adapters.twins import NamedFailure, mark_failures_and_twins
@@ -109,9 +110,10 @@ def _failure(marks: Marks, lines: Lines, label: str, name: str, span: range) -> 
     failure = NamedFailure(label, start, stop, name)
     failure.names.append((start, name))
     traces = list(runs(lines, start + 1, stop, _FRAME))
-    position = _end_of_source(lines, start + 1, traces[0][0] if traces else stop)
+    text_stop = traces[0][0] if traces else stop
+    position = _end_of_source(lines, start + 1, text_stop)
     failure.add(Role.SOURCE, start + 1, position)
-    message = [index for index in range(position, traces[0][0] if traces else stop) if not is_blank(lines[index])]
+    message = with_text(lines, position, text_stop)
     failure.headline = message[:2] or range(start + 1, position)
     for first, end, _ in traces:
         found = [(index, _FRAME(lines[index])) for index in range(first, end)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from fonn.adapters.layout import indent
 from fonn.adapters.marks import Lines, Marks
 
 _CONSTANT = re.compile(r"[A-Z]\w*(?:::[A-Z]\w*)*").fullmatch
@@ -76,7 +77,7 @@ def _nodes(lines: Lines, start: int, stop: int) -> list[_Node]:
         line = lines[index]
         if not line:
             continue
-        depth, odd = divmod(len(line) - len(line.lstrip(" ")), 2)
+        depth, odd = divmod(indent(line), 2)
         if odd or depth > len(path) or (depth == 0 and index > 0 and lines[index - 1]):
             follows_print = True
             continue

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from fonn.adapters.failures import Failure, Role
 from fonn.adapters.frames import Frame, fold_library_frames
@@ -29,7 +30,7 @@ def read_panics(lines: Lines, failure: Failure) -> None:
     failure.add(Role.OUTPUT, start, panics[0][0])
     failure.locations = [index for index, _ in panics]
     failure.place = (panics[0][0], panics[0][1][1])
-    for panic, end in zip(failure.locations, [*failure.locations[1:], stop], strict=True):
+    for panic, end in pairwise([*failure.locations, stop]):
         after = next((line for line in range(panic + 1, end) if lines[line].startswith((_BACKTRACE, *_HINTS))), end)
         failure.add(Role.MESSAGE, panic + 1, after)
         if not failure.headline:

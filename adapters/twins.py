@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from fonn.adapters.failures import Failure, mark_failures
+from fonn.adapters.layout import end_of_text
 from fonn.adapters.marks import Lines, Marks
 
 NAMES_PER_MARKER = 50
@@ -68,10 +69,7 @@ def _is_separator(line: str) -> bool:
 
 
 def _body(lines: Lines, failure: Failure) -> range:
-    stop = failure.stop
-    while stop > failure.start + 1 and not lines[stop - 1].strip():
-        stop -= 1
-    return range(failure.start + 1, stop)
+    return range(failure.start + 1, end_of_text(lines, failure.start + 1, failure.stop))
 
 
 def _adjoins(lines: Lines, twins: list[NamedFailure], failure: Failure) -> bool:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from fonn.adapters import python_frames
 from fonn.adapters.failures import Failure, Role, mark_failures
+from fonn.adapters.layout import with_text
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.python_rows import FEW_FAILURES, LAST_ROWS, fold_chosen
-from fonn.adapters.rows import is_blank
 
 _DOUBLE_RULE = "=" * 70
 _RULE = "-" * 70
@@ -121,7 +122,7 @@ def _read_report(marks: Marks, lines: Lines, failure: Failure, start: int) -> No
     outputs = [index for index in range(start, failure.stop) if lines[index] in ("Stdout:", "Stderr:")]
     stop = outputs[0] if outputs else failure.stop
     if not python_frames.read_failure(marks, lines, failure, start, stop):
-        failure.headline = [index for index in range(start, stop) if not is_blank(lines[index])][:1]
+        failure.headline = with_text(lines, start, stop)[:1]
         failure.add(Role.MESSAGE, start, stop)
-    for first, last in zip(outputs, [*outputs[1:], failure.stop], strict=False):
+    for first, last in pairwise([*outputs, failure.stop]):
         failure.add(Role.OUTPUT, first, last)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from fonn.adapters.js_rows import shrink_coverage
 from fonn.adapters.js_workspaces import mark_each_package
 from fonn.adapters.marks import Lines, Marks
@@ -22,7 +24,7 @@ def _mark_runs(marks: Marks, lines: Lines) -> None:
         own[quoted.start : quoted.stop] = [_QUOTED] * len(quoted)
         marks.claim(quoted.start, quoted.stop)
     starts = [0, *(index for index, line in enumerate(own) if line.startswith(_BANNER))]
-    for start, stop in zip(starts, [*starts[1:], len(lines)], strict=True):
+    for start, stop in pairwise([*starts, len(lines)]):
         details = list(find_details(own, start, stop))
         Progress(marks, lines, own, details).mark(start, stop)
         mark_details(marks, lines, details)

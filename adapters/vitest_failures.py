@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from fonn.adapters.failures import Failure
 from fonn.adapters.js_failures import Report, short_labels
 from fonn.adapters.js_frames import is_call
+from fonn.adapters.layout import end_of_text
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.rows import is_blank
 
@@ -93,10 +94,7 @@ def _fold_closing_rules(marks: Marks, lines: Lines, details: Sequence[Detail], f
     rules = {}
     for detail in details:
         if detail.names and detail.stop < len(lines) and _NUMBERED_RULE(lines[detail.stop]):
-            end = detail.stop
-            while is_blank(lines[end - 1]):
-                end -= 1
-            rules[end] = detail
+            rules[end_of_text(lines, detail.start, detail.stop)] = detail
     for fold in sorted(marks.folds[first_fold:], key=lambda fold: fold.start):
         if closed := rules.pop(fold.stop, None):
             marks.context(closed.stop, closed.stop + 1, fold.label, _NUMBERED_RULE, (closed.start,), brief=fold.brief)

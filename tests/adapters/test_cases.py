@@ -76,3 +76,19 @@ def test_every_adapter_has_cases_and_a_decoy(adapter):
     assert {case.decoy for case in cases} == {True, False}
     assert {path.stem for path in (CASES / adapter).glob("*.txt")} == {case.name for case in cases}
     assert all(adapter in registry.suggested_by(cleanup.clean_lines(case.text)) for case in cases if not case.decoy)
+
+
+@pytest.mark.parametrize("adapter", registry.CUES)
+def test_spliced_output_gets_marks_that_are_in_range(adapter):
+    outputs = [cleanup.clean_lines(case.text) for case in all_cases() if case.adapter == adapter]
+    chance = random.Random(adapter)
+    for _ in range(150):
+        lines = []
+        for output in chance.choices(outputs, k=chance.randint(1, 8)):
+            start = chance.randrange(len(output))
+            lines += output[start : start + chance.choice((1, 2, 5, 30, 300))]
+        marks = registry.run(adapter, lines, frozenset())
+        assert all(0 <= fold.start < fold.stop <= len(lines) for fold in marks.folds)
+        assert all(0 <= line < len(lines) for _, unit in marks.ranks for line in unit)
+        assert all(quote.text in lines[quote.line] for quote in marks.quotes)
+        guard.verified(lines, marks.folds, guard.Claims(len(lines), [marks]))

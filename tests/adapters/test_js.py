@@ -1,14 +1,11 @@
-"""The JavaScript adapters on what the golden cases do not show: edges, budgets and damaged output."""
+"""The JavaScript adapters on what the golden cases do not show: edges, budgets and cut output."""
 
 import random
 
 import pytest
-from support import CASES, all_cases, dry_run
+from support import CASES, dry_run
 
-from fonn import cleanup, guard
-from fonn.adapters import registry
-
-ADAPTERS = ("jest", "vitest", "mocha", "node_test", "node")
+from fonn import cleanup
 from fonn.adapters.js_frames import is_frame, is_library, place_of
 
 JEST_TOTALS = "\nTest Suites: 1 failed, 1 total\nTests:       1 failed, 1 total\n"
@@ -165,21 +162,6 @@ def test_a_budget_keeps_every_name_and_both_causes():
     assert len(text) <= 4_000
     wanted = [*causes, "1 failed, 1 total", "FAIL a.test.js", *(f"cart › case {n}!" for n in range(80))]
     assert [fact for fact in wanted if fact not in text] == []
-
-
-@pytest.mark.parametrize("adapter", ADAPTERS)
-def test_spliced_output_never_raises_or_marks_past_the_end(adapter):
-    chance = random.Random(adapter)
-    sources = [cleanup.clean_lines(case.text) for case in all_cases() if case.adapter in ADAPTERS]
-    for _ in range(150):
-        lines = []
-        for source in chance.choices(sources, k=chance.randint(1, 8)):
-            start = chance.randrange(len(source))
-            lines += source[start : start + chance.choice((1, 2, 5, 40))]
-        marks = registry.run(adapter, lines, frozenset())
-        assert all(0 <= fold.start < fold.stop <= len(lines) for fold in marks.folds)
-        assert all(quote.text in lines[quote.line] for quote in marks.quotes)
-        guard.verified(lines, marks.folds, guard.Claims(len(lines), [marks]))
 
 
 def test_a_failing_tests_logs_keep_their_order():

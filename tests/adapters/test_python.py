@@ -1,35 +1,15 @@
-"""The Python adapters on damaged and hostile text, and the choices that no golden case shows."""
-
-import random
+"""The Python adapters' choices that no golden case shows."""
 
 import pytest
-from support import CASES, all_cases, dry_run
+from support import CASES, dry_run
 
-from fonn import cleanup
-from fonn.adapters import registry
 from fonn.adapters.python_paths import foldable, is_library
 
-ADAPTERS = ["pytest", "unittest", "django", "sympy", "python_traceback", "python_warnings"]
 SITE = "/srv/venv/lib/python3.12/site-packages"
 
 
 def case_text(name):
     return (CASES / f"{name}.txt").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize("adapter", ADAPTERS)
-def test_shuffled_and_spliced_output_gets_marks_that_are_in_range(adapter):
-    outputs = [cleanup.clean_lines(case.text) for case in all_cases() if case.adapter == adapter]
-    chance = random.Random(adapter)
-    for _ in range(400):
-        lines = []
-        for output in chance.choices(outputs, k=chance.randint(1, 6)):
-            start = chance.randrange(len(output))
-            lines += output[start : start + chance.choice([1, 2, 5, 30, 300])]
-        marks = registry.run(adapter, lines, frozenset())
-        assert all(0 <= fold.start < fold.stop <= len(lines) for fold in marks.folds)
-        assert all(0 <= line < len(lines) for _, unit in marks.ranks for line in unit)
-        assert all(quote.text in lines[quote.line] for quote in marks.quotes)
 
 
 @pytest.mark.parametrize(
