@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from fonn.adapters import rust_panics
 from fonn.adapters.failures import Failure, mark_failures
+from fonn.adapters.layout import with_text
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.rows import fold_rows
 
@@ -38,11 +39,16 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         if section.failed:
             failures += _failures(lines, section)
         position = section.stop
-    end = max((index for index in range(position, len(lines)) if lines[index].startswith(_RESULT)), default=position)
+    end = _last_result(lines, position, len(lines), position)
     _mark_rows(marks, lines, position, end, finished=True)
     _mark_rows(marks, lines, end, len(lines), finished=False)
     mark_failures(marks, lines, failures)
     rust_panics.fold_backtraces(marks, lines)
+
+
+def _last_result(lines: Lines, start: int, stop: int, default: int) -> int:
+    rows = reversed(with_text(lines, start, stop))
+    return next((index for index in rows if lines[index].startswith(_RESULT)), default)
 
 
 def _mark_rows(
@@ -52,8 +58,8 @@ def _mark_rows(
     for first, end in zip([start, *crashes], [*crashes, stop], strict=True):
         fold_rows(marks, lines, first, end, _PASSED, "passing rows", keep_last=end < stop or not finished)
     fold_rows(marks, lines, start, stop, _DOTS, "progress rows", keep_last=not finished)
-    last_result = max((index for index in range(start, stop) if lines[index].startswith(_RESULT)), default=-1)
-    for index in range(start, stop):
+    last_result = _last_result(lines, start, stop, -1)
+    for index in with_text(lines, start, stop):
         line = lines[index]
         if line.startswith((_RESULT, "error: test failed", "error: doctest failed")):
             marks.rank(Tier.SUMMARY, (index,))
@@ -72,7 +78,7 @@ def _sections(lines: Lines) -> Iterator[_Section]:
     """A section runs from its first header to the list that names that test, so a quoted run cannot end it."""
     start, first_name = -1, ""
     for index, line in enumerate(lines):
-        if start < 0 and line.startswith("---- ") and (header := _HEADER(line)):
+        if start < 0 and line and line.startswith("---- ") and (header := _HEADER(line)):
             start, first_name = index, header[1]
         elif line in _SECTIONS:
             names = _listed(lines, index + 1)

@@ -17,7 +17,7 @@ _LEAD_REACH = 12
 def grammar(*patterns: str) -> Grammar:
     """Rows that match one of the patterns from end to end."""
     fullmatch = re.compile("|".join(patterns)).fullmatch
-    return lambda line: len(line) < _LONGEST_ROW and fullmatch(line.rstrip())
+    return lambda line: 0 < len(line) < _LONGEST_ROW and fullmatch(line.rstrip())
 
 
 def fold_steps(
@@ -37,7 +37,7 @@ def fold_steps(
     """
     goes_wrong = re.compile(_GOES_WRONG).search
     found = list(runs(lines, 0, len(lines), rows))
-    summaries = [index for index, line in enumerate(lines) if summary(line)] if summary and found else []
+    summaries = [index for index, line in enumerate(lines) if line and summary(line)] if summary and found else []
     for index in summaries:
         marks.rank(Tier.SUMMARY, (index,))
     for start, stop, _ in found:
@@ -63,5 +63,5 @@ def fold_repeated(marks: Marks, lines: Lines, rows: Grammar, label: str) -> None
     """Fold the tool's warnings that were already shown, word for word."""
     first_at: dict[str, int] = {}
     for index, line in enumerate(lines):
-        if rows(line) and first_at.setdefault(line, index) != index:
+        if line and rows(line) and first_at.setdefault(line, index) != index:
             marks.repeat(index, index + 1, first_at[line], label)

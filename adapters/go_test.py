@@ -39,15 +39,15 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         if not quoted:
             entry = _ENTRY(line) if line.startswith("    ") and ".go:" in line else None
             entry_indent = entry[1] if entry else ""
-        if not quoted and (row := _row(index, line)):
+        if not quoted and line and (row := _row(index, line)):
             rows.append(row)
-        elif line.startswith(_PACKAGE):
+        elif line and line.startswith(_PACKAGE):
             marks.rank(Tier.SUMMARY if line[0] == "F" else Tier.REST, (index,))
             failures += _mark_package(marks, lines, rows, finished=True)
             rows = []
         elif rows and rows[-1].stop == index and line not in ("PASS", "FAIL"):
             rows[-1].stop += 1
-        if line.startswith(_CRASH):
+        if line and line.startswith(_CRASH):
             marks.rank(Tier.MESSAGE, (index,))
     failures += _mark_package(marks, lines, rows, finished=False)
     mark_failures(marks, lines, failures)

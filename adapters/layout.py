@@ -30,7 +30,7 @@ def all_blank(lines: Lines, start: int, stop: int) -> bool:
 
 def with_text(lines: Lines, start: int, stop: int) -> list[int]:
     """The numbers of the span's lines that are not blank."""
-    return [index for index in range(start, stop) if lines[index].strip()]
+    return [index for index in range(start, stop) if lines[index] and not lines[index].isspace()]
 
 
 def end_of_text(lines: Lines, start: int, stop: int) -> int:

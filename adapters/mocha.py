@@ -56,7 +56,9 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 def _mark_runs(marks: Marks, lines: Lines) -> None:
     start = index = 0
     while index < len(lines):
-        if _PASSING_TOTAL(lines[index]):
+        if not lines[index]:
+            index += 1
+        elif _PASSING_TOTAL(lines[index]):
             end = index + 1
             while end < len(lines) and _OTHER_TOTAL(lines[end]):
                 end += 1
@@ -79,7 +81,7 @@ def _mark_runs(marks: Marks, lines: Lines) -> None:
 def _run_start(lines: Lines, start: int, stop: int) -> int:
     """A run opens with two empty lines. Zero if there are none."""
     for index in range(stop - 1, start + 1, -1):
-        if not lines[index - 1] and not lines[index - 2] and indent(lines[index]) == 2:
+        if lines[index] and not lines[index - 1] and not lines[index - 2] and indent(lines[index]) == 2:
             return index
     return 0
 

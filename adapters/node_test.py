@@ -24,7 +24,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
 
 def _mark_runs(marks: Marks, lines: Lines) -> None:
-    totals = [index for index, line in enumerate(lines) if _TOTAL(line)]
+    totals = [index for index, line in enumerate(lines) if line and _TOTAL(line)]
     for index in totals:
         marks.rank(Tier.SUMMARY, (index,))
     last_total = totals[-1] if totals else -1
@@ -50,7 +50,7 @@ def _mark_spec(marks: Marks, lines: Lines, last_total: int) -> None:
     index = 0
     while index < len(lines):
         line, stop = lines[index], index + 1
-        row = _ROW(line)
+        row = _ROW(line) if line else None
         time = row and _TIME(line, max(len(line) - _ENDING, 0))
         if row and time and row[1] != "✖":
             kinds[index] = SKIPPED if row[1] == "﹣" else STAYS if time[1] else PASSING

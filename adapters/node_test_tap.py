@@ -26,7 +26,7 @@ def mark_tap(marks: Marks, lines: Lines, last_total: int) -> None:
     index, last_passed = 0, -1
     while index < len(lines):
         line, stop = lines[index], index + 1
-        result = _RESULT(line)
+        result = _RESULT(line) if "ok " in line else None
         if result and _has_block(lines, index):
             stop = _block_stop(lines, index)
             heading = headings.pop(indent(line), -1)
@@ -40,7 +40,7 @@ def mark_tap(marks: Marks, lines: Lines, last_total: int) -> None:
                 rows.hide(index, SKIPPED if " # SKIP" in line else PASSING, stop)
                 _hide_around(rows, lines, heading, index)
                 last_passed = index
-        elif _HEADING(line):
+        elif line and _HEADING(line):
             headings[indent(line)] = index
         index = stop
     rows.show_few_skipped()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from fonn.adapters.layout import has_own_spacing
+from fonn.adapters.layout import has_own_spacing, with_text
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.pest_failures import SUITE, TOTALS, FailedRow, mark_report, starts_failure
 from fonn.adapters.phpunit_metadata import fold_metadata_warnings
@@ -19,7 +19,9 @@ _TODOS = re.compile(r" - \d+ todos?$")
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     start = 0
     while start < len(lines):
-        stop = next((index for index in range(start, len(lines)) if _ends_rows(lines, index)), len(lines))
+        stop = next(
+            (index for index in range(start, len(lines)) if lines[index] and _ends_rows(lines, index)), len(lines)
+        )
         failed = _failed_rows(lines, start, stop)
         end = mark_report(marks, lines, stop, failed)
         has_totals = end < len(lines)
@@ -38,7 +40,7 @@ def _ends_rows(lines: Lines, index: int) -> bool:
 def _failed_rows(lines: Lines, start: int, stop: int) -> list[FailedRow]:
     rows = []
     suite = ""
-    for index in range(start, stop):
+    for index in with_text(lines, start, stop):
         line = lines[index]
         if heading := SUITE(line):
             suite = _TODOS.sub("", heading[1].rstrip())
@@ -58,7 +60,7 @@ def _is_passing_row(line: str) -> object:
 
 def _mark_rows(marks: Marks, lines: Lines, start: int, stop: int, has_totals: bool) -> None:
     """Other runners tick their tests too, so rows count only from a heading on, or where `tail` cut that off."""
-    first = next((index for index in range(start, stop) if SUITE(lines[index])), stop)
+    first = next((index for index in with_text(lines, start, stop) if SUITE(lines[index])), stop)
     if first < len(lines) and all(line.startswith((*_ROW, "  ─")) or is_blank(line) for line in lines[start:first]):
         first = start
     # The last row of a run with no totals shows how far it got, and its heading says where that is.

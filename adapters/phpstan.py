@@ -24,7 +24,7 @@ _LONGEST_HEADER = 12
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     reports = list(_tables(marks, lines)) or list(_raw_reports(lines))
     mark_reports(marks, lines, reports)
-    verdicts = [index for index, line in enumerate(lines) if line.startswith(_VERDICT)]
+    verdicts = [index for index, line in enumerate(lines) if line and line.startswith(_VERDICT)]
     for index in verdicts:
         marks.rank(Tier.SUMMARY, (index,))
         marks.padding(index, index + 1)
@@ -38,7 +38,8 @@ def _tables(marks: Marks, lines: Lines) -> Iterator[FileReport]:
         report, header = cut
         yield report
     while header < len(lines):
-        table = _table(marks, lines, header) if lines[header].startswith(("  Line ", "     Error ")) else None
+        is_header = lines[header] and lines[header].startswith(("  Line ", "     Error "))
+        table = _table(marks, lines, header) if is_header else None
         if table is None:
             header += 1
         else:
@@ -119,7 +120,7 @@ def _pad(marks: Marks, lines: Lines, start: int, stop: int, column: int) -> None
 def _raw_reports(lines: Lines) -> Iterator[FileReport]:
     report = None
     for index, line in enumerate(lines):
-        found = _RAW(line) if line.endswith((".", "]", "?")) else None
+        found = _RAW(line) if line and line.endswith((".", "]", "?")) else None
         if report is not None and (found is None or found[1] != report.file):
             yield report
             report = None

@@ -25,7 +25,7 @@ _OUTSIDE = ("An error occurred while loading ", "An error occurred in a")
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     start = 0
     for index, line in enumerate(lines):
-        totals = _TOTALS(line) if index and lines[index - 1].startswith("Finished in ") else None
+        totals = _TOTALS(line) if line and index and lines[index - 1].startswith("Finished in ") else None
         if totals:
             marks.rank(Tier.SUMMARY, (index,))
             headers = _mark_failures(marks, lines, start, index, _reruns(lines, index + 1))
@@ -65,7 +65,9 @@ def _mark_failures(marks: Marks, lines: Lines, start: int, stop: int, reruns: li
     while index < stop:
         line = lines[index]
         end = index + 1
-        if _is_section(lines, index):
+        if not line:
+            pass
+        elif _is_section(lines, index):
             is_pending = line.startswith("Pending")
         elif (entry := _ENTRY(line)) and not is_pending and (end := _end_of_entry(lines, index, stop)) > index + 1:
             headers[int(entry[1])] = index

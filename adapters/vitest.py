@@ -23,15 +23,15 @@ def _mark_runs(marks: Marks, lines: Lines) -> None:
     for quoted in _quoted_runs(lines):
         own[quoted.start : quoted.stop] = [_QUOTED] * len(quoted)
         marks.claim(quoted.start, quoted.stop)
-    starts = [0, *(index for index, line in enumerate(own) if line.startswith(_BANNER))]
+    starts = [0, *(index for index, line in enumerate(own) if line and line.startswith(_BANNER))]
     for start, stop in pairwise([*starts, len(lines)]):
         details = list(find_details(own, start, stop))
         Progress(marks, lines, own, details).mark(start, stop)
         mark_details(marks, lines, details)
     for index, line in enumerate(own):
-        if line.startswith(RULE) and line.endswith("⎯"):
+        if line and line.startswith(RULE) and line.endswith("⎯"):
             marks.padding(index, index + 1)
-    if any(line.startswith((END, *_BANNER)) for line in own):
+    if any(line.startswith((END, *_BANNER)) for line in filter(None, own)):
         shrink_coverage(marks, lines)
 
 
@@ -41,7 +41,7 @@ def _quoted_runs(lines: Lines) -> list[range]:
     closed: list[range] = []
     quoted: list[range] = []
     for index, line in enumerate(lines):
-        if line.startswith(_BANNER):
+        if line and line.startswith(_BANNER):
             starts.append(index)
         elif starts and line.startswith(END):
             start = starts.pop()

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from fonn.adapters.js_logs import Log, mark_logs
 from fonn.adapters.js_rows import ATTACHED, FAILING, PASSING, PROGRESS, SKIPPED, Rows
+from fonn.adapters.layout import end_of_text
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.rows import is_blank
 from fonn.adapters.vitest_failures import RULE, Detail
 
 # A project's name comes first, between bars or, with colour, between spaces.
@@ -87,7 +87,7 @@ class Progress:
     def mark(self, start: int, stop: int) -> None:
         # pnpm drops empty lines.
         self._has_blank_lines = "" in self._own[start:stop]
-        self._has_totals = any(line.startswith(END) for line in self._own[start:stop])
+        self._has_totals = any(line.startswith(END) for line in filter(None, self._own[start:stop]))
         for end, resume in [*((detail.start, detail.stop) for detail in self._details), (stop, stop)]:
             while start < end:
                 start = self._read(start, end) if self._own[start] else start + 1
@@ -166,11 +166,10 @@ class Progress:
         return stop
 
     def _read_log(self, start: int, stop: int, owner: str) -> int:
-        own, end = self._own, start + 1
-        following = end
-        while following < stop and not self._ends_log(following):
+        own, following = self._own, start + 1
+        while following < stop and not (own[following] and self._ends_log(following)):
             following += 1
-            end = end if is_blank(own[following - 1]) else following
+        end = end_of_text(own, start + 1, following)
         is_failing = self._failed.has(owner) or (" > " not in owner and self._failed.per_file[_split(owner)[0]])
         may_fail = is_failing or not self._has_totals
         self._logs.append(Log(start, end, range(start + 1, end), owner if may_fail else ""))
