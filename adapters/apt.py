@@ -25,8 +25,9 @@ _SUMMARY = grammar(r"\d+ upgraded, \d+ newly installed, .*", r"Fetched [\d.,]+ \
 _WARNING = grammar(r"debconf: .*", r"invoke-rc\.d: .*")
 _NAMES = grammar(r"  [a-z0-9|][-+.:|\w ]*")
 _ADDITIONAL = "The following additional packages will be installed:"
+_RECOMMENDED = "Recommended packages:"
 _NEW = "The following NEW packages will be installed:"
-_OPTIONAL = ("Suggested packages:", "Recommended packages:")
+_SUGGESTED = "Suggested packages:"
 _ASKS_FOR_THE_PLAN = {"-s", "--simulate", "--dry-run", "--just-print", "--assume-no"}
 
 
@@ -41,16 +42,24 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
 
 def _fold_lists(marks: Marks, lines: Lines) -> None:
-    """The additional packages are all named again as NEW or upgraded, and the optional ones are not installed."""
+    """The additional packages are all named again as NEW or upgraded, and the suggested ones are not installed.
+
+    The recommended ones are listed only when they are left out, which may be why a program is missing later.
+    """
     start = None
+    lists = range(0)
     for index, line in enumerate(lines):
-        if line == _NEW and start is not None:
-            marks.noise(start, index, "additional and suggested packages", _is_list_row)
-        if not _is_list_row(line):
+        if line in (_RECOMMENDED, _NEW) and start is not None:
+            lists = range(start, index)
+        if line == _NEW:
+            marks.noise(lists.start, lists.stop, "additional and suggested packages", _is_list_row)
+        if lists and line != _RECOMMENDED and not line.startswith("  "):
+            lists = range(0)
+        if not (line and _is_list_row(line)):
             start = None
         elif start is None and not line.startswith(" "):
             start = index
 
 
 def _is_list_row(line: str) -> object:
-    return line == _ADDITIONAL or line in _OPTIONAL or (line.startswith("  ") and _NAMES(line))
+    return line in (_ADDITIONAL, _SUGGESTED) or (line.startswith("  ") and _NAMES(line))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from fonn.adapters.failures import Failure, Role, mark_failures
+from fonn.adapters.layout import has_own_spacing
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.rows import is_blank, mentions_trouble
 
@@ -77,7 +78,7 @@ def _mark_run(marks: Marks, lines: Lines, span: range, tests: Sequence[_Test], f
         # The row of a passing test stays where it says whose output that was.
         if test.passed and test.number not in spoke and (finished or test is not tests[-1]):
             marks.noise(test.row, test.row + 1, "passing tests", _RESULT, 1)
-        elif "...." not in test.name:
+        elif not has_own_spacing(test.name):
             marks.padding(test.row, test.row + 1, gaps=True)
     mark_failures(marks, lines, [_failure(marks, lines, test, spoke.get(test.number, [])) for test in failing])
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from fonn.adapters.diagnostics import Diagnostic, mark_diagnostics, rank_summary
+from fonn.adapters.layout import has_own_spacing
 from fonn.adapters.marks import Lines, Marks, Tier
 
 _ROW = re.compile(r"  +(\d+:\d+) +(error|warning)  +(\S.*)").match
@@ -21,7 +22,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
                 files.append(index - 1)
             found.append(one := _problem(index, row))
             one.headline = files[-1:] + one.headline
-            if "   " not in one.says[0] and "...." not in line and one.code:
+            if one.code and not has_own_spacing(one.says[0]):
                 marks.padding(index, index + 1, gaps=True)
     if found:
         rank_summary(marks, lines, _SUMMARY)

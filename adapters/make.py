@@ -25,18 +25,17 @@ _ASKS_FOR_COMMANDS = {"-n", "--dry-run", "--just-print", "--trace", "-x", "V=1",
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     if not words.isdisjoint(_ASKS_FOR_COMMANDS):
         return
-    # The first command shows the flags. A folder stays if a message is printed in it, whose paths start there.
-    staying = {next((index for index, line in enumerate(lines) if _COMMAND(line)), -1)}
-    if failed := failed_targets(lines):
-        staying.update(
-            index for index, line in enumerate(lines) if line.partition(" -o ")[2].partition(" ")[0] in failed
-        )
+    # The first command shows the flags. Paths start in the folder of a message or a failed command, so that stays.
+    staying = {next((index for index, line in enumerate(lines) if line and _COMMAND(line)), -1)}
+    failed = failed_targets(lines)
     entered: list[int] = []
     for index, line in enumerate(lines):
-        if _FOLDER(line):
+        if line and _FOLDER(line):
             entered.append(index)
         elif entered and "Leaving directory" in line:
             entered.pop()
+        elif failed and line.partition(" -o ")[2].partition(" ")[0] in failed:
+            staying.update((index, *entered[-1:]))
         elif entered and ": " in line and not _is_step(line):
             staying.add(entered[-1])
     fold_steps(marks, lines, _is_step, "build steps", stays=staying.__contains__)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fonn.adapters.chatter import fold_repeated, fold_steps, grammar
+from fonn.adapters.layout import with_text
 from fonn.adapters.marks import Lines, Marks, Tier
 
 _SIZE = r"\([\d.]+ (?:bytes|[kKMG]B)\)"
@@ -33,13 +34,14 @@ _WARNING = grammar(r" *(?:WARNING|DEPRECATION): .*", r"\[notice\] .*")
 _SATISFIED = "Requirement already satisfied: "
 _INSTALLING = "Installing collected packages: "
 _FAILED_STEP = ("finished with status 'error'", " ... error")
+_SOURCE_ARCHIVE = grammar(rf" *(?:Downloading|Using cached) \S+\.(?:tar\.\w+|tgz|zip)(?: {_SIZE})?")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    first_satisfied = next((index for index, line in enumerate(lines) if line.startswith(_SATISFIED)), -1)
-    nothing_installed = not any(line.startswith(_INSTALLING) for line in lines)
-
-    build_failed = any(line.endswith(_FAILED_STEP) for line in lines)
+    filled = with_text(lines, 0, len(lines))
+    first_satisfied = next((index for index in filled if lines[index].startswith(_SATISFIED)), -1)
+    nothing_installed = not any(lines[index].startswith(_INSTALLING) for index in filled)
+    build_failed = any(_fails_a_build(lines[index]) for index in filled)
 
     def is_an_answer(index: int) -> bool:
         """For a package that was asked for by name, or when nothing else happened, this row is the result.
@@ -47,21 +49,31 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         When a build fails, only the row of its source archive tells the version that was tried.
         """
         line = lines[index]
-        if build_failed and ".tar.gz" in line and line.lstrip().startswith(("Downloading ", "Using cached ")):
-            return True
-        return line.startswith(_SATISFIED) and (
-            " (from " not in line or (nothing_installed and index == first_satisfied)
-        )
+        if line.startswith(_SATISFIED):
+            return _was_asked_for(line) or (nothing_installed and index == first_satisfied)
+        return build_failed and bool(_SOURCE_ARCHIVE(line))
 
     fold_steps(marks, lines, _STEP, "pip steps", stays=is_an_answer, leads=_LEAD, summary=_SUMMARY)
     fold_repeated(marks, lines, _WARNING, "warnings shown above")
-    _fold_announced_lists(marks, lines)
+    _fold_announced_lists(marks, lines, filled)
 
 
-def _fold_announced_lists(marks: Marks, lines: Lines) -> None:
+def _fails_a_build(line: str) -> bool:
+    """A build backend that cannot be loaded crashes pip itself."""
+    return line.endswith(_FAILED_STEP) or line == "ERROR: Exception:"
+
+
+def _was_asked_for(satisfied: str) -> bool:
+    """On the command line, or in a requirements file that leaves its version open."""
+    requirement, has_origin, origin = satisfied.partition(" (from ")
+    return not has_origin or (origin.startswith("-r ") and "==" not in requirement)
+
+
+def _fold_announced_lists(marks: Marks, lines: Lines, filled: list[int]) -> None:
     """When the install succeeds, its last line names the same packages with their versions."""
     announced = -1
-    for index, line in enumerate(lines):
+    for index in filled:
+        line = lines[index]
         if line.startswith(_INSTALLING):
             announced = index
         elif line.startswith("Successfully installed ") and announced >= 0:

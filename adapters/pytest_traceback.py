@@ -39,7 +39,7 @@ class Entry:
 
 
 def is_separator(line: str) -> bool:
-    return line.startswith("_ _ _ ") and not line.strip("_ ")
+    return line.startswith("_ _ _ ") and line.rstrip().replace("_ ", "") == "_"
 
 
 def _is_message(line: str) -> bool:

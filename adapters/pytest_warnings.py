@@ -11,7 +11,7 @@ from fonn.adapters.python_paths import is_library
 from fonn.adapters.rows import is_blank
 
 _WARNING = re.compile(r"  (\S.{0,1000}?:\d+): (\w+: .*)")
-_ORIGIN = re.compile(r"[^\s:]+(?:::\S.*|:\d+|: \d+ (?:tests? with )?warnings?|\.py)")
+_ORIGIN = re.compile(r"[^\s:]+(?:::\S.*|:\d+|(?::\d+)?: \d+ (?:tests? with )?warnings?|\.py)")
 
 
 def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
@@ -29,7 +29,7 @@ def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
         has_source = stop - index > 1 and lines[stop - 1].startswith("    ")
         first = first_with.setdefault((warning[2], *lines[index + 1 : stop - has_source]), index)
         if first == index:
-            label = "more tests" if "::" in lines[index - 1] else "more places"
+            label = _further_origins(lines[origins:index])
             marks.context(origins + 1, index, label, _ORIGIN.fullmatch, (index,), index - origins - 1)
             marks.rank(Tier.EXAMPLE, (index,))
             above = first
@@ -46,6 +46,13 @@ def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
             above = first
         shown.add(lines[index])
         marks.claim(origins, stop)
+
+
+def _further_origins(rows: Lines) -> str:
+    """A test or a place has a row for each time that it warned."""
+    if len(set(rows)) < len(rows):
+        return "more times"
+    return "more tests" if "::" in rows[-1] else "more places"
 
 
 def _is_group_row(line: str) -> bool:

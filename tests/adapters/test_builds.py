@@ -1,5 +1,6 @@
-"""Installers and builds: the step that failed stays, however far it is from its error."""
+"""Installers and builds: what stays among the steps, however far it is from the error that it explains."""
 
+import pytest
 from support import dry_run
 
 COMMANDS = [f"gcc -Wall -O2 -Iinclude -c -o part{number}.o part{number}.c" for number in range(12)]
@@ -32,3 +33,43 @@ def test_cmake_keeps_the_step_of_a_failed_target():
     delivered = dry_run("\n".join([*steps, error]), "cmake --build build -j12", exit_code=2).text
     assert steps[5] in delivered
     assert steps[3] not in delivered
+
+
+def test_make_keeps_the_folder_of_a_failed_command_whose_error_came_apart():
+    error = "part5.c:1:1: error: unknown type name 'cents'\nmake[1]: *** [Makefile:4: part5.o] Error 1\n"
+    entering = "make[1]: Entering directory '/srv/till/lib'"
+    steps = "\n".join([*COMMANDS[6:], entering, *COMMANDS[:6], entering.replace("Entering", "Leaving"), ""])
+    assert entering in dry_run(error + steps, "make", exit_code=2).text
+    assert entering not in dry_run(steps, "make").text
+
+
+@pytest.mark.parametrize("archive", ["ledger-1.2.0.zip", "ledger-1.2.0.tar.bz2"])
+@pytest.mark.parametrize("failure", ["ERROR: Exception:", "  Running setup.py install for ledger ... error"])
+def test_pip_keeps_any_source_archive_however_its_build_failed(archive, failure):
+    steps = "  Installing build dependencies: still running...\n" * 14
+    delivered = dry_run(
+        f"{failure}\nCollecting ledger\n  Using cached {archive} (15 kB)\n{steps}", "pip install ."
+    ).text
+    assert archive in delivered
+    assert "pip steps" in delivered
+
+
+def test_pip_keeps_the_version_that_a_requirements_file_left_open():
+    row = "Requirement already satisfied: {} in /srv/venv/lib/python3.12/site-packages (from {}) (1.2.0)\n"
+    listed = "-r requirements.txt (line 1)"
+    rows = [("till", listed), ("scale==1.2.0", listed), ("ledger>=1", listed), ("cents", f"till->{listed}")]
+    text = "".join(row.format(*one) for one in rows) + "Successfully installed tins-1.0\n"
+    delivered = dry_run(text, "pip install -r requirements.txt").text
+    assert [name for name, _ in rows if f": {name} in" in delivered] == ["till", "ledger>=1"]
+
+
+def test_apt_keeps_the_recommended_packages_that_it_leaves_out():
+    additional = "The following additional packages will be installed:\n  libtill1 libcents2 till-common till-data\n"
+    recommended = "Recommended packages:\n  till-printer\n"
+    lists = (
+        f"Hit:1 http://registry.example stable InRelease\n{additional}Suggested packages:\n  till-doc\n{recommended}"
+    )
+    delivered = dry_run(f"{lists}The following NEW packages will be installed:\n  till\n", "apt-get install till").text
+    assert recommended in delivered
+    assert "till-doc" not in delivered
+    assert additional in dry_run(lists, "apt-get install till | head").text

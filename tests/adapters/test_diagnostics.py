@@ -131,3 +131,7 @@ def test_tsc_keeps_its_table_of_files_where_their_errors_were_cut_off():
     ending = f"Found 8 errors in 8 files.\n\nErrors  Files\n{table}"
     assert "8 files, all named above" in delivered("".join(errors) + ending)
     assert table in delivered("".join(errors[2:]) + ending)
+
+
+def test_a_ctest_name_keeps_its_own_spaces():
+    assert "pads a    b" in delivered("    Start 1: pads\n1/1 Test #1: pads a    b .......***Failed    0.01 sec\n")

@@ -134,3 +134,24 @@ def test_a_further_place_is_not_told_after_another_warning():
     groups = [(f"{SITE}/a.py:1", "cups"), ("b.py:1", "pounds"), (f"{SITE}/a.py:2", "cups"), ("b.py:2", "pounds")]
     text = dry_run("=== warnings summary ===\n" + "".join(group(*one) for one in groups)).text
     assert "b.py:2: UserWarning: pounds is going away" in text
+
+
+def warnings_summary(*origins):
+    rows = "".join(f"{origin}\n" for origin in origins)
+    return dry_run(f"=== warnings summary ===\n{rows}  /srv/bakery/oven.py:3: UserWarning: cups are going away\n").text
+
+
+def test_a_test_that_warns_again_is_not_counted_as_another():
+    tests = [f"tests/test_oven.py::test_bakes_a_loaf[{number}]" for number in range(4)]
+    assert "3 more tests" in warnings_summary(*tests)
+    assert "3 more times" in warnings_summary(*[tests[0]] * 4)
+
+
+def test_a_place_with_a_count_of_warnings_belongs_to_its_group():
+    others = [f"tests/test_oven_{number}.py: 12 warnings" for number in range(3)]
+    assert "oven.py:3: 1 warning\n[fonn: 3 more places" in warnings_summary("oven.py:3: 1 warning", *others)
+
+
+def test_only_pytests_own_separator_shrinks():
+    drawn = "_ _ _ _ _ _    ____ _ _ _"
+    assert drawn in dry_run(f"=== FAILURES ===\n___ test_draws ___\n>   draw()\n{drawn}\nE   Error\n").text
