@@ -9,7 +9,7 @@ from itertools import pairwise
 from fonn import programs, shell
 
 # What a command prints, from the least to the most in need of care.
-_NOTHING, _RUN, _UNKNOWN, _LISTING, _VIEW = range(5)
+_NOTHING, _OWN_WORDS, _RUN, _UNKNOWN, _LISTING, _VIEW = range(6)
 _MAX_DEPTH = 8
 _INTERPRETERS = ("python", "node", "ruby", "perl", "php", "deno", "bun")
 _READS_A_FILE = r"\.read(?:lines|_text|_bytes)?\(|readFile|file_get_contents|readfile|File\.read|getsource|\bin open\("
@@ -38,7 +38,8 @@ def read_intent(command: str) -> Intent:
         return intent
     intent.words = frozenset(reader.words)
     intent.opts_out = any(word.lower() == "fonn_mode=off" for word in intent.words)
-    if _VIEW in kinds or not kinds & {_RUN, _UNKNOWN}:
+    runs = kinds & {_RUN, _UNKNOWN} or (_OWN_WORDS in kinds and _LISTING not in kinds)
+    if _VIEW in kinds or not runs:
         intent.read = "the command is a read"
     intent.careful = bool(kinds & {_LISTING, _UNKNOWN})
     return intent
@@ -74,9 +75,11 @@ class _Reader:
         if not words:
             return {_NOTHING}
         name = programs.program_name(words[0])
-        if name in ("echo", "printf"):
-            inner = self.kinds(command.substitutions, depth + 1)
-            return inner - {_RUN} | ({_VIEW} if "$(<" in "".join(words) else {_NOTHING})
+        if name in ("echo", "printf", "yes"):
+            if "$(<" in "".join(words) or ("read" in self.words and "$" in "".join(words)):
+                return {_VIEW}
+            shows_a_value = any(word.startswith("$") and word != "$?" for word in words)
+            return self.kinds(command.substitutions, depth + 1) - {_RUN} | {_LISTING if shows_a_value else _OWN_WORDS}
         if name in programs.SHELLS or name == "eval" or (name, *words[1:2]) == ("fonn", "run"):
             script = _script_of(name, words) or command.heredoc
             if script:
@@ -105,6 +108,8 @@ def _kind_of_program(name: str, words: Sequence[str], command: shell.Command) ->
     if (is_system and name in programs.QUIET) or _prints_nothing(name, words):
         return _NOTHING
     action = programs.subcommand(words)
+    if name == "git" and (kind := _kind_by_git_options(action, set(words))) is not None:
+        return kind
     for table, kind in (
         (programs.RUNNING_SUBCOMMANDS, _RUN),
         (programs.QUIET_SUBCOMMANDS, _NOTHING),
@@ -118,6 +123,14 @@ def _kind_of_program(name: str, words: Sequence[str], command: shell.Command) ->
     if name in programs.VIEWERS or _runs_a_viewer(name, words) or _inline_script_reads(name, words, command):
         return _VIEW
     return _LISTING if name in programs.LISTERS or "--help" in words else _RUN
+
+
+def _kind_by_git_options(action: str, words: set[str]) -> int | None:
+    if not words.isdisjoint(("-p", "-u", "--patch")) and action != "stash":
+        return None
+    if action == "stash":
+        return _VIEW if words & {"show", "list"} else _LISTING
+    return _LISTING if action in ("log", "diff") and words & {"--oneline", "--stat", "--name-only"} else None
 
 
 def _has_flag(words: Sequence[str], letter: str, long_name: str) -> bool:
@@ -142,12 +155,16 @@ def _downloads_to_file(name: str, words: Sequence[str]) -> bool:
 
 
 def _runs_a_viewer(name: str, words: Sequence[str]) -> bool:
-    """`find -exec cat`, `tar -O`, or a wrapper whose options were not all understood."""
+    """`find -exec cat`, `tar -O`, or a wrapper that is not known, as in `adb shell cat`."""
     if name in ("tar", "unzip"):
         return _has_flag(words, "O" if name == "tar" else "p", "--to-stdout")
     if name in ("gzip", "gunzip", "bzip2", "xz", "zstd"):
         return _has_flag(words, "c", "--stdout")
-    return name in ("find", "fd", "parallel", "docker", "su") and not programs.VIEWERS.isdisjoint(words[1:])
+    if name in ("find", "fd", "parallel", "docker", "su") and not programs.VIEWERS.isdisjoint(words[1:]):
+        return True
+    # After a test runner's filter, or among packages to install, such a word is only a name.
+    operands = (word for before, word in pairwise(words) if before not in ("-k", "-t", "-g", "--grep", "--filter"))
+    return "install" not in words and any(word.partition(" ")[0] in programs.SHOWING_WORDS for word in operands)
 
 
 def _inline_script_reads(name: str, words: Sequence[str], command: shell.Command) -> bool:

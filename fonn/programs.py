@@ -68,8 +68,11 @@ VIEWERS = _set("""
     diff diff3 sdiff colordiff delta difft cmp xxd od hexdump hd strings objdump readelf nm jq yq gojq xq xmllint mlr
     csvlook csvcut qsv xsv sqlite3 sqlite-utils duckdb psql mysql mariadb mongo mongosh redis-cli clickhouse-client
     curl http https xh man info journalctl dmesg history pdftotext dd tee look ast-grep sg envsubst openssl
-    json.tool pydoc git gh glab hg svn jj kubectl aws gcloud az ssh fonn
+    json.tool pydoc git gh glab hg svn jj kubectl aws gcloud az ssh fonn gcat ghead gtail ggrep lz4cat pygmentize
+    pbpaste xclip xsel gpg sops crontab bq sqlcmd sqlplus cqlsh pgcli mycli litecli
 """)
+# As any program's operand, they mean that it shows something.
+SHOWING_WORDS = _set("cat -cat head tail grep sed logs dbshell capture-pane")
 # They list what was asked for, in rows that no adapter takes for a tool's.
 LISTERS = _set("""
     ls ll la dir exa eza lsd tree find fd fdfind locate du df stat file wc ps pgrep top lsof ss netstat ip ifconfig
@@ -80,7 +83,7 @@ QUIET = _set("""
     cd pushd popd export unset set shopt source . alias true false : test [ [[ exit return wait sleep kill pkill
     killall trap ulimit umask mkdir rmdir rm cp mv ln touch chmod chown mktemp pwd which type whereis whoami id date
     uname hostname nproc basename dirname realpath readlink clear sync hash read local declare shift break continue
-    for deactivate yes disown
+    for deactivate disown
 """)
 # The subcommands that make a viewer a run.
 RUNNING_SUBCOMMANDS = {
@@ -99,7 +102,7 @@ LISTING_SUBCOMMANDS = {
     **dict.fromkeys(("pip", "pip3", "uv", "conda", "poetry", "gem", "brew"), _set("list freeze show tree info search")),
     **dict.fromkeys(("npm", "pnpm", "yarn"), _set("ls list view info outdated why explain")),
 }
-VIEWING_SUBCOMMANDS = dict.fromkeys(("docker", "podman", "docker-compose"), _set("logs"))
+VIEWING_SUBCOMMANDS = {"helm": _set("template get"), "terraform": _set("show output state"), "wp": _set("db")}
 
 
 def is_assignment(word: str) -> bool:

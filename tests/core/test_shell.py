@@ -67,6 +67,15 @@ def test_any_command_gives_an_intent(text):
         "python -c \"print(open('x').read())\"",
         "docker compose exec app cat /etc/hosts",
         "ls -laR",
+        "ls a; echo ---; ls b",
+        'echo "$REPORT"',
+        'while read -r line; do echo "> $line"; done < out.log; pytest',
+        "adb shell cat /data/out.log",
+        "vagrant ssh -c 'tail -500 out.log'",
+        "docker compose logs api",
+        "git stash show -p",
+        "git log --oneline -p",
+        "git log --oneline",
         "pip list",
         "/home/dev/.local/bin/fonn show k3f9qh2m --lines 1-900",
         "'/my tools/python' -P -m fonn show k3f9qh2m",
@@ -89,7 +98,11 @@ def test_reads(command):
         "sed -i s/a/b/ x.py && pytest",
         "git clone https://example.com/x.git",
         "bin/test tests/core",
-        "echo start; npm test",
+        "echo start; npm test; echo $?",
+        'for n in $(seq 300); do echo "try $n"; done',
+        "yes the same line | head -500",
+        "pytest -k tail",
+        "apt-get install -y grep sed",
     ],
 )
 def test_runs(command):
@@ -97,7 +110,9 @@ def test_runs(command):
     assert (intent.read, intent.careful) == ("", False)
 
 
-@pytest.mark.parametrize("command", ["ls -la && pytest", "$RUNNER tests", "git status; make"])
+@pytest.mark.parametrize(
+    "command", ["ls -la && pytest", "$RUNNER tests", "git stash && pytest; git stash pop", "pytest && git diff --stat"]
+)
 def test_a_listing_beside_a_run_calls_for_care(command):
     intent = read_intent(command)
     assert (intent.read, intent.careful) == ("", True)

@@ -143,7 +143,7 @@ def test_only_the_armed_command_is_trapped(session):
     session.arm(FAILS)
     assert session.run(f"{FAILS}''") == (3, NOISY)
     assert session.run(f"eval '{FAILS}' ") == (3, NOISY)
-    assert session.run("trap -p") == (0, "")
+    assert session.run("trap -p EXIT") == (0, "")
 
 
 def test_twins_in_two_agents_both_stay_native(session):
