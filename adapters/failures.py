@@ -93,8 +93,8 @@ def mark_failures(marks: Marks, lines: Lines, failures: Iterable[Failure]) -> No
         for run in _adjacent(lines, repeated):
             _fold_run(marks, run, first_with_part, previous)
         has_news = any(part.role in _TELLING and key not in first_with_part for key, part in keyed)
-        if failure.names and not is_new and not has_news:
-            marks.rank(Tier.TOLD, range(failure.start, failure.stop))
+        if not is_new:
+            marks.rank(Tier.REST if has_news or not failure.names else Tier.TOLD, range(failure.start, failure.stop))
         previous = _Told(failure, keyed)
         for key, part in keyed:
             if first_with_part.setdefault(key, previous) is previous and part.role is Role.OUTPUT:

@@ -12,7 +12,10 @@ from fonn import programs, shell
 _NOTHING, _OWN_WORDS, _RUN, _UNKNOWN, _LISTING, _VIEW = range(6)
 _MAX_DEPTH = 8
 _INTERPRETERS = ("python", "node", "ruby", "perl", "php", "deno", "bun")
-_READS_A_FILE = r"\.read(?:lines|_text|_bytes)?\(|readFile|file_get_contents|readfile|File\.read|getsource|\bin open\("
+_READS_DATA = (
+    r"\.read(?:lines|_text|_bytes)?\(|readFile|file_get_contents|readfile|File\.read|getsource|\bin open\(|"
+    r"\.(?:execute|fetchall)\("
+)
 
 
 class Intent:
@@ -173,7 +176,7 @@ def _inline_script_reads(name: str, words: Sequence[str], command: shell.Command
     if name in ("perl", "ruby") and any(re.fullmatch(r"-[lawi0-9]*[np][lae]*", word) for word in words):
         return True
     inline = command.heredoc or not {"-c", "-e", "-p", "-r"}.isdisjoint(words[1:3])
-    return bool(inline and re.search(_READS_A_FILE, " ".join((*words, command.heredoc))))
+    return bool(inline and re.search(_READS_DATA, " ".join((*words, command.heredoc))))
 
 
 def _passes_input_on(words: Sequence[str]) -> bool:

@@ -116,7 +116,8 @@ class _Cutter:
 
     def _keep_from_both_ends(self) -> None:
         selection, count = self.selection, self.count
-        told = {line for unit in self._ranked(Tier.TOLD) for line in unit}
+        # A later failure comes whole or not at all: its end alone would read as part of the failure above the cut.
+        told = {line for tier in (Tier.REST, Tier.TOLD) for unit in self._ranked(tier) for line in unit}
 
         def is_dealt_with(line: int) -> bool:
             """False once the budget is spent."""

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from fonn import launcher
 from fonn.hosts import claude_install
 from fonn.hosts.base import at, text_at
 from fonn.hosts.other_hooks import listed, matches_bash, may_reply
@@ -31,6 +32,7 @@ def problems(setup: Setup) -> Iterator[Problem]:
         if disabled:
             yield Problem(f"{path} sets disableAllHooks, so no hook runs", "Remove that setting.")
     for path, data in in_force.items():
+        yield from _set_against_fonn(path, data)
         for event, (field, effect) in _RIVALRY.items():
             for command in _other_bash_hooks(at(data, "hooks", event)):
                 if may_reply(field, re.sub(r"\$\{?CLAUDE_PROJECT_DIR\}?", ".", command), project.parent):
@@ -38,6 +40,15 @@ def problems(setup: Setup) -> Iterator[Problem]:
                         f"The {event} hook `{command}` in {path} {effect}",
                         "Keep one of the two: remove that hook, or run `fonn uninstall claude`.",
                     )
+
+
+def _set_against_fonn(path: Path, data: object) -> Iterator[Problem]:
+    if text_at(data, "env", "FONN_MODE").lower() == "off":
+        yield Problem(f"{path} sets FONN_MODE=off, so nothing is shortened", "Remove it from `env`.")
+    footer = f"Bash({launcher.show_command()} k3f9qh2m)"
+    for rule in listed(at(data, "permissions", "deny")):
+        if isinstance(rule, str) and re.fullmatch(".*".join(map(re.escape, re.split(r":?\*", rule))), footer):
+            yield Problem(f"{rule} in {path} denies the footer's command", "Narrow that rule, or remove it.")
 
 
 def _loaded(path: Path) -> object:

@@ -58,7 +58,7 @@ def _archive(path: str) -> Iterator[Finding]:
     archive = Archive(path)
     try:
         archive.check()
-        yield Finding("archive", f"{archive.count():,} outputs, {os.path.getsize(path) / 1e6:.1f} MB, in {path}")
+        yield Finding("archive", f"{path}, {os.path.getsize(path) / 1e6:.1f} MB; outputs: {archive.count():,}")
     except ArchiveError as error:
         advice = f"End any program that holds it, and check the disk. To start afresh, move {quoted} elsewhere."
         yield Finding("archive", str(error), advice)
@@ -81,21 +81,21 @@ def _agent(name: str, in_force: settings.Settings) -> Iterator[Finding]:
 def _installation(name: str, setup: Setup, plan: Plan) -> Iterator[Finding]:
     subject = name + " (project)" * bool(setup.project)
     reinstall = f"Run `fonn install {name}{' --project' * bool(setup.project)}`."
+    review = f"{reinstall} It shows the difference before it changes anything."
     try:
         installed = changes.installed(plan)
         if not installed:
             return
         for change in changes.to_install(plan).changes:
-            yield Finding(subject, f"{change.file.path} is not as this fonn and its settings need it", reinstall)
+            yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)
         yield from (Finding(subject, problem.what, problem.fix) for problem in hosts.load(name).problems(setup))
     except InstallError as error:
         yield Finding(subject, str(error), "Correct the file.")
         return
-    for program in trial.hook_commands(name, installed):
-        if failure := trial.failure_of(name, program):
-            yield Finding(subject, f"the installed hook {failure}", reinstall)
-        else:
-            yield Finding(subject, "the hook shortened a sample, and its footer brought the original back")
+    failures = {trial.failure_of(name, program) for program in trial.hook_commands(name, installed)} - {""}
+    yield from (Finding(subject, f"an installed hook {failure}", reinstall) for failure in sorted(failures))
+    if not failures:
+        yield Finding(subject, "the hook shortened a sample, and its footer brought the original back")
 
 
 def _recent_errors() -> Iterator[Finding]:

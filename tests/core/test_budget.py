@@ -57,6 +57,15 @@ def test_summary_causes_and_every_name_come_before_the_rest():
     assert [delivered.count(f"tests/test_price.py::test_price[{n}]") for n in range(61)] == [1] * 61
 
 
+def test_captured_output_never_comes_without_its_header():
+    for budget in range(6_000, 9_000, 250):
+        header = None
+        for line in fitted(failing_run(61), budget).splitlines():
+            if line.startswith(("___", "[fonn: cut")):
+                header = line
+            assert not line.startswith("step ") or header.startswith("___")
+
+
 def test_the_summary_comes_before_the_names():
     delivered = fitted(failing_run(400), 900)
     assert "400 failed in 1.20s" in delivered

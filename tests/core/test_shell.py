@@ -66,6 +66,7 @@ def test_any_command_gives_an_intent(text):
         "uv run python -m json.tool data.json",
         "python -c \"print(open('x').read())\"",
         "docker compose exec app cat /etc/hosts",
+        "python -c 'for row in db.execute(query): print(row)'",
         "ls -laR",
         "ls a; echo ---; ls b",
         'echo "$REPORT"',

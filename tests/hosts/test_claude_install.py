@@ -81,6 +81,19 @@ def test_a_file_that_claude_code_reads_is_no_problem(settings, text):
     assert "ignores" not in install() and not problems()
 
 
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ('{"env": {"FONN_MODE": "off"}}', 1),
+        ('{"permissions": {"deny": ["Bash(*fonn*)"]}}', 1),
+        ('{"permissions": {"deny": ["Bash(fonn forget:*)", "Read(*)"]}}', 0),
+    ],
+)
+def test_settings_that_stop_fonn_or_its_footer(settings, text, count):
+    settings.write_text(text)
+    assert len(problems()) == count
+
+
 def test_disabled_hooks_are_a_problem_unless_the_project_enables_them(settings, tmp_path):
     settings.write_text('{"disableAllHooks": true}')
     (problem,) = problems()
