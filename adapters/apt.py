@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import re
 
-from fonn.adapters.chatter import fold_repeated, fold_steps, grammar
+from fonn.adapters.chatter import fold_repeated, fold_steps, grammar, shows
 from fonn.adapters.marks import Lines, Marks
 
 _STEP = grammar(
-    r"(?:Get|Hit):\d+ \S+ \S.*",
+    r"(?:Get|Hit):\d+ \S+ .*(?:Release|Packages|\[[\d.,]+ [kMG]?B\])",
     r"(?:Reading package lists|Building dependency tree|Reading state information|Calculating upgrade)"
     r"(?:\.\.\.(?: Done)?)?",
     r"\(Reading database \.\.\..*",
     r"Selecting previously unselected package \S+",
     r"Preparing to unpack \S+ \.\.\.",
-    r"(?:Unpacking|Setting up|Processing triggers for) \S+ \(\S+\)(?: over \(\S+\))? \.\.\.",
+    r"(?:Unpacking|Setting up|Processing triggers for) \S+ \(\d\S*\)(?: over \(\S+\))? \.\.\.",
     r"Preconfiguring packages \.\.\.",
     r"Extracting templates from packages: \d+%",
     r"update-alternatives: using \S+ to provide \S+ \(\S+\) in auto mode",
     r"Creating config file \S+ with new version",
     r"Adding debian:\S+\.pem",
+)
+_SIGN = grammar(
+    r"(?:Get|Hit):\d+ .*(?:Release| (?:all|amd64|arm64|i386) .*)",
+    r"(?:Reading package lists|\(Reading database |Preparing to unpack |Processing triggers for |debconf: ).*",
+    r"Setting up \S+:(?:amd64|arm64|i386) .*",
 )
 _SUMMARY = grammar(r"\d+ upgraded, \d+ newly installed, .*", r"Fetched [\d.,]+ \w+ in .*")
 _WARNING = grammar(r"debconf: .*", r"invoke-rc\.d: .*")
@@ -32,6 +37,9 @@ _ASKS_FOR_THE_PLAN = {"-s", "--simulate", "--dry-run", "--just-print", "--assume
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    if not shows(lines, _SIGN):
+        return
+
     def gives_a_requested_version(index: int) -> bool:
         return lines[index].startswith("Setting up ") and re.split("[ :]", lines[index], maxsplit=3)[2] in words
 

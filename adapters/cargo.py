@@ -13,8 +13,8 @@ from fonn.adapters.rows import fold_rows
 _HEAD = re.compile(r"(error|warning)(?:\[(\w+)\])?: (.*)").match
 _SHORT = re.compile(r"(\S{1,500}\.rs:\d+:\d+): (error|warning)(?:\[(\w+)\])?: (.*)").match
 _CRATE = re.compile(
-    r" {1,7}(?:(?:Compiling|Checking|Documenting|Downloaded|Downloading|Fresh) [\w-]+ v\d\S*(?: \(.*\))?"
-    r"|Downloading crates \.\.\.)$"
+    r"(?:(?:   Compiling|    Checking| Documenting|  Downloaded| Downloading|       Fresh)"
+    r" [\w-]+ v\d+\.\d+\.\d\S*(?: \(.*\))?| Downloading crates \.\.\.)$"
 ).match
 _SUMMARY = re.compile(r"error: (?:could not compile|aborting due)|warning: .{1,200} generated \d|    Finished ").match
 # rustc says why a lint is on only the first time that it fires.

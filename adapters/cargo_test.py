@@ -16,6 +16,8 @@ _DOTS = re.compile(r"\.+ \d+/\d+$").match
 _FAILED = re.compile(r"test (\S.*?)(?: - should panic)? \.\.\. FAILED$|(\S.*) --- FAILED$").match
 _HEADER = re.compile(r"---- (.+) stdout ----$").match
 _RESULT = "test result: "
+# Anyone's script may print "test server1 ... ok".
+_SIGN = re.compile(r"running \d+ tests?$|test result: |---- .* stdout ----$|test (?:\w+::\w|\S+\.rs - )").match
 _SECTIONS = ("failures:", "successes:")
 
 
@@ -31,6 +33,9 @@ class _Section:
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    rust_panics.fold_backtraces(marks, lines)
+    if not any(map(_SIGN, filter(None, lines))):
+        return
     failures: list[Failure] = []
     position = 0
     for section in _sections(lines):
@@ -43,7 +48,6 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     _mark_rows(marks, lines, position, end, finished=True)
     _mark_rows(marks, lines, end, len(lines), finished=False)
     mark_failures(marks, lines, failures)
-    rust_panics.fold_backtraces(marks, lines)
 
 
 def _last_result(lines: Lines, start: int, stop: int, default: int) -> int:

@@ -20,6 +20,11 @@ def grammar(*patterns: str) -> Grammar:
     return lambda line: 0 < len(line) < _LONGEST_ROW and fullmatch(line.rstrip())
 
 
+def shows(lines: Lines, signs: Grammar) -> bool:
+    """Whether any line is one that only the tool prints. Anyone's script may print "Collecting samples"."""
+    return any(map(signs, filter(None, lines)))
+
+
 def fold_steps(
     marks: Marks,
     lines: Lines,

@@ -1,6 +1,6 @@
 """CMake's checks, and the progress rows of its Makefiles and of Ninja."""
 
-from fonn.adapters.chatter import failed_targets, fold_steps, grammar
+from fonn.adapters.chatter import failed_targets, fold_steps, grammar, shows
 from fonn.adapters.marks import Lines, Marks
 
 _STEP = grammar(
@@ -12,8 +12,15 @@ _STEP = grammar(
     r"-- (?:Detecting|Performing Test|Looking for|Check size of|Check for working) (?:(?! -+ ).)*"
     r"(?: --? (?:done|Success|found|skipped|works))?",
 )
+_SIGN = grammar(
+    r"\[[ \d%/]+\] (?:(?:Building|Compiling) \S+ object|Linking \w+|Built target) .*",
+    r"-- (?:The \w+ compiler identification|Detecting \w+ compile|Performing Test |Configuring (?:done|incomplete)).*",
+    r"-- Looking for \S+\.h\b.*",
+)
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    if not shows(lines, _SIGN):
+        return
     failed = failed_targets(lines)
     fold_steps(marks, lines, _STEP, "build steps", stays=lambda index: lines[index].rpartition(" ")[2] in failed)

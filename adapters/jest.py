@@ -14,6 +14,7 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.twins import NamedFailure, mark_failures_and_twins
 
 _TIME = re.compile(r" \([\d.]+ ?m?s\)$")
+_TEST_FILE = re.compile("test|spec", re.IGNORECASE).search
 _BROKEN_SUITE = "Test suite failed to run"
 _MAX_ADVICE_LINES = 40
 
@@ -25,7 +26,8 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 def _mark_runs(marks: Marks, lines: Lines) -> None:
     output = Output(lines)
     output.read()
-    if output.suites or output.totals or output.failures or output.logs:
+    has_suites = any(suite.tree or _TEST_FILE(suite.path) for suite in output.suites)
+    if has_suites or output.totals or output.failures or output.logs:
         _mark_rows(marks, lines, output)
         _mark_failures(marks, lines, output)
         mark_logs(marks, lines, output.logs, is_frame)

@@ -1,6 +1,6 @@
 """make: the compiler commands that it echoes, the short rows of Kbuild and automake, and `configure`'s checks."""
 
-from fonn.adapters.chatter import failed_targets, fold_steps, grammar
+from fonn.adapters.chatter import failed_targets, fold_steps, grammar, shows
 from fonn.adapters.marks import Lines, Marks
 
 _COMPILER = r"(?:/[\w/.-]*/)?(?:\w+-){0,4}(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+|gfortran)(?:-\d+)?"
@@ -16,9 +16,10 @@ _OTHER_STEP = grammar(
     r"  (?:UPD|SYSHDR|SYSTBL|LDS|CERT|COPY|ASN\.1|LEX|YACC|DTC|VDSO|VDSO2C|NM|KSYMS) +\S+",
     r"Making all in \S+",
     r"mv -f \S*\.deps/\S+ \S*\.deps/\S+",
-    r"checking .*\.\.\. (?:\(cached\) )?yes",
     r"config\.status: creating \S+",
 )
+_CHECK = grammar(r"checking .*\.\.\. (?:\(cached\) )?yes")
+_CONFIGURE = grammar(r"(?:configure|config\.status): .*", r"checking (?:for (?:gcc|\S+\.h)\.\.\.|whether the C).*")
 _ASKS_FOR_COMMANDS = {"-n", "--dry-run", "--just-print", "--trace", "-x", "V=1", "VERBOSE=1", "--verbose"}
 
 
@@ -38,7 +39,8 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             staying.update((index, *entered[-1:]))
         elif entered and ": " in line and not _is_step(line):
             staying.add(entered[-1])
-    fold_steps(marks, lines, _is_step, "build steps", stays=staying.__contains__)
+    rows = (lambda line: _is_step(line) or _CHECK(line)) if shows(lines, _CONFIGURE) else _is_step
+    fold_steps(marks, lines, rows, "build steps", stays=staying.__contains__)
 
 
 def _is_step(line: str) -> object:

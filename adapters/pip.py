@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fonn.adapters.chatter import fold_repeated, fold_steps, grammar
+from fonn.adapters.chatter import fold_repeated, fold_steps, grammar, shows
 from fonn.adapters.layout import with_text
 from fonn.adapters.marks import Lines, Marks, Tier
 
@@ -11,7 +11,7 @@ _COLLECTING = r" *Collecting [\w.@/+:\[\],<>=!~*#&%-]+(?: @ \S+)?(?: \(from .*\)
 _LEAD = grammar(_COLLECTING)
 _STEP = grammar(
     _COLLECTING,
-    rf" *(?:Downloading|Using cached) \S+(?: {_SIZE}|\.(?:whl|gz|zip|metadata))",
+    rf" *(?:Downloading|Using cached) \S+\.(?:whl|gz|bz2|xz|tgz|zip|metadata)(?: {_SIZE})?",
     r" *Processing \S+\.whl(?: \(from .*\))?",
     r" *Obtaining dependency information for \S+ from \S+",
     r" *(?:[━╸╺]+|-{20,}|\|[█▏▎▍▌▋▊▉ ]+\|) +[\d.]+(?:/[\d.]+)? ?(?:bytes|[kKMG]B) .*",
@@ -29,6 +29,12 @@ _STEP = grammar(
     r" *(?:reading manifest (?:file|template)|adding(?: license file)?) '[^' ]+\.[^' ]+'",
     r" *byte-compiling \S+ to \S+\.pyc",
 )
+_SIGN = grammar(
+    r" *(?:Downloading|Processing) \S+\.whl\b.*",
+    r" *(?:Using cached|Requirement already satisfied:|Installing collected packages:|Successfully installed) .*",
+    r" *(?:Installing build dependencies|Preparing metadata|Building wheel for |copying \S+ -> build/).*",
+    r" *running (?:bdist_wheel|build_py|egg_info)",
+)
 _SUMMARY = grammar(r"Successfully (?:installed|downloaded|built) .*", r"Would install .*")
 _WARNING = grammar(r" *(?:WARNING|DEPRECATION): .*", r"\[notice\] .*")
 _SATISFIED = "Requirement already satisfied: "
@@ -38,6 +44,8 @@ _SOURCE_ARCHIVE = grammar(rf" *(?:Downloading|Using cached) \S+\.(?:tar\.\w+|tgz
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    if not shows(lines, _SIGN):
+        return
     filled = with_text(lines, 0, len(lines))
     first_satisfied = next((index for index in filled if lines[index].startswith(_SATISFIED)), -1)
     nothing_installed = not any(lines[index].startswith(_INSTALLING) for index in filled)

@@ -10,7 +10,7 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.pytest_sections import Section, title
 from fonn.adapters.python_rows import FEW_FAILURES, LAST_ROWS, fold_chosen
 
-_ID = r"[^\s:]++::[^\s\[]++(?:\[.*\])?"
+_ID = r"(?=[^\s:.]*+\.)[^\s:]++::[^\s\[]++(?:\[.*\])?"
 _DONE = r"\[ *\d+(?:%|/\d+)\]"
 _OUTCOME = r"PASSED|FAILED|ERROR|SKIPPED|XFAIL|xfail|XPASS|RERUN"
 _RESULT = re.compile(

@@ -1,14 +1,18 @@
 """Generic reducer: four or more adjacent lines that differ only in numbers or ids."""
 
+import re
 from itertools import groupby
 
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.rows import looks_like_data, mentions_trouble, shape
 
+# One odd status among its like is what the reader looks for.
+_STATUS = re.compile(r"(?i)(?:code|status|exit(?:ed)?|returned|\brc|HTTP(?:/[\d.]++)?)[\s\"':=]{0,4}(-?\d+)")
+
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     start = 0
-    for pattern, run in groupby(lines, shape):
+    for (pattern, _), run in groupby(lines, lambda line: (shape(line), _STATUS.findall(line))):
         stop = start + sum(1 for _ in run)
         # Runs of identical lines are left to their own reducer, whose marker says more.
         varies = stop - start >= 4 and len(set(lines[start:stop])) > 1

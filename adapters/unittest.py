@@ -18,8 +18,9 @@ _RULE = "-" * 70
 _HEADERS = ("FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: ")
 _RAN = re.compile(r"Ran \d+ tests? in \d+\.\d+s")
 _VERDICT = re.compile(r"(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?")
-_TEST = r"\w++ \([\w.]++\)"
-_NAME = re.compile(_TEST)
+_NAME = re.compile(r"\w++ \([\w.]++\)")
+# Anyone's script may print "disk1 (dev.sda1) ... ok".
+_TEST = r"(?:test\w*+|runTest) \((?:[^\W\d]\w*+\.?)++\)"
 _PASSED = re.compile(rf"(?:{_TEST}|Doctest: \S++) \.\.\. ok")
 
 
@@ -73,7 +74,7 @@ def _is_row(lines: Lines, index: int) -> bool:
     """A test with a docstring has its name on one line, and that and its result on the next."""
     if _PASSED.fullmatch(lines[index]):
         return True
-    return index > 0 and _NAME.fullmatch(lines[index - 1]) is not None and lines[index].count(" ... ") == 1
+    return index > 0 and re.fullmatch(_TEST, lines[index - 1]) is not None and lines[index].count(" ... ") == 1
 
 
 def _fold_failing_rows(marks: Marks, lines: Lines, start: int, headers: list[int]) -> None:

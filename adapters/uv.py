@@ -1,6 +1,6 @@
 """uv's installer. The list of what was added and removed is its result, and stays."""
 
-from fonn.adapters.chatter import fold_repeated, fold_steps, grammar
+from fonn.adapters.chatter import fold_repeated, fold_steps, grammar, shows
 from fonn.adapters.marks import Lines, Marks
 
 _STEP = grammar(
@@ -9,9 +9,12 @@ _STEP = grammar(
     r" +(?:Building|Built) \S+(?:==\S+| @ \S+)",
 )
 _SUMMARY = grammar(r"(?:Resolved|Prepared|Installed|Uninstalled|Audited|Checked) \d+ packages? in .*")
+_SIGN = grammar(r" +(?:Building|Built) \S+(?:==| @ )\S+", r"Downloading \S+ \(download\) .*")
 _WARNING = grammar(r"warning: .*`.*")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    if not shows(lines, lambda line: _SUMMARY(line) or _SIGN(line)):
+        return
     fold_steps(marks, lines, _STEP, "uv steps", summary=_SUMMARY)
     fold_repeated(marks, lines, _WARNING, "warnings shown above")

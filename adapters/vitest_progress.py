@@ -132,7 +132,9 @@ class Progress:
             # A reason for skipping is in brackets.
             if not name.endswith("]"):
                 self._rows.hide(index, SKIPPED)
-        elif (time or row.end() == 3) and not any(remark in name for remark in _REMARKS):
+        elif (row.end() == 3 or (time and (self._file or self._has_totals))) and not any(
+            remark in name for remark in _REMARKS
+        ):
             self._rows.hide(index, PASSING)
         return index + 1
 
