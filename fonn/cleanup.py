@@ -64,7 +64,15 @@ def _last_drawn(line: str) -> str:
     for draft, following in pairwise(drafts):
         if (not progress(draft) or mentions_trouble(draft)) and shape(draft) != shape(following):
             kept.append(draft)
+    if len(drafts) > 1 and kept[-1:] != drafts[-2:-1] and _is_stump_of(drafts[-1], drafts[-2]):
+        kept.append(drafts[-2])
     return "\r".join(kept + drafts[-1:]).rstrip(" ")
+
+
+def _is_stump_of(draft: str, before: str) -> bool:
+    """Whether the output was cut in the middle of this draft."""
+    stump, whole = (" ".join(shape(text).split()) for text in (draft, before))
+    return stump != whole and whole.startswith(stump)
 
 
 def shrink_padding(line: str, gaps: bool) -> str:

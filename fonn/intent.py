@@ -165,6 +165,8 @@ def _runs_a_viewer(name: str, words: Sequence[str]) -> bool:
         return _has_flag(words, "c", "--stdout")
     if name in ("find", "fd", "parallel", "docker", "su") and not programs.VIEWERS.isdisjoint(words[1:]):
         return True
+    if "dbshell" in words and any(word.endswith(("manage.py", "django-admin")) for word in words):
+        return True
     # After a test runner's filter, or among packages to install, such a word is only a name.
     operands = (word for before, word in pairwise(words) if before not in ("-k", "-t", "-g", "--grep", "--filter"))
     return "install" not in words and any(word.partition(" ")[0] in programs.SHOWING_WORDS for word in operands)

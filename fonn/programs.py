@@ -72,7 +72,7 @@ VIEWERS = _set("""
     pbpaste xclip xsel gpg sops crontab bq sqlcmd sqlplus cqlsh pgcli mycli litecli
 """)
 # As any program's operand, they mean that it shows something.
-SHOWING_WORDS = _set("cat -cat head tail grep sed logs dbshell capture-pane")
+SHOWING_WORDS = _set("cat -cat head tail grep sed logs capture-pane")
 # They list what was asked for, in rows that no adapter takes for a tool's.
 LISTERS = _set("""
     ls ll la dir exa eza lsd tree find fd fdfind locate du df stat file wc ps pgrep top lsof ss netstat ip ifconfig

@@ -78,6 +78,10 @@ class Case:
         return f"{self.adapter}/{self.name}"
 
 
+def case_text(name):
+    return (CASES / f"{name}.txt").read_text(encoding="utf-8")
+
+
 def all_cases():
     return [
         Case(index.parent.name, name, **about)

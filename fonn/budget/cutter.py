@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from fonn import render
-from fonn.adapters import unknown
 from fonn.adapters.marks import Fold, Tier
+from fonn.budget import unknown
 from fonn.budget.quoting import PATIENCE, Quoter
 from fonn.budget.selection import Selection
 from fonn.reduction import Reduction

@@ -3,17 +3,13 @@
 import random
 
 import pytest
-from support import CASES, dry_run
+from support import case_text, dry_run
 
 from fonn import cleanup
 from fonn.adapters.js_frames import is_frame, is_library, place_of
 
 JEST_TOTALS = "\nTest Suites: 1 failed, 1 total\nTests:       1 failed, 1 total\n"
 VITEST_TOTALS = "\n Test Files  1 passed (1)\n      Tests  9 passed (9)\n"
-
-
-def case_text(name):
-    return (CASES / f"{name}.txt").read_text(encoding="utf-8")
 
 
 def delivered(text, **known):

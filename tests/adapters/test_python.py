@@ -1,15 +1,11 @@
 """The Python adapters' choices that no golden case shows."""
 
 import pytest
-from support import CASES, dry_run
+from support import case_text, dry_run
 
 from fonn.adapters.python_paths import foldable, is_library
 
 SITE = "/srv/venv/lib/python3.12/site-packages"
-
-
-def case_text(name):
-    return (CASES / f"{name}.txt").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

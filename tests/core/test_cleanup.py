@@ -15,6 +15,7 @@ from fonn import cleanup
         ("\r 10%\r 50%\r100%", "100%"),
         ("Read 1M words\rRead 2M words", "Read 2M words"),
         ("1/3\x1b[2K\x1b[1G2/3", "2/3"),
+        ("10% loss 0.9\r20% loss 0.8\r30% lo", "20% loss 0.8\r30% lo"),
         ("1/3 has failed\r2/3", "1/3 has failed\r2/3"),
         ("old Mac line\ranother", "old Mac line\ranother"),
     ],

@@ -67,6 +67,7 @@ def test_any_command_gives_an_intent(text):
         "python -c \"print(open('x').read())\"",
         "docker compose exec app cat /etc/hosts",
         "python -c 'for row in db.execute(query): print(row)'",
+        "python manage.py dbshell < report.sql",
         "ls -laR",
         "ls a; echo ---; ls b",
         'echo "$REPORT"',
@@ -103,6 +104,7 @@ def test_reads(command):
         'for n in $(seq 300); do echo "try $n"; done',
         "yes the same line | head -500",
         "pytest -k tail",
+        "./tests/runtests.py dbshell",
         "apt-get install -y grep sed",
     ],
 )
