@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import tempfile
 
 from agents import isolation
 from agents.claude_model import Handler, Model
@@ -35,7 +36,11 @@ class Rig:
         for needed in (self.project / "sub", self.home / "bin", self.settings.parent):
             needed.mkdir(parents=True)
         self.settings.write_text(json.dumps(settings or {"permissions": {"allow": ["Bash"]}}))
-        self.env = isolation.environment(self.home, self.home / "bin", **_VARIABLES | variables)
+        # The sandbox puts sockets there, whose paths may have only 108 bytes.
+        self._temporary = tempfile.TemporaryDirectory(dir="/tmp")
+        (self.home / "tmp").symlink_to(self._temporary.name)
+        variables = _VARIABLES | {"TMPDIR": self._temporary.name} | variables
+        self.env = isolation.environment(self.home, self.home / "bin", **variables)
         self.add_program("noisy", _NOISY)
 
     def fonn(self, *arguments):
