@@ -16,6 +16,11 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         stop = start + sum(1 for _ in run)
         # Runs of identical lines are left to their own reducer, whose marker says more.
         varies = stop - start >= 4 and len(set(lines[start:stop])) > 1
-        if varies and not mentions_trouble(pattern) and not looks_like_data(lines[start]):
+        if varies and not (mentions_trouble(pattern) or looks_like_data(lines[start]) or _is_a_test_name(pattern)):
             marks.similar(start + 1, stop - 1)
         start = stop
+
+
+def _is_a_test_name(line: str) -> bool:
+    """`tail` can leave a list of failing tests without its heading."""
+    return "test" in line.lower() and " " not in line.strip()

@@ -10,6 +10,8 @@ def run(host: str) -> None:
         data = sys.stdin.buffer.read(limits.MAX_PAYLOAD + 1)
         if shortcut.nothing_to_do(host, data):
             return
+        # The process is about to end, and collecting cycles among a long output's lines only costs time.
+        __import__("gc").disable()
         if sys.flags.no_site:
             __import__("site").main()
         from fonn.dispatcher import serve

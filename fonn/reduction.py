@@ -33,6 +33,8 @@ class Reduction:
             self.marks.append(mark_by_rules(settings.rules, observation.command, self.lines))
         self.claims = guard.Claims(len(self.lines), self.marks)
         self.folds = [fold for marks in self.marks for fold in marks.folds if self._level_allows(fold)]
+        if settings.level == "similar":
+            self._spare_what_matters()
         self.shown = self._shown_lines() if self._cleans else self.original
         """The lines as the model reads them where they are kept."""
 
@@ -55,6 +57,16 @@ class Reduction:
     def _directly_follows_its_copy(self, fold: Fold) -> bool:
         between = range(fold.same_as + fold.stop - fold.start, fold.start)
         return fold.same_as >= 0 and not any(self.lines[index].strip() for index in between)
+
+    def _spare_what_matters(self) -> None:
+        """Failing tests' names often differ only in a number. Whatever an adapter ranks or quotes is no filler."""
+        telling = {line for marks in self.marks for _, unit in marks.ranks for line in unit}
+        telling.update(quote.line for marks in self.marks for quote in marks.quotes)
+        self.folds = [
+            fold
+            for fold in self.folds
+            if fold.kind is not Kind.SIMILAR or telling.isdisjoint(range(fold.start, fold.stop))
+        ]
 
     def _shown_lines(self) -> list[str]:
         if self.careful:

@@ -97,6 +97,14 @@ def test_similar_keeps_the_ends_and_every_warning():
     assert lines[2:-1] == [COUNTING.splitlines()[-1], *warnings.splitlines()]
 
 
+def test_similar_keeps_failing_names_that_differ_only_in_a_number():
+    rows = "".join(f"  ⨯ it parses a version with ('1.{n}')\n" for n in range(9))
+    reruns = "".join(f"rspec ./spec/cart_spec.rb:{n} # Cart adds {n} items\n" for n in range(10, 19))
+    totals = "Finished in 0.1 seconds (files took 0.1 seconds to load)\n9 examples, 9 failures\n\nFailed examples:\n\n"
+    for text in (rows, totals + reruns, "".join(f"    snake::tests::test{n}\n" for n in range(9))):
+        assert text in decided(COUNTING + text, {"level": "similar"}).replacement
+
+
 @pytest.mark.parametrize(
     "data",
     [
