@@ -6,6 +6,7 @@ import os
 import time
 
 from fonn import paths
+from fonn.store.folders import make_private_folder
 
 SETTINGS = "settings"
 MAX_BYTES = 64_000
@@ -18,7 +19,7 @@ def record(place: str, problem: BaseException | str) -> None:
     line = f"{time.time():.0f}\t{place}\t{' '.join(message[:_MAX_MESSAGE].split())}\n"
     path = paths.error_log()
     try:
-        os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+        make_private_folder(os.path.dirname(path))
         with open(os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600), "ab+") as file:
             if file.tell() > MAX_BYTES - 4 * len(line):
                 file.seek(max(file.tell() - MAX_BYTES // 2, 0))

@@ -129,10 +129,10 @@ def _kind_of_program(name: str, words: Sequence[str], command: shell.Command) ->
 
 
 def _kind_by_git_options(action: str, words: set[str]) -> int | None:
-    if not words.isdisjoint(("-p", "-u", "--patch")) and action != "stash":
-        return None
     if action == "stash":
         return _VIEW if words & {"show", "list"} else _LISTING
+    if words & {"-p", "-u", "--patch"}:
+        return None
     return _LISTING if action in ("log", "diff") and words & {"--oneline", "--stat", "--name-only"} else None
 
 

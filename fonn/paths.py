@@ -27,6 +27,14 @@ def spool_dir() -> str:
     return os.path.join(data_dir(), "spool")
 
 
+def working_folder() -> str:
+    """The current folder, or the empty string if it has been removed."""
+    try:
+        return os.getcwd()
+    except OSError:
+        return ""
+
+
 def has_spooled() -> bool:
     try:
         return bool(os.listdir(spool_dir()))

@@ -7,6 +7,7 @@ import os
 
 from fonn import __version__, paths
 from fonn.settings import Rule
+from fonn.store.folders import make_private_folder
 
 
 def parse_file(path: str, data: bytes) -> dict[str, object]:
@@ -31,7 +32,7 @@ def _store(cache: str, source: str, values: dict[str, object]) -> None:
     """A cache that is half written does not parse, and is made again."""
     plain = {name: value for name, value in values.items() if name != "rules"}
     try:
-        os.makedirs(os.path.dirname(cache), 0o700, exist_ok=True)
+        make_private_folder(os.path.dirname(cache))
         with open(os.open(cache, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
             file.write(json.dumps([source, plain, values.get("rules", ())], default=vars).encode())
     except OSError:

@@ -9,6 +9,7 @@ import os
 import sqlite3
 import time
 
+from fonn.store.folders import make_private_folder
 from fonn.store.record import ArchiveError
 
 SCHEMA_VERSION = 1
@@ -65,17 +66,6 @@ def _version(connection: sqlite3.Connection) -> int:
     if version > SCHEMA_VERSION:
         raise ArchiveError("the archive was written by a newer fonn and is left untouched; upgrade fonn")
     return version
-
-
-def make_private_folder(folder: str) -> None:
-    """Create a folder, and any missing above it, for the user alone."""
-    if not os.path.isdir(folder):
-        make_private_folder(os.path.dirname(folder))
-        try:
-            os.mkdir(folder, 0o700)
-        except FileExistsError:
-            if not os.path.isdir(folder):
-                raise
 
 
 def is_damage(error: Exception) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import asdict
 
 import click
@@ -10,6 +9,8 @@ import click
 from fonn.commands import options
 from fonn.commands.terminal import printable
 from fonn.reports.health import findings
+from fonn.reports.layout import counted
+from fonn.reports.printing import print_json
 
 
 @click.command("doctor", short_help="Check an install by running it.")
@@ -23,12 +24,12 @@ def command(as_json: bool) -> None:
     problems = sum(bool(finding.fix) for finding in found)
     if as_json:
         rows = [{"ok": not finding.fix, **asdict(finding)} for finding in found]
-        click.echo(json.dumps({"ok": not problems, "findings": rows}, indent=2))
+        print_json({"ok": not problems, "findings": rows})
     else:
         for finding in found:
             verdict = click.style("PROBLEM", fg="red") if finding.fix else click.style("ok     ", fg="green")
             click.echo(f"{verdict}  {finding.subject}: {printable(finding.text)}")
             if finding.fix:
                 click.echo(f"         Fix: {printable(finding.fix)}")
-        click.echo(f"\n{problems} problem{'s' * (problems != 1)} found.")
+        click.echo(f"\n{counted(problems, 'problem')} found.")
     raise SystemExit(int(bool(problems)))

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 import click
 
-from fonn import errorlog, launcher, limits, settings
+from fonn import errorlog, launcher, limits, paths, settings
 from fonn.commands import options
 from fonn.commands.terminal import write_bytes
 from fonn.filtering import filtered
@@ -56,7 +55,7 @@ def command(command_line: str, exit_code: int | None, mode: str | None, level: s
         text,
         command=command_line,
         exit_code=exit_code,
-        folder=_folder(),
+        folder=paths.working_folder(),
         native_size=min(len(text), budget or len(text)),
         budget=budget,
     )
@@ -64,13 +63,6 @@ def command(command_line: str, exit_code: int | None, mode: str | None, level: s
     if decision.trouble:
         return _step_aside(data, decision.trouble)
     return write_bytes(data if decision.replacement is None else to_bytes(decision.replacement))
-
-
-def _folder() -> str:
-    try:
-        return os.getcwd()
-    except OSError:
-        return ""
 
 
 def _step_aside(data: bytes, reason: str) -> None:

@@ -6,6 +6,7 @@ import click
 
 from fonn import archiving, paths
 from fonn.commands import confirm, options
+from fonn.reports.layout import counted
 from fonn.store import connection, spool
 from fonn.store.archive import UnknownIdError
 from fonn.store.record import tidy_id
@@ -35,7 +36,6 @@ def command(ids: tuple[str, ...], everything: bool, yes: bool) -> None:
     archive.forget(archived)
     for output_id in spooled:
         spool.forget(paths.spool_dir(), output_id)
-    count = len(archived) + len(spooled)
-    click.echo(f"Forgot {count:,} output{'s' * (count != 1)}.")
+    click.echo(f"Forgot {counted(len(archived) + len(spooled), 'output')}.")
     for copy in connection.damaged_copies(archive.path):
         click.echo(f"The damaged archive {copy} may still hold outputs; delete it yourself.", err=True)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import time
 from dataclasses import asdict
 from itertools import islice
 
@@ -12,6 +10,8 @@ import click
 from fonn import archiving
 from fonn.commands import options
 from fonn.commands.terminal import one_line
+from fonn.reports.layout import local_time
+from fonn.reports.printing import print_json
 
 
 @click.command("list")
@@ -23,7 +23,7 @@ def command(limit: int, as_json: bool) -> None:
     """List archived outputs, newest first. Sizes are in characters."""
     entries = list(islice(archiving.opened().entries(), limit))
     if as_json:
-        click.echo(json.dumps([asdict(entry) for entry in entries], indent=2))
+        print_json([asdict(entry) for entry in entries])
         return
     if not entries:
         click.echo("Nothing is archived yet. Run `fonn install`, or pipe a long output into `fonn filter`.")
@@ -31,7 +31,7 @@ def command(limit: int, as_json: bool) -> None:
     row = "{:8}  {:16}  {:8}  {:7}  {:>4}  {:>10}  {:>9}  {}"
     click.echo(row.format("ID", "TIME", "AGENT", "MODE", "EXIT", "ORIGINAL", "SHORTENED", "COMMAND"))
     for entry in entries:
-        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry.created))
+        when = local_time(entry.created)
         how = (
             one_line(entry.agent, 8) or "-",
             one_line(entry.mode, 7),

@@ -12,6 +12,7 @@ import time
 
 from fonn import launcher, limits, paths
 from fonn.hosts.base import Json, at, text_at
+from fonn.store.folders import make_private_folder
 
 ASSETS = os.path.join(os.path.dirname(os.path.abspath(__file__)), "assets")
 _RECORD = "fonn-failed."
@@ -143,9 +144,8 @@ def _label(command: str) -> str:
 
 
 def _write_armed(call: str, text: str) -> None:
-    os.makedirs(paths.data_dir(), 0o700, exist_ok=True)
     for folder in (armed_folder(), _record_folder()):
-        os.makedirs(folder, 0o700, exist_ok=True)
+        make_private_folder(folder)
     # In a shared /tmp, another user may have made the folder first.
     if os.lstat(_record_folder()).st_uid != os.getuid():
         return

@@ -11,6 +11,7 @@ import re
 from fonn import errorlog, render
 from fonn.hosts import gemini_settings, scratch
 from fonn.hosts.base import Json
+from fonn.store.folders import make_private_folder
 
 # `read_file` cuts longer lines.
 _MAX_LINE = 2_000
@@ -59,7 +60,7 @@ def tool_call(folder: str, text: str) -> Json | None:
 
 def _is_writable(folder: str) -> bool:
     try:
-        scratch.make_folder(folder)
+        make_private_folder(folder)
     except OSError:
         return False
     return not os.path.islink(folder) and os.access(folder, os.W_OK)

@@ -6,22 +6,17 @@ import os
 import time
 
 from fonn.hosts.agent_files import files_in
+from fonn.store.folders import make_private_folder
 
 
 def write(path: str, text: str, kept_seconds: int) -> None:
     """Write the file, and remove those beside it that are older than `kept_seconds`."""
     folder = os.path.dirname(path)
-    make_folder(folder)
+    make_private_folder(folder)
     for other in files_in(folder, ""):
         remove(other, changed_before=time.time() - kept_seconds)
     with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW, 0o600), "wb") as file:
         file.write(text.encode("utf-8", "replace"))
-
-
-def make_folder(folder: str) -> None:
-    # `makedirs` gives its mode to the last folder only.
-    os.makedirs(os.path.dirname(folder), 0o700, exist_ok=True)
-    os.makedirs(folder, 0o700, exist_ok=True)
 
 
 def remove(path: str, changed_before: float = float("inf")) -> None:

@@ -14,7 +14,7 @@ from fonn.install.documents import Document
 from fonn.install.files import Change, TextFile
 from fonn.install.plan import OWN_FILE_MARK, Entries, InstallError, OwnFile, Plan
 from fonn.install.receipts import Receipt
-from fonn.store.connection import make_private_folder
+from fonn.store.folders import make_private_folder
 
 
 @dataclass

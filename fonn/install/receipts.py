@@ -8,13 +8,13 @@ from __future__ import annotations
 import difflib
 import hashlib
 import json
-import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from fonn import paths
 from fonn.install import files
 from fonn.install.plan import InstallError
+from fonn.store.folders import make_private_folder
 
 
 @dataclass
@@ -55,7 +55,7 @@ def store(settings_file: Path, receipt: Receipt | None) -> None:
     """Keep a receipt, or with None drop it. An install goes on without one."""
     try:
         if receipt:
-            os.makedirs(paths.data_dir(), 0o700, exist_ok=True)
+            make_private_folder(paths.data_dir())
             files.Change(files.TextFile(_path(settings_file), None), json.dumps(asdict(receipt))).apply()
         else:
             _path(settings_file).unlink(missing_ok=True)

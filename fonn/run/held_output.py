@@ -78,7 +78,7 @@ class HeldOutput:
             exit_code=exit_code,
             agent=self.agent,
             session=self.session,
-            folder=_folder(),
+            folder=paths.working_folder(),
             native_size=min(size, self.shows),
         )
         records: list[Record] = []
@@ -110,10 +110,3 @@ def _store(record: Record, settings: Settings) -> None:
         if not os.access(paths.spool_dir(), os.W_OK):
             raise
         spool.save(paths.spool_dir(), record)
-
-
-def _folder() -> str:
-    try:
-        return os.getcwd()
-    except OSError:
-        return ""
