@@ -78,7 +78,7 @@ class _Reader:
         if not words:
             return {_NOTHING}
         name = programs.program_name(words[0])
-        if name in ("echo", "printf", "yes"):
+        if name in programs.ECHOES:
             if "$(<" in "".join(words) or ("read" in self.words and "$" in "".join(words)):
                 return {_VIEW}
             shows_a_value = any(word.startswith("$") and word != "$?" for word in words)

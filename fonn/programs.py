@@ -79,6 +79,7 @@ LISTERS = _set("""
     free env printenv ldd md5sum sha1sum sha256sum sha512sum cksum seq lscpu lsblk mount getent dpkg-query apt-cache
     zipinfo tar unzip nvidia-smi sysctl
 """)
+ECHOES = _set("echo printf yes")
 QUIET = _set("""
     cd pushd popd export unset set shopt source . alias true false : test [ [[ exit return wait sleep kill pkill
     killall trap ulimit umask mkdir rmdir rm cp mv ln touch chmod chown mktemp pwd which type whereis whoami id date

@@ -166,7 +166,7 @@ def command_name(command: str) -> str:
         chain = [words for link in shell.parse(command) if (words := programs.unwrap(link.words))]
     except shell.ShellSyntaxError:
         chain = []
-    for passed_over in (programs.QUIET | programs.VIEWERS | programs.LISTERS | {"echo", "printf"}, programs.QUIET):
+    for passed_over in (programs.QUIET | programs.VIEWERS | programs.LISTERS | programs.ECHOES, programs.QUIET):
         for words in chain:
             if (name := programs.program_name(words[0])) not in passed_over:
                 action = programs.subcommand(words) if name in _HAVE_SUBCOMMANDS else ""

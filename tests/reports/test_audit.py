@@ -153,6 +153,7 @@ def test_an_error_in_the_pipeline_costs_one_call(monkeypatch):
         ("cd app && CI=1 timeout 60 ./gradlew test --info 2>&1 | tail -50", "gradlew test"),
         ("echo start; uv run python -m mkdocs build", "mkdocs"),
         ("php artisan migrate --force", "php artisan migrate"),
+        ("yes | apt-get install jq", "apt-get install"),
         ("git push origin main", "git push"),
         ("echo 'unclosed", "(no command)"),
     ],
