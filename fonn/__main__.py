@@ -10,7 +10,7 @@ def main() -> None:
 
         run(arguments[1])
     else:
-        from fonn.cli import cli
+        from fonn.commands.cli import cli
 
         cli(prog_name="fonn")
 

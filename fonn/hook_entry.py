@@ -14,7 +14,7 @@ def run(host: str) -> None:
         __import__("gc").disable()
         if sys.flags.no_site:
             __import__("site").main()
-        from fonn.dispatcher import serve
+        from fonn.hosts.dispatcher import serve
 
         serve(host, data)
     except BaseException:  # Any other status, or a traceback, can reach the model or block its command.

@@ -9,6 +9,8 @@ MAX_INPUT = 68_000_000
 MAX_LINES = 3_000_000
 # JSON escapes make a payload longer than the text in it.
 MAX_PAYLOAD = 2 * MAX_INPUT
+# How much of one output Codex shows. `fonn run` counts its saving against this.
+CODEX_SHOWS = 40_000
 
 DEADLINE_SECONDS = 20
 # What the installers give as each agent's hook timeout: the deadline, and time to answer after it.

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from unittest import mock
 
-from fonn import cleanup, limits, paths, render
-from fonn.observation import Observation
-from fonn.pipeline import decide
+from fonn import limits, paths
+from fonn.engine import cleanup, render
+from fonn.engine.observation import Observation
+from fonn.engine.pipeline import decide
 from fonn.settings import Settings
 from fonn.store.record import to_bytes, to_text
 

@@ -8,7 +8,7 @@ from support import ROOT, dry_run
 
 from fonn import hosts, settings
 from fonn.adapters import registry
-from fonn.cli import COMMANDS, cli
+from fonn.commands.cli import COMMANDS, cli
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
 

@@ -10,16 +10,18 @@ from pathlib import Path
 
 import click
 
-from fonn import launcher, settings
+from fonn import settings
 from fonn.commands import options
-from fonn.commands.terminal import printable
+from fonn.hosts.shared.calls import Call
 from fonn.reports import audit_text, explanation, explanation_text, period
 from fonn.reports.audit import Audit, replay
-from fonn.reports.calls import Call
 from fonn.reports.grouping import short_path
 from fonn.reports.layout import counted
 from fonn.reports.printing import print_json, print_lines
+from fonn.reports.terminal import printable
 from fonn.reports.transcripts import Transcripts, default_folders
+from fonn.settings.loading import load_settings
+from fonn.system import launcher
 
 
 @click.command("audit")
@@ -43,7 +45,7 @@ def command(
       fonn audit ~/.codex/sessions --level similar
       fonn audit --show 5e0c41d7
     """
-    in_force = settings.load(level=level)
+    in_force = load_settings(level=level)
     transcripts = Transcripts()
     transcripts.add(paths or [folder for folder in default_folders() if folder.is_dir()], period.start_of(days))
     with closing(_with_progress(transcripts, in_force)) as calls:

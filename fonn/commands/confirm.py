@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 import click
 
-from fonn.commands.terminal import printable
 from fonn.install.changes import Work
+from fonn.reports.terminal import printable
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 

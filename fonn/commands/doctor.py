@@ -7,10 +7,10 @@ from dataclasses import asdict
 import click
 
 from fonn.commands import options
-from fonn.commands.terminal import printable
 from fonn.reports.health import findings
 from fonn.reports.layout import counted
 from fonn.reports.printing import print_json
+from fonn.reports.terminal import printable
 
 
 @click.command("doctor", short_help="Check an install by running it.")

@@ -6,12 +6,15 @@ import sys
 
 import click
 
-from fonn import archiving, launcher, limits, pipeline, settings
+from fonn import limits
 from fonn.commands import options
-from fonn.observation import Observation
+from fonn.engine import archiving, pipeline
+from fonn.engine.observation import Observation
 from fonn.reports import explanation, explanation_text
 from fonn.reports.printing import print_json, print_lines
+from fonn.settings.loading import load_settings
 from fonn.store.record import to_text
+from fonn.system import launcher
 
 _NOTHING_GIVEN = "give an id from `fonn list`, or pipe an output in: pytest -v 2>&1 | fonn explain"
 
@@ -46,7 +49,7 @@ def command(
       fonn explain k3f9qh2m --level strict
       pytest -v 2>&1 | fonn explain --command 'pytest -v'
     """
-    in_force = settings.load()
+    in_force = load_settings()
     record = None if output_id in (None, "-") else archiving.find(archiving.opened(), str(output_id))
     if record and (command_line or None, exit_code, mode, level, budget) == (None,) * 5:
         explained = explanation.of_record(record, in_force)

@@ -6,12 +6,14 @@ import sys
 
 import click
 
-from fonn import errorlog, launcher, limits, paths, settings
+from fonn import limits, paths, settings
 from fonn.commands import options
-from fonn.commands.terminal import write_bytes
-from fonn.filtering import filtered
-from fonn.observation import Observation
+from fonn.engine.filtering import filtered
+from fonn.engine.observation import Observation
+from fonn.reports.terminal import write_bytes
+from fonn.settings.loading import load_settings
 from fonn.store.record import to_bytes, to_text
+from fonn.system import errorlog, launcher
 
 
 class _PassesOnBadUsage(click.Command):
@@ -43,7 +45,7 @@ def command(command_line: str, exit_code: int | None, mode: str | None, level: s
     """
     data = sys.stdin.buffer.read(limits.MAX_INPUT + 1)
     try:
-        in_force = settings.load(mode=mode, level=level)
+        in_force = load_settings(mode=mode, level=level)
     except settings.SettingsError as error:
         return _step_aside(data, str(error))
     if len(data) > limits.MAX_INPUT:

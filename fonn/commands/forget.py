@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import click
 
-from fonn import archiving, paths
+from fonn import paths
 from fonn.commands import confirm, options
+from fonn.engine import archiving
 from fonn.reports.layout import counted
 from fonn.store import connection, spool
 from fonn.store.archive import UnknownIdError

@@ -7,10 +7,11 @@ import os
 import click
 
 from fonn import hosts, settings
-from fonn.commands.terminal import printable
-from fonn.hosts.claude_rewrite import rewritten as rewritten_for_claude
-from fonn.hosts.codex_rewrite import rewritten as rewritten_for_codex
+from fonn.hosts.claude.rewrite import rewritten as rewritten_for_claude
+from fonn.hosts.codex.rewrite import rewritten as rewritten_for_codex
+from fonn.reports.terminal import printable
 from fonn.run.rewrite import Declined
+from fonn.settings.loading import load_settings
 
 
 @click.group("hook", subcommand_metavar="HOST | check COMMAND", epilog=f"Hosts: {', '.join(hosts.NAMES)}.")
@@ -36,7 +37,7 @@ def check(host: str | None, command_line: str) -> None:
     Example:
       fonn hook check 'cd api && pytest -v'
     """
-    in_force = settings.load()
+    in_force = load_settings()
     host = host or ("claude" if in_force.rewrite == ("claude",) else "codex")
     try:
         click.echo("\n".join(map(printable, _rewritten(host, command_line).split("\n"))))

@@ -12,6 +12,7 @@ from fonn import hosts, settings
 from fonn.commands import confirm, options
 from fonn.install import changes, config
 from fonn.install.plan import InstallError, Setup
+from fonn.settings.loading import load_settings
 
 
 @click.command("install", short_help="Add fonn to an agent.")
@@ -58,7 +59,7 @@ def _is_present(name: str) -> bool:
 
 
 def _install(name: str, chosen: dict[str, object], rewrite: bool | None, project: bool, yes: bool) -> bool:
-    host, in_force = hosts.load(name), settings.load()
+    host, in_force = hosts.load(name), load_settings()
     if rewrite is not None and name in settings.REWRITING_HOSTS and rewrite != (name in in_force.rewrite):
         chosen = chosen | {"rewrite": tuple(sorted({*in_force.rewrite} ^ {name}))}
     in_force = in_force.replace(**chosen)

@@ -7,11 +7,11 @@ from itertools import islice
 
 import click
 
-from fonn import archiving
 from fonn.commands import options
-from fonn.commands.terminal import one_line
+from fonn.engine import archiving
 from fonn.reports.layout import local_time
 from fonn.reports.printing import print_json
+from fonn.reports.terminal import one_line
 
 
 @click.command("list")

@@ -8,6 +8,7 @@ import click
 
 from fonn import settings
 from fonn.install import config
+from fonn.settings.loading import load_settings
 
 
 @click.command("mode", short_help="Show or set the mode: filter, observe or off.")
@@ -22,7 +23,7 @@ def command(mode: str | None) -> None:
     """
     if mode and (change := config.change({"mode": mode})):
         change.apply()
-    in_force = settings.load().mode
+    in_force = load_settings().mode
     click.echo(mode or in_force)
     if os.environ.get("FONN_MODE") and in_force != mode:
         click.echo(f"Here, FONN_MODE={in_force} overrides config.toml.", err=True)

@@ -7,8 +7,8 @@ import shutil
 
 import click
 
-from fonn import launcher
 from fonn.commands import options
+from fonn.system import launcher
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})

@@ -6,8 +6,8 @@ from itertools import islice
 
 import click
 
-from fonn import archiving
 from fonn.commands import options
+from fonn.engine import archiving
 from fonn.reports import period
 from fonn.reports.printing import print_json, print_lines
 from fonn.reports.search import search

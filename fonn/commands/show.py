@@ -7,8 +7,9 @@ import stat
 
 import click
 
-from fonn import archiving, excerpt
-from fonn.commands.terminal import write_bytes
+from fonn.commands import paging
+from fonn.engine import archiving, excerpt
+from fonn.reports.terminal import write_bytes
 from fonn.store.record import to_bytes
 
 
@@ -54,12 +55,12 @@ def command(
         part = excerpt.select(record.original, lines, search, number)
     except ValueError as error:
         raise click.ClickException(str(error)) from None
-    advice = excerpt.paging_advice(record, part, lines, searched=search is not None)
+    advice = paging.paging_advice(record, part, lines, searched=search is not None)
     merged, reaches_agent = _destination()
     if advice and merged and reaches_agent:
         # At both ends, because some agents keep the head of a long output and others the tail.
         click.echo(advice, err=True)
-    archive.count_fetch(record.id, min(len(part), excerpt.page_size(record)))
+    archive.count_fetch(record.id, min(len(part), paging.page_size(record)))
     write_bytes(to_bytes(part))
     if advice and reaches_agent:
         click.echo(("" if part.endswith("\n") else "\n") + advice, err=True)

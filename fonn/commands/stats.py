@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from fonn import archiving
 from fonn.commands import options
+from fonn.engine import archiving
 from fonn.reports import period, stats_text
 from fonn.reports.printing import print_json, print_lines
 from fonn.reports.stats import GROUPINGS, Stats

@@ -10,6 +10,7 @@ from fonn import hosts, paths, settings
 from fonn.commands import confirm, options
 from fonn.install import changes, config
 from fonn.install.plan import Setup
+from fonn.settings.loading import load_settings
 
 
 @click.command("uninstall")
@@ -20,7 +21,7 @@ def command(name: str, yes: bool, project: bool) -> None:
     """Remove fonn from an agent. The archive stays, so old footers still work."""
     host = hosts.load(name)
     try:
-        in_force = settings.load()
+        in_force = load_settings()
     except settings.SettingsError:
         # A broken config must not keep anyone from leaving.
         in_force = settings.Settings()

@@ -4,11 +4,20 @@ from __future__ import annotations
 
 from fonn.hosts.base import Host
 
-NAMES = ("claude", "codex", "hermes", "gemini", "opencode", "copilot", "pi")
+_MODULES = {
+    "claude": "fonn.hosts.claude.host",
+    "codex": "fonn.hosts.codex.host",
+    "hermes": "fonn.hosts.hermes",
+    "gemini": "fonn.hosts.gemini.host",
+    "opencode": "fonn.hosts.opencode",
+    "copilot": "fonn.hosts.copilot.host",
+    "pi": "fonn.hosts.pi",
+}
+NAMES = tuple(_MODULES)
 
 
 def load(name: str) -> Host:
     if name not in NAMES:
         raise ValueError(f"{name!r} is not an agent that fonn knows")
-    host: Host = __import__(f"fonn.hosts.{name}", fromlist=["HOST"]).HOST()
+    host: Host = __import__(_MODULES[name], fromlist=["HOST"]).HOST()
     return host

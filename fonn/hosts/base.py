@@ -6,12 +6,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from fonn.decision import Decision
+    from fonn.engine.decision import Decision
+    from fonn.engine.observation import Observation
     from fonn.install.plan import Plan, Problem, Setup
-    from fonn.observation import Observation
+    from fonn.nested import Json
     from fonn.settings import Settings
-
-Json = dict[str, object]
 
 
 class Host:
@@ -54,15 +53,3 @@ class Host:
     def problems(self, setup: Setup) -> Iterator[Problem]:
         """What else keeps an installed hook from working, such as missing trust or a rival hook."""
         return iter(())
-
-
-def text_at(value: object, *keys: str) -> str:
-    """The string under these keys, or the empty string if the payload has another shape."""
-    found = at(value, *keys)
-    return found if isinstance(found, str) else ""
-
-
-def at(value: object, *keys: str) -> object:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value

@@ -6,17 +6,19 @@ import json
 import os
 import re
 
-from fonn import launcher, limits
-from fonn.hosts import cut_output
-from fonn.hosts.base import Host, Json, at, text_at
-from fonn.observation import Observation
+from fonn import limits
+from fonn.engine.observation import Observation
+from fonn.hosts.base import Host
+from fonn.hosts.shared import cut_output
+from fonn.nested import Json, at, text_at
+from fonn.system import launcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from pathlib import Path
 
-    from fonn.decision import Decision
+    from fonn.engine.decision import Decision
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.settings import Settings
 
@@ -67,7 +69,7 @@ class Hermes(Host):
         return {"result": json.dumps(result, ensure_ascii=False)}
 
     def plan(self, setup: Setup) -> Plan:
-        from fonn.hosts.shims import shim
+        from fonn.hosts.shared.shims import shim
         from fonn.install.plan import OWN_FILE_MARK, Entries, InstallError, OwnFile, Plan
 
         if setup.project:
@@ -99,7 +101,7 @@ class Hermes(Host):
         return text_at(_result(reply), "output")
 
     def problems(self, setup: Setup) -> Iterator[Problem]:
-        from fonn.hosts.agent_files import text_of
+        from fonn.hosts.shared.agent_files import text_of
         from fonn.install.documents import read_data
         from fonn.install.plan import Problem
 
@@ -151,7 +153,7 @@ def _active_profile() -> Path:
     """Each profile has plugins and settings of its own. `hermes profile use` picks the one that starts."""
     from pathlib import Path
 
-    from fonn.hosts.agent_files import text_of
+    from fonn.hosts.shared.agent_files import text_of
 
     home = Path(_home()).absolute()
     name = text_of(str(home / "active_profile")).strip()

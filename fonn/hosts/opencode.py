@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 
 from fonn import limits
-from fonn.hosts import agent_files, cut_output
-from fonn.hosts.base import Host, Json, at, text_at
-from fonn.observation import Observation
+from fonn.engine.observation import Observation
+from fonn.hosts.base import Host
+from fonn.hosts.shared import agent_files, cut_output
+from fonn.nested import Json, at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from fonn.decision import Decision
+    from fonn.engine.decision import Decision
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.settings import Settings
 
@@ -57,7 +58,7 @@ class OpenCode(Host):
     def plan(self, setup: Setup) -> Plan:
         from pathlib import Path
 
-        from fonn.hosts.shims import shim
+        from fonn.hosts.shared.shims import shim
         from fonn.install.plan import OwnFile, Plan
 
         folder = Path(_config_folder()).absolute()

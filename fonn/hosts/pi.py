@@ -6,13 +6,14 @@ import os
 import re
 
 from fonn import limits
-from fonn.hosts import cut_output
-from fonn.hosts.base import Host, Json, at, text_at
-from fonn.observation import Observation
+from fonn.engine.observation import Observation
+from fonn.hosts.base import Host
+from fonn.hosts.shared import cut_output
+from fonn.nested import Json, at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fonn.decision import Decision
+    from fonn.engine.decision import Decision
     from fonn.install.plan import Plan, Setup
     from fonn.settings import Settings
 
@@ -66,7 +67,7 @@ class Pi(Host):
     def plan(self, setup: Setup) -> Plan:
         from pathlib import Path
 
-        from fonn.hosts.shims import shim
+        from fonn.hosts.shared.shims import shim
         from fonn.install.plan import OwnFile, Plan
 
         folder = Path(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser().absolute()

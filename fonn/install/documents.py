@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from fonn.hosts.base import at
 from fonn.install import files
 from fonn.install.plan import Entries, InstallError
+from fonn.nested import at
 
 Keys = tuple[str | int, ...]
 _FORMATS = {".json": "json_format", ".toml": "toml_format", ".yaml": "yaml_format"}

@@ -6,14 +6,17 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
-from fonn import launcher, limits, pipeline, programs, shell
-from fonn.deadline import Deadline
-from fonn.decision import Check, Decision
-from fonn.intent import read_intent
-from fonn.reports.calls import Call, stepping_aside
+from fonn import limits
+from fonn.engine import pipeline
+from fonn.engine.decision import Check, Decision
+from fonn.hosts.shared.calls import Call, stepping_aside
 from fonn.reports.grouping import format_of, project_of
 from fonn.reports.layout import estimated_tokens
 from fonn.settings import LEVELS, Settings
+from fonn.shell import lexer, programs
+from fonn.shell.intent import read_intent
+from fonn.system import launcher
+from fonn.system.deadline import Deadline
 
 # An output that one of these checks stops may fare otherwise at another level, or with another adapter.
 _CHECKS_OF_FOLDS = ("recognised", "safe reduction", "minimum saving")
@@ -163,8 +166,8 @@ def _saved(decision: Decision) -> int | None:
 def command_name(command: str) -> str:
     """What a chain mainly runs: `npm run lint` for `cd web && npm run lint -- --fix | tail`."""
     try:
-        chain = [words for link in shell.parse(command) if (words := programs.unwrap(link.words))]
-    except shell.ShellSyntaxError:
+        chain = [words for link in lexer.parse(command) if (words := programs.unwrap(link.words))]
+    except lexer.ShellSyntaxError:
         chain = []
     for passed_over in (programs.QUIET | programs.VIEWERS | programs.LISTERS | programs.ECHOES, programs.QUIET):
         for words in chain:

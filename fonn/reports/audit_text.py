@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from fonn.commands.terminal import one_line, printable
 from fonn.reports.audit import Audit, Tally, ranked
 from fonn.reports.grouping import short_path
 from fonn.reports.layout import CHARACTERS_PER_TOKEN, counted, estimated_tokens, heading, share, table
+from fonn.reports.terminal import one_line, printable
 from fonn.reports.transcripts import Transcripts
 
 _MOST_ROWS = 10

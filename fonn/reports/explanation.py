@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import groupby
 
-from fonn import cleanup, pipeline, render
 from fonn.adapters.marks import Fold
-from fonn.decision import Check, Decision
-from fonn.observation import Observation
+from fonn.engine import cleanup, pipeline, render
+from fonn.engine.decision import Check, Decision
+from fonn.engine.observation import Observation
 from fonn.settings import Settings
 from fonn.store.record import Record
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from fonn import cleanup
-from fonn.commands.terminal import one_line, printable
+from fonn.engine import cleanup
 from fonn.reports.explanation import Explanation, Hidden, Kept
 from fonn.reports.layout import heading, share
+from fonn.reports.terminal import one_line, printable
 
 _VERDICTS = {True: ("pass", "green"), False: ("STOP", "red"), None: ("  - ", None)}
 _ENDS_WHEN_BRIEF = 2

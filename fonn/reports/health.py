@@ -8,12 +8,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from fonn import errorlog, hosts, launcher, limits, paths, settings
-from fonn.install import changes, trial
+from fonn import hosts, limits, paths, settings
+from fonn.hosts import trial
+from fonn.install import changes
 from fonn.install.plan import InstallError, Plan, Setup
+from fonn.settings.loading import load_settings
 from fonn.store import connection
 from fonn.store.archive import Archive
 from fonn.store.record import ArchiveError
+from fonn.system import errorlog, launcher
 
 _RECENT_SECONDS = 24 * 3_600
 _MOST_ERRORS_SHOWN = 5
@@ -29,7 +32,7 @@ class Finding:
 
 def findings() -> Iterator[Finding]:
     try:
-        in_force = settings.load()
+        in_force = load_settings()
         effect = "" if in_force.mode == "filter" else "; nothing is shortened until `fonn mode filter`"
         yield Finding("settings", f"mode {in_force.mode}, level {in_force.level}{effect}")
     except settings.SettingsError as error:

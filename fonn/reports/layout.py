@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from fonn.commands.terminal import printable
+from fonn.reports.terminal import printable
 
 CHARACTERS_PER_TOKEN = 4
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -9,8 +9,8 @@ from itertools import islice
 
 import click
 
-from fonn.commands.terminal import write_bytes
 from fonn.reports.layout import to_json
+from fonn.reports.terminal import write_bytes
 
 _LINES_PER_WRITE = 2_000
 

@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass
 
 import click
 
-from fonn import cleanup
-from fonn.commands.terminal import one_line, printable
+from fonn.engine import cleanup
 from fonn.reports.layout import counted, heading, local_time
 from fonn.reports.stats import saved_by
+from fonn.reports.terminal import one_line, printable
 from fonn.store.archive import Archive, Entry
 
 _MOST_MATCHES = 3

@@ -16,10 +16,10 @@ from typing import IO, cast
 import zstandard
 
 from fonn import limits
-from fonn.hosts.base import Json
-from fonn.reports.calls import Call
-from fonn.reports.claude_transcript import ClaudeTranscript
-from fonn.reports.codex_transcript import CodexTranscript
+from fonn.hosts.claude.sessions import ClaudeTranscript
+from fonn.hosts.codex.sessions import CodexTranscript
+from fonn.hosts.shared.calls import Call
+from fonn.nested import Json
 from fonn.settings import Settings
 
 _SUFFIXES = (".jsonl", ".jsonl.zst", ".jsonl.gz")

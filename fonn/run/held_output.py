@@ -10,14 +10,15 @@ import os
 import re
 from collections.abc import Sequence
 
-from fonn import errorlog, launcher, limits, paths
-from fonn.observation import Observation
+from fonn import limits, paths
+from fonn.engine.observation import Observation
 from fonn.settings import Settings
 from fonn.store.record import ArchiveError, Record, to_bytes, to_text
+from fonn.system import errorlog, launcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fonn.render import Marker
+    from fonn.engine.render import Marker
 
 # Past this, the next piece starts a new original, so that a long run costs time in proportion to its size.
 MAX_CONTEXT = 1_000_000
@@ -69,7 +70,7 @@ class HeldOutput:
     def _shortened(self, start: int, stop: int, exit_code: int | None) -> bytes | None:
         if stop < limits.MIN_LENGTH or (exit_code is None and re.match(_OPENS_A_DOCUMENT, self._data)):
             return None
-        from fonn.filtering import filtered
+        from fonn.engine.filtering import filtered
 
         size = len(to_text(bytes(self._data[start:stop])))
         observation = Observation(
@@ -101,7 +102,7 @@ def _from_line(index: int, proposed: str, markers: Sequence[Marker]) -> str:
 
 
 def _store(record: Record, settings: Settings) -> None:
-    from fonn import archiving
+    from fonn.engine import archiving
     from fonn.store import spool
 
     try:

@@ -7,9 +7,9 @@ import re
 import sys
 from collections.abc import Callable
 
-from fonn import launcher, programs, shell
-from fonn.intent import read_intent
-from fonn.run import runners
+from fonn.shell import lexer, programs, runners
+from fonn.shell.intent import read_intent
+from fonn.system import launcher
 
 MAX_LENGTH = 20_000
 MAX_COMMANDS = 20
@@ -51,7 +51,7 @@ def _behind(wrapper: list[str], text: str) -> str:
     return f"{text[:split]}{launcher.shell_words(wrapper)} {text[split:]}"
 
 
-def runners_in(command: str) -> list[shell.Command]:
+def runners_in(command: str) -> list[lexer.Command]:
     """The parts of a chain that may be rewritten. Raises `Declined`."""
     if len(command) > MAX_LENGTH:
         raise Declined(f"it is longer than {MAX_LENGTH:,} characters")
@@ -60,8 +60,8 @@ def runners_in(command: str) -> list[shell.Command]:
     if not command.replace("\n", "").replace("\t", "").isprintable():
         raise Declined("it holds control characters")
     try:
-        chain = shell.parse(command)
-    except shell.ShellSyntaxError as error:
+        chain = lexer.parse(command)
+    except lexer.ShellSyntaxError as error:
         raise Declined(f"it is not understood: {error}") from None
     if len(chain) > MAX_COMMANDS:
         raise Declined(f"it chains more than {MAX_COMMANDS} commands")
@@ -78,7 +78,7 @@ def runners_in(command: str) -> list[shell.Command]:
     return found
 
 
-def _problem_with(link: shell.Command) -> str:
+def _problem_with(link: lexer.Command) -> str:
     if link.then == "|":
         return "it is piped"
     if link.then == "&":

@@ -11,11 +11,12 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from fonn import errorlog, settings
-from fonn.hosts.codex import HOST as Codex
-from fonn.intent import read_intent
+from fonn import limits, settings
 from fonn.run import relay
 from fonn.run.held_output import HeldOutput
+from fonn.settings.loading import load_settings
+from fonn.shell.intent import read_intent
+from fonn.system import errorlog
 
 NESTED = "FONN_INSIDE_RUN"
 _ENDING = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}
@@ -64,7 +65,7 @@ def run(argv: list[str], command: str, **flags: object) -> NoReturn:
 def _holder(command: str, flags: dict[str, object]) -> HeldOutput | None:
     """What will shorten the output, or None if the command is best run as if fonn were not there."""
     try:
-        in_force = settings.load(**flags)
+        in_force = load_settings(**flags)
     except settings.SettingsError as error:
         errorlog.record("run", str(error))
         print(f"fonn: left unchanged: {error}", file=sys.stderr, flush=True)
@@ -74,7 +75,7 @@ def _holder(command: str, flags: dict[str, object]) -> HeldOutput | None:
         return None
     if session := os.environ.get("CODEX_THREAD_ID"):
         # A hook is not told that the model asked for a terminal, so it rewrites such calls too.
-        return None if os.isatty(1) else HeldOutput(command, in_force, "codex", session, Codex.shows)
+        return None if os.isatty(1) else HeldOutput(command, in_force, "codex", session, limits.CODEX_SHOWS)
     return HeldOutput(command, in_force)
 
 

@@ -9,11 +9,13 @@ from http import HTTPStatus
 from importlib import resources
 from itertools import islice
 
-from fonn import __version__, archiving, limits, pipeline, settings
-from fonn.observation import Observation
+from fonn import __version__, limits, settings
+from fonn.engine import archiving, pipeline
+from fonn.engine.observation import Observation
 from fonn.reports import explanation, period
 from fonn.reports.search import Hit, search
 from fonn.reports.stats import Stats
+from fonn.settings.loading import load_settings
 from fonn.store.record import to_text
 
 PAGE = 25
@@ -39,7 +41,7 @@ def get(route: Sequence[str], query: Mapping[str, str]) -> object:
         case ["outputs"]:
             return _outputs(query.get("search", ""), _number(query, "offset", 0, 10**9) or 0)
         case ["outputs", output_id]:
-            return explanation.of_record(archiving.find(archiving.opened(), output_id), settings.load()).as_json()
+            return explanation.of_record(archiving.find(archiving.opened(), output_id), load_settings()).as_json()
     raise Refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
 
 
@@ -59,7 +61,7 @@ def tried(body: bytes) -> object:
         native_size=min(len(text), budget or len(text)),
         budget=budget,
     )
-    in_force = settings.load(mode=_choice(form, "mode", settings.MODES), level=_choice(form, "level", settings.LEVELS))
+    in_force = load_settings(mode=_choice(form, "mode", settings.MODES), level=_choice(form, "level", settings.LEVELS))
     return explanation.of_decision(pipeline.decide(observation, in_force)).as_json()
 
 
@@ -69,7 +71,7 @@ def _samples() -> dict[str, dict[str, object]]:
 
 def _start() -> object:
     try:
-        level = settings.load().level
+        level = load_settings().level
     except settings.SettingsError:
         # The page must load to show the error, which its first run reports.
         level = settings.Settings.level

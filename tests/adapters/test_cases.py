@@ -5,8 +5,8 @@ import random
 import pytest
 from support import CASES, all_cases, assert_accounted_for, dry_run, squeezed
 
-from fonn import cleanup, guard
 from fonn.adapters import registry
+from fonn.engine import cleanup, guard
 from fonn.settings import LEVELS
 from fonn.store.record import to_bytes
 

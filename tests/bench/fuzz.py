@@ -17,10 +17,11 @@ sys.path.insert(0, str(TESTS))
 with atheris.instrument_imports(include=["fonn"]):
     from support import all_cases, assert_accounted_for, dry_run
 
-    from fonn import dispatcher, hosts, limits, settings, shortcut
+    from fonn import hosts, limits, settings, shortcut
     from fonn.adapters import registry
-    from fonn.intent import read_intent
+    from fonn.hosts import dispatcher
     from fonn.run import rewrite
+    from fonn.shell.intent import read_intent
     from fonn.store.record import to_bytes, to_text
 
     for name in registry.CUES:

@@ -10,10 +10,10 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from support import all_cases
 
-from fonn import cleanup
 from fonn.adapters import registry
-from fonn.observation import Observation
-from fonn.pipeline import decide
+from fonn.engine import cleanup
+from fonn.engine.observation import Observation
+from fonn.engine.pipeline import decide
 from fonn.settings import Settings
 
 EVERY_CUE = "\n".join(cue for cues in registry.CUES.values() for cue in cues) + "\n"

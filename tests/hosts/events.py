@@ -6,7 +6,7 @@ from pathlib import Path
 from support import footer_id, run_fonn
 
 from fonn import hosts
-from fonn.hosts.base import at
+from fonn.nested import at
 
 NAMES = ("hermes", "gemini", "opencode", "copilot", "pi")
 PAYLOADS = Path(__file__).parent / "payloads"

@@ -20,7 +20,9 @@ from hosts.events import (
 )
 from support import NOISY, run_fonn, write_config
 
-from fonn import dispatcher, errorlog, hosts, paths
+from fonn import hosts, paths
+from fonn.hosts import dispatcher
+from fonn.system import errorlog
 
 each_host = pytest.mark.parametrize("host", NAMES)
 each_host_that_saves = pytest.mark.parametrize("host", SAVED_AS)

@@ -8,9 +8,10 @@ from hosts.claude_support import recorded, result
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fonn import launcher, limits
-from fonn.hosts import claude_trap
+from fonn import limits
+from fonn.hosts.claude import trap as claude_trap
 from fonn.shortcut import nothing_to_do
+from fonn.system import launcher
 
 PIECES = st.sampled_from(["a", "u", "\\", '"', "\n", "\x1b", "é", "✓", '"stdout":""', "\\u0041"])
 

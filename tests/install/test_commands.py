@@ -3,7 +3,9 @@ import json
 import pytest
 from support import run_fonn, write_config
 
-from fonn import errorlog, hosts, launcher, settings
+from fonn import hosts
+from fonn.settings.loading import load_settings
+from fonn.system import errorlog, launcher
 
 NO_AGENTS = {"PATH": "/nonexistent"}
 
@@ -18,9 +20,9 @@ def test_install_shows_a_diff_and_changes_nothing_without_a_yes(answer, home):
 def test_options_are_saved_and_survive_a_reinstall():
     run_fonn("install", "codex", "--mode", "observe", "--rewrite", stdin="y\n")
     assert b"already installed" in run_fonn("install", "codex").stdout
-    assert (settings.load().mode, settings.load().rewrite) == ("observe", ("codex",))
+    assert (load_settings().mode, load_settings().rewrite) == ("observe", ("codex",))
     run_fonn("uninstall", "codex", "--yes")
-    assert settings.load().rewrite == ()
+    assert load_settings().rewrite == ()
 
 
 def test_a_bare_install_offers_each_agent_that_is_present(home):

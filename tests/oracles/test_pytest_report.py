@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from support import dry_run, squeezed
 
-from fonn import cleanup
+from fonn.engine import cleanup
 
 AWKWARD = [
     "plain",

@@ -5,9 +5,9 @@ import time
 
 from support import NOISY, ROOT, run_fonn
 
-from fonn import archiving
-from fonn.observation import Observation
-from fonn.pipeline import decide
+from fonn.engine import archiving
+from fonn.engine.observation import Observation
+from fonn.engine.pipeline import decide
 from fonn.settings import Settings
 from fonn.store.record import Record, new_id
 

@@ -17,11 +17,12 @@ from reports.making import (
 )
 from support import FONN, NOISY, ROOT, run_fonn, write_config
 
-from fonn import launcher, pipeline
-from fonn.observation import Observation
+from fonn.engine import pipeline
+from fonn.engine.observation import Observation
+from fonn.hosts.shared.calls import Call
 from fonn.reports.audit import Audit, command_name
-from fonn.reports.calls import Call
 from fonn.settings import Settings
+from fonn.system import launcher
 
 LOG = (ROOT / "fonn" / "samples" / "log.txt").read_text(encoding="utf-8")
 PROSE = "".join(f"{'word ' * (number % 7)}{'z' * number}\n" for number in range(90))

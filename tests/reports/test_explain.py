@@ -4,7 +4,7 @@ import pytest
 from reports.making import CONTROLS, PYTEST, archived, files_under, is_inert, json_report, report
 from support import NOISY, run_fonn, write_config
 
-from fonn import archiving
+from fonn.engine import archiving
 
 CHECKS = ["mode", "plain text", "not already filtered", "length", "recognised", "safe reduction", "minimum saving"]
 

@@ -3,7 +3,7 @@ import time
 from reports.making import CONTROLS, is_inert, json_report, report, stored
 from support import NOISY, footer_id, run_fonn
 
-from fonn import archiving
+from fonn.engine import archiving
 
 
 def figures(rows, key, *names):

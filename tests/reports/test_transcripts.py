@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 from reports.making import PYTEST, as_lines, claude_call, codex_execution, codex_row, write_rows
 from support import NOISY, run_fonn
 
-from fonn import launcher, limits
+from fonn import limits
+from fonn.hosts.shared.calls import NEEDS_REWRITE, ONLY_A_PART
 from fonn.reports.audit import Audit, replay
-from fonn.reports.calls import NEEDS_REWRITE, ONLY_A_PART
 from fonn.reports.transcripts import Transcripts
 from fonn.settings import Settings
+from fonn.system import launcher
 
 RECORDED = Path(__file__).with_name("transcripts")
 ROWS = claude_call("make größe", "größe\u2028\n" + NOISY)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import NOISY, footer_id
 
-from fonn import archiving
+from fonn.engine import archiving
 from fonn.run import held_output
 from fonn.run.held_output import HeldOutput
 from fonn.settings import Settings

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 from support import FONN, NOISY, footer_id, run_fonn, write_config
 
-from fonn import archiving, paths
+from fonn import paths
+from fonn.engine import archiving
 from fonn.store import spool
 
 PRINT_NOISE = f"import os, signal, sys, time\nprint({NOISY!r}, end='', flush=True)\n"

@@ -9,12 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from fonn import archiving, errorlog, paths
+from fonn import paths
+from fonn.engine import archiving
 from fonn.settings import Settings
 from fonn.store import connection, schema
 from fonn.store.archive import Archive, RemovedError
 from fonn.store.compression import pack
 from fonn.store.record import ArchiveError, Record, new_id, to_bytes
+from fonn.system import errorlog
 
 RELEASED = Path(__file__).parent / "released"
 

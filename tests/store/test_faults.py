@@ -14,19 +14,22 @@ from pathlib import Path
 import pytest
 from support import FONN, NOISY, footer_id, run_fonn
 
-from fonn import archiving, deadline, dispatcher, errorlog, hosts, launcher, limits, paths
-from fonn.adapters import identical
-from fonn.filtering import filtered
-from fonn.observation import Observation
+from fonn import hosts, limits, paths
+from fonn.adapters.generic import identical
+from fonn.engine import archiving
+from fonn.engine.filtering import filtered
+from fonn.engine.observation import Observation
+from fonn.hosts import dispatcher
 from fonn.settings import Settings
 from fonn.store import connection
 from fonn.store.record import Record, new_id
+from fonn.system import deadline, errorlog, launcher
 
 CLAUDE = hosts.load("claude")
 # For each line "N FOLDER", a child dies by `kill -9` just before its Nth SQL statement, with pages half written.
 DYING_WRITER = """
 import os, random, signal, sqlite3, sys
-from fonn import archiving
+from fonn.engine import archiving
 from fonn.settings import Settings
 from fonn.store.record import Record, new_id
 

@@ -6,7 +6,8 @@ from reports.making import PYTEST, archived, files_under, json_report, stored
 from support import NOISY, ROOT, run_fonn, write_config
 from ui.serving import serving
 
-from fonn import archiving, limits
+from fonn import limits
+from fonn.engine import archiving
 from fonn.ui import api
 from fonn.ui.server import Server
 

@@ -1,0 +1,1 @@
+"""Folds that need no knowledge of the tool."""

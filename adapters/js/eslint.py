@@ -1,0 +1,45 @@
+"""ESLint's default format, stylish: a file's name, then a padded row for each problem."""
+
+from __future__ import annotations
+
+import re
+
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
+from fonn.adapters.shared.layout import has_own_spacing
+
+_ROW = re.compile(r"  +(\d+:\d+) +(error|warning)  +(\S.*)").match
+_RULE = re.compile(r"[@\w/.-]+").fullmatch
+_SUMMARY = re.compile(r"✖ \d+ problems? \(|  \d+ errors? and \d+ warnings? potentially fixable").match
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    found: list[Diagnostic] = []
+    files: list[int] = []
+    for index, line in enumerate(lines):
+        if line.startswith("  ") and (row := _ROW(line)):
+            if index and lines[index - 1][:1].strip() and (index == 1 or not lines[index - 2]):
+                files.append(index - 1)
+            found.append(one := _problem(index, row))
+            one.headline = files[-1:] + one.headline
+            if one.code and not has_own_spacing(one.says[0]):
+                marks.padding(index, index + 1, gaps=True)
+    if found:
+        rank_summary(marks, lines, _SUMMARY)
+        mark_diagnostics(marks, lines, found, _ROW)
+        # A row's location means nothing without its file.
+        for index in files:
+            marks.rank(Tier.MESSAGE, (index,))
+
+
+def _problem(index: int, row: re.Match[str]) -> Diagnostic:
+    place, severity, text = row.groups()
+    message, _, rule = text.rstrip().rpartition("  ")
+    if message and _RULE(rule):
+        one = Diagnostic(index, place, severity, message.rstrip(), rule)
+        one.says.append(rule)
+    else:
+        # With no rule at its end, the message may go on over more lines, so it is never taken for a repeat.
+        one = Diagnostic(index, place, severity, text)
+        one.says.append(f"row {index}")
+    return one

@@ -1,0 +1,133 @@
+"""What the JavaScript runners' failures share: a header, then one or more printed errors."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from fonn.adapters.js.js_frames import Stack, fold_context, is_frame, is_library, place_of, raising_frame, stacks
+from fonn.adapters.marks import Grammar, Lines, Marks
+from fonn.adapters.shared.failures import Failure, Role, mark_failures
+from fonn.adapters.shared.layout import with_text
+from fonn.adapters.shared.rows import is_blank
+
+# A compared value or a changed row, but not a diff's legend.
+_COMPARED = re.compile(r" *+(?:(?:Expected|Received)[\w ]{0,20}: |[-+](?! (?:[Ee]xpected|Received|Snapshot|actual)\b))")
+_COMPARED_IN_HEADLINE = 4
+_LINES_AFTER_A_CUT = 2
+_Trail = list[tuple[range, int]]
+"""Frames, each with a number that stands for the message and all the frames up to it."""
+
+
+class Report:
+    """One run's failures. Those with one message share the frames that their stacks begin with."""
+
+    def __init__(self, marks: Marks, lines: Lines) -> None:
+        self._marks = marks
+        self._lines = lines
+        self._failures: list[tuple[Failure, _Trail]] = []
+        self._paths: dict[tuple[object, str], int] = {}
+        self._advice: dict[str, int] = {}
+
+    def add(self, failure: Failure, start: int, stop: int, frame_rows: Grammar = is_frame) -> None:
+        """Read the errors that lines `start` to `stop` of a failure hold."""
+        lines = self._lines
+        errors = list(stacks(lines, start, stop, frame_rows))
+        self._locate(failure, errors)
+        trail: _Trail = []
+        # Where `head` cut the output, the source after the last error is all that shows of the next test.
+        is_cut = len(lines) - stop <= _LINES_AFTER_A_CUT
+        for error in errors:
+            fold_context(self._marks, lines, error, frame_rows, keep_source=is_cut)
+            message, importers = _without_require_stack(lines, error.message)
+            failure.add(Role.MESSAGE, message.start, message.stop)
+            for code in error.code:
+                failure.add(Role.SOURCE, code.start, code.stop)
+            text = "\n".join(lines[message.start : message.stop])
+            trail += self._trail(text, [range(index, index + 1) for index in importers])
+            trail += self._trail(text, _calls(lines, error.frames))
+        self._failures.append((failure, trail))
+
+    def advice(self, start: int, stop: int) -> None:
+        """Fold the runner's help text where it was already shown."""
+        first = self._advice.setdefault("\n".join(self._lines[start:stop]), start)
+        if first != start:
+            self._marks.repeat(start, stop, first, "same advice as above")
+
+    def mark(self) -> None:
+        self.share_frames()
+        mark_failures(self._marks, self._lines, [failure for failure, _ in self._failures])
+
+    def share_frames(self) -> None:
+        """Make parts of the frames that failures have in common, once all have been added."""
+        users = Counter(path for _, trail in self._failures for _, path in trail)
+        for failure, trail in self._failures:
+            for frames, path in trail:
+                if users[path] > 1:
+                    failure.add(Role.FRAMES, frames.start, frames.stop)
+            failure.parts.sort(key=lambda part: part.start)
+
+    def _trail(self, message: str, calls: Sequence[range]) -> _Trail:
+        trail = []
+        path: str | int = message
+        for call in calls:
+            path = self._paths.setdefault((path, "\n".join(self._lines[call.start : call.stop])), len(self._paths))
+            trail.append((call, path))
+        return trail
+
+    def _locate(self, failure: Failure, errors: Sequence[Stack]) -> None:
+        """The outermost of the project's frames is the test's own line; the innermost is part of the cause."""
+        lines = self._lines
+        headline = _headline(lines, errors[0].message)
+        for error in errors:
+            own = [index for index in error.frames if not is_library(lines[index])]
+            if own:
+                failure.locations = (*failure.locations, own[-1])
+                file = place_of(lines[own[-1]]).rpartition(":")[0]
+                in_test = next(index for index in own if place_of(lines[index]).rpartition(":")[0] == file)
+                failure.place = (in_test, place_of(lines[in_test]))
+                headline += own[:1] if len(own) > 1 else ()
+                break
+        failure.headline = headline
+
+
+def short_labels(names: Sequence[str], separator: str) -> list[str]:
+    """How markers refer to these tests: by their own title where it is unique, else by their whole name."""
+    titles = [name.rpartition(separator)[2] for name in names]
+    counts = Counter(titles)
+    return [f'"{title if title and counts[title] == 1 else name}"' for name, title in zip(names, titles, strict=True)]
+
+
+def _headline(lines: Lines, message: range) -> list[int]:
+    """A message's first line often names only the matcher, so the values that follow belong to it."""
+    filled = with_text(lines, message.start, message.stop)
+    compared = list(islice((index for index in filled[1:] if _COMPARED.match(lines[index])), _COMPARED_IN_HEADLINE))
+    return filled[:1] + (compared or filled[1:3])
+
+
+def _without_require_stack(lines: Lines, message: range) -> tuple[range, range]:
+    """Split off the list of importing files, which ends differently for each suite that one missing module breaks."""
+    for index in message[1:3]:
+        if lines[index].strip() == "Require stack:" and not any(map(is_blank, lines[index : message.stop])):
+            return range(message.start, index), range(index, message.stop)
+    return message, range(0)
+
+
+def _calls(lines: Lines, frames: Sequence[int]) -> list[range]:
+    """Each frame that a first failure shows, with the library frames that directly follow it."""
+    return list(_grouped(lines, frames, (frames[0], raising_frame(lines, frames)))) if frames else []
+
+
+def _grouped(lines: Lines, frames: Sequence[int], staying: Sequence[int]) -> Iterator[range]:
+    call = range(0)
+    for index in frames:
+        if index in staying or not is_library(lines[index]):
+            if call:
+                yield call
+            call = range(index, index + 1)
+        elif index == call.stop:
+            call = range(call.start, index + 1)
+    # What follows the last call is the runner's own, and varies with the order of the tests.
+    yield range(call.start, call.start + 1)

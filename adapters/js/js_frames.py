@@ -1,0 +1,108 @@
+"""JavaScript stack frames and code frames, as Node and its test runners print them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from fonn.adapters.marks import Grammar, Lines, Marks
+from fonn.adapters.shared.frames import Frame, fold_library_frames, fold_recursion
+from fonn.adapters.shared.rows import is_blank
+
+# A frame ends in ` {` when the error's own properties follow.
+_POSITION = re.compile(r"(:\d+):\d+\)?(?: \{)?$").search
+_BUILT_IN = re.compile(r"(?:\((?:<anonymous>|native|index \d+)\)|at <anonymous>)(?: \{)?$").search
+_CODE_ROW = re.compile(r" *+(?:> *+)?\d* *+\|").match
+_CARET_ROW = re.compile(r" ++\|\s*+\^+$").match
+_ENDING = 40
+# Source shorter than this costs fewer tokens than its marker.
+_WORTH_A_MARKER = 32
+
+
+def place_of(frame: str) -> str:
+    """The `file:line` that a frame names, or nothing."""
+    position = _POSITION(frame, max(len(frame) - _ENDING, 0))
+    if not position:
+        return ""
+    file = frame[frame.rfind(" ", 0, position.start()) + 1 : position.start()].removeprefix("(")
+    return "" if file.isdigit() else file + position[1]
+
+
+def is_call(line: str) -> bool:
+    """Whether a line ends as a frame does: in a position, or as a built-in function."""
+    return bool(place_of(line) or _BUILT_IN(line, max(len(line) - _ENDING, 0)))
+
+
+def is_frame(line: str) -> bool:
+    """V8's own form, also inside a TAP comment."""
+    return "  at " in line and line.lstrip(" #").startswith("at ") and is_call(line)
+
+
+def is_library(frame: str) -> bool:
+    place = place_of(frame)
+    return not place or place.startswith("node:") or "node_modules/" in frame or "node_modules\\" in frame
+
+
+class Stack:
+    """An error as printed: its message, then frames with perhaps a code frame among them."""
+
+    def __init__(self, start: int) -> None:
+        self.message = range(start, start)
+        self.frames: list[int] = []
+        self.code: list[range] = []
+
+
+def stacks(lines: Lines, start: int, stop: int, frame_rows: Grammar = is_frame) -> Iterator[Stack]:
+    """Split a span into errors. Text after frames, such as a cause, starts the next one."""
+    stack = Stack(start)
+    index = start
+    while index < stop:
+        line, end = lines[index], index + 1
+        if frame_rows(line):
+            stack.frames.append(index)
+        elif not is_blank(line):
+            end, is_code = _code_frame(lines, index, stop)
+            if is_code:
+                stack.code.append(range(index, end))
+            else:
+                if stack.frames or stack.code:
+                    yield stack
+                    stack = Stack(index)
+                stack.message = range(stack.message.start if stack.message else index, end)
+        index = end
+    yield stack
+
+
+def _code_frame(lines: Lines, start: int, stop: int) -> tuple[int, bool]:
+    """Where the numbered rows from `start` end, and whether a caret makes them a code frame and not a table."""
+    end = start
+    while end < stop and _CODE_ROW(lines[end]):
+        end += 1
+    return max(end, start + 1), any(map(_CARET_ROW, lines[start:end]))
+
+
+def raising_frame(lines: Lines, frames: Sequence[int]) -> int:
+    """The innermost frame that names a file: a built-in function such as `JSON.parse` may come before it."""
+    return next((index for index in frames if place_of(lines[index])), frames[0])
+
+
+def fold_context(
+    marks: Marks, lines: Lines, stack: Stack, frame_rows: Grammar = is_frame, *, keep_source: bool = False
+) -> None:
+    """Fold a stack's library frames, and the source after its failing statement."""
+    if stack.frames:
+        frames = {index: Frame(index, index + 1, is_library(lines[index])) for index in stack.frames}
+        fold_library_frames(marks, list(frames.values()), frames[raising_frame(lines, stack.frames)], frame_rows)
+        # A code frame may come between the frames, but not inside a cycle.
+        last_code = stack.code[-1].stop if stack.code else 0
+        fold_recursion(marks, lines, [frame for frame in frames.values() if frame.start >= last_code])
+    for code in () if keep_source else stack.code:
+        caret = next(index for index in code if _CARET_ROW(lines[index]))
+        after = sum(len(line.strip()) for line in lines[caret + 1 : code.stop])
+        if caret > code.start and after > _WORTH_A_MARKER and _ends_its_statement(lines[caret - 1]):
+            marks.context(caret + 1, code.stop, "source", _CODE_ROW, (caret - 1, caret))
+
+
+def _ends_its_statement(source: str) -> bool:
+    closed = sum(map(source.count, "([{")) <= sum(map(source.count, ")]}"))
+    return closed and source.endswith((";", ")"))

@@ -1,0 +1,181 @@
+"""Mocha's spec and dot reporters."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from fonn.adapters.js.js_failures import Report
+from fonn.adapters.js.js_frames import is_frame
+from fonn.adapters.js.js_rows import FAILING, PASSING, PROGRESS, SKIPPED, STAYS, Rows, shrink_coverage
+from fonn.adapters.js.js_workspaces import mark_each_package
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.shared.failures import Failure
+from fonn.adapters.shared.layout import indent
+from fonn.adapters.shared.rows import is_blank, mentions_trouble
+
+_PASSING_TOTAL = re.compile(r"  \d+ passing \(\d+m?[smh]\)$").match
+_OTHER_TOTAL = re.compile(r"  \d+ (?:pending|failing)$").match
+_HEADER = re.compile(r"  (\d{1,9})\) ").match
+_ROW = re.compile(r"(?:  )++(?:([✔✓√])|-|(\d{1,9})\)) ").match
+_DOTS = re.compile(r"  [.․,!]+$").match
+# `node --test` has the same rows, with a finer time.
+_NODE_TIME = re.compile(r"\(\d+\.\d+ms\)$").search
+_PRINTED_VALUE = re.compile(r"=|: |[,;:{\[]$|(?i:debug)|\d\d:\d\d").search
+_MAX_TITLE_LINES = 30
+_Titles = dict[str, set[str]]
+"""The lines of each failure's title, by its number."""
+
+
+class _Summary:
+    """The totals and the failures below a tree. They tell its rows from lines that tests printed in their likeness."""
+
+    def __init__(self, totals: Lines, titles: _Titles) -> None:
+        self._totals = totals
+        self._titles = titles
+
+    def real_signs(self, tree: Lines) -> set[str]:
+        """The signs of passing and skipped rows that occur no more often than the totals count them."""
+        used = Counter(row[1] or "-" for line in tree if (row := _ROW(line)) and not row[2])
+        ticks = [sign for sign, _ in used.most_common() if sign != "-"][:1]
+        limits = {"-": _total(self._totals, "pending"), **dict.fromkeys(ticks, _total(self._totals, "passing"))}
+        return {sign for sign, limit in limits.items() if used[sign] <= limit}
+
+    def details(self, number: str, title: str) -> bool:
+        return title.strip() in self._titles.get(number, ())
+
+
+def _total(totals: Lines, word: str) -> int:
+    return next((int(line.split()[0][:9]) for line in totals if word in line), 0)
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    mark_each_package(marks, lines, _mark_runs)
+
+
+def _mark_runs(marks: Marks, lines: Lines) -> None:
+    start = index = 0
+    while index < len(lines):
+        if not lines[index]:
+            index += 1
+        elif _PASSING_TOTAL(lines[index]):
+            end = index + 1
+            while end < len(lines) and _OTHER_TOTAL(lines[end]):
+                end += 1
+            marks.rank(Tier.SUMMARY, range(index, end))
+            totals = lines[index:end]
+            titles, end = _mark_failures(marks, lines, end, _total(totals, "failing"))
+            _mark_tree(marks, lines, range(_run_start(lines, start, index) or start, index), _Summary(totals, titles))
+            start = index = end
+        elif _is_header_in_fragment(lines, index):
+            start = index = max(_mark_failures(marks, lines, index, None)[1], index + 1)
+        else:
+            index += 1
+    opening = _run_start(lines, start, len(lines))
+    if opening and any(line.startswith("    ") and line.lstrip(" ").startswith("✔ ") for line in lines[opening:]):
+        _mark_tree(marks, lines, range(opening, len(lines)), None)
+    if start:
+        shrink_coverage(marks, lines)
+
+
+def _run_start(lines: Lines, start: int, stop: int) -> int:
+    """A run opens with two empty lines. Zero if there are none."""
+    for index in range(stop - 1, start + 1, -1):
+        if lines[index] and not lines[index - 1] and not lines[index - 2] and indent(lines[index]) == 2:
+            return index
+    return 0
+
+
+def _mark_tree(marks: Marks, lines: Lines, span: range, summary: _Summary | None) -> None:
+    signs = summary.real_signs(lines[span.start : span.stop]) if summary else {"✔"}
+
+    def kind_of(index: int) -> str | None:
+        line = lines[index]
+        if summary and _DOTS(line):
+            return PROGRESS
+        row = _ROW(line)
+        if not row:
+            return None
+        if index > span.start and _is_printed(lines[index - 1], indent(line)):
+            # The row tells which test printed it.
+            return STAYS
+        if row[2]:
+            return FAILING if summary and summary.details(row[2], line[row.end() :]) else STAYS
+        if (row[1] or "-") not in signs or _NODE_TIME(line, len(line) - 24):
+            return STAYS
+        return PASSING if row[1] else SKIPPED
+
+    def is_heading(index: int) -> bool:
+        """Tests print straight into the tree, so a heading must also fit the line before it."""
+        line, before = lines[index], lines[index - 1] if index else ""
+        depth = indent(line)
+        fits = is_blank(before) or (depth > 2 and (indent(before) == depth - 2 or bool(_ROW(before))))
+        return depth >= 2 and fits and not mentions_trouble(line) and not _PRINTED_VALUE(line)
+
+    rows = Rows(lines)
+    rows.hide_tree(span, kind_of, is_heading)
+    if not summary:
+        rows.show_last()
+    rows.fold(marks, lambda line: line.startswith("  "))
+
+
+def _is_printed(line: str, row_depth: int) -> bool:
+    """Whether the line before a row is neither a row nor that row's heading."""
+    return not (is_blank(line) or _ROW(line) or indent(line) == row_depth - 2 > 0)
+
+
+def _is_header_in_fragment(lines: Lines, index: int) -> bool:
+    if not _HEADER(lines[index]) or (index and lines[index - 1]):
+        return False
+    end = _nested_titles_end(lines, index)
+    return lines[end - 1].endswith(":") and any(map(_is_own_frame, lines[end : end + 2 * _MAX_TITLE_LINES]))
+
+
+def _mark_failures(marks: Marks, lines: Lines, start: int, count: int | None) -> tuple[_Titles, int]:
+    """Mark `count` failures from `start` on, or those that a fragment has. Return their titles and their end."""
+    report = Report(marks, lines)
+    titles: _Titles = {}
+    while len(titles) != count:
+        first = next((index for index in range(start, len(lines)) if not is_blank(lines[index])), start)
+        header = _HEADER(lines[first]) if first < len(lines) else None
+        if not header:
+            break
+        body = _title_end(lines, first)
+        start = _body_end(lines, body, f"  {int(header[1]) + 1}) ", is_last=count in (None, len(titles) + 1))
+        failure = Failure(f"{header[1]})", first, start)
+        failure.header = range(first, body)
+        failure.names = [(index, lines[index].strip().removesuffix(":")) for index in failure.header]
+        report.add(failure, body, start, _is_own_frame)
+        titles[header[1]] = {name.removeprefix(f"{header[1]}) ") for _, name in failure.names}
+    report.mark()
+    return titles, start
+
+
+def _is_own_frame(line: str) -> bool:
+    """A frame that a message or a diff quotes is indented otherwise."""
+    return line.startswith("      at ") and is_frame(line)
+
+
+def _nested_titles_end(lines: Lines, start: int) -> int:
+    """Each suite's title is on a line of its own, indented further than the one before."""
+    end = start + 1
+    while end < len(lines) and indent(lines[end]) == 5 + 2 * (end - start):
+        end += 1
+    return end
+
+
+def _title_end(lines: Lines, start: int) -> int:
+    end = _nested_titles_end(lines, start)
+    last = min(end + _MAX_TITLE_LINES, len(lines))
+    return next((index + 1 for index in range(end - 1, last) if lines[index].endswith(":")), end)
+
+
+def _body_end(lines: Lines, start: int, next_header: str, is_last: bool) -> int:
+    """A message can hold anything, so it takes the next header, or the end of the last one's frames, to end it."""
+    has_frames = False
+    for index in range(start, len(lines)):
+        line = lines[index]
+        if line.startswith(next_header) or (is_last and has_frames and is_blank(line)):
+            return index
+        has_frames = _is_own_frame(line)
+    return len(lines)

@@ -1,0 +1,117 @@
+"""The end of a Vitest run: failed suites, failed tests and unhandled errors, each closed by a rule."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from fonn.adapters.js.js_failures import Report, short_labels
+from fonn.adapters.js.js_frames import is_call
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared.failures import Failure
+from fonn.adapters.shared.layout import end_of_text
+from fonn.adapters.shared.rows import is_blank
+
+RULE = "⎯⎯"
+_HEADER = " FAIL  "
+_NUMBERED_RULE = re.compile(r"⎯++\[\d+/\d+\]⎯*$").match
+_UNHANDLED = re.compile(r"⎯++ (?:Unhandled (?:Rejection|Error)|Uncaught Exception) ⎯").match
+_ERROR = re.compile(r"[\w $]{1,60}: ").match
+_MAX_TITLE_LINES = 20
+
+
+class Detail:
+    """One error, under the headers of all the tests that it failed. An unhandled error has a rule for a header."""
+
+    def __init__(self, lines: Lines, start: int, stop: int) -> None:
+        self.start = start
+        self.stop = stop
+        self.names: list[tuple[int, str]] = []
+        self.body = start + 1
+        for index in range(start, stop):
+            if lines[index].startswith(_HEADER):
+                self.names.append((index, lines[index][len(_HEADER) :].lstrip()))
+                self.body = index + 1
+            elif _ERROR(lines[index]):
+                # What came since the last header is the rest of a title with newlines in it.
+                self.body = index
+                break
+            elif not self.names or index - self.body > _MAX_TITLE_LINES or is_frame(lines[index]):
+                break
+
+
+def is_frame(line: str) -> bool:
+    return line.startswith(" ❯ ") and is_call(line)
+
+
+def find_details(lines: Lines, first: int, stop: int) -> Iterator[Detail]:
+    start = -1
+    follows_rule = is_certain = False
+    for index in range(first, stop):
+        line = lines[index]
+        if is_blank(line):
+            continue
+        if start >= 0 and _closes(lines, start, index):
+            yield Detail(lines, start, index)
+            start = -1
+        elif start >= 0 and not is_certain and line.startswith(RULE):
+            # In colour, Jest's rows look like these headers.
+            start = -1
+        if start < 0 and (line.startswith(_HEADER) or _UNHANDLED(line)):
+            start, is_certain = index, follows_rule or line.startswith(RULE)
+        follows_rule = line.startswith(RULE)
+    if start >= 0 and is_certain:
+        yield Detail(lines, start, stop)
+
+
+def _closes(lines: Lines, start: int, index: int) -> bool:
+    if not lines[index].startswith(RULE):
+        return False
+    if lines[start].startswith(_HEADER):
+        return bool(_NUMBERED_RULE(lines[index]))
+    return not any(line.startswith("Serialized Error:") for line in lines[index + 1 : index + 2])
+
+
+def mark_details(marks: Marks, lines: Lines, details: Sequence[Detail]) -> None:
+    report = Report(marks, lines)
+    labels = short_labels([detail.names[0][1] if detail.names else "" for detail in details], " > ")
+    unhandled, first_fold = 0, len(marks.folds)
+    for detail, label in zip(details, labels, strict=True):
+        stop = detail.stop
+        if not detail.names:
+            unhandled += 1
+            label = f"unhandled error {unhandled}"
+            stop = _before_origin(report, lines, detail)
+        failure = Failure(label, detail.start, detail.stop)
+        failure.names = [(index, _rerunnable(name)) for index, name in detail.names]
+        report.add(failure, detail.body, stop, is_frame)
+    report.mark()
+    _fold_closing_rules(marks, lines, details, first_fold)
+
+
+def _fold_closing_rules(marks: Marks, lines: Lines, details: Sequence[Detail], first_fold: int) -> None:
+    """A rule is not worth a marker of its own, but can join the one before it."""
+    rules = {}
+    for detail in details:
+        if detail.names and detail.stop < len(lines) and _NUMBERED_RULE(lines[detail.stop]):
+            rules[end_of_text(lines, detail.start, detail.stop)] = detail
+    for fold in sorted(marks.folds[first_fold:], key=lambda fold: fold.start):
+        if closed := rules.pop(fold.stop, None):
+            marks.context(closed.stop, closed.stop + 1, fold.label, _NUMBERED_RULE, (closed.start,), brief=fold.brief)
+
+
+def _rerunnable(name: str) -> str:
+    """A suite that failed as a whole is printed as `path [ path ]`."""
+    return name.partition(" [ ")[0] if name.endswith(" ]") and " > " not in name else name
+
+
+def _before_origin(report: Report, lines: Lines, detail: Detail) -> int:
+    """Where the notes on an unhandled error's origin begin. They name a test, so only their fixed part folds."""
+    stop = detail.stop
+    for index in range(detail.body, detail.stop):
+        if lines[index].startswith("This error originated in "):
+            stop = min(stop, index)
+            report.advice(index, index + 1)
+        elif lines[index].startswith("- The error was thrown, while Vitest") and stop < index < detail.stop - 1:
+            report.advice(index, index + 2)
+    return stop

@@ -1,0 +1,1 @@
+"""Compilers and build systems for C and C++."""

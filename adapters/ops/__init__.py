@@ -1,0 +1,1 @@
+"""Tools that set up machines and deploy to them."""

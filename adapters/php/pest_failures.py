@@ -1,0 +1,157 @@
+"""Collision's failures: a header, the message, an excerpt of the source and a few numbered frames."""
+
+from __future__ import annotations
+
+import re
+
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.php import php_traces
+from fonn.adapters.php.php_failures import mark_php_failures
+from fonn.adapters.shared.failures import Role
+from fonn.adapters.shared.layout import has_own_spacing
+from fonn.adapters.shared.twins import NamedFailure
+
+SUITE = re.compile(r"   (?:PASS|FAIL|WARN|DEPR|NOTI|RISK|TODO|SKIP)  ([\w\\].*)").match
+TOTALS = re.compile(r"  Tests: {2,4}\d+ [a-z]").match
+
+_HEADER = re.compile(
+    r"   (?:FAILED|DEPRECATED|WARNINGS?|NOTICES?|RISKY|INCOMPLETED?|SKIPPED)  (?=\S)|  • (?=[\w\\]+ > )"
+).match
+_AT = re.compile(r"  at (.+:\d+)").fullmatch
+_SOURCE = re.compile(r"  [➜ ] {1,6}\d+▕").match
+_OLD_TITLE = re.compile(r"   [\w\\]+ ").fullmatch
+
+
+class FailedRow:
+    """A failing test's row in the list of tests. It has the whole name, which the failure's header may cut short."""
+
+    def __init__(self, line: int, suite: str, name: str) -> None:
+        self.line = line
+        self.suite = suite
+        self.name = name
+
+
+def starts_failure(lines: Lines, index: int) -> bool:
+    if not _HEADER(lines[index]):
+        return False
+    return lines[index].startswith(("   FAILED", "  •")) or (index > 0 and _is_rule(lines[index - 1]))
+
+
+def _is_rule(line: str) -> bool:
+    return line.startswith("  ──") and not line.strip("─ ")
+
+
+def mark_report(marks: Marks, lines: Lines, start: int, rows: list[FailedRow]) -> int:
+    """Mark the failures from `start` on. Return the line of the totals, or the number of lines if there is none."""
+    starts, stop = _headers(lines, start)
+    ends = [*starts[1:], stop if stop < len(lines) else _end_of_cut_failure(lines, starts)]
+    failures = [_failure(marks, lines, first, end) for first, end in zip(starts, ends, strict=False)]
+    _name_by_rows(marks, lines, [failure for failure in failures if failure.names], rows)
+    mark_php_failures(marks, lines, failures)
+    return stop
+
+
+def _headers(lines: Lines, start: int) -> tuple[list[int], int]:
+    """A message may quote another run, whose failures and totals are then not this run's."""
+    starts: list[int] = []
+    quotes_run = False
+    for index in range(start, len(lines)):
+        if TOTALS(lines[index]):
+            if not quotes_run:
+                return starts, index
+            quotes_run = False
+        elif SUITE(lines[index]):
+            quotes_run = True
+        elif not quotes_run and starts_failure(lines, index):
+            starts.append(index)
+    return starts, len(lines)
+
+
+def _end_of_cut_failure(lines: Lines, starts: list[int]) -> int:
+    """With no totals, the last failure ends with its excerpt: a later command may have printed the rest."""
+    start = starts[-1] if starts else len(lines)
+    return _excerpt(lines, start, len(lines)).stop or start + 1
+
+
+def _excerpt(lines: Lines, start: int, stop: int) -> range:
+    """The `at FILE:LINE` row and the source below it."""
+    for index in range(start, stop - 1):
+        if _SOURCE(lines[index + 1]) and _AT(lines[index]):
+            return range(index, next((end for end in range(index + 1, stop) if not _SOURCE(lines[end])), stop))
+    return range(0)
+
+
+def _read_header(header: str) -> tuple[str, str]:
+    """`Class > name`, and the rest: the badge before it and the exception's class after it."""
+    column = badge.end() if (badge := _HEADER(header)) else 0
+    before, gap, last = header[column:].rstrip().rpartition("  ")
+    if gap and last.isidentifier() and last[0].isupper():
+        return before.rstrip(), header[:column] + last
+    return header[column:].rstrip(), header[:column]
+
+
+def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> NamedFailure:
+    stop -= stop - 1 > start and _is_rule(lines[stop - 1])
+    title, kind = _read_header(lines[start])
+    name = title.partition(" > ")[2] or title
+    failure = NamedFailure(f'"{name}"', start, stop, name, title.removesuffix(name), kind)
+    if lines[start].startswith(("   FAILED", "  •")):
+        failure.names.append((start, title))
+    if not has_own_spacing(title):
+        marks.padding(start, start + 1, gaps=True)
+    if start and _is_rule(lines[start - 1]):
+        marks.padding(start - 1, start)
+    excerpt = _excerpt(lines, start + 1, stop)
+    if not excerpt:
+        php_traces.describe(marks, lines, failure, start + 1)
+        return failure
+    php_traces.add_text_and_traces(marks, lines, failure, start + 1, excerpt.start)
+    failure.add(Role.FRAMES, excerpt.start, excerpt.start + 1)
+    failure.add(Role.SOURCE, excerpt.start + 1, excerpt.stop)
+    php_traces.add_text_and_traces(marks, lines, failure, excerpt.stop, stop)
+    if failure.place[0] < 0:
+        failure.place = (excerpt.start, lines[excerpt.start].removeprefix("  at "))
+    message = start + 1 + bool(_OLD_TITLE(lines[start + 1]))
+    failure.headline = [*range(start + 1, message), *php_traces.headline(lines, message, excerpt.start), excerpt.start]
+    _fold_far_source(marks, lines, excerpt)
+    return failure
+
+
+def _fold_far_source(marks: Marks, lines: Lines, excerpt: range) -> None:
+    """What follows the failing statement never ran. In a library's file, what precedes it is of no use either."""
+    failing = next((index for index in excerpt if lines[index].startswith("  ➜")), None)
+    if failing is None:
+        return
+    end = next(
+        (index + 1 for index in range(failing, excerpt.stop) if lines[index].rstrip().endswith(";")), excerpt.stop
+    )
+    marks.context(end, excerpt.stop, "source", _SOURCE, (failing,))
+    if lines[excerpt.start].startswith(("  at vendor/", "  at vendor\\")):
+        marks.context(excerpt.start + 1, failing, "source", _SOURCE, (failing,))
+
+
+def _name_by_rows(marks: Marks, lines: Lines, failures: list[NamedFailure], rows: list[FailedRow]) -> None:
+    """Rows and failures come in one order. A row stays, and names its failure, unless the header says as much."""
+    # `tail` cuts off the first rows, `head` the last failures.
+    pairs = list(zip(failures[max(len(failures) - len(rows), 0) :], rows, strict=False))
+    if not all(_is_same_test(failure.names[0][1], row) for failure, row in pairs):
+        pairs = []
+    for failure, row in pairs:
+        if failure.names[0][1].endswith(f" > {row.name}") and not row.name.endswith("…"):
+            marks.context(row.line, row.line + 1, "failing rows", _is_failed_row, (failures[0].start,), 1)
+        else:
+            failure.names, failure.is_listed = [(row.line, row.name)], True
+            failure.label, failure.title = f'"{row.name}"', row.name
+            failure.prefix = f"{row.suite} > " if row.suite else failure.prefix
+    for row in rows[len(pairs) :]:
+        marks.rank(Tier.NAME, (row.line,))
+
+
+def _is_failed_row(line: str) -> bool:
+    return line.startswith("  ⨯ ")
+
+
+def _is_same_test(title: str, row: FailedRow) -> bool:
+    whole = f"{row.suite or title.partition(' > ')[0]} > {row.name}"
+    shared = min(len(whole), len(title)) - 1
+    return title == whole or ("…" in (title[-1:], whole[-1]) and title[:shared] == whole[:shared])

@@ -1,0 +1,31 @@
+"""What Django's test runner says about its databases. Its tests and failures are unittest's."""
+
+from __future__ import annotations
+
+import re
+
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.python.python_rows import fold_chosen
+
+_DATABASE = re.compile(r"(?:Creating|Cloning|Destroying) test database for alias '[^']+'(?: \('[^']*'\))?\.\.\.")
+_MIGRATING = re.compile(
+    r"Operations to perform:|  (?:Synchronize unmigrated apps|Apply all migrations): [\w, ()]*"
+    r"|Synchronizing apps without migrations:|  Creating tables\.\.\.|    Creating table \S+"
+    r"|    Running deferred SQL\.\.\.|Running migrations:|  Applying \w+\.\w+\.\.\. OK|  No migrations to apply\."
+)
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    """The same rows from `manage.py migrate` are what was asked for, so only a test database's fold."""
+    rows = set()
+    setting_up = False
+    for index, line in enumerate(lines):
+        if " test database " in line and _DATABASE.fullmatch(line):
+            setting_up = not line.startswith("Destroying") and "migrate" not in words
+        elif not (setting_up and _MIGRATING.fullmatch(line)):
+            continue
+        # The last row of a run that hangs or dies says what it was doing.
+        is_last = index + 1 == len(lines) or lines[index + 1].startswith("Traceback")
+        if not (is_last and setting_up):
+            rows.add(index)
+    fold_chosen(marks, lines, rows, "test database rows", rows)

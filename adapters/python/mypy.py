@@ -1,0 +1,79 @@
+"""mypy: one line for each error, or wrapped and with source under `--pretty`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared.code_frames import has_bare_frame
+from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
+
+_ROW = re.compile(r"(\S.{0,500}?\.pyi?(?::\d+){0,4}): (error|note):(?: |$)(.*)").match
+_SUMMARY = re.compile(r"Found \d+ errors? in \d+ file|Success: no issues found").match
+_SCOPES = ("In function ", "In member ", "In class ", "At top level:")
+_MAX_WRAPPED = 12
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    found = list(_diagnostics(lines))
+    if found:
+        # A wrapped message's later lines have no shape of their own.
+        wrapped = {lines[index] for one in found for index in one.headline[1:]}
+        mark_diagnostics(marks, lines, found, lambda line: line.startswith("    ") or line in wrapped or _ROW(line))
+        rank_summary(marks, lines, _SUMMARY)
+
+
+def _row(line: str) -> re.Match[str] | None:
+    return _ROW(line) if ": error:" in line or ": note:" in line else None
+
+
+def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
+    heading = -1
+    for index, line in enumerate(lines):
+        if not (row := _row(line)):
+            continue
+        if row[2] == "error":
+            one = _error(lines, index, row[1], row[3])
+            one.heading = heading
+            if index and heading == index - 1:
+                one.start = heading
+            _read_notes(lines, one)
+            yield one
+        elif row[3].startswith(_SCOPES):
+            heading = index
+
+
+def _error(lines: Lines, index: int, place: str, message: str) -> Diagnostic:
+    source = _source_line(lines, index)
+    if source:
+        message = " ".join(" ".join((message, *lines[index + 1 : source])).split())
+    code = message[message.rfind("[") + 1 : -1] if message.endswith("]") else ""
+    one = Diagnostic(index, place, "error", message, code if code.replace("-", "").isalpha() else "")
+    if source:
+        one.headline += range(index + 1, source)
+        one.stop = source + 2
+    return one
+
+
+def _source_line(lines: Lines, head: int) -> int:
+    """Where `--pretty` shows the error's source, or 0."""
+    for index in range(head + 1, min(head + _MAX_WRAPPED, len(lines))):
+        if not lines[index] or _row(lines[index]):
+            break
+        if lines[index].startswith("    "):
+            return index if has_bare_frame(lines, index) else 0
+    return 0
+
+
+def _read_notes(lines: Lines, one: Diagnostic) -> None:
+    """Notes that follow belong to the error, but for the answers to `reveal_type`, which were asked for."""
+    said: list[str] = []
+    stop = one.stop
+    while stop < len(lines) and (row := _row(lines[stop])) and row[2] == "note":
+        if row[3].startswith(("Revealed ", *_SCOPES)):
+            break
+        said.append(row[3] if row[1] == one.place else lines[stop])
+        stop += 1
+    if said:
+        one.add_note(one.stop, stop, "\n".join(said))

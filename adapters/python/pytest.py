@@ -1,0 +1,82 @@
+"""pytest, from version 3 on, with xdist and subtests."""
+
+from __future__ import annotations
+
+import re
+
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.python.pytest_progress import Progress
+from fonn.adapters.python.pytest_sections import Section, Sign, sign_of, split_runs
+
+_FAILING_ROW = re.compile(r"(FAILED|FAIL|ERROR|SUBFAILED[(\[].{0,500}?[)\]](?= \S+::)) (\S.*)")
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    for run in split_runs(lines):
+        _mark_run(marks, lines, run)
+
+
+def _mark_run(marks: Marks, lines: Lines, run: list[Section]) -> None:
+    progress = Progress(lines, run[0]) if run[0].sign is Sign.SESSION else None
+    summary_rows = [row for section in run if section.sign is Sign.SUMMARY for row in _failing_rows(lines, section)]
+    rows = summary_rows or (progress.failing() if progress else [])
+    reports = [section for section in run if section.sign in (Sign.ERRORS, Sign.FAILURES)]
+    failed = _mark_failures(marks, lines, reports, rows, _root(lines, run[0])) if rows or reports else {}
+    finished = run[-1].sign is Sign.TOTALS
+    if progress:
+        named = finished and bool(summary_rows or reports)
+        progress.mark(marks, failed, finished=len(run) > 1 and not _was_stopped(lines, run), failures_named=named)
+        if summary_rows:
+            progress.fold_failing(marks, failed)
+    for section in run:
+        _mark_section(marks, lines, section)
+
+
+def _was_stopped(lines: Lines, run: list[Section]) -> bool:
+    """Whether something other than a count of failures ended the run early, though it may have totals."""
+    if any(section.sign is Sign.STOPPED and "stopping after " not in lines[section.start] for section in run):
+        return True
+    return any(lines[index].startswith("INTERNALERROR> ") for index in range(run[0].start, run[0].stop))
+
+
+def _root(lines: Lines, opening: Section) -> str:
+    rows = (lines[index] for index in range(opening.start, opening.stop) if lines[index].startswith("rootdir: "))
+    return next(rows, "").removeprefix("rootdir: ").partition(", ")[0]
+
+
+def _failing_rows(lines: Lines, section: Section) -> list[tuple[int, str, str]]:
+    rows = ((index, _FAILING_ROW.fullmatch(lines[index])) for index in range(section.start, section.stop))
+    return [(index, row[1], row[2]) for index, row in rows if row]
+
+
+def _mark_failures(
+    marks: Marks, lines: Lines, reports: list[Section], rows: list[tuple[int, str, str]], root: str
+) -> dict[str, int]:
+    from fonn.adapters.python.pytest_failures import Failures
+
+    failures = Failures(marks, lines, root)
+    for section in reports:
+        failures.read(section)
+    failed = failures.name(rows)
+    failures.mark()
+    if not reports:
+        # With `--tb=no`, these rows are all that tells one cause from another.
+        for line in {text.partition(" - ")[2]: line for line, _, text in reversed(rows) if " - " in text}.values():
+            marks.rank(Tier.MESSAGE, (line,))
+    return failed
+
+
+def _mark_section(marks: Marks, lines: Lines, section: Section) -> None:
+    if section.start < section.stop and sign_of(lines[section.start]):
+        marks.padding(section.start, section.start + 1)
+    if section.sign is not Sign.SESSION:
+        for index, _ in section.headers:
+            marks.padding(index, index + 1)
+    if section.sign in (Sign.TOTALS, Sign.STOPPED):
+        marks.rank(Tier.SUMMARY, (section.start,))
+    elif section.sign is Sign.WARNINGS:
+        from fonn.adapters.python.pytest_warnings import mark_warnings
+
+        mark_warnings(marks, lines, section)
+    elif section.sign is Sign.NOT_FAILURES:
+        marks.claim(section.start, section.stop)

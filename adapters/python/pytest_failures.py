@@ -1,0 +1,219 @@
+"""pytest's FAILURES and ERRORS sections, and the rows that give each failure its whole name."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.python import pytest_traceback, python_frames
+from fonn.adapters.python.pytest_sections import Section, Sign, sign_of, title
+from fonn.adapters.python.pytest_twins import TitledFailure, fold_twins
+from fonn.adapters.shared.failures import Failure, Role, mark_failures
+from fonn.adapters.shared.layout import with_text
+
+_WORKER = re.compile(r"\[gw\d+\] \w+ -- Python \d\S* \S+")
+_PLACE = re.compile(r"(\S+:\d+): \S")
+_ERROR_TITLES = ("ERROR at setup of ", "ERROR at teardown of ", "ERROR at call of ", "ERROR collecting ")
+
+
+class Failures:
+    """One run's failures."""
+
+    def __init__(self, marks: Marks, lines: Lines, root: str) -> None:
+        self._marks = marks
+        self._root = root
+        self._lines = lines
+        self._failures: list[Failure] = []
+        self._frames_by_message: dict[str, dict[str, int]] = {}
+        self._has_hint = False
+        self._unnamed: dict[tuple[bool, str], list[Failure]] = {}
+
+    def read(self, section: Section) -> None:
+        headers = [index for index, sign in section.headers if sign is Sign.HEADER]
+        outputs: dict[int, list[int]] = {}
+        header = -1
+        for index, sign in section.headers:
+            if sign is Sign.HEADER:
+                header = index
+            else:
+                outputs.setdefault(header, []).append(index)
+        for index in range(section.start, section.stop):
+            if pytest_traceback.is_separator(self._lines[index]):
+                self._marks.padding(index, index + 1)
+        first = headers[0] if headers else section.stop
+        if sign_of(self._lines[section.start]) is section.sign:
+            self._failures += _one_liners(self._marks, self._lines, section.start + 1, first)
+        else:
+            self._read_cut_failure(section.start, first, outputs.get(-1, []))
+        for start, stop in pairwise([*headers, section.stop]):
+            self._read_failure(start, stop, outputs.get(start, []))
+
+    def _read_cut_failure(self, start: int, stop: int, outputs: list[int]) -> None:
+        """The end of a failure whose header `tail` cut off. An earlier command's output may come before it."""
+        end = outputs[0] if outputs else stop
+        chain = pytest_traceback.read_chain(self._lines, start, end)
+        if chain:
+            start = chain[0][0].start = pytest_traceback.recognised_start(self._lines, chain[0][0])
+            failure = Failure("the first failure", start, stop)
+            failure.header = ()
+            self._read_entries(failure, chain, start)
+            self._add(failure, outputs)
+        else:
+            self._marks.claim(end, stop)
+
+    def _read_failure(self, start: int, stop: int, outputs: list[int]) -> None:
+        lines = self._lines
+        heading = title(lines[start])
+        name = next((heading.removeprefix(lead) for lead in _ERROR_TITLES if heading.startswith(lead)), heading)
+        failure = TitledFailure(name, start, stop, heading.removesuffix(name))
+        end = outputs[0] if outputs else stop
+        self._pass_notes(failure, end)
+        self._read_report(failure, end)
+        self._add(failure, outputs)
+        self._unnamed.setdefault((name != heading, name.removeprefix("[doctest] ")), []).append(failure)
+
+    def _add(self, failure: Failure, outputs: list[int]) -> None:
+        for first, last in pairwise([*outputs, failure.stop]):
+            failure.add(Role.OUTPUT, first, last)
+        self._failures.append(failure)
+
+    def _pass_notes(self, failure: TitledFailure, stop: int) -> None:
+        marks, lines, start = self._marks, self._lines, failure.body
+        if start < stop and _WORKER.fullmatch(lines[start]):
+            marks.context(start, start + 1, "worker", _WORKER.fullmatch, (failure.start,))
+            start += 1
+        if start + 2 < stop and _is_import_hint(lines[start]) and _is_import_hint(lines[start + 1]):
+            if self._has_hint:
+                marks.context(start, start + 2, "hint", _is_import_hint, (failure.start,))
+            self._has_hint = True
+            start += 2
+        failure.body = start
+
+    def _read_report(self, failure: TitledFailure, stop: int) -> None:
+        marks, lines, start = self._marks, self._lines, failure.body
+        if chain := pytest_traceback.read_chain(lines, start, stop):
+            self._read_entries(failure, chain, start)
+            failure.arguments, failure.call = pytest_traceback.own_lines(lines, chain)
+        elif not python_frames.read_failure(marks, lines, failure, start, stop):
+            _describe_plain(failure, lines, start, stop)
+
+    def _read_entries(self, failure: Failure, chain: list[list[pytest_traceback.Entry]], start: int) -> None:
+        pytest_traceback.describe(failure, self._lines, chain, start)
+        message = "\n".join(self._lines[index] for index in chain[-1][-1].message)
+        is_repeat = message in self._frames_by_message
+        pytest_traceback.fold_context(self._marks, self._lines, chain, self._root, is_repeat=is_repeat)
+        shown = self._frames_by_message.setdefault(message, {})
+        pytest_traceback.fold_known_frames(self._marks, self._lines, chain[-1], shown)
+
+    def name(self, rows: list[tuple[int, str, str]]) -> dict[str, int]:
+        """Give failures their ids from rows of (line, outcome, text that starts with an id), and return each id's line.
+
+        A header has only the test's own name, so tests of one name are matched from the end, where `tail` cuts least.
+        """
+        ids = {}
+        for line, outcome, text in reversed(rows):
+            subtest = outcome.removeprefix("SUBFAILED").strip() if outcome.startswith("SUB") else ""
+            for test_id in _possible_ids(text):
+                waiting = self._unnamed.get((outcome == "ERROR", f"{_heading(test_id)} {subtest}".removesuffix(" ")))
+                if waiting:
+                    failure = waiting.pop()
+                    failure.names.append((line, f"{outcome} {test_id}" if subtest else test_id))
+                    self._fold_echo(line, failure)
+                    # Under a budget, a marker that has the name with its cause and place says more than the row.
+                    self._marks.claim(line, line + 1)
+                    self._marks.rank(Tier.TOLD, (line,))
+                    break
+            else:
+                test_id = _longest_id(text)
+                self._marks.quote(line, f"{outcome} {test_id}" if subtest else test_id)
+            ids[test_id] = line
+        return ids
+
+    def _fold_echo(self, row: int, failure: Failure) -> None:
+        """With `-vv`, or on CI, a summary row goes on with the whole of a message that was just shown."""
+        lines = self._lines
+        if row < failure.stop:
+            return
+        messages = (lines[part.start : part.stop] for part in failure.parts if part.role is Role.MESSAGE)
+        shown = {text.strip() for message in messages for line in message for text in (line, line.removeprefix("E "))}
+        stop = row + 1
+        while stop < len(lines) and lines[stop].strip() in shown and not lines[stop].startswith(("FAILED ", "ERROR ")):
+            stop += 1
+        self._marks.context(row + 1, stop, "message as above", lambda line: line.strip() in shown, (row,))
+
+    def mark(self) -> None:
+        uses = Counter(failure.label for failure in self._failures)
+        for failure in self._failures:
+            if not failure.names:
+                failure.names = [(line, failure.label) for line in failure.header]
+            elif uses[failure.label] > 1:
+                failure.label = failure.names[0][1]
+        fold_twins(
+            self._marks, self._lines, [failure for failure in self._failures if isinstance(failure, TitledFailure)]
+        )
+        mark_failures(self._marks, self._lines, self._failures)
+
+
+def _is_import_hint(line: str) -> bool:
+    return line.startswith(("ImportError while importing test module '", "Hint: make sure your test modules"))
+
+
+def _one_liners(marks: Marks, lines: Lines, start: int, stop: int) -> Iterator[Failure]:
+    """`--tb=line` prints no headers. Each failure ends in its place and message, which until pytest 9 is all."""
+    seen = set()
+    latest = range(0)
+    for index in range(start, stop):
+        if place := _PLACE.match(lines[index]):
+            if lines[start : index + 1] == lines[latest.start : latest.stop]:
+                marks.repeat(start, index + 1, latest.start, "more identical failures", count=1)
+                marks.claim(start, index + 1)
+                start = index + 1
+                continue
+            latest = range(start, index + 1)
+            if start < index:
+                failure = Failure(place[1].rpartition("/")[2], start, index + 1)
+                failure.header, failure.headline = (), (index,)
+                failure.add(Role.MESSAGE, start, index)
+                yield failure
+            elif lines[index] not in seen:
+                seen.add(lines[index])
+                marks.rank(Tier.MESSAGE, (index,))
+            start = index + 1
+
+
+def _describe_plain(failure: Failure, lines: Lines, start: int, stop: int) -> None:
+    """A report with no frames: a doctest's, a strict xfail's or a plugin's."""
+    text = with_text(lines, start, stop)
+    if text and (place := _PLACE.match(lines[text[-1]])):
+        failure.locations = (text[-1],)
+        failure.place = (text[-1], place[1])
+    expected = [index for index in text if lines[index].startswith(("Expected", "UNEXPECTED EXCEPTION"))]
+    failure.headline = [index for index in text if index >= expected[0]][:4] if expected else text[:1]
+    failure.add(Role.MESSAGE, start, stop)
+
+
+def _possible_ids(text: str) -> Iterator[str]:
+    """A summary row is `ID - message`, and both may hold ` - `."""
+    end = -1
+    for _ in range(20):
+        end = text.find(" - ", end + 1)
+        if end < 0:
+            break
+        yield text[:end]
+    yield text
+
+
+def _longest_id(text: str) -> str:
+    """With no header to tell where parameters end, too much is better than a name that reruns nothing."""
+    first, *others = _possible_ids(text)
+    return next((later for later in reversed(others) if later.endswith("]")), first) if "[" in first else first
+
+
+def _heading(test_id: str) -> str:
+    """How a header spells `path::Class::test[parameters]`."""
+    path, _, inside = test_id.partition("::")
+    name, bracket, parameters = inside.partition("[")
+    return name.replace("::()", "").replace("::", ".") + bracket + parameters if inside else path

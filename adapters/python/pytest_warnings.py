@@ -1,0 +1,74 @@
+"""pytest's warnings summary: groups of tests, each followed by the warning that they gave."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.python.pytest_sections import DOCS_LINK, Section, Sign, sign_of
+from fonn.adapters.python.python_paths import is_library
+from fonn.adapters.shared.rows import is_blank
+
+_WARNING = re.compile(r"  (\S.{0,1000}?:\d+): (\w+: .*)")
+_ORIGIN = re.compile(r"[^\s:]+(?:::\S.*|:\d+|(?::\d+)?: \d+ (?:tests? with )?warnings?|\.py)")
+
+
+def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
+    """Each distinct warning stays whole, with one test. In the project's files, so does each place that gives it."""
+    first_with: dict[tuple[str, ...], int] = {}
+    shown: set[str] = set()
+    above = -1
+    for origins, index, stop in _groups(
+        lines, section.start + (sign_of(lines[section.start]) is Sign.WARNINGS), section.stop
+    ):
+        warning = _WARNING.fullmatch(lines[index])
+        if not warning:
+            above = -1
+            continue
+        has_source = stop - index > 1 and lines[stop - 1].startswith("    ")
+        first = first_with.setdefault((warning[2], *lines[index + 1 : stop - has_source]), index)
+        if first == index:
+            label = _further_origins(lines[origins:index])
+            marks.context(origins + 1, index, label, _ORIGIN.fullmatch, (index,), index - origins - 1)
+            marks.rank(Tier.EXAMPLE, (index,))
+            above = first
+        elif lines[index] in shown or is_library(warning[1]):
+            marks.context(origins, stop, "repeated warnings", _is_group_row, (first,), 1)
+            # After another warning, even a folded one, "also at" could mean either.
+            above = above if first == above else -1
+        elif first == above:
+            marks.context(origins, stop, f"also at {warning[1]}", _is_group_row, (first,))
+        else:
+            marks.context(origins, index, "tests that warned", _ORIGIN.fullmatch, (index,))
+            label = "source" if stop - index == 1 + has_source else "rest as above"
+            marks.context(index + 1, stop, label, _is_group_row, (first,))
+            above = first
+        shown.add(lines[index])
+        marks.claim(origins, stop)
+
+
+def _further_origins(rows: Lines) -> str:
+    """A test or a place has a row for each time that it warned."""
+    if len(set(rows)) < len(rows):
+        return "more times"
+    return "more tests" if "::" in rows[-1] else "more places"
+
+
+def _is_group_row(line: str) -> bool:
+    return line.startswith("  ") or _ORIGIN.fullmatch(line) is not None
+
+
+def _groups(lines: Lines, index: int, end: int) -> Iterator[tuple[int, int, int]]:
+    """Where each group starts, where its warning starts, and where that ends."""
+    while index < end and not lines[index].startswith(DOCS_LINK):
+        origins = index
+        while index < end and _ORIGIN.fullmatch(lines[index]):
+            index += 1
+        warning = stop = index
+        while index < end and lines[index].startswith("  "):
+            index += 1
+            stop = stop if is_blank(lines[index - 1]) else index
+        if origins < warning < stop:
+            yield origins, warning, stop
+        index = max(index, origins + 1)

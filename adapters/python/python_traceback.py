@@ -1,0 +1,29 @@
+"""Python tracebacks outside a test runner's report: in a script's output, a build or a log."""
+
+from __future__ import annotations
+
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.python.python_frames import Traceback, fold_frames, tracebacks
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    first_with_text: dict[tuple[str, ...], Traceback] = {}
+    last_with_message: dict[str, Traceback] = {}
+    for traceback in tracebacks(lines, 0, len(lines)):
+        if traceback.has_message(lines, len(lines)):
+            first = first_with_text.setdefault(tuple(lines[traceback.start : traceback.stop + 1]), traceback)
+            message = lines[traceback.stop]
+            if first is traceback:
+                _rank(marks, traceback, is_new=message not in last_with_message)
+            # The message stays and says which traceback this is, unless another had that message since.
+            elif last_with_message[message] is first:
+                marks.repeat(traceback.start, traceback.stop, first.start, "same traceback as this error had above")
+            last_with_message[message] = first
+        fold_frames(marks, lines, traceback)
+
+
+def _rank(marks: Marks, traceback: Traceback, *, is_new: bool) -> None:
+    if is_new:
+        own = traceback.own_frames()[-1:]
+        marks.rank(Tier.MESSAGE, sorted({*(frame.start for frame in (*own, traceback.frames[-1])), traceback.stop}))
+    marks.rank(Tier.EXAMPLE, range(traceback.start, traceback.stop + 1))

@@ -1,0 +1,84 @@
+"""ruff check: the full format, new and old, and the concise one, which is also flake8's."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared import code_frames
+from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
+
+_RULE = r"([A-Z]{1,5}\d{3,4}(?= )|[a-z]+(?:-[a-z0-9]+){1,12}(?=: )):? (.*)"
+_HEAD = re.compile(_RULE).match
+_CONCISE = re.compile(r"(\S.{0,500}?\.(?:pyi?|ipynb:cell \d+):\d+:\d+): " + _RULE).match
+_SUMMARY = re.compile(r"Found \d+ errors?(?:\.| \(\d+ fixed)|\[\*\] \d+ fixable|No fixes available").match
+_MIN_FAR_SOURCE = 60
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    found = list(_diagnostics(lines))
+    if found:
+        mark_diagnostics(marks, lines, found, _is_row)
+        rank_summary(marks, lines, _SUMMARY)
+
+
+def _is_row(line: str) -> bool:
+    return code_frames.is_body_row(line) or bool(_HEAD(line) or _CONCISE(line))
+
+
+def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
+    seen_rules: set[str] = set()
+    reach = 0
+    for index, line in enumerate(lines):
+        if index >= reach and line and (one := _opening(lines, index)):
+            one.says.append(one.code)
+            if one.stop < len(lines) and code_frames.GUTTER(lines[one.stop]):
+                _read_body(lines, one, one.code in seen_rules)
+            seen_rules.add(one.code)
+            reach = one.stop
+            yield one
+
+
+def _opening(lines: Lines, index: int) -> Diagnostic | None:
+    line = lines[index]
+    if "py" in line and ": " in line and (concise := _CONCISE(line)):
+        return Diagnostic(index, concise[1], "error", concise[3], concise[2])
+    if index + 1 < len(lines) and (arrow := code_frames.ARROW(lines[index + 1])) and (head := _HEAD(line)):
+        one = Diagnostic(index, arrow[1], "error", head[2], head[1])
+        one.place_line, one.stop = index + 1, index + 2
+        one.headline.append(one.place_line)
+        return one
+    return None
+
+
+def _read_body(lines: Lines, one: Diagnostic, rule_was_shown: bool) -> None:
+    """The first finding of a rule stays whole. Later ones lose the source around their line, and the fix's preview."""
+    frame, *notes = code_frames.read_body(lines, one)
+    one.says += code_frames.said_in(lines, frame)
+    if rule_was_shown:
+        one.asides += [(far.start, far.stop, "source", 0) for far in _needless_source(lines, frame, one.says[0])]
+    for note in notes:
+        said = code_frames.said_in(lines, note)
+        one.says += said
+        if rule_was_shown and len(said) == 1 and len(note) > 1 and lines[note.start].startswith("help: "):
+            one.asides.append((note.start + 1, note.stop, "fix preview", 0))
+        else:
+            one.notes.append((note.start, note.stop, code_frames.text_of(lines, note)))
+
+
+def _needless_source(lines: Lines, frame: range, message: str) -> list[range]:
+    """The rows around a single underlined line; or the whole frame, if the message quotes what is underlined."""
+    marked = [index for index in frame if not (row := code_frames.GUTTER(lines[index])) or _is_annotation(row)]
+    if len(marked) != 1 or "_" in lines[marked[0]].partition("^")[0]:
+        return []
+    carets = lines[marked[0]]
+    underlined = lines[marked[0] - 1][carets.find("^") : len(carets)]
+    if carets.endswith("^") and (f"`{underlined}`" in message or f".{underlined}`" in message):
+        return [frame]
+    sides = (range(frame.start, marked[0] - 1), range(marked[0] + 1, frame.stop))
+    return [side for side in sides if sum(len(lines[index]) for index in side) >= _MIN_FAR_SOURCE]
+
+
+def _is_annotation(row: re.Match[str]) -> bool:
+    return not row[1] and row.end() < len(row.string.rstrip())

@@ -1,0 +1,58 @@
+"""SymPy's own runner, `bin/test`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.python import python_frames
+from fonn.adapters.python.python_rows import LAST_ROWS
+from fonn.adapters.shared.failures import Failure, mark_failures
+from fonn.adapters.shared.rows import fold_rows
+
+_PASSED = re.compile(r"test_\w++ ok")
+_FILE_PASSED = re.compile(r"\S+\.py\[\d+\] [.fsw]++ *+\[OK\]")
+_HEADER = re.compile(r"_* (\S+\.py:\w+) _*")
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    for start, headers, stop in _runs(lines):
+        rows_stop = headers[0] if headers else stop
+        keep_last = 0 if rows_stop < len(lines) else LAST_ROWS
+        fold_rows(marks, lines, start, rows_stop, _PASSED.fullmatch, "ok rows", keep_last)
+        fold_rows(marks, lines, start, rows_stop, _FILE_PASSED.fullmatch, "OK files", keep_last)
+        ends = [*(index - _is_rule(lines[index - 1]) for index in headers[1:]), stop]
+        mark_failures(marks, lines, [_failure(marks, lines, *span) for span in zip(headers, ends, strict=False)])
+        if stop < len(lines):
+            # Long totals wrap.
+            marks.rank(Tier.SUMMARY, range(stop, stop + 1 if "seconds" in lines[stop] else min(stop + 2, len(lines))))
+            marks.padding(stop, stop + 1)
+
+
+def _runs(lines: Lines) -> Iterator[tuple[int, list[int], int]]:
+    """Where each run starts, its failures' headers, and where its totals are."""
+    start = 0
+    headers: list[int] = []
+    for index, line in enumerate(lines):
+        if line.startswith(("_", " ")) and ".py:" in line and _HEADER.fullmatch(line):
+            headers.append(index)
+        elif line.lstrip("=").startswith(" tests finished: "):
+            yield start, headers, index
+            start, headers = index + 1, []
+    yield start, headers, len(lines)
+
+
+def _is_rule(line: str) -> bool:
+    return len(line) > 20 and not line.strip("_")
+
+
+def _failure(marks: Marks, lines: Lines, header: int, stop: int) -> Failure:
+    name = lines[header].strip("_").strip()
+    start = header - (header > 0 and _is_rule(lines[header - 1]))
+    failure = Failure(name.rpartition(":")[2], start, stop)
+    failure.header = (header,)
+    failure.names = [(header, name)]
+    marks.padding(start, header + 1)
+    python_frames.read_failure(marks, lines, failure, header + 1, stop)
+    return failure

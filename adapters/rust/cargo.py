@@ -1,0 +1,60 @@
+"""cargo build, check and clippy: rustc's diagnostics, long or short, and a row for each crate."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared import code_frames
+from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
+from fonn.adapters.shared.rows import fold_rows
+
+_HEAD = re.compile(r"(error|warning)(?:\[(\w+)\])?: (.*)").match
+_SHORT = re.compile(r"(\S{1,500}\.rs:\d+:\d+): (error|warning)(?:\[(\w+)\])?: (.*)").match
+_CRATE = re.compile(
+    r"(?:(?:   Compiling|    Checking| Documenting|  Downloaded| Downloading|       Fresh)"
+    r" [\w-]+ v\d+\.\d+\.\d\S*(?: \(.*\))?| Downloading crates \.\.\.)$"
+).match
+_SUMMARY = re.compile(r"error: (?:could not compile|aborting due)|warning: .{1,200} generated \d|    Finished ").match
+# rustc says why a lint is on only the first time that it fires.
+_LINT_LEVEL = re.compile(
+    r"(?:= )?(?:note: (?:`#\[(?:warn|deny|forbid)\(|`-[WDF] |requested on the command line|the lint level is)"
+    r"|help: to override `)"
+).match
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    summaries = rank_summary(marks, lines, _SUMMARY)
+    end = summaries[-1] if summaries else 0
+    fold_rows(marks, lines, 0, end, _CRATE, "crate progress rows")
+    fold_rows(marks, lines, end, len(lines), _CRATE, "crate progress rows", keep_last=1)
+    mark_diagnostics(marks, lines, list(_diagnostics(lines)), _is_row)
+
+
+def _is_row(line: str) -> bool:
+    return code_frames.is_body_row(line) or bool(_HEAD(line) or _SHORT(line))
+
+
+def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
+    for index, line in enumerate(lines):
+        if line.startswith(("error", "warning")) and (head := _HEAD(line)):
+            if index + 1 < len(lines) and (arrow := code_frames.ARROW(lines[index + 1])):
+                yield _with_body(lines, Diagnostic(index, arrow[1], head[1], head[3], head[2] or ""))
+        elif ".rs:" in line and (short := _SHORT(line)):
+            yield Diagnostic(index, short[1], short[2], short[4], short[3] or "")
+
+
+def _with_body(lines: Lines, one: Diagnostic) -> Diagnostic:
+    one.place_line = one.stop
+    one.stop += 1
+    frame, *notes = code_frames.read_body(lines, one)
+    one.says += [one.code, *code_frames.said_in(lines, frame)]
+    # "mismatched types" means little without the label under the source.
+    labelled = [index for index in frame if "^" in lines[index] and code_frames.said_in(lines, range(index, index + 1))]
+    one.headline += [one.place_line, *labelled[:1]]
+    for note in notes:
+        if not _LINT_LEVEL(lines[note.start].lstrip()):
+            one.says += code_frames.said_in(lines, note)
+        one.notes.append((note.start, note.stop, code_frames.text_of(lines, note)))
+    return one

@@ -1,0 +1,68 @@
+"""What one failing Rust test printed: its output, then each panic with its message and backtrace."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared.failures import Failure, Role
+from fonn.adapters.shared.frames import Frame, fold_library_frames
+
+# Before Rust 1.73 the message came first, in quotes on this line.
+_PANIC = re.compile(r"thread '.{0,500}?' (?:\(\d+\) )?panicked at (?:'.*', )?(\S+:\d+:\d+):?$").match
+_FUNCTION = re.compile(r" +\d+: +(?:0x[0-9a-f]+ - )?(\S.*)").match
+_SOURCE = re.compile(r" {6,}at \S").match
+_LIBRARY_SOURCE = ("/rustc/", "/.cargo/registry/", "/.cargo/git/", "/.rustup/", "/rustlib/", "/sysdeps/", "./nptl/")
+_LIBRARY_FUNCTION = re.compile(r"<?(?:core|std|alloc|test|__rustc)[:\[]|rust_begin_unwind|<unknown>").match
+_HINTS = ("note: run with `RUST_BACKTRACE", "note: Some details are omitted")
+_BACKTRACE = "stack backtrace:"
+
+
+def read_panics(lines: Lines, failure: Failure) -> None:
+    """Describe the failure's parts. With no panic, all that it printed is its message."""
+    start, stop = failure.start + 1, failure.stop
+    panics = [(index, row) for index in range(start, stop) if (row := _panic(lines[index]))]
+    if not panics:
+        failure.add(Role.MESSAGE, start, stop)
+        failure.headline = [index for index in range(start, stop) if lines[index]][-1:]
+        return
+    failure.add(Role.OUTPUT, start, panics[0][0])
+    failure.locations = [index for index, _ in panics]
+    failure.place = (panics[0][0], panics[0][1][1])
+    for panic, end in pairwise([*failure.locations, stop]):
+        after = next((line for line in range(panic + 1, end) if lines[line].startswith((_BACKTRACE, *_HINTS))), end)
+        failure.add(Role.MESSAGE, panic + 1, after)
+        if not failure.headline:
+            failure.headline = [line for line in range(panic + 1, min(panic + 4, after)) if lines[line]] or [panic]
+
+
+def fold_backtraces(marks: Marks, lines: Lines) -> None:
+    shown: dict[str, int] = {}
+    for index, line in enumerate(lines):
+        if line == _BACKTRACE and (frames := _frames(lines, index + 1)):
+            # The panic's own line names the place that raised; the first frames are the panic machinery.
+            fold_library_frames(marks, frames, frames[0], lambda row: _FUNCTION(row) or _SOURCE(row))
+            first = frames[0]
+            earlier = shown.setdefault("\n".join(lines[first.start : first.stop]), first.start)
+            if first.library and earlier != first.start:
+                marks.repeat(first.start, first.stop, earlier, "library frames", count=1)
+        elif line.startswith(_HINTS) and shown.setdefault(line, index) != index:
+            marks.repeat(index, index + 1, shown[line], "same hint")
+
+
+def _panic(line: str) -> re.Match[str] | None:
+    return _PANIC(line[:2000]) if line.startswith("thread '") else None
+
+
+def _frames(lines: Lines, index: int) -> list[Frame]:
+    frames = []
+    while index < len(lines) and (function := _FUNCTION(lines[index])):
+        has_source = index + 1 < len(lines) and _SOURCE(lines[index + 1]) is not None
+        if has_source:
+            library = any(folder in lines[index + 1] for folder in _LIBRARY_SOURCE)
+        else:
+            library = _LIBRARY_FUNCTION(function[1]) is not None
+        frames.append(Frame(index, index + 1 + has_source, library))
+        index = frames[-1].stop
+    return frames

@@ -1,0 +1,1 @@
+"""What formats of several languages share."""

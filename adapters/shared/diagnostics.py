@@ -1,0 +1,193 @@
+"""What compilers and checkers share: a message is shown once, and its repeats shrink to their locations.
+
+A tool's adapter describes each diagnostic as a `Diagnostic`; `mark_diagnostics` folds, claims and ranks them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from fonn.adapters.marks import Grammar, Lines, Marks, Tier
+from fonn.adapters.shared.layout import all_blank
+
+# Locations are dear in tokens, and looking a message up costs the reader effort, so a marker must be clearly shorter.
+_WORTHWHILE = 0.65
+_MARKER_OVERHEAD = 22
+_READS_AS_A_RANGE = re.compile(r"lines? \d")
+
+
+class Diagnostic:
+    """One error or warning, with everything that is printed about it. `place` is its location as printed."""
+
+    def __init__(self, head: int, place: str, severity: str, message: str, code: str = "") -> None:
+        self.start = head
+        self.stop = head + 1
+        self.place = place
+        self.place_line = head
+        self.severity = severity
+        self.code = code
+        self.says = [message]
+        """All that it tells but its location and source. Diagnostics that say the same are repeats."""
+        self.headline = [head]
+        """The lines that give its message and location."""
+        self.heading = -1
+        """The line that names the function it is in, which later diagnostics may share."""
+        self.notes: list[tuple[int, int, str]] = []
+        """Blocks that fold when another diagnostic showed the same text."""
+        self.asides: list[tuple[int, int, str, int]] = []
+        """Blocks that fold even in the first of its kind, each with a label and a count."""
+
+    def add_note(self, start: int, stop: int, text: str) -> None:
+        self.says.append(text)
+        self.notes.append((start, stop, text))
+        self.stop = max(self.stop, stop)
+
+
+def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], rows: Grammar) -> None:
+    """Fold repeats, keep other adapters out, and rank for a budget. `rows` matches any line of a diagnostic."""
+    firsts: dict[tuple[str, ...], Diagnostic] = {}
+    causes = {one: firsts.setdefault((one.severity, *one.says), one) for one in found}
+    folder = _Folder(marks, lines, causes, rows)
+    folder.fold_copies(found)
+    folder.fold_repeats(found)
+    for one in found:
+        marks.claim(one.start, one.stop)
+    # Errors go before warnings, and the first message under each code before the others.
+    openers = {one.code: one for one in reversed(found)}
+    for one in sorted(found, key=lambda one: (one.severity != "error", openers[one.code] is not one)):
+        cause = causes[one]
+        if cause is one:
+            marks.rank(Tier.MESSAGE, one.headline)
+            marks.rank(Tier.EXAMPLE, range(one.start, one.stop))
+        if one.severity == "error":
+            marks.quote(one.place_line, one.place, "" if cause is one else folder.name_in_a_cut(cause))
+
+
+def rank_summary(marks: Marks, lines: Lines, rows: Grammar) -> list[int]:
+    """Rank the tool's totals, and return their lines."""
+    found = [index for index, line in enumerate(lines) if line and rows(line)]
+    for index in found:
+        marks.rank(Tier.SUMMARY, (index,))
+    return found
+
+
+class _Folder:
+    def __init__(self, marks: Marks, lines: Lines, causes: dict[Diagnostic, Diagnostic], rows: Grammar) -> None:
+        self.marks = marks
+        self.lines = lines
+        self.causes = causes
+        self.rows = rows
+        firsts = [one for one, cause in causes.items() if one is cause]
+        self.uses = Counter(name for one in firsts for name in (one.code, one.place, one.says[0]))
+        self.needed_headings = {one.heading for one in firsts}
+        self.copies: set[Diagnostic] = set()
+        self.shown_notes: dict[str, tuple[int, Diagnostic]] = {}
+
+    def fold_copies(self, found: Sequence[Diagnostic]) -> None:
+        """Fold exact copies of the diagnostic just above. Where that one folds as a repeat, its marker covers them."""
+        for previous, one in pairwise(found):
+            if (
+                self.causes[one] is self.causes[previous]
+                and self._is_copy(one, previous)
+                and self._touch(previous, one)
+            ):
+                self.marks.repeat(one.start, one.stop, previous.start, "more identical diagnostics", count=1)
+                if self.causes[previous] is previous or previous in self.copies:
+                    self.copies.add(one)
+
+    def fold_repeats(self, found: Sequence[Diagnostic]) -> None:
+        above: Diagnostic | None = None
+        for run in self._runs([one for one in found if one not in self.copies]):
+            if self.causes[run[0]] is run[0]:
+                self._show(run[0])
+            elif not self._fold_run(run, above):
+                for alike in (list(group) for _, group in groupby(run, self.causes.get)):
+                    if not self._fold_run(alike, above):
+                        for one in alike:
+                            self._show(one)
+                    above = alike[-1]
+            above = run[-1]
+
+    def name_in_a_cut(self, cause: Diagnostic) -> str:
+        """What follows "same error as". Nothing, if no name would single that diagnostic out."""
+        if self._is_known_by_place(cause):
+            return cause.place
+        return f'"{cause.says[0]}"' if self.uses[cause.says[0]] == 1 else ""
+
+    def _is_known_by_place(self, cause: Diagnostic) -> bool:
+        return self.uses[cause.place] == 1 and _names_file(cause.place)
+
+    def _is_copy(self, one: Diagnostic, other: Diagnostic) -> bool:
+        return self.lines[one.start : one.stop] == self.lines[other.start : other.stop]
+
+    def _touch(self, earlier: Diagnostic, later: Diagnostic) -> bool:
+        return all_blank(self.lines, earlier.stop, later.start)
+
+    def _runs(self, found: Sequence[Diagnostic]) -> Iterator[list[Diagnostic]]:
+        """Each first diagnostic alone, and repeats together while only blank lines part them."""
+        run: list[Diagnostic] = []
+        for one in found:
+            is_first = self.causes[one] is one
+            if not is_first and one.heading >= one.start and one.heading in self.needed_headings:
+                one.start = one.heading + 1
+            if run and (is_first or self.causes[run[-1]] is run[-1] or not self._touch(run[-1], one)):
+                yield run
+                run = []
+            run.append(one)
+        if run:
+            yield run
+
+    def _fold_run(self, run: list[Diagnostic], above: Diagnostic | None) -> bool:
+        groups: dict[Diagnostic, list[Diagnostic]] = {}
+        for one in run:
+            groups.setdefault(self.causes[one], []).append(one)
+        names = [self._name(cause) for cause in groups]
+        if not all(names):
+            return False
+        places = [_places(group) for group in groups.values()]
+        label = brief = "; ".join(f"{name} at {place}" for name, place in zip(names, places, strict=True))
+        if len(groups) == 1 and above in groups and self._touch(above, run[0]):
+            brief = f"same {run[0].severity} at {places[0]}"
+        start, stop = run[0].start, run[-1].stop
+        hidden = sum(len(" ".join(line.split())) + 1 for line in self.lines[start:stop])
+        if len(brief) + _MARKER_OVERHEAD > _WORTHWHILE * hidden or _READS_AS_A_RANGE.search(label):
+            return False
+        anchors = (line for cause in groups for line in cause.headline)
+        self.marks.context(start, stop, label, self.rows, anchors, brief=brief)
+        return True
+
+    def _name(self, cause: Diagnostic) -> str:
+        """The plainest words that single out an earlier diagnostic."""
+        if cause.code and self.uses[cause.code] == 1:
+            return f"{cause.code} again"
+        message = cause.says[0]
+        by_place = self._is_known_by_place(cause)
+        if self.uses[message] == 1 and not (by_place and len(message) > len(cause.place) + 20):
+            return f'"{message}" again'
+        return f"same {cause.severity} as {cause.place}" if by_place else ""
+
+    def _show(self, one: Diagnostic) -> None:
+        """Keep a diagnostic, less its asides and the notes that were already shown."""
+        for start, stop, label, count in one.asides:
+            self.marks.context(start, stop, label, self.rows, one.headline, count)
+        for start, stop, text in one.notes:
+            shown, teller = self.shown_notes.setdefault(text, (start, one))
+            if shown == start or not _names_file(teller.place):
+                continue
+            label = f"same note as {teller.place}"
+            if self.lines[start:stop] == self.lines[shown : shown + stop - start]:
+                self.marks.repeat(start, stop, shown, label)
+            else:
+                self.marks.context(start, stop, label, self.rows, (shown, *one.headline))
+
+
+def _names_file(place: str) -> bool:
+    return bool(place.strip("0123456789:"))
+
+
+def _places(group: Sequence[Diagnostic]) -> str:
+    places = dict.fromkeys(one.place for one in group)
+    return (", " if any(" " in place for place in places) else " ").join(places)

@@ -1,0 +1,171 @@
+"""What all test runners share: a cause is shown once, and later failures say which one they repeat.
+
+A runner's adapter describes each failure as a `Failure`; `mark_failures` folds, claims and ranks them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.shared.layout import all_blank, end_of_text
+from fonn.adapters.shared.rows import fold_identical, is_blank
+
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
+
+
+def without_addresses(text: str) -> str:
+    """Object addresses differ between otherwise equal values and tell a reader nothing."""
+    return _ADDRESS.sub("", text) if " at 0x" in text else text
+
+
+class Role(StrEnum):
+    """What a part of a failure is. The value is the word that markers use."""
+
+    MESSAGE = "error"
+    SOURCE = "source"
+    VALUES = "values"
+    FRAMES = "frames"
+    OUTPUT = "output"
+
+
+class Part:
+    __slots__ = ("role", "start", "stop")
+
+    def __init__(self, role: Role, start: int, stop: int) -> None:
+        self.role = role
+        self.start = start
+        self.stop = stop
+
+
+class Failure:
+    """One failing test. Lines that belong to no part, its header and location above all, always stay."""
+
+    def __init__(self, label: str, start: int, stop: int) -> None:
+        self.label = label
+        """How a later failure's marker refers to this one: its printed number, or else its name."""
+        self.start = start
+        self.stop = stop
+        self.parts: list[Part] = []
+        self.header: Sequence[int] = (start,)
+        """The lines that say which test this is."""
+        self.headline: Sequence[int] = ()
+        """The few lines of the message that tell it from other messages."""
+        self.locations: Sequence[int] = ()
+        """The lines that say where it was raised and where in the test. They never fold."""
+        self.names: list[tuple[int, str]] = []
+        """Each whole name that reruns it, and a line (anywhere in the output) that holds that name."""
+        self.place: tuple[int, str] = (-1, "")
+        """The test's own `file:line`, and the line that holds it."""
+
+    def add(self, role: Role, start: int, stop: int) -> None:
+        """Add a block that folds, as a whole, when an earlier failure showed the same. Add them in order."""
+        if start < stop:
+            self.parts.append(Part(role, start, stop))
+
+
+_Key = tuple[Role, str]
+_TELLING = (Role.VALUES, Role.OUTPUT)
+
+
+class _Told:
+    """A failure that has been handled, and where its parts are."""
+
+    def __init__(self, failure: Failure, keyed: Iterable[tuple[_Key, Part]]) -> None:
+        self.failure = failure
+        self.parts = dict(keyed)
+
+
+def mark_failures(marks: Marks, lines: Lines, failures: Iterable[Failure]) -> None:
+    """Fold what earlier failures showed, keep other adapters out, and rank each failure for a budget."""
+    first_with_part: dict[_Key, _Told] = {}
+    first_with_message: dict[tuple[str, ...], Failure] = {}
+    first_with_headline: dict[tuple[str, ...], Failure] = {}
+    previous: _Told | None = None
+    for failure in failures:
+        keyed = [(_key(lines, part, failure), part) for part in _foldable_parts(lines, failure)]
+        message = tuple(text for (role, text), _ in keyed if role is Role.MESSAGE)
+        is_new = not message or first_with_message.setdefault(message, failure) is failure
+        # A failure with a message of its own keeps everything but source that was already shown.
+        repeated = [(key, part) for key, part in keyed if key in first_with_part and not _stays(part, is_new)]
+        for run in _adjacent(lines, repeated):
+            _fold_run(marks, run, first_with_part, previous)
+        has_news = any(part.role in _TELLING and key not in first_with_part for key, part in keyed)
+        if not is_new:
+            marks.rank(Tier.REST if has_news or not failure.names else Tier.TOLD, range(failure.start, failure.stop))
+        previous = _Told(failure, keyed)
+        for key, part in keyed:
+            if first_with_part.setdefault(key, previous) is previous and part.role is Role.OUTPUT:
+                fold_identical(marks, lines, part.start, part.stop)
+        marks.claim(failure.start, failure.stop)
+        headline = tuple(lines[index].strip() for index in failure.headline)
+        _rank(marks, failure, first_with_headline.setdefault(headline, failure) if headline else failure, is_new)
+
+
+def _stays(part: Part, is_new: bool) -> bool:
+    return is_new and part.role is not Role.SOURCE
+
+
+def _foldable_parts(lines: Lines, failure: Failure) -> Iterator[Part]:
+    """The failure's parts, split around its locations and without blank edges."""
+    locations = set(failure.locations)
+    for part in failure.parts:
+        start = part.start
+        for end in [*(index for index in range(part.start, part.stop) if index in locations), part.stop]:
+            stop = end_of_text(lines, start, end)
+            while start < stop and is_blank(lines[start]):
+                start += 1
+            if start < stop:
+                yield Part(part.role, start, stop)
+            start = end + 1
+
+
+def _key(lines: Lines, part: Part, failure: Failure) -> _Key:
+    """Addresses count in a test's own output and in the headline, which is always delivered as printed."""
+    text = "\n".join(lines[part.start : part.stop])
+    if part.role is Role.VALUES:
+        return part.role, without_addresses(text)
+    if part.role is Role.MESSAGE and failure.headline and " at 0x" in text:
+        exact = (lines[index] for index in failure.headline if part.start <= index < part.stop)
+        return part.role, "\n".join((*exact, without_addresses(text)))
+    return part.role, text
+
+
+def _adjacent(lines: Lines, keyed: list[tuple[_Key, Part]]) -> Iterator[list[tuple[_Key, Part]]]:
+    """Group parts with only blank lines between them: each group becomes one marker."""
+    run: list[tuple[_Key, Part]] = []
+    for key, part in keyed:
+        if run and not all_blank(lines, run[-1][1].stop, part.start):
+            yield run
+            run = []
+        run.append((key, part))
+    if run:
+        yield run
+
+
+def _fold_run(
+    marks: Marks, run: list[tuple[_Key, Part]], first_with_part: dict[_Key, _Told], previous: _Told | None
+) -> None:
+    latest = max((first_with_part[key] for key, _ in run), key=lambda told: told.failure.start)
+    if not all(key in latest.parts for key, _ in run):
+        for one in run:
+            _fold_run(marks, [one], first_with_part, previous)
+        return
+    roles = {part.role for _, part in run}
+    what = Role.MESSAGE if Role.MESSAGE in roles else " and ".join(role for role in Role if role in roles)
+    follows = previous is not None and all(key in previous.parts for key, _ in run)
+    label = f"same {what} as {latest.failure.label}"
+    brief = min(label, f"same {what} as previous", key=len) if follows else ""
+    for key, part in run:
+        marks.repeat(part.start, part.stop, first_with_part[key].parts[key].start, label, brief)
+
+
+def _rank(marks: Marks, failure: Failure, cause: Failure, is_new: bool) -> None:
+    if cause is failure:
+        marks.rank(Tier.MESSAGE, (*failure.header, *failure.headline, *failure.locations))
+    if is_new:
+        marks.rank(Tier.EXAMPLE, range(failure.start, failure.stop))
+    for line, name in failure.names:
+        marks.quote(line, name, "" if cause is failure else cause.label, *failure.place, header=failure.header)

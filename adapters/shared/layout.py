@@ -1,0 +1,45 @@
+"""How text is laid out: indentation, blank lines and padding."""
+
+import re
+
+from fonn.adapters.marks import Lines
+from fonn.adapters.shared.rows import is_blank
+
+_SPACING = r"   |\.{4}|([-=_─━═⎯┄])\1{3}"
+
+
+def indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def block_end(lines: Lines, start: int, depth: int) -> int:
+    """Where the lines from `start` stop being indented by `depth`, less the blank ones at the end."""
+    margin = " " * depth
+    end = start
+    for index in range(start, len(lines)):
+        if not is_blank(lines[index]):
+            if not lines[index].startswith(margin):
+                break
+            end = index + 1
+    return end
+
+
+def all_blank(lines: Lines, start: int, stop: int) -> bool:
+    return all(is_blank(lines[index]) for index in range(start, stop))
+
+
+def with_text(lines: Lines, start: int, stop: int) -> list[int]:
+    """The numbers of the span's lines that are not blank."""
+    return [index for index in range(start, stop) if lines[index] and not lines[index].isspace()]
+
+
+def end_of_text(lines: Lines, start: int, stop: int) -> int:
+    """Where the span ends without its last blank lines."""
+    while start < stop and is_blank(lines[stop - 1]):
+        stop -= 1
+    return stop
+
+
+def has_own_spacing(text: str) -> bool:
+    """Whether shrinking the padding of a line that holds this text would change the text too."""
+    return re.search(_SPACING, text) is not None

@@ -1,0 +1,111 @@
+"""What the marker of a cut says of the lines that it stands for. It only ever quotes what they really hold."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from fonn.adapters.marks import Quote
+from fonn.adapters.shared.rows import is_blank
+from fonn.engine.budget.selection import Note, Selection
+from fonn.engine.reduction import Reduction
+
+# After this many refusals in a row, the budget is spent.
+PATIENCE = 60
+
+
+class Quoter:
+    def __init__(self, reduction: Reduction, selection: Selection) -> None:
+        self._reduction = reduction
+        self._selection = selection
+        self.long_line = max(selection.limit // 12, 100)
+        self._quotes = [
+            quote
+            for marks in reduction.marks
+            for quote in marks.quotes
+            if self._holds(quote.line, quote.text) and reduction.claims.allow(marks.adapter, quote.line, quote.line + 1)
+        ]
+        self._by_header = {quote.header[0]: quote for quote in reversed(self._quotes) if quote.header}
+        self._told_names: set[str] = set()
+        self._told_lines: set[int] = set()
+        self._named: list[tuple[Note, Quote]] = []
+        self._excerpts: dict[int, tuple[Note, Note]] = {}
+
+    def _holds(self, line: int, text: str) -> bool:
+        lines = self._reduction.lines
+        return 0 <= line < len(lines) and not is_blank(text) and text in lines[line]
+
+    def message(self, unit: Sequence[int]) -> bool:
+        """Quote a message's lines, under the test's whole name. That saves a marker between each two of them."""
+        quote = self._by_header.get(unit[0])
+        lines = [line for line in unit if line not in self._told_lines and not (quote and line in quote.header)]
+        if not lines or any(len(self._reduction.shown[line]) > self.long_line for line in lines):
+            return False
+        if quote:
+            fits = self._quote_lines(quote.line, lines, quote.text)
+            self._told_names.update([quote.text] * fits)
+            return fits
+        # Each part goes where it stood, so that a file's heading comes before all of that file's messages.
+        parts = ([line for _, line in run] for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0]))
+        return all(self._quote_lines(part[0], part) for part in parts)
+
+    def _quote_lines(self, at: int, lines: Sequence[int], name: str = "") -> bool:
+        texts = filter(None, [name, *(self._reduction.shown[line].strip() for line in lines)])
+        note = Note(at, "quoting", " ⏎ ".join(texts), lines)
+        if self._selection.is_kept(at):
+            return all(map(self._selection.is_kept, lines))
+        fits = self._selection.add_note(note)
+        if fits:
+            self._told_lines.update(lines)
+        return fits
+
+    def names(self) -> int:
+        """Quote each name that is not there yet, and return how many did not fit."""
+        is_there = self._selection.is_kept
+        self._told_names.update(
+            quote.text for quote in self._quotes if is_there(quote.line) or quote.line in self._told_lines
+        )
+        refusals = 0
+        for quote in self._quotes:
+            if quote.text not in self._told_names:
+                note = Note(quote.line, "naming", quote.text)
+                if refusals < PATIENCE and self._selection.add_note(note):
+                    self._told_names.add(quote.text)
+                    self._named.append((note, quote))
+                else:
+                    refusals += 1
+        return refusals
+
+    def causes(self) -> None:
+        self._selection.reword(
+            [(note, f"same error as {quote.cause}", note.text) for note, quote in self._named if quote.cause]
+        )
+
+    def places(self) -> None:
+        last_place = ""
+        for note, quote in self._named:
+            is_news = quote.place != last_place and quote.place not in note.text
+            if is_news and self._holds(quote.place_line, quote.place) and not self._selection.is_kept(quote.place_line):
+                self._selection.reword([(note, note.heading, f"{note.text} at {quote.place}")])
+            last_place = quote.place
+
+    def excerpt(self, line: int) -> bool:
+        """Quote the ends of a very long line. A later step may still keep it whole."""
+        if line in self._excerpts or self._selection.piece(line) != (line, line + 1):
+            return True
+        head, tail = self._ends(line, self.long_line // 2)
+        self._excerpts[line] = Note(line, f"line {line + 1} starts", head), Note(line, f"line {line + 1} ends", tail)
+        return all(map(self._selection.add_note, self._excerpts[line]))
+
+    def widen_excerpts(self) -> None:
+        selection = self._selection
+        lines = [line for line in self._excerpts if not selection.is_kept(line)]
+        length = self.long_line // 2 + (selection.limit - selection.size) // (len(lines) or 1) - 2
+        for line in lines:
+            ends = zip(self._excerpts[line], self._ends(line, length), strict=True)
+            selection.reword([(note, note.heading, end) for note, end in ends])
+
+    def _ends(self, line: int, length: int) -> tuple[str, str]:
+        text = self._reduction.shown[line]
+        length = min(length, len(text))
+        return text[: length * 2 // 3], text[-(length // 3) :]

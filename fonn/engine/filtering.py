@@ -1,0 +1,32 @@
+"""The pipeline as hooks, `fonn filter` and `fonn run` use it: with the archive, a deadline, and failing open."""
+
+from __future__ import annotations
+
+from fonn import limits
+from fonn.engine import archiving
+from fonn.engine.decision import Check, Decision
+from fonn.engine.observation import Observation
+from fonn.engine.pipeline import Save, decide
+from fonn.settings import Settings
+from fonn.system import errorlog
+from fonn.system.deadline import Deadline
+
+
+def filtered(observation: Observation, settings: Settings, show_command: str, save: Save | None = None) -> Decision:
+    """Never raises. On any trouble the decision is to deliver the original; `trouble` and the error log say why."""
+    try:
+        with Deadline():
+            decision = decide(
+                observation, settings, save or (lambda record: archiving.save(record, settings)), show_command
+            )
+    except Exception as error:
+        errorlog.record(observation.agent or "filter", error)
+        decision = Decision(observation, settings.mode, settings.level)
+        decision.checks.append(Check("no error", False, str(error) or type(error).__name__))
+        decision.trouble = decision.checks[0].reason
+        return decision
+    stop = decision.stopped_by
+    if stop and (stop.name == "archived" or stop.reason.startswith(limits.OVER_THE_LIMIT)):
+        decision.trouble = stop.reason
+        errorlog.record(observation.agent or "filter", f"stepped aside: {stop.reason}")
+    return decision

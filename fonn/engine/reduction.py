@@ -1,0 +1,103 @@
+"""From one text to its lines as shown and its verified folds: clean-up, the adapters and the guard."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from fonn.adapters import registry
+from fonn.adapters.marks import Fold, Kind, Marks
+from fonn.engine import cleanup, guard
+from fonn.engine.observation import Observation
+from fonn.settings import Settings
+from fonn.shell.intent import Intent
+
+
+class Reduction:
+    """What the adapters propose for one observation."""
+
+    def __init__(self, observation: Observation, intent: Intent, settings: Settings) -> None:
+        self._strict = settings.level == "strict"
+        self._cleans = not self._strict and not observation.identical_only
+        self.careful = intent.careful
+        """Text that no adapter recognises may have been asked for, so it stays exact."""
+        self.refused = self._strict and cleanup.has_controls(observation.text)
+        self.original = cleanup.split_lines(observation.text)
+        cleaned = self._cleans and cleanup.has_controls(observation.text)
+        self.lines = cleanup.clean_lines(observation.text) if cleaned else self.original
+        """The lines as the adapters see them."""
+        names = [name for name in self._adapters(observation, settings.level) if name not in settings.disabled]
+        self.marks = [registry.run(name, self.lines, intent.words) for name in names]
+        if settings.rules and not self.refused and not observation.identical_only:
+            from fonn.engine.rules import mark_by_rules
+
+            self.marks.append(mark_by_rules(settings.rules, observation.command, self.lines))
+        self.claims = guard.Claims(len(self.lines), self.marks)
+        self.folds = [fold for marks in self.marks for fold in marks.folds if self._level_allows(fold)]
+        if settings.level == "similar":
+            self._spare_what_matters()
+        self.shown = self._shown_lines() if self._cleans else self.original
+        """The lines as the model reads them where they are kept."""
+
+    def _adapters(self, observation: Observation, level: str) -> Sequence[str]:
+        if observation.identical_only:
+            return () if self._strict else ("identical",)
+        if self.refused:
+            return ()
+        reducers = () if self._strict or self.careful else registry.REDUCERS
+        return [
+            *registry.suggested_by(self.lines),
+            *(name for name in reducers if level == "similar" or name != "similar"),
+        ]
+
+    def _level_allows(self, fold: Fold) -> bool:
+        if not self._strict or fold.kind is Kind.NOISE:
+            return True
+        return fold.kind is Kind.REPEAT and self._directly_follows_its_copy(fold)
+
+    def _directly_follows_its_copy(self, fold: Fold) -> bool:
+        between = range(fold.same_as + fold.stop - fold.start, fold.start)
+        return fold.same_as >= 0 and not any(self.lines[index].strip() for index in between)
+
+    def _spare_what_matters(self) -> None:
+        """Failing tests' names often differ only in a number. Whatever an adapter ranks or quotes is no filler."""
+        telling = {line for marks in self.marks for _, unit in marks.ranks for line in unit}
+        telling.update(quote.line for marks in self.marks for quote in marks.quotes)
+        self.folds = [
+            fold
+            for fold in self.folds
+            if fold.kind is not Kind.SIMILAR or telling.isdisjoint(range(fold.start, fold.stop))
+        ]
+
+    def _shown_lines(self) -> list[str]:
+        if self.careful:
+            known = self.recognised_span()
+            # No listing redraws its lines.
+            shown = [
+                cleaned if index in known or "\r" in line.rstrip("\r") else line
+                for index, (line, cleaned) in enumerate(zip(self.original, self.lines, strict=True))
+            ]
+        else:
+            shown = list(self.lines)
+            for index in cleanup.padded_to_width(self.lines):
+                if not self.claims.is_claimed(index):
+                    shown[index] = shown[index].rstrip(" ")
+        for marks in self.marks:
+            for start, stop, gaps in marks.padded:
+                if self.claims.allow(marks.adapter, start, stop):
+                    shown[start:stop] = [cleanup.shrink_padding(line, gaps) for line in shown[start:stop]]
+        if self.lines is not self.original:
+            cleanup.restore_compared_returns(self.original, shown)
+        return shown
+
+    def format_marks(self) -> list[Marks]:
+        """The marks of the adapters that know a tool's format."""
+        return [marks for marks in self.marks if marks.adapter in registry.CUES]
+
+    def recognised_span(self) -> range:
+        """From the first to the last line that an adapter knows as a tool's."""
+        edges: list[int] = []
+        for marks in self.format_marks():
+            edges += (edge for fold in marks.folds for edge in (fold.start, fold.stop - 1))
+            edges += (edge for start, stop in marks.claims for edge in (start, stop - 1))
+            edges += (edge for _, unit in marks.ranks if unit for edge in (min(unit), max(unit)))
+        return range(max(min(edges), 0), min(max(edges) + 1, len(self.lines))) if edges else range(0)

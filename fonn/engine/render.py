@@ -1,0 +1,109 @@
+"""The one renderer: the only code that writes what the model reads in place of an original."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from fonn.adapters.marks import Fold, Lines
+from fonn.adapters.shared.rows import is_blank
+
+OPENING = "[fonn: "
+_LONGEST_MERGED_LABEL = 80
+
+
+class Marker:
+    """One line that stands for the original's lines `start` to `stop` (zero-based, half-open).
+
+    It stands for its `folds`; with none, for text that was cut to fit a budget.
+    """
+
+    __slots__ = ("folds", "label", "start", "stop", "tail")
+
+    def __init__(self, start: int, stop: int, label: str, folds: Sequence[Fold] = (), tail: str = "") -> None:
+        self.start = start
+        self.stop = stop
+        self.label = label
+        self.folds = folds
+        self.tail = tail
+
+    @property
+    def text(self) -> str:
+        span = f"line {self.stop}" if self.stop - self.start == 1 else f"lines {self.start + 1}-{self.stop}"
+        return f"{OPENING}{self.label}{',' if self.folds else ''} {span}{self.tail}]"
+
+
+def markers_for(lines: Lines, folds: Sequence[Fold], brief: bool = True) -> list[Marker]:
+    """Merge neighbouring folds into markers, and drop those that would not pay for their marker."""
+    markers = []
+    for group in _neighbours(lines, folds):
+        marker = Marker(group[0].start, group[-1].stop, _label(group, brief), group)
+        hidden = sum(map(len, lines[marker.start : marker.stop])) + marker.stop - marker.start
+        # A marker's digits and brackets make it dearer in tokens than other text of its length.
+        if hidden > 1.25 * len(marker.text):
+            markers.append(marker)
+    return markers
+
+
+def _neighbours(lines: Lines, folds: Sequence[Fold]) -> Iterator[list[Fold]]:
+    group: list[Fold] = []
+    for fold in folds:
+        if group and not _may_merge(lines, group[-1], fold):
+            yield group
+            group = []
+        group.append(fold)
+    if group:
+        yield group
+
+
+def _may_merge(lines: Lines, earlier: Fold, later: Fold) -> bool:
+    """A long label quotes names, and after another label it would read as part of the failure above."""
+    if later.label != earlier.label and max(len(earlier.label), len(later.label)) > _LONGEST_MERGED_LABEL:
+        return False
+    return all(is_blank(lines[index]) for index in range(earlier.stop, later.start))
+
+
+def _label(folds: Iterable[Fold], brief: bool) -> str:
+    counts: dict[str, int] = {}
+    for fold in folds:
+        label = fold.brief if brief and fold.brief else fold.label
+        counts[label] = counts.get(label, 0) + fold.count
+    return ", ".join(_counted(label, count) for label, count in counts.items())
+
+
+def _counted(label: str, count: int) -> str:
+    if count == 1 and label.endswith("s") and not label.endswith("ss"):
+        label = label[:-1]
+    return f"{count} {label}" if count else label
+
+
+def quoted(groups: Mapping[str, Sequence[str]]) -> str:
+    """The end of a cut's marker: the names and excerpts that it carries, under their headings."""
+    return "".join(f"; {heading}: {' | '.join(texts)}" for heading, texts in groups.items())
+
+
+def body(lines: Lines, markers: Iterable[Marker]) -> str:
+    """The kept lines in order, with each marker in place of its span."""
+    shown: list[str] = []
+    position = 0
+    for marker in markers:
+        shown += lines[position : marker.start]
+        shown.append(marker.text)
+        position = marker.stop
+    shown += lines[position:]
+    shown.append("")
+    return "\n".join(shown)
+
+
+def footer(show_command: str, output_id: str, *, cut: bool, whole: bool) -> str:
+    what = "cut to fit, more than noise was left out" if cut else "shortened"
+    source = "Original" if whole else "The part that the agent kept"
+    return f"{OPENING}{what}. {source}: {show_command} {output_id}, optionally --lines A-B or --grep RE]\n"
+
+
+def is_filtered(text: str) -> bool:
+    return text.startswith(OPENING) or f"\n{OPENING}" in text
+
+
+def size(text: str) -> int:
+    """Length as the agents count it: most are JavaScript programs, where an emoji is two characters."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2

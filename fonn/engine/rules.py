@@ -1,0 +1,45 @@
+"""The user's own rules. Their patterns run under a time limit."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+
+import regex
+
+from fonn.adapters.marks import Grammar, Lines, Marks
+from fonn.adapters.shared.rows import fold_rows
+from fonn.settings import Rule, SettingsError
+
+_SECONDS_PER_PATTERN = 1.0
+# Long outputs get more time, so that only a pattern that backtracks runs out of it.
+_SECONDS_PER_LINE = 2e-5
+
+
+def exempts(rules: Iterable[Rule], command: str) -> bool:
+    return any(rule.never and _limited(rule.command)(command) for rule in rules)
+
+
+def mark_by_rules(rules: Iterable[Rule], command: str, lines: Lines) -> Marks:
+    marks = Marks("rules")
+    for rule in rules:
+        if rule.fold and _limited(rule.command)(command):
+            matches = set(filter(_limited(rule.fold, len(lines)), lines))
+            fold_rows(marks, lines, 0, len(lines), matches.__contains__, rule.label)
+    return marks
+
+
+def _limited(pattern: str, line_count: int = 1) -> Grammar:
+    """A search for the pattern, with one time limit over all its calls."""
+    compiled = regex.compile(pattern)
+    deadline = time.monotonic() + _SECONDS_PER_PATTERN + line_count * _SECONDS_PER_LINE
+
+    def search(text: str) -> object:
+        try:
+            if (left := deadline - time.monotonic()) > 0:
+                return compiled.search(text, timeout=left)
+        except TimeoutError:
+            pass
+        raise SettingsError(f"the pattern {pattern!r} in your rules ran out of time")
+
+    return search

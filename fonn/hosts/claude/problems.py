@@ -1,0 +1,66 @@
+"""What keeps Claude Code from running fonn's hooks, or from using their answers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from fonn.hosts.claude import install as claude_install
+from fonn.hosts.shared.other_hooks import listed, matches_bash, may_reply
+from fonn.install.documents import read_data
+from fonn.install.plan import InstallError, Problem, Setup
+from fonn.nested import at, text_at
+from fonn.system import launcher
+
+_RIVALRY = {
+    "PostToolUse": ("updatedToolOutput", "also replaces output, and the last hook to finish wins"),
+    "PreToolUse": ("updatedInput", "rewrites commands, so fonn gets their output second-hand and misses failures"),
+}
+
+
+def problems(setup: Setup) -> Iterator[Problem]:
+    ours = claude_install.settings_file(setup)
+    if reason := claude_install.why_ignored(ours):
+        yield Problem(f"{ours} {reason}", "Remove the comments and trailing commas from that file.")
+    project = (setup.project or Path.cwd()) / ".claude"
+    # From the lowest precedence to the highest.
+    files = [claude_install.user_folder(setup) / "settings.json", project / "settings.json"]
+    in_force = {path: _loaded(path) for path in [*files, project / "settings.local.json"]}
+    switches = [(path, at(data, "disableAllHooks")) for path, data in in_force.items()]
+    for path, disabled in [switch for switch in switches if switch[1] is not None][-1:]:
+        if disabled:
+            yield Problem(f"{path} sets disableAllHooks, so no hook runs", "Remove that setting.")
+    for path, data in in_force.items():
+        yield from _set_against_fonn(path, data)
+        for event, (field, effect) in _RIVALRY.items():
+            for command in _other_bash_hooks(at(data, "hooks", event)):
+                if may_reply(field, re.sub(r"\$\{?CLAUDE_PROJECT_DIR\}?", ".", command), project.parent):
+                    yield Problem(
+                        f"The {event} hook `{command}` in {path} {effect}",
+                        "Keep one of the two: remove that hook, or run `fonn uninstall claude`.",
+                    )
+
+
+def _set_against_fonn(path: Path, data: object) -> Iterator[Problem]:
+    if text_at(data, "env", "FONN_MODE").lower() == "off":
+        yield Problem(f"{path} sets FONN_MODE=off, so nothing is shortened", "Remove it from `env`.")
+    footer = f"Bash({launcher.show_command()} k3f9qh2m)"
+    for rule in listed(at(data, "permissions", "deny")):
+        if isinstance(rule, str) and re.fullmatch(".*".join(map(re.escape, re.split(r":?\*", rule))), footer):
+            yield Problem(f"{rule} in {path} denies the footer's command", "Narrow that rule, or remove it.")
+
+
+def _loaded(path: Path) -> object:
+    try:
+        return {} if claude_install.why_ignored(path) else read_data(path)
+    except InstallError:
+        return {}
+
+
+def _other_bash_hooks(groups: object) -> Iterator[str]:
+    for group in listed(groups):
+        if matches_bash(text_at(group, "matcher")):
+            for hook in listed(at(group, "hooks")):
+                if not claude_install.is_our_hook(hook):
+                    yield " ".join([text_at(hook, "command"), *map(str, listed(at(hook, "args")))])

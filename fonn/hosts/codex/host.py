@@ -1,0 +1,152 @@
+"""Codex CLI. A direct call's output is replaced afterwards; in code mode only a rewrite can reach it."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from fonn import limits
+from fonn.engine.observation import Observation
+from fonn.hosts.base import Host
+from fonn.nested import Json, at, text_at
+from fonn.store.record import to_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from fonn.engine.decision import Decision
+    from fonn.install.plan import Plan, Problem, Setup
+    from fonn.settings import Settings
+
+# Codex cuts a hook's text past 2,500 tokens, and takes a token to be four bytes.
+MAX_REPLY_BYTES = 10_000
+_CUT = "Warning: truncated output (original token count: "
+_CUT_IN_TRANSCRIPT = "\n... command output truncated for persistence ...\n"
+
+
+class HOST(Host):
+    title = "Codex"
+    program = "codex"
+    shows = limits.CODEX_SHOWS
+
+    def observe(self, payload: Json, settings: Settings) -> Observation | None:
+        shown, call = text_at(payload, "tool_response"), text_at(payload, "tool_use_id")
+        command = text_at(payload, "tool_input", "command")
+        # A call that a script made has an id of this kind. Its output goes to that script.
+        if not _is_event(payload, "PostToolUse", settings) or call.startswith("exec-"):
+            return None
+        if len(shown) < limits.MIN_LENGTH or (settings.mode == "observe" and "fonn run -- " in command):
+            return None
+        from fonn.hosts.codex.transcript import finished_command
+
+        finished = finished_command(text_at(payload, "transcript_path"), call)
+        exit_code = at(finished, "exit_code")
+        if type(exit_code) is not int:
+            return None
+        observation = observation_of(shown, text_at(finished, "aggregated_output"), command, exit_code, settings)
+        observation.session, observation.folder = text_at(payload, "session_id"), text_at(payload, "cwd")
+        return observation
+
+    def reply(self, payload: Json, decision: Decision) -> Json | None:
+        if decision.replacement is None:
+            return None
+        text = _header(decision.observation.exit_code) + decision.replacement
+        return {"continue": False, "reason": text} if len(to_bytes(text)) <= MAX_REPLY_BYTES else None
+
+    def answer(self, payload: Json, settings: Settings) -> Json | None:
+        if "codex" not in settings.rewrite or not _is_event(payload, "PreToolUse", settings):
+            return None
+        from fonn.hosts.codex.rewrite import rewritten_call
+        from fonn.run.rewrite import Declined
+
+        try:
+            command = rewritten_call(payload)
+        except Declined:
+            return None
+        # Codex ignores a rewrite without "allow". It approves nothing: rules, questions and the sandbox still apply.
+        fields = {"hookEventName": "PreToolUse", "permissionDecision": "allow", "updatedInput": {"command": command}}
+        return {"hookSpecificOutput": fields}
+
+    def plan(self, setup: Setup) -> Plan:
+        from fonn.hosts.codex import install as codex_install
+
+        return codex_install.plan(setup)
+
+    def problems(self, setup: Setup) -> Iterator[Problem]:
+        from fonn.hosts.codex import problems as codex_problems
+
+        return codex_problems.problems(setup)
+
+    def sample(self, output: str, command: str, folder: str) -> Json:
+        transcript = os.path.join(folder, "rollout-sample.jsonl")
+        item = {"type": "CommandExecution", "id": "call_sample", "aggregated_output": output, "exit_code": 0}
+        with open(transcript, "w", encoding="utf-8") as file:
+            print(json.dumps({"type": "event_msg", "payload": {"type": "item_completed", "item": item}}), file=file)
+        return {
+            "session_id": "sample",
+            "transcript_path": transcript,
+            "cwd": folder,
+            "hook_event_name": "PostToolUse",
+            "tool_name": "Bash",
+            "tool_input": {"command": command},
+            "tool_response": output,
+            "tool_use_id": "call_sample",
+        }
+
+    def delivered(self, reply: Json) -> str:
+        return text_at(reply, "reason")
+
+
+def observation_of(shown: str, recorded: str, command: str, exit_code: int | None, settings: Settings) -> Observation:
+    """A direct call, from what the model would read and what the transcript holds. It reads and writes no file."""
+    from_transcript = _is_cut_from(shown, recorded)
+    text = recorded if from_transcript else shown
+    ceiling = min(MAX_REPLY_BYTES - len(_header(exit_code)), len(shown) - limits.MIN_SAVING)
+    observation = Observation(
+        text,
+        command=command,
+        exit_code=exit_code,
+        agent="codex",
+        # After a long run the hook gets only the last chunk.
+        whole=len(text) >= len(recorded) and not text.startswith(_CUT) and _CUT_IN_TRANSCRIPT not in text,
+        native_size=len(shown),
+        # fonn does the cutting only where the model asked for no more than a replacement can hold.
+        budget=ceiling if from_transcript and len(shown) < MAX_REPLY_BYTES + limits.MIN_SAVING else None,
+        ceiling=ceiling,
+    )
+    return observation if text.isascii() else _allowing_for_bytes(observation, ceiling, settings)
+
+
+def _is_event(payload: Json, name: str, settings: Settings) -> bool:
+    # Claude Code's events have the same names and fields, but for `prompt_id`, and there "allow" does approve.
+    is_ours = payload.get("tool_name") == "Bash" and "prompt_id" not in payload
+    return is_ours and payload.get("hook_event_name") == name and settings.mode != "off"
+
+
+def _header(exit_code: int | None) -> str:
+    """A replacement drops Codex's own header, so the status is said again, in Codex's words."""
+    return f"Process exited with code {exit_code}\nOutput:\n"
+
+
+def _is_cut_from(shown: str, recorded: str) -> bool:
+    """Whether Codex made `shown` by cutting the middle out of the text that its transcript holds."""
+    if not shown.startswith(_CUT) or len(recorded) <= len(shown):
+        return False
+    kept = shown.partition("\n\n")[2]
+    end = len(kept) // 3
+    return end > 0 and recorded.startswith(kept[:end]) and recorded.endswith(kept[-end:])
+
+
+def _allowing_for_bytes(observation: Observation, ceiling: int, settings: Settings) -> Observation:
+    """The pipeline counts characters and Codex bytes. A trial that stores nothing shows how far they are apart."""
+    from fonn.engine import render
+    from fonn.engine.pipeline import decide
+    from fonn.system import launcher
+
+    trial = decide(observation, settings, None, launcher.show_command()).proposed or ""
+    room = MAX_REPLY_BYTES - len(_header(observation.exit_code)) - (len(to_bytes(trial)) - render.size(trial))
+    observation.ceiling = min(ceiling, room)
+    if observation.budget is not None:
+        observation.budget = observation.ceiling if observation.ceiling >= limits.MIN_LENGTH else None
+    return observation

@@ -1,0 +1,141 @@
+"""GitHub Copilot CLI: a `postToolUse` hook, which runs after Copilot has compacted or cut the output."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+from fonn import limits
+from fonn.engine import render
+from fonn.engine.observation import Observation
+from fonn.hosts.base import Host
+from fonn.hosts.copilot import shells as copilot_shells
+from fonn.hosts.shared import cut_output
+from fonn.nested import Json, at, text_at
+from fonn.system import launcher
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from fonn.engine.decision import Decision
+    from fonn.install.plan import Plan, Problem, Setup
+    from fonn.settings import Settings
+
+_COMPLETED = r"<(?:detached command with )?shellId: (.+) completed with exit code (-?\d{1,10})>"
+_RUNNING = r"<command (?:started in [\w ]+ )?with shellId: (\S+?)(?: is still running.*|\. You will .*)?>"
+_DROPPED = r"(?m)^<\w+ too long - dropped "
+_TOO_LARGE = (
+    r"Output too large to read at once \([^\n)]*\)\. Saved to: ([^\n]+)\n"
+    r"[^\n]*\n\nPreview \(first \d+ chars\):\n((?s:.{0,600}))"
+)
+_TOO_LARGE_NAME = r"(?:\d+-)?copilot-tool-output-[0-9A-Za-z-]+\.txt"
+_COMPACTED = r"Shell output was automatically compacted\. Compacted output below\. Original at ([^\n]+?); only use "
+_COMPACTED_NAME = r"original-output-\d+-[0-9a-f]+\.txt"
+
+
+class Copilot(Host):
+    title = "GitHub Copilot CLI"
+    program = "copilot"
+    shows = 20_000
+
+    _status = ""
+
+    def observe(self, payload: Json, settings: Settings) -> Observation | None:
+        tool, session = payload.get("toolName"), text_at(payload, "sessionId")
+        if tool not in ("bash", "read_bash") or text_at(payload, "toolResult", "resultType") != "success":
+            return None
+        shown, _, self._status = text_at(payload, "toolResult", "textResultForLlm").rpartition("\n")
+        command = _command(payload)
+        if not (completed := re.fullmatch(_COMPLETED, self._status)):
+            if tool == "bash" and settings.mode != "off" and (running := re.fullmatch(_RUNNING, self._status)):
+                copilot_shells.remember(session, running[1], command)
+            return None
+        remembered = copilot_shells.take(session, completed[1])
+        # Without the command, there is no telling whether the output is a read.
+        if not (command := remembered if tool == "read_bash" else command):
+            return None
+        observation = Observation(
+            shown,
+            command=command,
+            exit_code=int(completed[2]),
+            agent="copilot",
+            session=session,
+            folder=text_at(payload, "cwd"),
+        )
+        return self._from_saved_file(observation)
+
+    def _from_saved_file(self, observation: Observation) -> Observation | None:
+        folder = cut_output.temporary_folder()
+        if notice := re.fullmatch(_TOO_LARGE, observation.text):
+            # The preview may end inside a character.
+            saved = cut_output.saved_output(notice[1], folder, _TOO_LARGE_NAME, notice[2].rstrip()[:-1])
+            threshold = os.environ.get("COPILOT_LARGE_OUTPUT_THRESHOLD_BYTES", "")
+            cut_output.widen(observation, saved, int(threshold) if threshold.isdecimal() else self.shows)
+        elif notice := re.match(_COMPACTED, observation.text):
+            last_line = observation.text.rstrip().rpartition("\n")[2]
+            if (saved := cut_output.saved_output(notice[1], folder, _COMPACTED_NAME, last_line)) is None:
+                return None
+            observation.text, observation.ceiling = saved, render.size(observation.text)
+        if re.search(_DROPPED, observation.text):
+            observation.whole = False
+        return observation if len(observation.text) >= limits.MIN_LENGTH else None
+
+    def reply(self, payload: Json, decision: Decision) -> Json | None:
+        if decision.replacement is None:
+            return None
+        return {"modifiedResult": {"resultType": "success", "textResultForLlm": decision.replacement + self._status}}
+
+    def plan(self, setup: Setup) -> Plan:
+        from fonn.install.plan import OWN_FILE_MARK, OwnFile, Plan
+
+        folder = setup.agent_folder(".copilot", "COPILOT_HOME")
+        hook = {
+            "type": "command",
+            "matcher": "bash|read_bash",
+            "bash": launcher.hook_command("copilot"),
+            "timeoutSec": limits.HOOK_TIMEOUT_SECONDS,
+        }
+        text = json.dumps({"description": OWN_FILE_MARK, "version": 1, "hooks": {"postToolUse": [hook]}}, indent=2)
+        trust = ["Copilot runs a project's hooks only once you have told it to trust the folder."]
+        return Plan(
+            folder,
+            [OwnFile((setup.project / ".github" if setup.project else folder) / "hooks" / "fonn.json", text + "\n")],
+            notes=["The hook runs after each shell command, and changes no command and no permission."],
+            next_steps=["Restart Copilot CLI, which loads hooks when it starts.", *(trust if setup.project else [])],
+        )
+
+    def sample(self, output: str, command: str, folder: str) -> Json:
+        text = output.removesuffix("\n") + "\n<shellId: 0 completed with exit code 0>"
+        return {
+            "sessionId": "sample",
+            "cwd": folder,
+            "toolName": "bash",
+            "toolArgs": {"command": command},
+            "toolResult": {"resultType": "success", "textResultForLlm": text},
+        }
+
+    def delivered(self, reply: Json) -> str:
+        return text_at(reply, "modifiedResult", "textResultForLlm")
+
+    def problems(self, setup: Setup) -> Iterator[Problem]:
+        from fonn.hosts.shared.agent_files import settings_naming
+        from fonn.install.plan import Problem
+
+        folder = setup.agent_folder(".copilot", "COPILOT_HOME")
+        for path in (folder / "settings.json", folder / "config.json"):
+            if at(settings_naming(str(path), "disableAllHooks"), "disableAllHooks") is True:
+                yield Problem(f"disableAllHooks is set in {path}", "remove that setting")
+
+
+def _command(payload: Json) -> str:
+    """Older releases send the arguments as a string of JSON."""
+    arguments = payload.get("toolArgs")
+    try:
+        return text_at(json.loads(arguments) if isinstance(arguments, str) else arguments, "command")
+    except (ValueError, RecursionError):
+        return ""
+
+
+HOST = Copilot

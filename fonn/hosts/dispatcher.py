@@ -1,0 +1,71 @@
+"""One dispatcher for every event of every agent. Whatever goes wrong, the agent gets what it would have got."""
+
+from __future__ import annotations
+
+import json
+import sys
+
+from fonn import hosts, limits, paths, settings
+from fonn.engine.observation import Observation
+from fonn.hosts.base import Host
+from fonn.nested import Json
+from fonn.settings.loading import load_settings_for_hook
+from fonn.store.record import to_text
+from fonn.system import errorlog, launcher
+
+_SPOOL_SECONDS = 0.5
+
+
+def serve(name: str, data: bytes) -> None:
+    try:
+        reply = respond(name, data)
+    except Exception as error:
+        errorlog.record(name, error)
+        return
+    if reply is not None:
+        sys.stdout.buffer.write(_encoded(json.dumps(reply, ensure_ascii=False)) + b"\n")
+        sys.stdout.buffer.flush()
+
+
+def _encoded(text: str) -> bytes:
+    """A stray byte or lone surrogate would make a strict parser refuse the reply, so it becomes U+FFFD."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+
+
+def respond(name: str, data: bytes) -> Json | None:
+    host = hosts.load(name)
+    if len(data) > limits.MAX_PAYLOAD:
+        errorlog.record(name, f"stepped aside: a payload {limits.OVER_THE_LIMIT} {limits.MAX_PAYLOAD:,} bytes")
+        return None
+    payload = json.loads(to_text(data).removeprefix("\ufeff"), strict=False)
+    if not isinstance(payload, dict):
+        raise ValueError("the payload is not a JSON object")
+    try:
+        return handle(host, payload, _settings())
+    except Exception as error:
+        errorlog.record(name, error)
+        return host.last_resort(payload)
+
+
+def _settings() -> settings.Settings:
+    try:
+        return load_settings_for_hook()
+    except settings.SettingsError as error:
+        errorlog.record(errorlog.SETTINGS, str(error))
+        return settings.Settings(mode="off")
+
+
+def handle(host: Host, payload: Json, in_force: settings.Settings) -> Json | None:
+    if in_force.mode != "off" and paths.has_spooled():
+        from fonn.engine.archiving import empty_spool
+
+        empty_spool(in_force, _SPOOL_SECONDS)
+    observation: Observation | None = host.observe(payload, in_force)
+    if observation is None:
+        return host.answer(payload, in_force)
+    from fonn.engine.filtering import filtered
+
+    return host.reply(payload, filtered(observation, in_force, launcher.show_command()))

@@ -1,0 +1,144 @@
+"""Gemini CLI: an `AfterTool` hook, which gets the whole output before Gemini cuts it.
+
+Its reply can put text in the output's place in two ways. A denial reaches the model as an error, so it serves only
+for a command that failed. The better way is to have `read_file` answer the call: see `gemini_handover`.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+
+from fonn import limits
+from fonn.engine import render
+from fonn.engine.observation import Observation
+from fonn.hosts.base import Host
+from fonn.hosts.gemini import handover as gemini_handover
+from fonn.hosts.gemini import settings as gemini_settings
+from fonn.hosts.shared import agent_files
+from fonn.nested import Json, at, text_at
+from fonn.system import launcher
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from fonn.engine.decision import Decision
+    from fonn.install.plan import Plan, Problem, Setup
+    from fonn.settings import Settings
+
+_OPENING = r'(?:<untrusted_context(?: source="[\w-]+")?>\n)?Output: '
+_CLOSING = (
+    r"(?:\nExit Code: (?P<code>-?\d{1,10}))?(?P<signal>\nSignal: \w+)?(?:\nBackground PIDs: [\d, ]+)?"
+    r"(?:\nProcess Group PGID: \d+)?(?:\n</untrusted_context>)?\Z"
+)
+_MAX_CLOSING = 2_000
+
+
+class Gemini(Host):
+    title = "Gemini CLI"
+    program = "gemini"
+    shows = 40_000
+
+    _opening = ""
+    _closing = ""
+    _handover_folder = ""
+
+    def observe(self, payload: Json, settings: Settings) -> Observation | None:
+        content = text_at(payload, "tool_response", "llmContent")
+        if payload.get("hook_event_name") != "AfterTool" or payload.get("tool_name") != "run_shell_command":
+            return None
+        if len(content) < limits.MIN_LENGTH or at(payload, "tool_response", "error"):
+            return None
+        # A cancelled command, one in the background and a summary all start differently.
+        opening = re.match(_OPENING, content)
+        closing = re.compile(_CLOSING).search(content, len(content) - _MAX_CLOSING)
+        if not opening or not closing or closing["signal"]:
+            return None
+        self._opening, self._closing = opening[0], closing[0]
+        project, directory = text_at(payload, "cwd"), text_at(payload, "tool_input", "dir_path")
+        observation = Observation(
+            content[opening.end() : closing.start()],
+            command=text_at(payload, "tool_input", "command"),
+            exit_code=int(closing["code"] or 0),
+            agent="gemini",
+            session=text_at(payload, "session_id"),
+            folder=os.path.join(project, directory) if directory else project,
+        )
+        in_force = gemini_settings.load(project)
+        limit = gemini_settings.output_limit(in_force, self.shows)
+        if render.size(content) > limit:
+            observation.budget = observation.native_size = limit - len(self._opening + self._closing)
+        if not gemini_handover.has_long_line(content):
+            self._handover_folder = gemini_handover.folder_for(text_at(payload, "transcript_path"), project, in_force)
+        return observation if self._handover_folder or observation.exit_code else None
+
+    def reply(self, payload: Json, decision: Decision) -> Json | None:
+        if decision.replacement is None:
+            return None
+        # The footer goes outside <untrusted_context>: Gemini distrusts a command whose path was inside it.
+        body, _, footer = decision.replacement.removesuffix("\n").rpartition("\n")
+        text = f"{self._opening}{body}{self._closing}\n{footer}"
+        if self._handover_folder and (call := gemini_handover.tool_call(self._handover_folder, text)):
+            return {"hookSpecificOutput": {"hookEventName": "AfterTool", "tailToolCallRequest": call}}
+        return {"decision": "deny", "reason": text} if decision.observation.exit_code else None
+
+    def plan(self, setup: Setup) -> Plan:
+        from pathlib import Path
+
+        from fonn.install.plan import Entries, Plan
+
+        folder = Path(gemini_settings.user_folder()).absolute()
+        hook = {
+            "name": "fonn",
+            "type": "command",
+            # At the timeout Gemini ends only the shell, then waits for its pipes to close: fonn must not hold them.
+            "command": f'exec 2>/dev/null; printf %s "$({launcher.hook_command("gemini")})"',
+            "timeout": limits.HOOK_TIMEOUT_SECONDS * 1000,
+        }
+        entries = Entries(
+            (setup.project / ".gemini" if setup.project else folder) / "settings.json",
+            ("hooks", "AfterTool"),
+            [{"matcher": "run_shell_command", "hooks": [hook]}],
+            lambda hook: launcher.is_hook_command(at(hook, "command"), "gemini"),
+        )
+        note = (
+            "The hook runs after each shell command, and changes no command and no permission. It hands the shorter "
+            "text over in a file in Gemini's temporary folder, so Gemini shows you a ReadFile step."
+        )
+        steps = ["Restart Gemini CLI. It runs hooks only in folders that you have told it to trust."]
+        return Plan(folder, [entries], notes=[note], next_steps=steps)
+
+    def sample(self, output: str, command: str, folder: str) -> Json:
+        chats = os.path.join(folder, ".gemini", "tmp", "sample", "chats")
+        os.makedirs(chats, exist_ok=True)
+        content = f"<untrusted_context>\nOutput: {output.rstrip()}\nExit Code: 1\n</untrusted_context>"
+        return {
+            "session_id": "sample",
+            "transcript_path": os.path.join(chats, "sample.jsonl"),
+            "cwd": folder,
+            "hook_event_name": "AfterTool",
+            "tool_name": "run_shell_command",
+            "tool_input": {"command": command},
+            "tool_response": {"llmContent": content},
+        }
+
+    def delivered(self, reply: Json) -> str:
+        path = text_at(reply, "hookSpecificOutput", "tailToolCallRequest", "args", "file_path")
+        return agent_files.text_of(path) if path else text_at(reply, "reason")
+
+    def problems(self, setup: Setup) -> Iterator[Problem]:
+        from fonn.install.plan import Problem
+
+        project = str(setup.project or os.getcwd())
+        in_force = gemini_settings.load(project)
+        if gemini_settings.value(in_force, "hooksConfig", "enabled") is False:
+            yield Problem("hooksConfig.enabled is false in Gemini's settings", "remove that setting")
+        if "fonn" in gemini_settings.names(in_force, "hooksConfig", "disabled"):
+            yield Problem("the hook is listed in hooksConfig.disabled", "type /hooks enable fonn in Gemini CLI")
+        file = gemini_handover.new_file(os.path.join(gemini_settings.user_folder(), "tmp", "project", "fonn"))
+        if obstacle := gemini_settings.obstacle_to_reading(in_force, project, file):
+            yield Problem(f"{obstacle}, so only failing commands are shortened", "allow the read_file tool there")
+
+
+HOST = Gemini

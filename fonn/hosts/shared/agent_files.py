@@ -1,0 +1,39 @@
+"""Looking into an agent's own settings from a hook, which cannot afford to parse them all."""
+
+from __future__ import annotations
+
+import os
+
+from fonn.nested import Json
+
+_MAX_BYTES = 4_000_000
+
+
+def text_of(path: str) -> str:
+    """The file's text, or the empty string if it cannot be read."""
+    try:
+        with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            return (file.read(_MAX_BYTES) or b"").decode("utf-8-sig", "replace")
+    except (OSError, ValueError):
+        return ""
+
+
+def settings_naming(path: str, *keys: str) -> Json:
+    """A JSON file's data, if it is valid and has one of these keys anywhere. It may hold comments."""
+    text = text_of(path)
+    if not any(f'"{key}"' in text for key in keys):
+        return {}
+    from fonn.install import json_format
+
+    try:
+        data = json_format.parse(text)
+    except (ValueError, RecursionError):
+        return {}
+    return data if isinstance(data, dict) else {}
+
+
+def files_in(folder: str, extension: str) -> list[str]:
+    try:
+        return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.endswith(extension)]
+    except (OSError, ValueError):
+        return []

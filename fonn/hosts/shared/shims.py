@@ -1,0 +1,22 @@
+"""The text of the plugins that call fonn from inside an agent's own process."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+from fonn import limits
+from fonn.system import launcher
+
+_ASSETS = Path(__file__).parent.parent / "assets"
+
+
+def shim(host: str, *assets: str) -> str:
+    """The assets joined, with this install's values in place of the empty ones at their top."""
+    text = "\n".join((_ASSETS / name).read_text(encoding="utf-8") for name in assets)
+    commands = [launcher.hook_argv(host), [*launcher.fonn_argv(), "hook", host]]
+    return (
+        text.replace("TIMEOUT_SECONDS = 0", f"TIMEOUT_SECONDS = {limits.HOOK_TIMEOUT_SECONDS}", 1)
+        .replace("MIN_LENGTH = 0", f"MIN_LENGTH = {limits.MIN_LENGTH}", 1)
+        .replace(" = []", f" = {json.dumps(commands, ensure_ascii=False)}", 1)
+    )

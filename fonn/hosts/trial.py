@@ -1,0 +1,70 @@
+"""Running an installed hook for real, on a sample and in a scratch archive, so that no statistic counts it."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from fonn import hosts, limits
+from fonn.system import launcher
+
+_SAMPLE = "fonn doctor's sample\n" + "waiting for the sample service to start\n" * 120 + "the sample ends here"
+_FOOTER = re.compile(r"^\[fonn: shortened\. [\w ]+: (.+ show \w+), optionally", re.MULTILINE)
+
+
+def hook_commands(name: str, installed: Iterable[object]) -> list[Sequence[str]]:
+    """The programs that the agent starts. A plugin shim starts fonn directly."""
+    commands = dict.fromkeys(text for text in _strings(installed) if launcher.is_hook_command(text, name))
+    return [("/bin/sh", "-c", command) for command in commands] or [launcher.hook_argv(name)]
+
+
+def _strings(values: Iterable[object]) -> Iterator[str]:
+    for value in values:
+        if isinstance(value, str) and value.startswith('{\n  "'):
+            yield from _strings([_parsed(value)])
+        elif isinstance(value, str) and "\n" not in value:
+            yield value
+        elif isinstance(value, dict | list):
+            yield from _strings(value.values() if isinstance(value, dict) else value)
+
+
+def _parsed(text: str | bytes) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return None
+
+
+def failure_of(name: str, program: Sequence[str]) -> str:
+    """What went wrong between the payload and the recovered original, or the empty string."""
+    with tempfile.TemporaryDirectory(prefix="fonn-doctor-") as folder:
+        environment = {key: value for key, value in os.environ.items() if not key.startswith("FONN_")}
+        environment["FONN_HOME"] = os.path.join(folder, "fonn")
+        try:
+            return _try(name, program, folder, environment)
+        except (OSError, subprocess.TimeoutExpired) as error:
+            return f"could not be run: {error}"
+
+
+def _try(name: str, program: Sequence[str], folder: str, environment: dict[str, str]) -> str:
+    def run(argv: Sequence[str], stdin: bytes = b"") -> bytes:
+        timeout = limits.HOOK_TIMEOUT_SECONDS
+        return subprocess.run(
+            argv, input=stdin, capture_output=True, cwd=folder, env=environment, timeout=timeout
+        ).stdout
+
+    host = hosts.load(name)
+    reply = _parsed(run(program, json.dumps(host.sample(_SAMPLE, "./start-sample", folder)).encode()))
+    footer = _FOOTER.search(host.delivered(reply)) if isinstance(reply, dict) else None
+    if footer is None:
+        log = Path(environment["FONN_HOME"], "errors.log")
+        cause = log.read_text(errors="replace").rpartition("\t")[2].strip() if log.exists() else ""
+        return "did not shorten a sample" + (f" ({cause})" if cause else "")
+    if run(("/bin/sh", "-c", footer[1])).rstrip(b"\n") != _SAMPLE.encode():
+        return f"shortened a sample, but `{footer[1]}` did not bring the original back"
+    return ""

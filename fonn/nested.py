@@ -1,0 +1,15 @@
+"""Reading values out of parsed JSON, TOML or YAML of any shape."""
+
+Json = dict[str, object]
+
+
+def text_at(value: object, *keys: str) -> str:
+    """The string under these keys, or the empty string if the payload has another shape."""
+    found = at(value, *keys)
+    return found if isinstance(found, str) else ""
+
+
+def at(value: object, *keys: str) -> object:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value

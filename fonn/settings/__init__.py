@@ -1,0 +1,44 @@
+"""What can be set, and the defaults. `loading` finds the settings in force."""
+
+from __future__ import annotations
+
+MODES = ("off", "observe", "filter")
+LEVELS = ("strict", "standard", "similar")
+REWRITING_HOSTS = ("claude", "codex")
+
+
+class SettingsError(Exception):
+    """A setting cannot be used. The message says where it is and what is wrong."""
+
+
+class Rule:
+    """One of the user's `[[rules]]`."""
+
+    def __init__(self, command: str, fold: str = "", label: str = "lines hidden by your rule", never: bool = False):
+        self.command = command
+        self.fold = fold
+        self.label = label
+        self.never = never
+
+
+class Settings:
+    mode: str = "filter"
+    level: str = "standard"
+    retention_days: float = 30
+    max_archive_mb: float = 500
+    trap: bool = True
+    failure_budget: int = 10_000
+    mcp: bool = False
+    rewrite: tuple[str, ...] = ()
+    disabled: tuple[str, ...] = ()
+    rules: tuple[Rule, ...] = ()
+
+    def __init__(self, **values: object) -> None:
+        for name, value in values.items():
+            setattr(self, name, value)
+
+    def replace(self, **values: object) -> Settings:
+        return Settings(**{**vars(self), **values})
+
+
+NAMES = tuple(Settings.__annotations__)

@@ -1,0 +1,1 @@
+"""What a command means: the lexer, and all that is known about programs."""

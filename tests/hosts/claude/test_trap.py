@@ -1,0 +1,196 @@
+"""The trap's three parts together, around a shell that is started as Claude Code starts it."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from hosts.claude_support import answer, read_by_model, recorded, result, saved_result
+from support import NOISY, footer_id, run_fonn, write_config
+
+from fonn.hosts import dispatcher
+from fonn.hosts.claude import trap as claude_trap
+from fonn.hosts.claude.install import fallback_command
+
+FAILS = "sh noisy.sh; exit 3"
+MARKER = "[fonn: this command FAILED with exit code 3]"
+
+
+class Session:
+    def __init__(self, folder):
+        self.folder = folder
+        self.id = result("")["session_id"]
+        self.environment_file = folder / "environment.sh"
+        (folder / "noisy.sh").write_text(f"printf '{NOISY}'")
+        self.start()
+
+    def start(self):
+        payload = recorded("startup.SessionStart") | {"session_id": self.id}
+        assert answer(payload, CLAUDE_ENV_FILE=str(self.environment_file)) is None
+
+    def arm(self, command, call="toolu_exit0", agent="", **tool_input):
+        payload = recorded("exit1.PreToolUse") | {"tool_use_id": call, "agent_id": agent}
+        payload["tool_input"] = {"command": command, **tool_input}
+        assert dispatcher.respond("claude", json.dumps(payload).encode()) is None
+
+    def run(self, command):
+        quoted = command.replace("'", "'\"'\"'")
+        script = f"{self.environment_file.read_text().strip()}\n: && eval '{quoted}' < /dev/null && pwd -P >/dev/null"
+        with open(self.folder / "output", "w") as output:
+            status = subprocess.call(["bash", "-c", script], stdout=output, stderr=output, cwd=self.folder)
+        return status, (self.folder / "output").read_text()
+
+    def trapped(self, command=FAILS):
+        self.arm(command)
+        status, output = self.run(command)
+        assert status == 0 and output.endswith(f"\n{MARKER}\n")
+        return output
+
+    def end_batch(self, read, call="toolu_exit0"):
+        payload = recorded("exit1.PostToolBatch") | {"session_id": self.id}
+        payload["tool_calls"][0] |= {"tool_use_id": call, "tool_response": read}
+        data = json.dumps(payload, separators=(",", ":")).encode()
+        finished = subprocess.run(fallback_command(), shell=True, input=data, capture_output=True)
+        assert (finished.returncode, finished.stderr) == (0, b"")
+        return json.loads(finished.stdout)["hookSpecificOutput"]["additionalContext"] if finished.stdout else None
+
+
+@pytest.fixture
+def session(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "it's a $home"))
+    monkeypatch.setenv("CLAUDE_CODE_TMPDIR", str(tmp_path / "temporary files"))
+    return Session(tmp_path)
+
+
+def armed_files():
+    return list(Path(claude_trap.armed_folder()).glob("*"))
+
+
+def test_a_trapped_failure_is_answered_and_cleared_up(session):
+    text = read_by_model(result(session.trapped().strip(), FAILS))
+    assert text.startswith("Exit code 3\nstart of the run\n") and MARKER not in text
+    assert run_fonn("show", footer_id(text)).stdout.decode() == NOISY
+    assert [path.stat().st_mode & 0o777 for path in armed_files()] == [0o600]
+    assert session.end_batch(text) is None
+    assert not armed_files() and not list(session.folder.glob("temporary files/*/*"))
+
+
+def test_an_unanswered_failure_is_reported_once_in_its_own_batch(session):
+    command = f"{FAILS} # \"é\" \\ %s\n'a'"
+    session.trapped(command)
+    assert session.end_batch("", call="toolu_other") is None
+    report = session.end_batch("start of the run")
+    assert report.startswith("Exit code 3: ") and "FAILED" in report and command in report
+    assert session.end_batch("start of the run") is None
+
+
+def test_a_marker_in_the_output_is_not_believed(session):
+    assert answer(result(f"{NOISY}\n{MARKER}")) is None
+    session.trapped()
+    assert answer(result(f"{NOISY}\n{MARKER}") | {"tool_use_id": "toolu_other"}) is None
+    assert read_by_model(result(f"{MARKER}\nquoted\n\n{MARKER}\nlate")) == f"Exit code 3\n{MARKER}\nquoted\nlate"
+
+
+def test_a_call_id_that_is_used_again_starts_afresh(session):
+    session.trapped()
+    session.arm("make")
+    assert not read_by_model(result(NOISY)).startswith("Exit code")
+
+
+@pytest.mark.parametrize(
+    "broken", ["fonn.engine.filtering.filtered", "fonn.engine.pipeline.Reduction", "fonn.hosts.dispatcher._settings"]
+)
+def test_the_status_survives_any_error(session, monkeypatch, broken):
+    payload = result(session.trapped().strip(), FAILS)
+    monkeypatch.setattr(broken, None)
+    reply = dispatcher.respond("claude", json.dumps(payload).encode())
+    assert reply["hookSpecificOutput"]["updatedToolOutput"]["stdout"] == f"Exit code 3\n{NOISY.rstrip()}"
+
+
+def test_the_status_survives_a_saved_file_that_is_gone(session):
+    payload = saved_result(session.folder, session.trapped("seq 20000; sh noisy.sh; exit 3").encode())
+    os.unlink(payload["tool_response"]["persistedOutputPath"])
+    text = read_by_model(payload)
+    assert text.startswith("Exit code 3\n1\n2\n") and "characters truncated" in text
+
+
+@pytest.mark.parametrize(("setting", "budget"), [("", 10_000), ("20000", 20_000), ("90000", 30_000)])
+def test_a_failure_fits_its_budget(session, setting, budget):
+    payload = saved_result(session.folder, session.trapped("seq 20000; sh noisy.sh; exit 3").encode())
+    text = read_by_model(payload, FONN_FAILURE_BUDGET=setting)
+    assert text.startswith("Exit code 3\n") and "end of the run" in text and budget - 5_000 < len(text) <= budget
+
+
+@pytest.mark.parametrize(
+    "config", ["mode = 'observe'", "mode = 'off'", "trap = false", "?", "[[rules]]\ncommand = 'noisy'\nnever = true"]
+)
+def test_settings_that_arm_nothing(session, config):
+    session.arm(FAILS, call="toolu_interrupted")
+    write_config(config)
+    session.arm(FAILS)
+    assert session.run(FAILS) == (3, NOISY)
+
+
+@pytest.mark.parametrize(
+    "command", ["cat big.log", "git diff", "make | grep error", "FONN_MODE=off make", "make; [ a ]"]
+)
+def test_commands_that_are_not_armed(session, command):
+    session.arm("npm test", call="toolu_other")
+    session.arm(command)
+    assert [path.suffix for path in armed_files()] == [".toolu_other"]
+
+
+def test_only_the_armed_command_is_trapped(session):
+    session.arm(FAILS)
+    assert session.run(f"{FAILS}''") == (3, NOISY)
+    assert session.run(f"eval '{FAILS}' ") == (3, NOISY)
+    assert session.run("trap -p EXIT") == (0, "")
+
+
+def test_twins_in_two_agents_both_stay_native(session):
+    session.arm(FAILS)
+    session.arm(FAILS, call="toolu_other", agent="other")
+    assert session.run(FAILS) == (3, NOISY)
+
+
+@pytest.mark.parametrize("tool_input", [{"run_in_background": True}, {"timeout": 1_000}], ids=["background", "late"])
+def test_a_command_that_may_be_in_the_background_keeps_its_status(session, tool_input):
+    session.arm(FAILS, **tool_input)
+    assert session.run(FAILS) == (3, NOISY)
+
+
+def test_a_background_shell_that_starts_late_is_not_taken_for_the_next_call(session, monkeypatch):
+    monkeypatch.setattr(claude_trap, "_STARTING_SECONDS", 3_600)
+    session.arm(FAILS, call="toolu_background", run_in_background=True)
+    assert answer(recorded("background.PostToolUse", FAILS)) is None
+    session.end_batch("running", call="toolu_background")
+    session.arm(FAILS)
+    assert session.run(FAILS) == (3, NOISY)
+    monkeypatch.setattr(claude_trap, "_STARTING_SECONDS", -1)
+    session.trapped()
+
+
+def test_moving_to_the_background_disarms(session):
+    session.arm(FAILS, call="toolu_timeout")
+    assert answer(recorded("timeout.PostToolUse", FAILS)) is None
+    assert session.run(FAILS) == (3, NOISY)
+
+
+def test_a_status_that_cannot_be_recorded_stays_native(session):
+    session.arm(FAILS)
+    (folder,) = session.folder.glob("temporary files/*")
+    folder.rmdir()
+    assert session.run(FAILS) == (3, NOISY)
+
+
+def test_stale_files_are_removed(session):
+    session.trapped()
+    leftovers = [*armed_files(), *session.folder.glob("temporary files/*/*")]
+    for path in leftovers:
+        os.utime(path, (0, 0))
+    before = session.environment_file.read_text()
+    session.start()
+    session.arm("ls", call="toolu_other")
+    assert len(leftovers) == 2 and not any(path.exists() for path in leftovers)
+    assert session.environment_file.read_text() == before
