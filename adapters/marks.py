@@ -45,20 +45,29 @@ class Fold:
         self.brief = ""
         self.count = 0
         self.rows: Grammar | None = None
-        self.same_as = -1
+        self.same_as: int | None = None
         self.anchors: tuple[int, ...] = ()
+
+
+class Place:
+    """A `file:line`, and the number of the line that holds it."""
+
+    __slots__ = ("line", "text")
+
+    def __init__(self, line: int, text: str) -> None:
+        self.line = line
+        self.text = text
 
 
 class Quote:
     """A name or location that the marker of a cut can carry in place of its whole line."""
 
-    __slots__ = ("cause", "header", "line", "place", "place_line", "text")
+    __slots__ = ("cause", "header", "line", "place", "text")
 
-    def __init__(self, line: int, text: str, cause: str, place_line: int, place: str, header: Sequence[int]) -> None:
+    def __init__(self, line: int, text: str, cause: str, place: Place | None, header: Sequence[int]) -> None:
         self.line = line
         self.text = text
         self.cause = cause
-        self.place_line = place_line
         self.place = place
         self.header = header
 
@@ -118,14 +127,14 @@ class Marks:
         self.ranks.append((tier, lines if isinstance(lines, range) else tuple(lines)))
 
     def quote(
-        self, line: int, text: str, cause: str = "", place_line: int = -1, place: str = "", header: Sequence[int] = ()
+        self, line: int, text: str, cause: str = "", place: Place | None = None, header: Sequence[int] = ()
     ) -> None:
         """Under a budget, keep `text` (part of `line`) at the NAME tier.
 
-        `cause` names the earlier failure that this one repeats. `place`, part of `place_line`, follows if it fits.
+        `cause` names the earlier failure that this one repeats. `place` follows if it fits.
         `header` is the lines that `text` can stand in for, at the start of a MESSAGE.
         """
-        self.quotes.append(Quote(line, text, cause, place_line, place, header))
+        self.quotes.append(Quote(line, text, cause, place, header))
 
     def _fold(self, kind: Kind, start: int, stop: int, label: str) -> Fold:
         fold = Fold(self.adapter, kind, start, stop, label)

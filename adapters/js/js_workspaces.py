@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from fonn.adapters.marks import Fold, Kind, Lines, Marks
+from fonn.adapters.marks import Fold, Kind, Lines, Marks, Place
 from fonn.adapters.shared.layout import all_blank
 from fonn.adapters.shared.rows import is_blank
 
@@ -54,13 +54,13 @@ class _Package:
         for tier, unit in inner.ranks:
             marks.rank(tier, [numbers[line] for line in unit])
         for quote in inner.quotes:
-            place_line = numbers[quote.place_line] if quote.place else -1
-            marks.quote(numbers[quote.line], quote.text, quote.cause, place_line, quote.place)
+            place = Place(numbers[quote.place.line], quote.place.text) if quote.place else None
+            marks.quote(numbers[quote.line], quote.text, quote.cause, place)
 
     def _carry_fold(self, fold: Fold) -> None:
         """The brief label is left behind: the previous failure may be another package's."""
         marks, numbers, count = self._marks, self._numbers, fold.count
-        shift = fold.start - fold.same_as if fold.kind is Kind.REPEAT else 0
+        shift = fold.start - fold.same_as if fold.same_as is not None else 0
 
         def rows(line: str) -> object:
             return is_blank(line[self._width :]) or (fold.rows and fold.rows(line[self._width :]))

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
-from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.marks import Lines, Marks, Place, Tier
 from fonn.adapters.shared.layout import all_blank, end_of_text
 from fonn.adapters.shared.rows import fold_identical, is_blank
 
@@ -167,5 +167,6 @@ def _rank(marks: Marks, failure: Failure, cause: Failure, is_new: bool) -> None:
         marks.rank(Tier.MESSAGE, (*failure.header, *failure.headline, *failure.locations))
     if is_new:
         marks.rank(Tier.EXAMPLE, range(failure.start, failure.stop))
+    place = Place(*failure.place) if failure.place[1] else None
     for line, name in failure.names:
-        marks.quote(line, name, "" if cause is failure else cause.label, *failure.place, header=failure.header)
+        marks.quote(line, name, "" if cause is failure else cause.label, place, header=failure.header)

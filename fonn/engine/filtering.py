@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from fonn import limits
 from fonn.engine import archiving
-from fonn.engine.decision import Check, Decision
+from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.engine.observation import Observation
 from fonn.engine.pipeline import Save, decide
 from fonn.settings import Settings
@@ -22,11 +21,11 @@ def filtered(observation: Observation, settings: Settings, show_command: str, sa
     except Exception as error:
         errorlog.record(observation.agent or "filter", error)
         decision = Decision(observation, settings.mode, settings.level)
-        decision.checks.append(Check("no error", False, str(error) or type(error).__name__))
+        decision.checks.append(Check(Step.NO_ERROR, False, str(error) or type(error).__name__, Code.ERROR))
         decision.trouble = decision.checks[0].reason
         return decision
     stop = decision.stopped_by
-    if stop and (stop.name == "archived" or stop.reason.startswith(limits.OVER_THE_LIMIT)):
+    if stop and stop.code in (Code.NOT_ARCHIVED, Code.TOO_LONG):
         decision.trouble = stop.reason
         errorlog.record(observation.agent or "filter", f"stepped aside: {stop.reason}")
     return decision

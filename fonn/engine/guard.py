@@ -7,38 +7,15 @@ from collections.abc import Sequence
 from fonn.adapters.marks import Fold, Kind, Lines, Marks
 from fonn.adapters.shared.failures import without_addresses
 from fonn.adapters.shared.rows import is_blank, mentions_trouble, shape
+from fonn.engine.claims import Claims
 
 _VISIBLE, _REPEATED, _CONTEXT, _GONE = range(4)
 _STATE = {Kind.REPEAT: _REPEATED, Kind.CONTEXT: _CONTEXT, Kind.NOISE: _GONE, Kind.SIMILAR: _GONE}
 
 
-class Claims:
-    """Which adapter, if any, has each line to itself."""
-
-    def __init__(self, line_count: int, all_marks: Sequence[Marks]) -> None:
-        self._numbers = {marks.adapter: number for number, marks in enumerate(all_marks, 1)}
-        self._owners = bytearray(line_count)
-        spans = [(start, -stop, self._numbers[marks.adapter]) for marks in all_marks for start, stop in marks.claims]
-        reach = 0
-        for start, negative_stop, number in sorted(spans):
-            stop = min(-negative_stop, line_count)
-            if 0 <= start < stop and stop > reach and (start >= reach or self._owners[start] == number):
-                start = max(start, reach)
-                self._owners[start:stop] = bytes([number]) * (stop - start)
-                reach = stop
-
-    def is_claimed(self, line: int) -> bool:
-        return self._owners[line] != 0
-
-    def allow(self, adapter: str, start: int, stop: int) -> bool:
-        """Whether the span lies inside the output and outside every other adapter's claims."""
-        if not 0 <= start < stop <= len(self._owners):
-            return False
-        return not self._owners[start:stop].strip(bytes([0, self._numbers[adapter]]))
-
-
-def verified(lines: Lines, folds: Sequence[Fold], claims: Claims) -> list[Fold]:
+def verified(lines: Lines, folds: Sequence[Fold], all_marks: Sequence[Marks]) -> list[Fold]:
     """The folds that hold, in order and without overlap. Of two that overlap, the earlier and then the longer wins."""
+    claims = Claims(len(lines), all_marks)
     states = bytearray(len(lines))
     needed: set[int] = set()
     accepted: list[Fold] = []
@@ -77,7 +54,7 @@ def _anchors_stay(fold: Fold, states: bytearray) -> bool:
 
 def _is_shown_earlier(fold: Fold, lines: Lines, states: bytearray) -> bool:
     """The earlier copy is visible, but for library frames or far source that folded inside it."""
-    if not 0 <= fold.same_as < fold.start:
+    if fold.same_as is None or not 0 <= fold.same_as < fold.start:
         return False
     earlier = states[fold.same_as : min(fold.start, fold.same_as + fold.stop - fold.start)]
     if _GONE in earlier or min(earlier) > _REPEATED:

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from fonn import limits
-from fonn.adapters.marks import Fold
-from fonn.engine import guard, render
-from fonn.engine.decision import Check, Decision
+from fonn.engine import render
+from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.engine.observation import Observation
 from fonn.engine.plain import why_not_plain
 from fonn.engine.reduction import Reduction
@@ -16,8 +15,15 @@ from fonn.shell.intent import read_intent
 from fonn.store.record import ArchiveError, Record, new_id
 
 Save = Callable[[Record], None]
-_Verdict = tuple[bool | None, str]
 _UNSTORED_ID = "XXXXXXXX"
+
+
+class _Stop(Exception):
+    """A check has failed."""
+
+    def __init__(self, code: str, reason: str) -> None:
+        super().__init__(reason)
+        self.code = code
 
 
 def decide(
@@ -25,21 +31,25 @@ def decide(
 ) -> Decision:
     """Run the checks. `save` commits an original or raises `ArchiveError`; without it, this is a dry run."""
     run = _Run(observation, settings, save, show_command)
-    stopped = False
+    decision = run.decision
     for name, check in _CHECKS:
-        passed, reason = (None, "not reached") if stopped else check(run)
-        run.decision.checks.append(Check(name, passed, reason))
-        stopped = stopped or passed is False
-    if stopped:
-        run.decision.proposed, run.decision.markers, run.decision.adapters = None, [], []
-    return run.decision
+        if decision.stopped_by:
+            decision.checks.append(Check(name, None, "not reached"))
+        elif name == Step.ARCHIVED and save is None:
+            decision.checks.append(Check(name, None, "a dry run stores nothing"))
+        else:
+            try:
+                decision.checks.append(Check(name, True, check(run)))
+            except _Stop as stop:
+                decision.checks.append(Check(name, False, str(stop), stop.code))
+                decision.withdraw()
+    return decision
 
 
 class _Run:
-    """The checks, and what each leaves for the next."""
+    """The checks, and what each leaves for the next. A check returns why it passed, or raises `_Stop`."""
 
     reduction: Reduction
-    folds: list[Fold]
 
     def __init__(self, observation: Observation, settings: Settings, save: Save | None, show_command: str) -> None:
         self.observation = observation
@@ -51,96 +61,112 @@ class _Run:
         self.id = new_id() if save else _UNSTORED_ID
         self.over_budget = observation.budget is not None and render.size(observation.text) > observation.budget
 
-    def mode(self) -> _Verdict:
+    def mode(self) -> str:
         if self.intent.opts_out:
-            return False, "the command sets FONN_MODE=off"
+            raise _Stop(Code.OPTED_OUT, "the command sets FONN_MODE=off")
         if self.settings.rules:
             from fonn.engine.rules import exempts
 
             if exempts(self.settings.rules, self.observation.command):
-                return False, "one of your rules never filters this command"
-        return self.settings.mode != "off", f"the mode is {self.settings.mode}"
+                raise _Stop(Code.EXEMPT, "one of your rules never filters this command")
+        if self.settings.mode == "off":
+            raise _Stop(Code.MODE_OFF, "the mode is off")
+        return f"the mode is {self.settings.mode}"
 
-    def plain_text(self) -> _Verdict:
-        problem = self.observation.not_plain or why_not_plain(self.observation.text)
-        return not problem, f"it is {problem or 'plain text'}"
+    def plain_text(self) -> str:
+        if problem := self.observation.not_plain or why_not_plain(self.observation.text):
+            raise _Stop(Code.NOT_PLAIN, f"it is {problem}")
+        return "it is plain text"
 
-    def not_already_filtered(self) -> _Verdict:
-        filtered = render.is_filtered(self.observation.text)
-        return not filtered, f"it has {'a' if filtered else 'no'} fonn marker or footer"
+    def not_already_filtered(self) -> str:
+        if render.is_filtered(self.observation.text):
+            raise _Stop(Code.ALREADY_FILTERED, "it has a fonn marker or footer")
+        return "it has no fonn marker or footer"
 
-    def length(self) -> _Verdict:
+    def length(self) -> str:
         length = len(self.observation.text)
         if length > limits.MAX_INPUT:
-            return False, f"{limits.OVER_THE_LIMIT} {limits.MAX_INPUT:,} characters"
+            raise _Stop(Code.TOO_LONG, f"{limits.OVER_THE_LIMIT} {limits.MAX_INPUT:,} characters")
         if self.observation.text.count("\n") > limits.MAX_LINES:
-            return False, f"{limits.OVER_THE_LIMIT} {limits.MAX_LINES:,} lines"
+            raise _Stop(Code.TOO_LONG, f"{limits.OVER_THE_LIMIT} {limits.MAX_LINES:,} lines")
         if length < limits.MIN_LENGTH and not self.over_budget:
-            return False, f"under {limits.MIN_LENGTH:,} characters"
-        return True, f"{length:,} characters"
+            raise _Stop(Code.TOO_SHORT, f"under {limits.MIN_LENGTH:,} characters")
+        return f"{length:,} characters"
 
-    def recognised(self) -> _Verdict:
+    def recognised(self) -> str:
         if self.intent.read:
-            return False, self.intent.read
+            raise _Stop(Code.READ, self.intent.read)
         self.reduction = reduction = Reduction(self.observation, self.intent, self.settings)
-        found = list(dict.fromkeys(fold.adapter for fold in reduction.folds))
-        found += ["clean-up"] * (reduction.shown != reduction.original) + ["the budget"] * self.over_budget
+        self.decision.formats = reduction.formats()
+        found = list(dict.fromkeys(fold.adapter for fold in reduction.proposed_folds))
+        if reduction.is_cleaned:
+            found.append("clean-up")
+        if self.over_budget:
+            found.append("the budget")
         if found:
-            return True, f"work for {', '.join(found)}"
-        return False, "the strict level refuses colour and redrawn lines" if reduction.refused else "nothing to fold"
+            return f"work for {', '.join(found)}"
+        if reduction.refused:
+            raise _Stop(Code.STRICT, "the strict level refuses colour and redrawn lines")
+        raise _Stop(Code.NOTHING_TO_FOLD if self.decision.formats else Code.UNKNOWN_FORMAT, "nothing to fold")
 
-    def safe_reduction(self) -> _Verdict:
+    def safe_reduction(self) -> str:
         reduction = self.reduction
-        self.folds = guard.verified(reduction.lines, reduction.folds, reduction.claims)
-        self.decision.markers = render.markers_for(reduction.shown, self.folds)
-        if self.decision.markers or self.over_budget or reduction.shown != reduction.original:
-            return True, f"{len(self.folds):,} of {len(reduction.folds):,} folds passed the guard"
-        return False, "no fold passed the guard and was longer than its marker"
+        self.decision.lines = reduction.shown
+        self.decision.markers = render.markers_for(reduction.shown, reduction.folds)
+        if not (self.decision.markers or self.over_budget or reduction.is_cleaned):
+            raise _Stop(Code.NO_SAFE_FOLD, "no fold passed the guard and was longer than its marker")
+        return f"{len(reduction.folds):,} of {len(reduction.proposed_folds):,} folds passed the guard"
 
-    def minimum_saving(self) -> _Verdict:
+    def minimum_saving(self) -> str:
         observation, decision = self.observation, self.decision
-        proposed = self._rendered(cut=False)
+        decision.adapters = self._adapters_used()
+        proposed = self._render(cut=False)
         longest = len(observation.text) - limits.MIN_SAVING
         budget = observation.budget if self.over_budget else None
-        cut = budget is not None and (render.size(proposed) > budget or len(proposed) > longest)
-        if budget is not None and cut:
-            from fonn.engine.budget.cutter import fit
-
-            markers = fit(self.reduction, self.folds, min(budget, longest) - render.size(self._footer(cut=True)))
-            if markers is None:
-                return False, "what must stay does not fit the budget"
-            decision.markers = markers
-            proposed = self._rendered(cut=True)
+        if budget is not None and (render.size(proposed) > budget or len(proposed) > longest):
+            proposed = self._cut_to(min(budget, longest))
         if len(proposed) > longest:
-            return False, f"under {limits.MIN_SAVING} characters would be saved"
+            raise _Stop(Code.SMALL_SAVING, f"under {limits.MIN_SAVING} characters would be saved")
         if observation.ceiling is not None and render.size(proposed) > observation.ceiling:
-            return False, "the agent would cut the shorter text"
-        decision.proposed = proposed
-        decision.adapters = self._adapters_used() + ["budget"] * cut
-        return True, f"{len(observation.text) - len(proposed):,} characters saved"
+            raise _Stop(Code.OVER_CEILING, "the agent would cut the shorter text")
+        return f"{len(observation.text) - len(proposed):,} characters saved"
 
-    def archived(self) -> _Verdict:
-        if self.save is None:
-            return None, "a dry run stores nothing"
+    def archived(self) -> str:
+        assert self.save is not None
         try:
             self.save(self._record())
         except ArchiveError as error:
-            return False, str(error)
+            raise _Stop(Code.NOT_ARCHIVED, str(error)) from None
         self.decision.id = self.id
-        return True, f"stored as {self.id}"
+        return f"stored as {self.id}"
 
-    def _rendered(self, cut: bool) -> str:
-        return render.body(self.reduction.shown, self.decision.markers) + self._footer(cut)
+    def _cut_to(self, size: int) -> str:
+        from fonn.engine.budget.cutter import fit
+
+        markers = fit(self.reduction, self.reduction.folds, size - render.size(self._footer(cut=True)))
+        if markers is None:
+            raise _Stop(Code.DOES_NOT_FIT, "what must stay does not fit the budget")
+        self.decision.markers = markers
+        self.decision.adapters.append("budget")
+        return self._render(cut=True)
+
+    def _render(self, cut: bool) -> str:
+        decision = self.decision
+        decision.body = render.body(decision.lines, decision.markers)
+        decision.footer = self._footer(cut)
+        return decision.body + decision.footer
 
     def _footer(self, cut: bool) -> str:
         return render.footer(self.show_command, self.id, cut=cut, whole=self.observation.whole)
 
     def _adapters_used(self) -> list[str]:
         hidden: dict[str, int] = {}
-        for fold in self.folds:
+        for fold in self.reduction.folds:
             hidden[fold.adapter] = hidden.get(fold.adapter, 0) + fold.stop - fold.start
-        cleaned = self.reduction.shown != self.reduction.original
-        return sorted(hidden, key=lambda adapter: -hidden[adapter]) + ["cleanup"] * cleaned
+        used = sorted(hidden, key=lambda adapter: -hidden[adapter])
+        if self.reduction.is_cleaned:
+            used.append("cleanup")
+        return used
 
     def _record(self) -> Record:
         observation, decision = self.observation, self.decision
@@ -162,13 +188,13 @@ class _Run:
         )
 
 
-_CHECKS: tuple[tuple[str, Callable[[_Run], _Verdict]], ...] = (
-    ("mode", _Run.mode),
-    ("plain text", _Run.plain_text),
-    ("not already filtered", _Run.not_already_filtered),
-    ("length", _Run.length),
-    ("recognised", _Run.recognised),
-    ("safe reduction", _Run.safe_reduction),
-    ("minimum saving", _Run.minimum_saving),
-    ("archived", _Run.archived),
+_CHECKS: tuple[tuple[str, Callable[[_Run], str]], ...] = (
+    (Step.MODE, _Run.mode),
+    (Step.PLAIN_TEXT, _Run.plain_text),
+    (Step.NOT_FILTERED, _Run.not_already_filtered),
+    (Step.LENGTH, _Run.length),
+    (Step.RECOGNISED, _Run.recognised),
+    (Step.SAFE_REDUCTION, _Run.safe_reduction),
+    (Step.MINIMUM_SAVING, _Run.minimum_saving),
+    (Step.ARCHIVED, _Run.archived),
 )

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from fonn.adapters import registry
 from fonn.adapters.marks import Fold, Kind, Marks
 from fonn.engine import cleanup, guard
+from fonn.engine.claims import Claims
 from fonn.engine.observation import Observation
 from fonn.settings import Settings
 from fonn.shell.intent import Intent
@@ -31,12 +32,14 @@ class Reduction:
             from fonn.engine.rules import mark_by_rules
 
             self.marks.append(mark_by_rules(settings.rules, observation.command, self.lines))
-        self.claims = guard.Claims(len(self.lines), self.marks)
-        self.folds = [fold for marks in self.marks for fold in marks.folds if self._level_allows(fold)]
+        self.claims = Claims(len(self.lines), self.marks)
+        self.proposed_folds = [fold for marks in self.marks for fold in marks.folds if self._level_allows(fold)]
         if settings.level == "similar":
             self._spare_what_matters()
+        self.folds = guard.verified(self.lines, self.proposed_folds, self.marks)
         self.shown = self._shown_lines() if self._cleans else self.original
         """The lines as the model reads them where they are kept."""
+        self.is_cleaned = self.shown != self.original
 
     def _adapters(self, observation: Observation, level: str) -> Sequence[str]:
         if observation.identical_only:
@@ -55,16 +58,18 @@ class Reduction:
         return fold.kind is Kind.REPEAT and self._directly_follows_its_copy(fold)
 
     def _directly_follows_its_copy(self, fold: Fold) -> bool:
+        if fold.same_as is None:
+            return False
         between = range(fold.same_as + fold.stop - fold.start, fold.start)
-        return fold.same_as >= 0 and not any(self.lines[index].strip() for index in between)
+        return not any(self.lines[index].strip() for index in between)
 
     def _spare_what_matters(self) -> None:
         """Failing tests' names often differ only in a number. Whatever an adapter ranks or quotes is no filler."""
         telling = {line for marks in self.marks for _, unit in marks.ranks for line in unit}
         telling.update(quote.line for marks in self.marks for quote in marks.quotes)
-        self.folds = [
+        self.proposed_folds = [
             fold
-            for fold in self.folds
+            for fold in self.proposed_folds
             if fold.kind is not Kind.SIMILAR or telling.isdisjoint(range(fold.start, fold.stop))
         ]
 
@@ -92,6 +97,10 @@ class Reduction:
     def format_marks(self) -> list[Marks]:
         """The marks of the adapters that know a tool's format."""
         return [marks for marks in self.marks if marks.adapter in registry.CUES]
+
+    def formats(self) -> list[str]:
+        """The adapters that know some of the lines as their tool's."""
+        return [marks.adapter for marks in self.format_marks() if marks.folds or marks.claims or marks.ranks]
 
     def recognised_span(self) -> range:
         """From the first to the last line that an adapter knows as a tool's."""

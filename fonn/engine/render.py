@@ -81,10 +81,10 @@ def quoted(groups: Mapping[str, Sequence[str]]) -> str:
     return "".join(f"; {heading}: {' | '.join(texts)}" for heading, texts in groups.items())
 
 
-def body(lines: Lines, markers: Iterable[Marker]) -> str:
-    """The kept lines in order, with each marker in place of its span."""
+def body(lines: Lines, markers: Iterable[Marker], start: int = 0) -> str:
+    """The kept lines from `start` on, with each marker in place of its span."""
     shown: list[str] = []
-    position = 0
+    position = start
     for marker in markers:
         shown += lines[position : marker.start]
         shown.append(marker.text)

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 
 from fonn import limits
 from fonn.engine import pipeline
-from fonn.engine.decision import Check, Decision
+from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.hosts.shared.calls import Call, stepping_aside
 from fonn.reports.grouping import format_of, project_of
 from fonn.reports.layout import estimated_tokens
@@ -19,7 +19,15 @@ from fonn.system import launcher
 from fonn.system.deadline import Deadline
 
 # An output that one of these checks stops may fare otherwise at another level, or with another adapter.
-_CHECKS_OF_FOLDS = ("recognised", "safe reduction", "minimum saving")
+_CODES_OF_FOLDS = (
+    Code.STRICT,
+    Code.UNKNOWN_FORMAT,
+    Code.NOTHING_TO_FOLD,
+    Code.NO_SAFE_FOLD,
+    Code.DOES_NOT_FIT,
+    Code.SMALL_SAVING,
+    Code.OVER_CEILING,
+)
 _HAVE_SUBCOMMANDS = (
     "apt", "apt-get", "brew", "bun", "cargo", "composer", "conda", "deno", "docker", "dotnet", "gem", "git", "go",
     "gradle", "gradlew", "helm", "make", "mix", "mvn", "npm", "php", "pip", "pip3", "pnpm", "poetry", "rails", "rake",
@@ -74,7 +82,7 @@ def replay(call: Call, settings: Settings, show_command: str) -> Decision:
         except Exception as error:
             reason = stepping_aside(error)
     decision = Decision(call.observation, "filter", settings.level)
-    decision.checks.append(Check("within reach", False, reason))
+    decision.checks.append(Check(Step.WITHIN_REACH, False, reason, Code.OUT_OF_REACH))
     return decision
 
 
@@ -108,7 +116,7 @@ class Audit:
         observation = call.observation
         decision = replay(call, self._settings, self._show_command)
         stop = decision.stopped_by
-        foldable = stop is None or (stop.name in _CHECKS_OF_FOLDS and not read_intent(observation.command).read)
+        foldable = stop is None or stop.code in _CODES_OF_FOLDS
         for level, tally in self.levels.items():
             differs = foldable and level != self.level and not call.uncounted
             there = replay(call, self._settings.replace(level=level), self._show_command) if differs else decision

@@ -8,17 +8,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
 
 from fonn import limits, paths
 from fonn.engine.observation import Observation
 from fonn.settings import Settings
 from fonn.store.record import ArchiveError, Record, to_bytes, to_text
 from fonn.system import errorlog, launcher
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from fonn.engine.render import Marker
 
 # Past this, the next piece starts a new original, so that a long run costs time in proportion to its size.
 MAX_CONTEXT = 1_000_000
@@ -87,18 +82,12 @@ class HeldOutput:
         self.trouble = decision.trouble or self.trouble
         if decision.proposed is None:
             return None
-        piece = _from_line(self._data.count(b"\n", 0, start), decision.proposed, decision.markers)
+        piece = decision.body_from(self._data.count(b"\n", 0, start)) + decision.footer
         if len(piece) > size - limits.MIN_SAVING:
             return None
         records[0].proposed = piece
         _store(records[0], self.settings)
         return None if decision.replacement is None else to_bytes(piece)
-
-
-def _from_line(index: int, proposed: str, markers: Sequence[Marker]) -> str:
-    """The end of a shortened text, from the line or marker that stands for the original's line `index`."""
-    hidden = sum(min(marker.stop - 1, index) - marker.start for marker in markers if marker.start < index)
-    return proposed.split("\n", index - hidden)[-1]
 
 
 def _store(record: Record, settings: Settings) -> None:

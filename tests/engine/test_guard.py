@@ -33,9 +33,7 @@ def accepted(propose, other=None):
     propose(mine)
     if other:
         other(theirs)
-    return [
-        (fold.start, fold.stop) for fold in guard.verified(LINES, mine.folds, guard.Claims(len(LINES), [mine, theirs]))
-    ]
+    return [(fold.start, fold.stop) for fold in guard.verified(LINES, mine.folds, [mine, theirs])]
 
 
 @pytest.mark.parametrize(

@@ -84,10 +84,14 @@ class Quoter:
     def places(self) -> None:
         last_place = ""
         for note, quote in self._named:
-            is_news = quote.place != last_place and quote.place not in note.text
-            if is_news and self._holds(quote.place_line, quote.place) and not self._selection.is_kept(quote.place_line):
-                self._selection.reword([(note, note.heading, f"{note.text} at {quote.place}")])
-            last_place = quote.place
+            place = quote.place
+            if place is None:
+                last_place = ""
+                continue
+            is_news = place.text != last_place and place.text not in note.text
+            if is_news and self._holds(place.line, place.text) and not self._selection.is_kept(place.line):
+                self._selection.reword([(note, note.heading, f"{note.text} at {place.text}")])
+            last_place = place.text
 
     def excerpt(self, line: int) -> bool:
         """Quote the ends of a very long line. A later step may still keep it whole."""
