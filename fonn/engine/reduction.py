@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from fonn.adapters import registry
 from fonn.adapters.marks import Fold, Kind, Marks
-from fonn.engine import cleanup, guard
+from fonn.engine import cleanup, guard, parts
 from fonn.engine.claims import Claims
 from fonn.engine.observation import Observation
 from fonn.settings import Settings
@@ -33,7 +33,13 @@ class Reduction:
 
             self.marks.append(mark_by_rules(settings.rules, observation.command, self.lines))
         self.claims = Claims(len(self.lines), self.marks)
-        self.proposed_folds = [fold for marks in self.marks for fold in marks.folds if self._level_allows(fold)]
+        self.parts = parts.find(intent, self.lines, self.format_marks())
+        self.proposed_folds = [
+            fold
+            for marks in self.marks
+            for fold in marks.folds
+            if self._level_allows(fold) and self._in_a_run(fold.start, fold.stop)
+        ]
         if settings.level == "similar":
             self._spare_what_matters()
         self.folds = guard.verified(self.lines, self.proposed_folds, self.marks)
@@ -51,6 +57,9 @@ class Reduction:
             *registry.suggested_by(self.lines),
             *(name for name in reducers if level == "similar" or name != "similar"),
         ]
+
+    def _in_a_run(self, start: int, stop: int) -> bool:
+        return any(run.start <= start and stop <= run.stop for run in self.parts.runs)
 
     def _level_allows(self, fold: Fold) -> bool:
         if not self._strict or fold.kind is Kind.NOISE:
@@ -75,10 +84,9 @@ class Reduction:
 
     def _shown_lines(self) -> list[str]:
         if self.careful:
-            known = self.recognised_span()
-            # No listing redraws its lines.
+            redrawn = self.parts.cleans_redrawn_lines
             shown = [
-                cleaned if index in known or "\r" in line.rstrip("\r") else line
+                cleaned if self._in_a_run(index, index + 1) or (redrawn and "\r" in line.rstrip("\r")) else line
                 for index, (line, cleaned) in enumerate(zip(self.original, self.lines, strict=True))
             ]
         else:
@@ -88,7 +96,7 @@ class Reduction:
                     shown[index] = shown[index].rstrip(" ")
         for marks in self.marks:
             for start, stop, gaps in marks.padded:
-                if self.claims.allow(marks.adapter, start, stop):
+                if self.claims.allow(marks.adapter, start, stop) and self._in_a_run(start, stop):
                     shown[start:stop] = [cleanup.shrink_padding(line, gaps) for line in shown[start:stop]]
         if self.lines is not self.original:
             cleanup.restore_compared_returns(self.original, shown)
@@ -103,10 +111,10 @@ class Reduction:
         return [marks.adapter for marks in self.format_marks() if marks.folds or marks.claims or marks.ranks]
 
     def recognised_span(self) -> range:
-        """From the first to the last line that an adapter knows as a tool's."""
-        edges: list[int] = []
-        for marks in self.format_marks():
-            edges += (edge for fold in marks.folds for edge in (fold.start, fold.stop - 1))
-            edges += (edge for start, stop in marks.claims for edge in (start, stop - 1))
-            edges += (edge for _, unit in marks.ranks if unit for edge in (min(unit), max(unit)))
-        return range(max(min(edges), 0), min(max(edges) + 1, len(self.lines))) if edges else range(0)
+        return parts.recognised_span(len(self.lines), self.format_marks())
+
+    def exact_spans(self) -> list[tuple[int, int]]:
+        """What lies outside the runs."""
+        starts = [0, *(run.stop for run in self.parts.runs)]
+        stops = [*(run.start for run in self.parts.runs), len(self.lines)]
+        return [(start, stop) for start, stop in zip(starts, stops, strict=True) if start < stop]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 MODES = ("off", "observe", "filter")
 LEVELS = ("strict", "standard", "similar")
+READS = ("exact", "compact")
 REWRITING_HOSTS = ("claude", "codex")
 
 
@@ -24,6 +25,7 @@ class Rule:
 class Settings:
     mode: str = "filter"
     level: str = "standard"
+    reads: str = "exact"
     retention_days: float = 30
     max_archive_mb: float = 500
     trap: bool = True

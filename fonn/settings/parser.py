@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from fonn import limits
-from fonn.settings import LEVELS, MODES, REWRITING_HOSTS, Rule, SettingsError
+from fonn.settings import LEVELS, MODES, READS, REWRITING_HOSTS, Rule, SettingsError
 
 
 def parse_variable(name: str, text: str) -> object:
@@ -133,6 +133,7 @@ def _rule(number: int, table: Mapping[str, object]) -> Rule:
 _PARSERS: dict[str, Callable[[object], object]] = {
     "mode": _choice(MODES),
     "level": _choice(LEVELS),
+    "reads": _choice(READS),
     "retention_days": _positive,
     "max_archive_mb": _positive,
     "trap": _switch,

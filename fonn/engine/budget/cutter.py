@@ -41,8 +41,7 @@ class _Cutter:
         self.quoter = Quoter(reduction, selection)
 
     def keep_what_was_asked_for(self) -> bool:
-        outside = ((0, self.known.start), (self.known.stop, self.count)) if self.reduction.careful else ()
-        return self.selection.keep((start, stop) for start, stop in outside if start < stop)
+        return self.selection.keep(self.reduction.exact_spans())
 
     def fill(self, quoting: bool) -> int:
         """Spend the budget, and return how many messages and names did not fit.

@@ -1,0 +1,30 @@
+"""The cues of the other languages' tools."""
+
+FORMATS: dict[str, tuple[str, ...]] = {
+    "js.jest": ("  ● ", "Test Suites: ", "PASS ", "  ✓ ", "  console.log\n", "  console.warn\n", "  console.error\n"),
+    "js.vitest": (" RUN  v", " Test Files  ", "⎯⎯[", " ✓ ", "stdout | ", "stderr | "),
+    "js.mocha": (" passing (", "    ✔ ", "      at Context."),
+    "js.node_test": ("# Subtest: ", "✔ ", "✖ "),
+    "js.node": ("    at ",),
+    "ruby.rspec": ("Failure/Error:", " seconds to load)\n"),
+    "js.tsc": (" error TS",),
+    "rust.cargo": ("  Compiling ", "  Checking ", " Downloaded ", " Documenting ", "  Fresh ", ".rs:"),
+    "go.go": (".go:", "\ngo: downloading "),
+    "native.gcc": (".c:", ".h:", ".cc:", ".cpp:", ".hpp:", ".cxx:", ".m:", ".mm:", ".cu:", "/include/c++/"),
+    "js.eslint": ("  error  ", "  warning  "),
+    "rust.cargo_test": ("\ntest result: ", " ... ok\ntest ", " stdout ----\n", "\nstack backtrace:\n"),
+    "go.go_test": ("=== RUN   ", "--- FAIL: ", "--- PASS: ", "\ngoroutine "),
+    "native.ctest": (" Test  #", " Test #", " Test   #", " Test    #"),
+    "ops.apt": ("\nGet:", "\nHit:", "\nSetting up ", "\nUnpacking "),
+    "js.npm": ("\nnpm warn ", "\nnpm WARN ", "\nnpm http ", "\nProgress: resolved", "Fetching packages...", "YN0013"),
+    "native.make": ("make[", "cc -", "++ -", "clang -", "\n  CC ", "\n  CXX ", "\nchecking for "),
+    "native.cmake": (
+        "] Building ",
+        "] Built target",
+        "] Compiling ",
+        "\n-- Detecting",
+        "\n-- Performing Test",
+        "\n-- Looking for",
+    ),
+    "ops.git": (" objects: ", "Resolving deltas: ", "Updating files: "),
+}

@@ -1,0 +1,3 @@
+"""The cues of browser tests, bundlers and linters."""
+
+FORMATS: dict[str, tuple[str, ...]] = {}
