@@ -5,6 +5,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from fonn.system import WINDOWS
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -19,12 +21,24 @@ def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help=f"also run the tests marked {', '.join(OPT_IN)}")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "posix: cannot apply on Windows, and is deselected there")
+    config.addinivalue_line("markers", "windows: applies only on Windows, and is deselected elsewhere")
+
+
 def pytest_collection_modifyitems(config, items):
     """Tests that need other programs run with --all or -m. They never skip: a missing program fails them."""
+    unwanted = {"posix" if WINDOWS else "windows"}
     if not config.getoption("--all") and not config.getoption("markexpr"):
-        left_out = [item for item in items if any(item.get_closest_marker(name) for name in OPT_IN)]
-        config.hook.pytest_deselected(items=left_out)
-        items[:] = [item for item in items if not any(item.get_closest_marker(name) for name in OPT_IN)]
+        unwanted.update(OPT_IN)
+    kept, left_out = [], []
+    for item in items:
+        if unwanted.isdisjoint(marker.name for marker in item.iter_markers()):
+            kept.append(item)
+        else:
+            left_out.append(item)
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = kept
 
 
 @pytest.fixture(autouse=True)

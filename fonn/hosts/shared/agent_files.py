@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from fonn.nested import Json
+from fonn.system import files
 
 _MAX_BYTES = 4_000_000
 
@@ -12,8 +13,8 @@ _MAX_BYTES = 4_000_000
 def text_of(path: str) -> str:
     """The file's text, or the empty string if it cannot be read."""
     try:
-        with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
-            return (file.read(_MAX_BYTES) or b"").decode("utf-8-sig", "replace")
+        with files.open_regular(path) as file:
+            return file.read(_MAX_BYTES).decode("utf-8-sig", "replace")
     except (OSError, ValueError):
         return ""
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-import stat
 
 from fonn import limits
 from fonn.store.record import to_text
-from fonn.system import errorlog
+from fonn.system import errorlog, files
 
 
 def read_saved(path: str, folder: str, name_pattern: str, links: int = 1) -> str | None:
@@ -21,9 +20,9 @@ def read_saved(path: str, folder: str, name_pattern: str, links: int = 1) -> str
         in_place = os.path.isabs(path) and os.path.realpath(parent) == os.path.realpath(folder)
         if not in_place or not re.fullmatch(name_pattern, name):
             return None
-        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        with files.open_own(path) as file:
             status = os.fstat(file.fileno())
-            if not stat.S_ISREG(status.st_mode) or status.st_uid != os.geteuid() or status.st_nlink > links:
+            if status.st_nlink > links:
                 return None
             if status.st_size > limits.MAX_INPUT:
                 errorlog.record("hook", f"stepped aside: {limits.OVER_THE_LIMIT} {limits.MAX_INPUT:,} bytes")

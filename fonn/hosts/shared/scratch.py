@@ -7,6 +7,7 @@ import time
 
 from fonn.hosts.shared.agent_files import files_in
 from fonn.store.folders import make_private_folder
+from fonn.system import files
 
 
 def write(path: str, text: str, kept_seconds: int) -> None:
@@ -15,7 +16,7 @@ def write(path: str, text: str, kept_seconds: int) -> None:
     make_private_folder(folder)
     for other in files_in(folder, ""):
         remove(other, changed_before=time.time() - kept_seconds)
-    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW, 0o600), "wb") as file:
+    with files.create_private(path) as file:
         file.write(text.encode("utf-8", "replace"))
 
 
