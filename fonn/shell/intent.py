@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from fonn.shell import lexer, programs
+from fonn.shell import flags, lexer, logs, programs
 
 # What a command prints, from the least to the most in need of care.
 _NOTHING, _OWN_WORDS, _RUN, _UNKNOWN, _LISTING, _VIEW = range(6)
@@ -26,7 +26,9 @@ class Intent:
         """Part of the output may be a listing, so only lines in a known format may change."""
         self.opts_out = False
         self.words: frozenset[str] = frozenset()
-        """Every word of the command, so that an adapter can keep the rows that a flag asked for."""
+        """The command's words, with its runs' flags in every spelling, so that adapters keep what was asked for."""
+        self.asks_for_times = False
+        """A flag asked for the time before each line, so the times stay."""
 
 
 def read_intent(command: str) -> Intent:
@@ -40,6 +42,7 @@ def read_intent(command: str) -> Intent:
         intent.read = f"the command is not understood: {error}"
         return intent
     intent.words = frozenset(reader.words)
+    intent.asks_for_times = reader.asks_for_times
     intent.opts_out = any(word.lower() == "fonn_mode=off" for word in intent.words)
     runs = kinds & {_RUN, _UNKNOWN} or (_OWN_WORDS in kinds and _LISTING not in kinds)
     if _VIEW in kinds or not runs:
@@ -51,6 +54,7 @@ def read_intent(command: str) -> Intent:
 class _Reader:
     def __init__(self) -> None:
         self.words: set[str] = set()
+        self.asks_for_times = False
 
     def kinds(self, commands: Sequence[lexer.Command], depth: int) -> set[int]:
         """The kinds of text that these commands print."""
@@ -59,7 +63,9 @@ class _Reader:
         printed: set[int] = set()
         piped: set[int] | None = None
         for command in commands:
-            self.words.update(command.words)
+            self.words.update(word for word in command.words if not word.startswith("-"))
+            for word in filter(programs.is_assignment, command.words):
+                self.words.update(flags.spellings(word.partition("=")[2].split()))
             words = programs.unwrap(command.words)
             if not words and piped is None:
                 # The end of a group or loop: what its commands print has been counted, and may now be piped.
@@ -68,6 +74,8 @@ class _Reader:
                 kinds = piped
             else:
                 kinds = self._kinds_of(command, words, depth)
+                if kinds & {_RUN, _UNKNOWN}:
+                    self.words.update(flags.spellings(words[1:]))
             piped = kinds if command.then == "|" else None
             if piped is None:
                 # With its output in a file, a program still prints its errors.
@@ -89,6 +97,9 @@ class _Reader:
                 return self.kinds(lexer.parse(script), depth + 1)
         if name == "fonn" and "--" in words and words[1] == "run":
             return self._kinds_of(command, programs.unwrap(words[words.index("--") + 1 :]), depth + 1)
+        if logs.tells_a_log(name, words[1:]):
+            self.asks_for_times |= logs.asks_for_times(name, words[1:])
+            return {_RUN}
         return {_kind_of_program(name, words, command)}
 
 

@@ -75,7 +75,6 @@ def test_any_command_gives_an_intent(text):
         'while read -r line; do echo "> $line"; done < out.log; pytest',
         "adb shell cat /data/out.log",
         "vagrant ssh -c 'tail -500 out.log'",
-        "docker compose logs api",
         "git stash show -p",
         "git log --oneline -p",
         "git log --oneline",

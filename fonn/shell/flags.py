@@ -1,0 +1,62 @@
+"""The spellings of a command's flags, so that an adapter need look for only one of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+# GNU's and Python's option parsers take any unambiguous start of a long flag.
+_OFTEN_SHORTENED = ("--dry-run", "--just-print", "--recon", "--simulate", "--verbose", "--collect-only", "--durations")
+_SHORTEST_ABBREVIATION = len("--dry")
+_LONGEST_CLUSTER = 12
+_FLAG = re.compile(r"(--?[A-Za-z][\w.-]*|/[A-Za-z]+(?=:))(?:[=:](.*))?", re.DOTALL)
+
+
+def spellings(arguments: Sequence[str]) -> set[str]:
+    """The arguments, and what else each flag among them may mean.
+
+    Without knowing the program, `-run` may be `--run`, `-r -u -n` or `-r un`. All are given, because a flag can only
+    make an adapter keep more.
+    """
+    found = set(arguments)
+    for position, word in enumerate(arguments):
+        flag = _FLAG.fullmatch(word)
+        if not flag:
+            continue
+        name, value = flag[1], flag[2]
+        if name.startswith("/"):
+            name = f"-{name[1:]}"
+        following = "".join(arguments[position + 1 : position + 2])
+        if value is None and following and not following.startswith("-"):
+            value = following
+        for spelling in _long_names(name):
+            found.update(_with_value(spelling, value))
+        if not name.startswith("--"):
+            found.update(_cluster(name[1:], value))
+    clusters = (word for word in arguments if re.fullmatch(r"-[A-Za-z]+", word))
+    verbosity = sum(cluster.count("v") for cluster in clusters) + arguments.count("--verbose")
+    found.update("-" + "v" * count for count in range(2, min(verbosity, 4) + 1))
+    return found
+
+
+def _with_value(name: str, value: str | None) -> tuple[str, ...]:
+    return (name,) if value is None else (name, f"{name}={value}", value)
+
+
+def _long_names(name: str) -> Iterator[str]:
+    yield name
+    if len(name) > len("-v"):
+        dashed = re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", name.lstrip("-"))
+        usual = f"--{dashed.lower()}"
+        yield usual
+        if name.startswith("--") and len(usual) >= _SHORTEST_ABBREVIATION:
+            yield from (whole for whole in _OFTEN_SHORTENED if whole.startswith(usual))
+
+
+def _cluster(letters: str, value: str | None) -> Iterator[str]:
+    """Any letter may be the one that takes the rest of the word, or the next word, as its value."""
+    is_cluster = len(letters) <= _LONGEST_CLUSTER and letters.isalnum()
+    for position, letter in enumerate(letters if is_cluster else letters[0]):
+        yield f"-{letter}"
+        if rest := letters[position + 1 :] or value:
+            yield f"-{letter}={rest}"
