@@ -23,13 +23,49 @@ _ACTIONS = {
     "adb": "logcat",
 }
 _WITH_VALUE = frozenset(
-    "-f --file -p --project-name --profile --env-file --project-directory -H --host -c --context -n --namespace "
-    "--kubeconfig -R --repo -X --method --header --hostname --region -s".split()  # noqa: SIM905
+    [
+        "-f",
+        "--file",
+        "-p",
+        "--project-name",
+        "--profile",
+        "--env-file",
+        "--project-directory",
+        "-H",
+        "--host",
+        "-c",
+        "--context",
+        "-n",
+        "--namespace",
+        "--kubeconfig",
+        "-R",
+        "--repo",
+        "-X",
+        "--method",
+        "--header",
+        "--hostname",
+        "--region",
+        "-s",
+    ]
 )
 # They choose lines by what they say, or print something other than a log.
 _SELECTING = frozenset(
-    "--grep --jq --template --include --exclude --filter-pattern --regex --json --help --list-boots --fields --field "
-    "--disk-usage --header-only".split()  # noqa: SIM905
+    [
+        "--grep",
+        "--jq",
+        "--template",
+        "--include",
+        "--exclude",
+        "--filter-pattern",
+        "--regex",
+        "--json",
+        "--help",
+        "--list-boots",
+        "--fields",
+        "--field",
+        "--disk-usage",
+        "--header-only",
+    ]
 )
 _SELECTING_SHORT = {"journalctl": ("-g", "-F", "-N"), "stern": ("-i", "-e"), "gh": ("-q", "-t"), "adb": ("-e",)}
 _DATA_FORMAT = r"(?:-o|--output|--format)=(?:json.*|export|verbose|extjson)"
