@@ -10,7 +10,7 @@ import click
 
 from fonn import hosts, settings
 from fonn.commands import confirm, options
-from fonn.install import changes, config
+from fonn.install import changes, config, versions
 from fonn.install.plan import InstallError, Setup
 from fonn.settings.loading import load_settings
 
@@ -25,7 +25,8 @@ from fonn.settings.loading import load_settings
     "--trap/--no-trap", default=None, help="Reach failing commands with an EXIT trap (claude; on by default)."
 )
 @click.option("--mcp/--no-mcp", default=None, help="Fold identical lines in MCP results (claude).")
-def command(name: str | None, yes: bool, project: bool, rewrite: bool | None, **flags: object) -> None:
+@click.option("--hooks", is_flag=True, help="Use hooks in the settings file, not a hook module (claude).")
+def command(name: str | None, yes: bool, project: bool, hooks: bool, rewrite: bool | None, **flags: object) -> None:
     """Add fonn to an agent: claude, codex, hermes, gemini, opencode, copilot or pi.
 
     Shows a diff and asks first. With no HOST, offers each agent that it finds. The options that are
@@ -35,7 +36,7 @@ def command(name: str | None, yes: bool, project: bool, rewrite: bool | None, **
     if name:
         if rewrite and name not in settings.REWRITING_HOSTS:
             raise click.UsageError(f"--rewrite is for {' and '.join(settings.REWRITING_HOSTS)}; {name} needs none")
-        if not _install(name, chosen, rewrite, project, yes):
+        if not _install(name, chosen, rewrite, project, hooks, yes):
             raise SystemExit(1)
         return
     present = [name for name in hosts.NAMES if _is_present(name)]
@@ -46,7 +47,7 @@ def command(name: str | None, yes: bool, project: bool, rewrite: bool | None, **
     for name in present:
         click.echo()
         try:
-            _install(name, chosen, rewrite, project, yes)
+            _install(name, chosen, rewrite, project, hooks, yes)
         except InstallError as error:
             click.echo(f"Error: {error}", err=True)
             failed = True
@@ -58,12 +59,12 @@ def _is_present(name: str) -> bool:
     return bool(shutil.which(host.program)) or host.plan(Setup(settings.Settings())).agent_folder.is_dir()
 
 
-def _install(name: str, chosen: dict[str, object], rewrite: bool | None, project: bool, yes: bool) -> bool:
+def _install(name: str, chosen: dict[str, object], rewrite: bool | None, project: bool, hooks: bool, yes: bool) -> bool:
     host, in_force = hosts.load(name), load_settings()
     if rewrite is not None and name in settings.REWRITING_HOSTS and rewrite != (name in in_force.rewrite):
         chosen = chosen | {"rewrite": tuple(sorted({*in_force.rewrite} ^ {name}))}
     in_force = in_force.replace(**chosen)
-    plan = host.plan(Setup(in_force, Path.cwd() if project else None))
+    plan = host.plan(Setup(in_force, Path.cwd() if project else None, versions.of_program(host.program), hooks))
     work = changes.to_install(plan)
     if change := config.change(chosen):
         work.changes.insert(0, change)

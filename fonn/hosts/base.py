@@ -19,6 +19,10 @@ class Host:
     title = ""
     program = ""
     """The agent's command, which a bare `fonn install` looks for on the PATH."""
+    oldest_version: tuple[int, ...] = ()
+    """The oldest version of the agent that fonn is known to work with. `fonn install` refuses an older one."""
+    before_oldest = "fonn has not been seen to work with it"
+    """What is wrong with an older version, as the end of a sentence."""
     shows = 0
     """The most characters of a successful command's output that the agent shows whole."""
 
@@ -53,3 +57,11 @@ class Host:
     def problems(self, setup: Setup) -> Iterator[Problem]:
         """What else keeps an installed hook from working, such as missing trust or a rival hook."""
         return iter(())
+
+    def notes(self, setup: Setup) -> Iterator[str]:
+        """What `fonn doctor` should say about an install that is no fault, such as which route it takes."""
+        return iter(())
+
+    def as_installed(self, setup: Setup) -> Setup:
+        """For `fonn doctor`: the setup whose plan to expect, where the install made a choice that no setting holds."""
+        return setup

@@ -28,6 +28,8 @@ class Work:
         if text != file.text:
             self.changes.append(Change(file, text))
             self.receipts[file.path] = receipt
+            if receipt is None:
+                self.old_folders += (receipts.load(file.path) or Receipt()).folders
 
     def apply(self) -> None:
         for change in self.changes:
@@ -58,9 +60,12 @@ def to_install(plan: Plan) -> Work:
             _install_lists(work, file, lists)
     for own in _own_files(plan):
         file = files.read(own.path)
-        if file.text and OWN_FILE_MARK not in file.text:
+        if own.text is None:
+            _remove_own_file(work, file)
+        elif file.text and OWN_FILE_MARK not in file.text:
             raise InstallError(f"{own.path} was not written by fonn; it was left alone")
-        work.add(file, own.text, receipts.load(own.path) or Receipt(folders=_missing_folders(own.path)))
+        else:
+            work.add(file, own.text, receipts.load(own.path) or Receipt(folders=_missing_folders(own.path)))
     return work
 
 
@@ -86,11 +91,13 @@ def to_uninstall(plan: Plan) -> Work:
         file = files.read(path)
         work.add(file, _without_fonn(file, lists), None)
     for own in _own_files(plan):
-        file = files.read(own.path)
-        if OWN_FILE_MARK in (file.text or ""):
-            work.add(file, None, None)
-    work.old_folders = [folder for path in work.receipts for folder in (receipts.load(path) or Receipt()).folders]
+        _remove_own_file(work, files.read(own.path))
     return work
+
+
+def _remove_own_file(work: Work, file: TextFile) -> None:
+    if OWN_FILE_MARK in (file.text or ""):
+        work.add(file, None, None)
 
 
 def installed(plan: Plan) -> list[object]:

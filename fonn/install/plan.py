@@ -22,6 +22,10 @@ class Setup:
     """As they will be after the install."""
     project: Path | None = None
     """The project's folder, or None for the user's own scope."""
+    agent_version: tuple[int, ...] | None = None
+    """Of the agent on the PATH, or None if it cannot be asked."""
+    hooks_only: bool = False
+    """The user wants hooks in the settings file, even where the agent has a better way."""
 
     def agent_folder(self, default: str, variable: str = "") -> Path:
         """The agent's folder for this user: what `variable` names, or else `default` under HOME."""
@@ -44,7 +48,8 @@ class OwnFile:
     """A file that is wholly fonn's. Its text holds `OWN_FILE_MARK`, without which it is never replaced or removed."""
 
     path: Path
-    text: str
+    text: str | None
+    """None takes the file away, with the folders that were made for it."""
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fonn import hosts, limits, paths, settings
 from fonn.hosts import trial
-from fonn.install import changes
+from fonn.install import changes, versions
 from fonn.install.plan import InstallError, Plan, Setup
 from fonn.settings.loading import load_settings
 from fonn.store import connection
@@ -70,8 +70,8 @@ def _archive(path: str) -> Iterator[Finding]:
 def _agent(name: str, in_force: settings.Settings) -> Iterator[Finding]:
     plans: list[Plan] = []
     for project in (None, Path.cwd()):
-        setup = Setup(in_force, project)
         try:
+            setup = hosts.load(name).as_installed(Setup(in_force, project))
             plan = hosts.load(name).plan(setup)
         except InstallError:
             continue
@@ -89,6 +89,10 @@ def _installation(name: str, setup: Setup, plan: Plan) -> Iterator[Finding]:
         installed = changes.installed(plan)
         if not installed:
             return
+        host = hosts.load(name)
+        setup = host.as_installed(replace(setup, agent_version=versions.of_program(host.program)))
+        plan = host.plan(setup)
+        yield from (Finding(subject, note) for note in host.notes(setup))
         for change in changes.to_install(plan).changes:
             yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)
         yield from (Finding(subject, problem.what, problem.fix) for problem in hosts.load(name).problems(setup))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fonn import limits, paths
 from fonn.hosts.codex import files as codex_files
+from fonn.install import own_commands
 from fonn.install.plan import Entries, Plan, Setup
 from fonn.nested import at
 from fonn.system import launcher
@@ -48,7 +49,7 @@ def hooks_file(setup: Setup) -> Path:
 
 
 def is_our_hook(hook: object) -> bool:
-    return launcher.is_hook_command(at(hook, "command"), "codex")
+    return own_commands.is_hook(at(hook, "command"), "codex")
 
 
 def _is_our_spool(root: object) -> bool:

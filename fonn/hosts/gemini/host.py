@@ -86,6 +86,7 @@ class Gemini(Host):
     def plan(self, setup: Setup) -> Plan:
         from pathlib import Path
 
+        from fonn.install import own_commands
         from fonn.install.plan import Entries, Plan
 
         folder = Path(gemini_settings.user_folder()).absolute()
@@ -100,7 +101,7 @@ class Gemini(Host):
             (setup.project / ".gemini" if setup.project else folder) / "settings.json",
             ("hooks", "AfterTool"),
             [{"matcher": "run_shell_command", "hooks": [hook]}],
-            lambda hook: launcher.is_hook_command(at(hook, "command"), "gemini"),
+            lambda hook: own_commands.is_hook(at(hook, "command"), "gemini"),
         )
         note = (
             "The hook runs after each shell command, and changes no command and no permission. It hands the shorter "
