@@ -14,6 +14,7 @@ class Observation:
         text: str,
         *,
         command: str = "",
+        shell: str = "posix",
         exit_code: int | None = None,
         agent: str = "",
         session: str = "",
@@ -22,12 +23,16 @@ class Observation:
         whole: bool = True,
         native_size: int | None = None,
         budget: int | None = None,
+        cut_to: int | None = None,
         ceiling: int | None = None,
+        counts_bytes: bool = False,
         identical_only: bool = False,
     ) -> None:
         self.text = text
         """The output. Bytes that are not UTF-8 are held as `surrogateescape` holds them."""
         self.command = command
+        self.shell = shell
+        """The language of the command: `posix` or `powershell`."""
         self.exit_code = exit_code
         self.agent = agent
         self.session = session
@@ -40,7 +45,11 @@ class Observation:
         """How many characters the model would read without fonn. Savings count against this."""
         self.budget = budget
         """Set only where the agent would cut the text anyway: fonn then cuts it, to this size."""
+        self.cut_to = cut_to
+        """A smaller size to cut to, for a text that is still over its budget once folded."""
         self.ceiling = ceiling
         """The longest replacement that the agent shows whole. Past it the original is delivered, and nothing cut."""
+        self.counts_bytes = counts_bytes
+        """Whether `budget`, `cut_to` and `ceiling` are bytes of UTF-8, and not characters."""
         self.identical_only = identical_only
         """Fold runs of identical lines and change nothing else, as for the result of an MCP tool."""

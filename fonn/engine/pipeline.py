@@ -59,7 +59,8 @@ class _Run:
         self.decision = Decision(observation, settings.mode, settings.level)
         self.intent = read_intent(observation.command)
         self.id = new_id() if save else _UNSTORED_ID
-        self.over_budget = observation.budget is not None and render.size(observation.text) > observation.budget
+        self.size = render.size_in_bytes if observation.counts_bytes else render.size
+        self.over_budget = observation.budget is not None and self.size(observation.text) > observation.budget
 
     def mode(self) -> str:
         if self.intent.opts_out:
@@ -123,11 +124,11 @@ class _Run:
         proposed = self._render(cut=False)
         longest = len(observation.text) - limits.MIN_SAVING
         budget = observation.budget if self.over_budget else None
-        if budget is not None and (render.size(proposed) > budget or len(proposed) > longest):
-            proposed = self._cut_to(min(budget, longest))
+        if budget is not None and (self.size(proposed) > budget or len(proposed) > longest):
+            proposed = self._cut_to(min(budget, observation.cut_to or budget, longest))
         if len(proposed) > longest:
             raise _Stop(Code.SMALL_SAVING, f"under {limits.MIN_SAVING} characters would be saved")
-        if observation.ceiling is not None and render.size(proposed) > observation.ceiling:
+        if observation.ceiling is not None and self.size(proposed) > observation.ceiling:
             raise _Stop(Code.OVER_CEILING, "the agent would cut the shorter text")
         return f"{len(observation.text) - len(proposed):,} characters saved"
 
@@ -143,7 +144,7 @@ class _Run:
     def _cut_to(self, size: int) -> str:
         from fonn.engine.budget.cutter import fit
 
-        markers = fit(self.reduction, self.reduction.folds, size - render.size(self._footer(cut=True)))
+        markers = fit(self.reduction, self.reduction.folds, size - self.size(self._footer(cut=True)), self.size)
         if markers is None:
             raise _Stop(Code.DOES_NOT_FIT, "what must stay does not fit the budget")
         self.decision.markers = markers

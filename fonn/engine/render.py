@@ -107,3 +107,7 @@ def is_filtered(text: str) -> bool:
 def size(text: str) -> int:
     """Length as the agents count it: most are JavaScript programs, where an emoji is two characters."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def size_in_bytes(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-8", "surrogatepass"))

@@ -17,16 +17,16 @@ _Unit = Sequence[int]
 _WORTH_QUOTING = 3
 
 
-def fit(reduction: Reduction, folds: Sequence[Fold], budget: int) -> list[Marker] | None:
+def fit(reduction: Reduction, folds: Sequence[Fold], budget: int, measure: Callable[[str], int]) -> list[Marker] | None:
     """Markers with which the text has at most `budget` characters. None if what must stay is longer."""
     # "As previous" would point at the wrong failure once the one before is cut.
     markers = render.markers_for(reduction.shown, folds, brief=False)
-    cutter = _Cutter(reduction, Selection(reduction.shown, markers, budget))
+    cutter = _Cutter(reduction, Selection(reduction.shown, markers, budget, measure))
     if not cutter.keep_what_was_asked_for():
         return None
     missed = cutter.fill(quoting=False)
     if missed >= _WORTH_QUOTING:
-        tighter = _Cutter(reduction, Selection(reduction.shown, markers, budget))
+        tighter = _Cutter(reduction, Selection(reduction.shown, markers, budget, measure))
         if tighter.keep_what_was_asked_for() and tighter.fill(quoting=True) <= missed - _WORTH_QUOTING:
             cutter = tighter
     return cutter.selection.markers()

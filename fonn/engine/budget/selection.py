@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from fonn.adapters.marks import Kind, Lines
@@ -39,14 +39,15 @@ def _reword(changes: Iterable[tuple[Note, str, str]]) -> None:
 class Selection:
     """It starts with everything cut. A change that would pass `limit` is refused, and changes nothing."""
 
-    def __init__(self, lines: Lines, markers: Sequence[Marker], limit: int) -> None:
+    def __init__(self, lines: Lines, markers: Sequence[Marker], limit: int, measure: Callable[[str], int]) -> None:
+        self._measure = measure
         self.limit = limit
         self._markers = markers
         self._marker_starts = [marker.start for marker in markers]
-        costs = array("q", (render.size(line) + 1 for line in lines))
+        costs = array("q", (measure(line) + 1 for line in lines))
         for marker in markers:
             costs[marker.start : marker.stop] = array("q", bytes(8 * (marker.stop - marker.start)))
-            costs[marker.start] = render.size(marker.text) + 1
+            costs[marker.start] = measure(marker.text) + 1
         self._before = array("q", accumulate(costs, initial=0))
         self._gaps: list[_Span] = [(0, len(lines))]
         self._notes: list[Note] = []
@@ -126,7 +127,7 @@ class Selection:
         return self._gap_cost(self._gap_at(line))
 
     def _gap_cost(self, gap: _Span) -> int:
-        marker = render.size(self._cut(gap).text) + 1
+        marker = self._measure(self._cut(gap).text) + 1
         return min(self.cost(*gap), marker) if self._replaces_its_notes(gap) else marker
 
     def _is_better_shown(self, gap: _Span) -> bool:
