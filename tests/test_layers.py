@@ -17,9 +17,11 @@ LAYERS = (
     {"install", "run", "library"},
     {"engine"},
     {"settings"},
-    {"shell", "system", "shortcut"},
+    {"shell", "errorlog", "shortcut"},
     {"paths"},
-    {"adapters", "store", "limits", "nested"},
+    {"adapters", "store"},
+    {"system"},
+    {"limits", "nested"},
 )
 DEPTH = {room: depth for depth, layer in enumerate(LAYERS) for room in layer}
 
@@ -50,6 +52,8 @@ def imports_of(module):
 
 
 def room_of(module):
+    if module == "fonn.system.errorlog":
+        return "errorlog"
     return module.split(".")[1]
 
 
