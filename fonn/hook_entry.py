@@ -22,5 +22,5 @@ def run(host: str) -> None:
 
 
 if __name__ == "__main__":
-    sys.path.append(__file__.rsplit("/", 2)[0])
+    sys.path.append(__file__[: -len("/fonn/hook_entry.py")])
     run(sys.argv[-1])

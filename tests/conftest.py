@@ -1,10 +1,13 @@
 """Every test gets a temporary HOME and an environment without the variables of fonn or any agent."""
 
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from fonn import hosts
 from fonn.system import WINDOWS
 
 settings.register_profile(
@@ -14,6 +17,8 @@ settings.load_profile("seeded")
 
 OPT_IN = ("agent", "browser", "tools", "packaging")
 INHERITED = ("PATH", "LANG", "LC_ALL", "TMPDIR", "PYTEST_CURRENT_TEST")
+if WINDOWS:
+    INHERITED += ("COMSPEC", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP")
 
 
 def pytest_addoption(parser):
@@ -41,12 +46,34 @@ def pytest_collection_modifyitems(config, items):
     items[:] = kept
 
 
+@pytest.fixture(scope="session")
+def path_without_agents(tmp_path_factory):
+    """The PATH, with each folder that holds an agent replaced by links to its other programs.
+
+    `install` and `doctor` ask an agent for its version, and must not start the developer's own.
+    """
+    agents = {hosts.load(name).program for name in hosts.NAMES}
+    folders = []
+    for folder in os.get_exec_path():
+        if any(shutil.which(agent, path=folder) for agent in agents):
+            links = tmp_path_factory.mktemp("bin")
+            for program in Path(folder).absolute().iterdir():
+                if program.stem not in agents:
+                    (links / program.name).symlink_to(program)
+            folder = str(links)
+        folders.append(folder)
+    return os.pathsep.join(folders)
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def home(tmp_path_factory, monkeypatch, path_without_agents):
     for name in list(os.environ):
         # TEST_* variables say where the agents and tools under test are installed.
-        if name not in INHERITED and not name.startswith("TEST_"):
+        if name not in INHERITED and not name.startswith(("TEST_", "WINE")):
             monkeypatch.delenv(name)
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("PATH", path_without_agents)
+    if WINDOWS:
+        monkeypatch.setenv("USERPROFILE", str(folder))
     return folder

@@ -11,7 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from fonn import hosts, limits
-from fonn.system import launcher
+from fonn.install import own_commands
+from fonn.system import launcher, shells
 
 _SAMPLE = "fonn doctor's sample\n" + "waiting for the sample service to start\n" * 120 + "the sample ends here"
 _FOOTER = re.compile(r"^\[fonn: shortened\. [\w ]+: (.+ show \w+), optionally", re.MULTILINE)
@@ -19,8 +20,12 @@ _FOOTER = re.compile(r"^\[fonn: shortened\. [\w ]+: (.+ show \w+), optionally", 
 
 def hook_commands(name: str, installed: Iterable[object]) -> list[Sequence[str]]:
     """The programs that the agent starts. A plugin shim starts fonn directly."""
-    commands = dict.fromkeys(text for text in _strings(installed) if launcher.is_hook_command(text, name))
-    return [("/bin/sh", "-c", command) for command in commands] or [launcher.hook_argv(name)]
+    commands = dict.fromkeys(text for text in _strings(installed) if own_commands.is_hook(text, name))
+    return [shells.argv_to_run(command, _language_of(command)) for command in commands] or [launcher.hook_argv(name)]
+
+
+def _language_of(command: str) -> str:
+    return shells.POWERSHELL if command.startswith("try {") else shells.SH
 
 
 def _strings(values: Iterable[object]) -> Iterator[str]:
@@ -42,7 +47,7 @@ def _parsed(text: str | bytes) -> object:
 
 def failure_of(name: str, program: Sequence[str]) -> str:
     """What went wrong between the payload and the recovered original, or the empty string."""
-    with tempfile.TemporaryDirectory(prefix="fonn-doctor-") as folder:
+    with tempfile.TemporaryDirectory(prefix="fonn-doctor-", ignore_cleanup_errors=True) as folder:
         environment = {key: value for key, value in os.environ.items() if not key.startswith("FONN_")}
         environment["FONN_HOME"] = os.path.join(folder, "fonn")
         try:
@@ -52,10 +57,16 @@ def failure_of(name: str, program: Sequence[str]) -> str:
 
 
 def _try(name: str, program: Sequence[str], folder: str, environment: dict[str, str]) -> str:
-    def run(argv: Sequence[str], stdin: bytes = b"") -> bytes:
-        timeout = limits.HOOK_TIMEOUT_SECONDS
+    def run(command: Sequence[str] | str, stdin: bytes = b"") -> bytes:
+        """Text goes to the system's own shell: sh, or cmd on Windows."""
         return subprocess.run(
-            argv, input=stdin, capture_output=True, cwd=folder, env=environment, timeout=timeout
+            command,
+            shell=isinstance(command, str),
+            input=stdin,
+            capture_output=True,
+            cwd=folder,
+            env=environment,
+            timeout=limits.HOOK_TIMEOUT_SECONDS,
         ).stdout
 
     host = hosts.load(name)
@@ -63,8 +74,8 @@ def _try(name: str, program: Sequence[str], folder: str, environment: dict[str, 
     footer = _FOOTER.search(host.delivered(reply)) if isinstance(reply, dict) else None
     if footer is None:
         log = Path(environment["FONN_HOME"], "errors.log")
-        cause = log.read_text(errors="replace").rpartition("\t")[2].strip() if log.exists() else ""
+        cause = log.read_text("utf-8", errors="replace").rpartition("\t")[2].strip() if log.exists() else ""
         return "did not shorten a sample" + (f" ({cause})" if cause else "")
-    if run(("/bin/sh", "-c", footer[1])).rstrip(b"\n") != _SAMPLE.encode():
+    if run(footer[1]).rstrip(b"\n") != _SAMPLE.encode():
         return f"shortened a sample, but `{footer[1]}` did not bring the original back"
     return ""

@@ -7,11 +7,11 @@ import difflib
 import os
 import stat
 import tempfile
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from fonn.install.plan import InstallError
+from fonn.system.files import copy_permissions
 
 MAX_BYTES = 20_000_000
 
@@ -27,7 +27,9 @@ class TextFile:
     crlf: bool = False
 
     def encoded(self, text: str) -> bytes:
-        return codecs.BOM_UTF8 * self.bom + (text.replace("\n", "\r\n") if self.crlf else text).encode()
+        if self.crlf:
+            text = text.replace("\n", "\r\n")
+        return text.encode("utf-8-sig" if self.bom else "utf-8")
 
 
 def read(path: Path) -> TextFile:
@@ -56,9 +58,10 @@ class Change:
 
     def diff(self) -> list[str]:
         name = str(self.file.path)
-        names = (os.devnull if self.file.text is None else name, os.devnull if self.text is None else name)
+        old_name = "/dev/null" if self.file.text is None else name
+        new_name = "/dev/null" if self.text is None else name
         before, after = ((text or "").splitlines() for text in (self.file.text, self.text))
-        return list(difflib.unified_diff(before, after, *names, lineterm=""))
+        return list(difflib.unified_diff(before, after, old_name, new_name, lineterm=""))
 
     def check(self) -> None:
         """Refuse before any file is written, so that an install is not left half done."""
@@ -90,10 +93,7 @@ def _replace(target: Path, data: bytes) -> None:
     try:
         with open(descriptor, "wb") as file:
             if target.exists():
-                status = target.stat()
-                with suppress(PermissionError):
-                    os.fchown(descriptor, status.st_uid, status.st_gid)
-                os.fchmod(descriptor, stat.S_IMODE(status.st_mode))
+                copy_permissions(target.stat(), descriptor)
             file.write(data)
             file.flush()
             os.fsync(descriptor)

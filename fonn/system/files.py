@@ -1,10 +1,11 @@
-"""Opening files that someone else may have put in place. Every function raises `OSError` when it refuses."""
+"""Files, their owners and their locks. Opening one that someone else has put in place raises `OSError`."""
 
 from __future__ import annotations
 
 import errno
 import os
 import stat
+import sys
 from io import BufferedReader, BufferedWriter
 
 from fonn.system import WINDOWS
@@ -32,6 +33,43 @@ def create_private(path: str) -> BufferedWriter:
 def is_own(status: os.stat_result) -> bool:
     """Windows reports no owner. There, the user's profile keeps others out."""
     return WINDOWS or status.st_uid == os.geteuid()
+
+
+def others_may_read(status: os.stat_result) -> bool:
+    """On Windows the mode says nothing of that."""
+    return not WINDOWS and bool(status.st_mode & 0o077)
+
+
+def copy_permissions(original: os.stat_result, descriptor: int) -> None:
+    """Give a new file the owner and mode of the one that it will replace. On Windows it inherits its folder's."""
+    if WINDOWS:
+        return
+    try:  # noqa: SIM105 (`contextlib` is slow to import)
+        os.fchown(descriptor, original.st_uid, original.st_gid)
+    except PermissionError:
+        pass
+    os.fchmod(descriptor, stat.S_IMODE(original.st_mode))
+
+
+def lock_folder(folder: str) -> int:
+    """Wait for a folder's lock, and return the descriptor that holds it until it is closed."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        descriptor = os.open(os.path.join(folder, "lock"), os.O_RDWR | os.O_CREAT)
+    else:
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        if sys.platform == "win32":
+            msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
+        else:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+    except BaseException:
+        os.close(descriptor)
+        raise
+    return descriptor
 
 
 def _regular(file: BufferedReader) -> BufferedReader:

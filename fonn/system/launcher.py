@@ -5,41 +5,70 @@ from __future__ import annotations
 import os
 import sys
 
-_SAFE = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789@%+=:,./-_"
+from fonn.system import WINDOWS, shells
+from fonn.system.shells import shell_words
+
+__all__ = [
+    "fonn_argv",
+    "hook_argv",
+    "hook_command",
+    "hook_shell",
+    "shell_words",
+    "show_command",
+    "show_command_on_path",
+]
 
 
 def fonn_argv() -> list[str]:
-    script = os.path.join(os.path.dirname(sys.executable), "fonn")
+    beside_python = os.path.dirname(sys.executable)
+    for name in ("fonn.exe", "Scripts/fonn.exe") if WINDOWS else ("fonn",):
+        script = os.path.join(beside_python, name)
+        if os.access(script, os.X_OK):
+            return [with_slashes(script)]
     # -P keeps a project's own `fonn/` folder from being imported in its place.
-    return [script] if os.access(script, os.X_OK) else [sys.executable, "-P", "-m", "fonn"]
+    return [with_slashes(sys.executable), "-P", "-m", "fonn"]
 
 
 def show_command() -> str:
-    """What a hook's footer prints, and what the installers allow."""
-    return shell_words([*fonn_argv(), "show"])
+    """What a hook's footer prints, and what the installers allow. On Windows, all its shells read it alike."""
+    program, *arguments = [*fonn_argv(), "show"]
+    if WINDOWS:
+        return " ".join([shells.windows_program(program), *arguments])
+    return shell_words([program, *arguments])
 
 
 def show_command_on_path() -> str:
     """For a footer that is read where it was made: plain `fonn show` if that is this install."""
-    import shutil
-
-    found = shutil.which("fonn")
-    return "fonn show" if found and os.path.realpath(found) == os.path.realpath(fonn_argv()[0]) else show_command()
+    found = shells.find_program("fonn")
+    if found and os.path.realpath(found) == os.path.realpath(fonn_argv()[0]):
+        return "fonn show"
+    return show_command()
 
 
 def hook_argv(host: str) -> list[str]:
     """The fastest way to run `fonn hook HOST`: isolated from the project's files, and without `site`."""
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    return [sys.executable, "-I", "-S", os.path.join(package, "hook_entry.py"), host]
+    return [with_slashes(sys.executable), "-I", "-S", with_slashes(os.path.join(package, "hook_entry.py")), host]
+
+
+def hook_shell(host: str) -> str:
+    """The language that this agent reads a hook's command in: `shells.SH` or `shells.POWERSHELL`."""
+    if not WINDOWS or (host == "claude" and shells.git_bash()):
+        return shells.SH
+    return shells.POWERSHELL
 
 
 def hook_command(host: str) -> str:
-    """A shell command that is silent and succeeds even once fonn is gone.
+    """A command for the agent's shell that is silent and succeeds even once fonn is gone.
 
     The second half serves after an upgrade of Python has moved the package.
     """
-    slower = shell_words([*fonn_argv(), "hook", host])
-    return f"{{ {shell_words(hook_argv(host))} || {slower}; }} 2>/dev/null || true"
+    faster, slower = hook_argv(host), [*fonn_argv(), "hook", host]
+    if hook_shell(host) == shells.POWERSHELL:
+        # Windows PowerShell 5.1 has no `||`, and double quotes do not survive every agent's way of passing them.
+        first, second = (f"try {{ {shells.powershell_call(argv)} 2>$null }} catch {{}}" for argv in (faster, slower))
+        return f"{first}; if ($LASTEXITCODE -ne 0) {{ {second} }}; exit 0"
+    return f"{{ {shell_words(faster)} || {shell_words(slower)}; }} 2>/dev/null || true"
 
 
 def is_hook_command(command: object, host: str) -> bool:
@@ -47,10 +76,6 @@ def is_hook_command(command: object, host: str) -> bool:
     return isinstance(command, str) and "fonn" in command and f" hook {host}" in command
 
 
-def shell_words(words: list[str]) -> str:
-    """As `shlex.join`, which is slow to import."""
-    return " ".join(word if word and not word.strip(_SAFE) else _quoted(word) for word in words)
-
-
-def _quoted(word: str) -> str:
-    return "'" + word.replace("'", "'\\''") + "'"
+def with_slashes(path: str) -> str:
+    """Windows takes either separator, and Git Bash would read a backslash as an escape."""
+    return path.replace(os.sep, "/")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from fonn.nested import Json
@@ -24,13 +25,21 @@ def settings_naming(path: str, *keys: str) -> Json:
     text = text_of(path)
     if not any(f'"{key}"' in text for key in keys):
         return {}
-    from fonn.install import json_format
-
     try:
-        data = json_format.parse(text)
+        data = _parsed(text)
     except (ValueError, RecursionError):
         return {}
     return data if isinstance(data, dict) else {}
+
+
+def _parsed(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        # Only a file with comments needs this slow import.
+        from fonn.install import json_format
+
+        return json_format.parse(text)
 
 
 def files_in(folder: str, extension: str) -> list[str]:

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Run the tests on Windows' Python under Wine: tests/windows/run.sh FOLDER [PYTEST ARGUMENTS]
+# FOLDER keeps that Python and Wine's files for the next run. It needs wine, micromamba and the project's .venv.
+set -euo pipefail
+project=$(cd "$(dirname "$0")/../.." && pwd)
+mkdir -p "$1"
+folder=$(cd "$1" && pwd)
+shift
+export WINEPREFIX=$folder/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+# No .NET or browser engine is needed, and Wine must not add entries to the desktop's menus.
+export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+python_folder=$WINEPREFIX/drive_c/Python
+
+# Wine's standard streams must be pipes. Its Windows sees none of this shell's variables.
+windows() {
+    : | env -i PATH=/usr/bin:/bin HOME="$folder" LC_ALL="$LC_ALL" WINEPREFIX="$WINEPREFIX" WINEDEBUG="$WINEDEBUG" \
+        WINEDLLOVERRIDES="$WINEDLLOVERRIDES" wine "$@" 2>&1 | cat
+}
+
+set_up() {
+    windows wineboot --init >/dev/null
+    windows winecfg -v win10 >/dev/null
+    micromamba create --quiet --yes --prefix "$python_folder" --channel conda-forge --platform win-64 python=3.11
+    # micromamba lays pure Python packages out for Linux, and Wine would take `lib` for `Lib`.
+    rm -r "${python_folder:?}/lib" "${python_folder:?}/bin"
+    windows 'C:\Python\python.exe' -m venv 'C:\venv'
+    touch "$folder/ready"
+}
+
+install_fonn() {
+    local wheels=$folder/wheels python=$project/.venv/bin/python tools
+    rm -rf "$wheels" "$folder/source"
+    mkdir "$folder/source"
+    cp -r "$project"/{pyproject.toml,README.md,LICENSE,fonn,adapters,store} "$folder/source"
+    "$project/.venv/bin/uv" build --quiet --wheel --out-dir "$wheels" "$folder/source"
+    mapfile -t tools < <(grep -oE '(hypothesis|pytest|pytest-xdist)==[0-9.]+' "$project/pyproject.toml")
+    # pip judges a dependency's conditions by this machine, so it would leave out Windows' colorama.
+    "$python" -m pip download --quiet --dest "$wheels" --platform win_amd64 --python-version 3.11 \
+        --only-binary :all: colorama "${tools[@]}" "$wheels"/fonn-*.whl
+    windows 'C:\venv\Scripts\python.exe' -m pip install --quiet --no-index --find-links "Z:$wheels" "${tools[@]}" fonn
+}
+
+[ -e "$folder/ready" ] || set_up
+install_fonn
