@@ -14,6 +14,8 @@ _POSITION = re.compile(r"(:\d+):\d+\)?(?: \{)?$").search
 _BUILT_IN = re.compile(r"(?:\((?:<anonymous>|native|index \d+)\)|at <anonymous>)(?: \{)?$").search
 _CODE_ROW = re.compile(r" *+(?:> *+)?\d* *+\|").match
 _CARET_ROW = re.compile(r" ++\|\s*+\^+$").match
+# Node's own modules, then Deno's and its registries', then Bun's.
+_RUNTIMES = ("node:", "ext:", "https://jsr.io/", "https://deno.land/", "native:", "internal:", "bun:")
 _ENDING = 40
 # Source shorter than this costs fewer tokens than its marker.
 _WORTH_A_MARKER = 32
@@ -40,7 +42,7 @@ def is_frame(line: str) -> bool:
 
 def is_library(frame: str) -> bool:
     place = place_of(frame)
-    return not place or place.startswith("node:") or "node_modules/" in frame or "node_modules\\" in frame
+    return not place or place.startswith(_RUNTIMES) or "node_modules/" in frame or "node_modules\\" in frame
 
 
 class Stack:

@@ -18,57 +18,84 @@ STAYS = "stays"
 
 # A few skipped tests are worth reading. More are the work of a name filter.
 FEW_SKIPPED = 10
+_SHORT_ROW = 80
 
 
 class Rows:
-    """Collects the rows to hide by line number, with what each is."""
+    """Collects the rows to hide by line number, with what each is. A row that stays keeps the headings over it."""
 
     def __init__(self, lines: Lines) -> None:
         self._lines = lines
         self._kinds: dict[int, str] = {}
+        self._headings: dict[int, int] = {}
 
-    def hide(self, start: int, kind: str, stop: int = 0) -> None:
+    def hide(self, start: int, kind: str, stop: int | None = None) -> None:
         """Hide the row at `start`, and the lines up to `stop` that belong to it."""
-        self._kinds.update(dict.fromkeys(range(start + 1, stop), ATTACHED))
+        if stop is not None:
+            self._kinds.update(dict.fromkeys(range(start + 1, stop), ATTACHED))
         self._kinds[start] = kind
 
-    def hide_tree(self, span: range, kind_of: Callable[[int], str | None], is_heading: Callable[[int], object]) -> None:
-        """Hide a tree's rows, and each heading with no row that stays under it.
+    def put_under(self, row: int, heading: int) -> None:
+        """Say whose the row is: if it stays, so does its suite's or its file's line."""
+        self._headings[row] = heading
+
+    def hide_tree(
+        self,
+        span: range,
+        kind_of: Callable[[int], str | None],
+        is_heading: Callable[[int], object],
+        root: int | None = None,
+    ) -> None:
+        """Hide a tree's rows and headings. `root` is the line of the file that all of them are under.
 
         `kind_of` is None for a line that is not a row. A heading is directly above a line one level deeper.
         """
-        kinds = [kind_of(index) for index in span]
-        staying = (STAYS, SKIPPED) if kinds.count(SKIPPED) <= FEW_SKIPPED else (STAYS,)
-        below = shown = -1
-        for index, kind in zip(reversed(span), reversed(kinds), strict=True):
+        kinds = {index: kind for index in span if (kind := kind_of(index)) is not None}
+        for index in sorted(kinds):
+            while index > span.start and index - 1 not in kinds and self._leads(index - 1) and is_heading(index - 1):
+                index -= 1
+                kinds[index] = ATTACHED
+        staying = {STAYS}
+        if sum(kind == SKIPPED for kind in kinds.values()) <= FEW_SKIPPED:
+            staying.add(SKIPPED)
+        path: list[int] = []
+        for index, kind in sorted(kinds.items()):
             depth = indent(self._lines[index])
-            if kind is None and depth + 2 == below and is_heading(index):
-                kind = STAYS if depth < shown else ATTACHED
-            if kind in staying:
-                shown = depth
-            elif kind is not None:
+            while path and indent(self._lines[path[-1]]) >= depth:
+                path.pop()
+            if path:
+                self.put_under(index, path[-1])
+            elif root is not None:
+                self.put_under(index, root)
+            if kind == ATTACHED:
+                path.append(index)
+            if kind not in staying:
                 self._kinds[index] = kind
-            elif depth:
-                # It may be a heading that a print parted from its rows.
-                shown = min(shown, depth)
-            below = -1 if kind is None else depth
+
+    def _leads(self, index: int) -> bool:
+        return indent(self._lines[index]) + 2 == indent(self._lines[index + 1])
 
     def show(self, index: int) -> None:
         self._kinds.pop(index, None)
 
     def show_few_skipped(self) -> None:
         skipped = [index for index, kind in self._kinds.items() if kind == SKIPPED]
-        for index in skipped if len(skipped) <= FEW_SKIPPED else ():
-            del self._kinds[index]
+        if len(skipped) <= FEW_SKIPPED:
+            for index in skipped:
+                self.show(index)
 
-    def show_last(self, after: int = -1) -> None:
-        """Keep the last row past line `after`: in a run with no summary, it shows how far the runner got."""
-        last = max((index for index, kind in self._kinds.items() if kind in (PASSING, SKIPPED)), default=-1)
-        if last > after:
-            del self._kinds[last]
+    def show_last(self, after: int | None = None) -> None:
+        """Keep the last row, unless the summary at line `after` follows it: it shows how far the runner got."""
+        last = max((index for index, kind in self._kinds.items() if kind in (PASSING, SKIPPED)), default=None)
+        if last is not None and (after is None or last > after):
+            self.show(last)
 
     def fold(self, marks: Marks, rows: Grammar) -> None:
         """`rows` matches every line that may be hidden."""
+        # From the end, so that a heading that comes to stay is looked at in its turn.
+        for row in sorted(self._headings, reverse=True):
+            if row not in self._kinds:
+                self.show(self._headings[row])
         run: list[int] = []
         for index in sorted(self._kinds):
             if run and not all_blank(self._lines, run[-1] + 1, index):
@@ -81,14 +108,15 @@ class Rows:
         kinds = [self._kinds[index] for index in run]
         label = next(filter(None, kinds), "")
         # One short row says more than its marker, and costs no more.
-        if not label or (len(run) == 1 and len(self._lines[run[0]]) < 80):
+        if not label or (len(run) == 1 and len(self._lines[run[0]]) < _SHORT_ROW):
             return
         labels = {}
         for index, kind in zip(run, kinds, strict=True):
             labels[index] = label = kind or label
         for label, group in groupby(run, labels.__getitem__):
             indexes = list(group)
-            marks.noise(indexes[0], indexes[-1] + 1, label, rows, sum(bool(self._kinds[index]) for index in indexes))
+            counted = [index for index in indexes if self._kinds[index] != ATTACHED]
+            marks.noise(indexes[0], indexes[-1] + 1, label, rows, len(counted))
 
 
 def shrink_coverage(marks: Marks, lines: Lines) -> None:
@@ -99,4 +127,5 @@ def shrink_coverage(marks: Marks, lines: Lines) -> None:
             end = index
             while end < len(lines) and lines[end].count("|") == line.count("|"):
                 end += 1
-            marks.padding(index - (index > 0 and lines[index - 1].startswith("---")), end, gaps=True)
+            has_top_rule = index > 0 and lines[index - 1].startswith("---")
+            marks.padding(index - 1 if has_top_rule else index, end, gaps=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.code_frames import GUTTER, has_bare_frame, label_of
+from fonn.adapters.shared.code_frames import GUTTER, has_bare_frame, label_of, other_places
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 
 _FILE = r"[^\s:][^:]{0,500}"
@@ -51,7 +51,7 @@ class _Reader:
         self.found: list[Diagnostic] = []
         self.bare: set[str] = set()
         """The rows of clang's excerpts that have no gutter to know them by."""
-        self.heading = -1
+        self.heading: int | None = None
         self.system_notes = 0
         self.in_folded_note = False
         index = lead = 0
@@ -67,6 +67,7 @@ class _Reader:
 
     def _entry(self, lead: int, index: int, head: re.Match[str]) -> int:
         stop, labels = self._excerpt(index + 1)
+        labels += other_places(self.lines, range(index + 1, stop), head[1])
         if head[3] == "note" and self.found and self.found[-1].stop == lead:
             self._note(self.found[-1], range(lead, stop), head, labels)
         else:

@@ -11,7 +11,11 @@ from fonn.adapters.shared.diagnostics import Diagnostic
 GUTTER = re.compile(r" *(?:(\d+) +|\+\+\+ |\.\.\.+ +)?\|").match
 ARROW = re.compile(r" *--> (\S.*)").match
 _CARETS = re.compile(r"[ \t~]*\^[ ~^]*$").match
-_FIX_ROW = re.compile(r"(?: *\d+| ) +[-+~](?: |$)|\.\.\.+$").match
+_FIX_ROW = re.compile(r"(?: *(\d+)| ) +([-+~])(?: |$)|\.\.\.+$").match
+_WORD = re.compile(r"\w+|\S")
+_CHANGE_ROW = re.compile(r" *\|([-+~ ]+)$").match
+_CHANGED = re.compile(r"[-+~]+")
+_LINE_OF_PLACE = re.compile(r":(\d+)(?::\d+)?$").search
 _NOTE = re.compile(r"(?:help|note|info): | += (?:help|note|warning|info): ").match
 _UNDERLINES = " |^~-_+/\\"
 
@@ -27,7 +31,9 @@ def has_bare_frame(lines: Lines, index: int) -> bool:
 
 def label_of(row: re.Match[str]) -> str:
     """What a gutter row says besides source and underlines."""
-    return "" if row[1] else row.string[row.end() :].lstrip(_UNDERLINES).rstrip()
+    if row[1]:
+        return ""
+    return row.string[row.end() :].lstrip(_UNDERLINES).rstrip()
 
 
 def is_body_row(line: str) -> bool:
@@ -51,10 +57,76 @@ def said_in(lines: Lines, block: range) -> list[str]:
     said = []
     for index in block:
         line = lines[index]
-        text = label_of(row) if (row := GUTTER(line)) else "" if _FIX_ROW(line) else line.strip()
-        if text:
-            said.append(text)
-    return said
+        if row := GUTTER(line):
+            said.append(label_of(row))
+        elif not _FIX_ROW(line):
+            said.append(line.strip())
+    return [text for text in said if text]
+
+
+def other_places(lines: Lines, frame: range, place: str) -> list[str]:
+    """The underlined source lines, with their numbers, other than the one at `place`: "value moved here"."""
+    own_number = _line_number(place)
+    found = []
+    for above, index in pairwise(frame):
+        source, under = GUTTER(lines[above]), GUTTER(lines[index])
+        if not (source and under) or under[1] or source[1] in (None, own_number):
+            continue
+        underline = lines[index][under.end() :].lstrip(" |")
+        # Carets at the end of an underscored rule only close the diagnostic's own span of several lines.
+        closes_own_span = underline.startswith("_") and underline.lstrip("_").startswith("^")
+        if underline and not closes_own_span:
+            found.append(lines[above].strip())
+    return found
+
+
+def edit_in(lines: Lines, block: range, place: str) -> str:
+    """The change that a block of suggested source makes, without the source around it. Nothing if it makes none."""
+    own_number = _line_number(place)
+    removed: list[str] = []
+    added: list[str] = []
+    numbers = []
+    for above, index in pairwise(block):
+        line = lines[index]
+        if (row := _FIX_ROW(line)) and row[2]:
+            numbers.append(row[1])
+            side = removed if row[2] == "-" else added
+            side.append(line[row.end() :])
+        elif (underline := _CHANGE_ROW(line)) and (source := GUTTER(lines[above])):
+            for run in _CHANGED.finditer(line, underline.start(1)):
+                numbers.append(source[1])
+                added.append(lines[above][run.start() : run.end()])
+    if not numbers:
+        return ""
+    change = _change("\n".join(removed), "\n".join(added))
+    return repr((change, [number for number in numbers if number != own_number]))
+
+
+def _change(old: str, new: str) -> tuple[str, str]:
+    """What goes and what comes: the words deleted if that is all, else the text between the ends that agree."""
+    staying = _WORD.findall(new)[::-1]
+    deleted = []
+    for word in _WORD.findall(old):
+        if staying and staying[-1] == word:
+            staying.pop()
+        else:
+            deleted.append(word)
+    if not staying:
+        return " ".join(deleted), ""
+    start = _common_length(old, new)
+    old, new = old[start:], new[start:]
+    end = _common_length(old[::-1], new[::-1])
+    return old[: len(old) - end], new[: len(new) - end]
+
+
+def _common_length(one: str, other: str) -> int:
+    shorter = min(len(one), len(other))
+    return next((index for index in range(shorter) if one[index] != other[index]), shorter)
+
+
+def _line_number(place: str) -> str:
+    number = _LINE_OF_PLACE(place)
+    return number[1] if number else ""
 
 
 def text_of(lines: Lines, block: range) -> str:

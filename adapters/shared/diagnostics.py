@@ -30,19 +30,29 @@ class Diagnostic:
         self.severity = severity
         self.code = code
         self.says = [message]
-        """All that it tells but its location and source. Diagnostics that say the same are repeats."""
+        """All that it tells but its own location, source and fix. Diagnostics that say the same are repeats."""
         self.headline = [head]
         """The lines that give its message and location."""
-        self.heading = -1
+        self.heading: int | None = None
         """The line that names the function it is in, which later diagnostics may share."""
         self.notes: list[tuple[int, int, str]] = []
         """Blocks that fold when another diagnostic showed the same text."""
         self.asides: list[tuple[int, int, str, int]] = []
         """Blocks that fold even in the first of its kind, each with a label and a count."""
+        self.fix_start: int | None = None
+        """The first line of the change that it suggests, which runs to its end."""
+        self.edits: list[str] = []
+        """What that change is. Where repeats suggest different changes, each keeps its own."""
 
     def add_note(self, start: int, stop: int, text: str) -> None:
         self.says.append(text)
         self.notes.append((start, stop, text))
+        self.stop = max(self.stop, stop)
+
+    def add_fix(self, start: int, stop: int, edit: str) -> None:
+        if self.fix_start is None:
+            self.fix_start = start
+        self.edits.append(edit)
         self.stop = max(self.stop, stop)
 
 
@@ -55,15 +65,20 @@ def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], ro
     folder.fold_repeats(found)
     for one in found:
         marks.claim(one.start, one.stop)
-    # Errors go before warnings, and the first message under each code before the others.
+    # The first message under each code goes before the others.
     openers = {one.code: one for one in reversed(found)}
-    for one in sorted(found, key=lambda one: (one.severity != "error", openers[one.code] is not one)):
+    for one in sorted(found, key=lambda one: openers[one.code] is not one):
         cause = causes[one]
-        if cause is one:
+        if one.severity == "error" and cause is one:
             marks.rank(Tier.MESSAGE, one.headline)
             marks.rank(Tier.EXAMPLE, range(one.start, one.stop))
-        if one.severity == "error":
-            marks.quote(one.place_line, one.place, "" if cause is one else folder.name_in_a_cut(cause))
+            marks.quote(one.place_line, one.place)
+        elif one.severity == "error":
+            marks.quote(one.place_line, one.place, folder.name_in_a_cut(cause))
+        elif cause is one:
+            # A warning waits for every error's message and place, those of other tools too.
+            marks.rank(Tier.LESSER_MESSAGE, one.headline)
+            marks.rank(Tier.REST, range(one.start, one.stop))
 
 
 def rank_summary(marks: Marks, lines: Lines, rows: Grammar) -> list[int]:
@@ -83,6 +98,7 @@ class _Folder:
         firsts = [one for one, cause in causes.items() if one is cause]
         self.uses = Counter(name for one in firsts for name in (one.code, one.place, one.says[0]))
         self.needed_headings = {one.heading for one in firsts}
+        self.with_varied_fixes = {cause for one, cause in causes.items() if one.edits != cause.edits}
         self.copies: set[Diagnostic] = set()
         self.shown_notes: dict[str, tuple[int, Diagnostic]] = {}
 
@@ -126,14 +142,23 @@ class _Folder:
     def _touch(self, earlier: Diagnostic, later: Diagnostic) -> bool:
         return all_blank(self.lines, earlier.stop, later.start)
 
+    def _end_of_repeat(self, one: Diagnostic) -> int:
+        if one.fix_start is not None and self.causes[one] in self.with_varied_fixes:
+            return one.fix_start
+        return one.stop
+
+    def _continues_run(self, last: Diagnostic, one: Diagnostic) -> bool:
+        """A fix that stays must follow a marker that names its place alone."""
+        folds_whole = (self.causes[it] is not it and self._end_of_repeat(it) == it.stop for it in (last, one))
+        return all(folds_whole) and self._touch(last, one)
+
     def _runs(self, found: Sequence[Diagnostic]) -> Iterator[list[Diagnostic]]:
         """Each first diagnostic alone, and repeats together while only blank lines part them."""
         run: list[Diagnostic] = []
         for one in found:
-            is_first = self.causes[one] is one
-            if not is_first and one.heading >= one.start and one.heading in self.needed_headings:
-                one.start = one.heading + 1
-            if run and (is_first or self.causes[run[-1]] is run[-1] or not self._touch(run[-1], one)):
+            if self.causes[one] is not one and one.heading is not None and one.heading in self.needed_headings:
+                one.start = max(one.start, one.heading + 1)
+            if run and not self._continues_run(run[-1], one):
                 yield run
                 run = []
             run.append(one)
@@ -141,6 +166,7 @@ class _Folder:
             yield run
 
     def _fold_run(self, run: list[Diagnostic], above: Diagnostic | None) -> bool:
+        start, stop = run[0].start, self._end_of_repeat(run[-1])
         groups: dict[Diagnostic, list[Diagnostic]] = {}
         for one in run:
             groups.setdefault(self.causes[one], []).append(one)
@@ -151,7 +177,6 @@ class _Folder:
         label = brief = "; ".join(f"{name} at {place}" for name, place in zip(names, places, strict=True))
         if len(groups) == 1 and above in groups and self._touch(above, run[0]):
             brief = f"same {run[0].severity} at {places[0]}"
-        start, stop = run[0].start, run[-1].stop
         hidden = sum(len(" ".join(line.split())) + 1 for line in self.lines[start:stop])
         if len(brief) + _MARKER_OVERHEAD > _WORTHWHILE * hidden or _READS_AS_A_RANGE.search(label):
             return False
