@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum, StrEnum
 
 Lines = Sequence[str]
 Grammar = Callable[[str], object]
-"""Tells whether a line is a row of some kind, usually a pattern's `match` or `fullmatch`."""
+"""The old form, until no adapter uses it. Declare a `fonn.adapters.grammar.Grammar` instead."""
 
 
 class Kind(StrEnum):
     NOISE = "noise"
     REPEAT = "repeat"
     CONTEXT = "context"
+    LIKE = "like"
     SIMILAR = "similar"
+    COUNTED = "counted"
 
 
 class Tier(IntEnum):
@@ -25,16 +28,34 @@ class Tier(IntEnum):
     NAME = 2
     LESSER_MESSAGE = 3
     """A distinct message of a kind that has been shown."""
-    EXAMPLE = 4
-    REST = 5
-    TOLD = 6
+    WARNING = 4
+    """A distinct warning or style note."""
+    EXAMPLE = 5
+    REST = 6
+    TOLD = 7
     """A failure that its name and its cause's example tell in full. Spare room is not spent on it."""
+
+
+class Twin:
+    """One failure in a "fails like" fold, and what the marker says of it."""
+
+    __slots__ = ("listed_at", "name", "place", "source", "span", "values")
+
+    def __init__(self, span: range, place: str, source: frozenset[int]) -> None:
+        self.span = span
+        self.place = place
+        self.source = source
+        """The lines that only show the code at `place`."""
+        self.name = ""
+        self.values = ""
+        self.listed_at: int | None = None
+        """The row that names it, where the marker does not."""
 
 
 class Fold:
     """A span to hide, with the evidence that the guard checks."""
 
-    __slots__ = ("adapter", "anchors", "brief", "count", "kind", "label", "rows", "same_as", "start", "stop")
+    __slots__ = ("adapter", "anchors", "brief", "count", "kind", "label", "model", "refers_to", "rows", "same_as", "start", "stop", "twins",)
 
     def __init__(self, adapter: str, kind: Kind, start: int, stop: int, label: str) -> None:
         self.adapter = adapter
@@ -47,6 +68,9 @@ class Fold:
         self.rows: Grammar | None = None
         self.same_as: int | None = None
         self.anchors: tuple[int, ...] = ()
+        self.refers_to = ""
+        self.model: Twin | None = None
+        self.twins: Sequence[Twin] = ()
 
 
 class Place:
@@ -82,29 +106,53 @@ class Marks:
         self.padded: list[tuple[int, int, bool]] = []
         self.ranks: list[tuple[Tier, Sequence[int]]] = []
         self.quotes: list[Quote] = []
+        self.bearers: dict[str, list[int]] = {}
+        """For each name that a marker may refer to, the lines where the things of that name start, in order."""
 
-    def noise(self, start: int, stop: int, label: str, rows: Grammar, count: int = 0) -> None:
-        """Hide passing rows or chatter. Each line must be blank or match `rows`.
+    def noise(self, start: int, stop: int, label: str, rows: Grammar, count: int = 0, anchors: Iterable[int] = ()) -> None:
+        """Hide passing rows or chatter, for which `rows` vouches. The label holds no digits.
 
         A `count` is printed before the label, and adds up when neighbours with one label merge.
+        `anchors` stay, and vouch for free text that has no row beside it.
         """
         fold = self._fold(Kind.NOISE, start, stop, label)
-        fold.rows, fold.count = rows, count
+        fold.rows, fold.count, fold.anchors = rows, count, tuple(anchors)
 
-    def repeat(self, start: int, stop: int, same_as: int, label: str, brief: str = "", count: int = 0) -> None:
+    def repeat(
+        self, start: int, stop: int, same_as: int, label: str, brief: str = "", count: int = 0, refers_to: str = ""
+    ) -> None:
         """Hide lines that equal those from line `same_as` on, which stay.
 
         `brief` is a shorter label that points at a neighbour ("as above"). It is used unless text gets cut.
+        `refers_to` is the name in the label, which exactly one earlier thing must `bear`.
         """
         fold = self._fold(Kind.REPEAT, start, stop, label)
-        fold.same_as, fold.brief, fold.count = same_as, brief, count
+        fold.same_as, fold.brief, fold.count, fold.refers_to = same_as, brief, count, refers_to
 
     def context(
-        self, start: int, stop: int, label: str, rows: Grammar, anchors: Iterable[int], count: int = 0, brief: str = ""
+        self, start: int, stop: int, label: str, rows: Grammar, anchors: Iterable[int], count: int = 0, brief: str = "", refers_to: str = ""
     ) -> None:
-        """Hide what the `anchors`, which must stay, make needless: library frames, far source, a retelling."""
+        """Hide what the `anchors`, which must stay, make needless: library frames, far source, a repeat's place."""
         fold = self._fold(Kind.CONTEXT, start, stop, label)
-        fold.rows, fold.anchors, fold.count, fold.brief = rows, tuple(anchors), count, brief
+        fold.rows, fold.anchors, fold.count, fold.brief, fold.refers_to = rows, tuple(anchors), count, brief, refers_to
+
+    def retold(self, start: int, stop: int, label: str, anchors: Iterable[int], count: int = 0) -> None:
+        """Hide lines whose text is in the `anchors`, earlier or later, however it is indented or wrapped there."""
+        fold = self._fold(Kind.CONTEXT, start, stop, label)
+        fold.anchors, fold.count = tuple(anchors), count
+
+    def like(self, name: str, model: Twin, twins: Sequence[Twin], label: str) -> None:
+        """Hide failures that differ from `model` only in what the label quotes. `mark_failures` calls this."""
+        fold = self._fold(Kind.LIKE, twins[0].span.start, twins[-1].span.stop, label)
+        fold.refers_to, fold.model, fold.twins, fold.same_as = name, model, twins, model.span.start
+
+    def bear(self, name: str, line: int) -> None:
+        """Say that the thing which starts at this line has this name, whether or not a marker refers to it."""
+        insort(self.bearers.setdefault(name, []), line)
+
+    def counted(self, start: int, stop: int, label: str) -> None:
+        """Hide lines that only count on from those before them."""
+        self._fold(Kind.COUNTED, start, stop, label)
 
     def similar(self, start: int, stop: int) -> None:
         """Hide lines that differ from the line before them and the line after them only in numbers or ids."""

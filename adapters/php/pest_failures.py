@@ -9,7 +9,7 @@ from fonn.adapters.php import php_traces
 from fonn.adapters.php.php_failures import mark_php_failures
 from fonn.adapters.shared.failures import Role
 from fonn.adapters.shared.layout import has_own_spacing
-from fonn.adapters.shared.twins import NamedFailure
+from fonn.adapters.shared.failures import Failure
 
 SUITE = re.compile(r"   (?:PASS|FAIL|WARN|DEPR|NOTI|RISK|TODO|SKIP)  ([\w\\].*)").match
 TOTALS = re.compile(r"  Tests: {2,4}\d+ [a-z]").match
@@ -81,20 +81,20 @@ def _excerpt(lines: Lines, start: int, stop: int) -> range:
     return range(0)
 
 
-def _read_header(header: str) -> tuple[str, str]:
-    """`Class > name`, and the rest: the badge before it and the exception's class after it."""
+def _read_title(header: str) -> str:
+    """`Class > name`, without the badge before it and the exception's class after it."""
     column = badge.end() if (badge := _HEADER(header)) else 0
     before, gap, last = header[column:].rstrip().rpartition("  ")
     if gap and last.isidentifier() and last[0].isupper():
-        return before.rstrip(), header[:column] + last
-    return header[column:].rstrip(), header[:column]
+        return before.rstrip()
+    return header[column:].rstrip()
 
 
-def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> NamedFailure:
+def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> Failure:
     stop -= stop - 1 > start and _is_rule(lines[stop - 1])
-    title, kind = _read_header(lines[start])
+    title = _read_title(lines[start])
     name = title.partition(" > ")[2] or title
-    failure = NamedFailure(f'"{name}"', start, stop, name, title.removesuffix(name), kind)
+    failure = Failure(f'"{name}"', start, stop, title=name, prefix=title.removesuffix(name))
     if lines[start].startswith(("   FAILED", "  •")):
         failure.names.append((start, title))
     if not has_own_spacing(title):
@@ -109,7 +109,7 @@ def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> NamedFailure:
     failure.add(Role.FRAMES, excerpt.start, excerpt.start + 1)
     failure.add(Role.SOURCE, excerpt.start + 1, excerpt.stop)
     php_traces.add_text_and_traces(marks, lines, failure, excerpt.stop, stop)
-    if failure.place[0] < 0:
+    if failure.place is None:
         failure.place = (excerpt.start, lines[excerpt.start].removeprefix("  at "))
     message = start + 1 + bool(_OLD_TITLE(lines[start + 1]))
     failure.headline = [*range(start + 1, message), *php_traces.headline(lines, message, excerpt.start), excerpt.start]
@@ -130,7 +130,7 @@ def _fold_far_source(marks: Marks, lines: Lines, excerpt: range) -> None:
         marks.context(excerpt.start + 1, failing, "source", _SOURCE, (failing,))
 
 
-def _name_by_rows(marks: Marks, lines: Lines, failures: list[NamedFailure], rows: list[FailedRow]) -> None:
+def _name_by_rows(marks: Marks, lines: Lines, failures: list[Failure], rows: list[FailedRow]) -> None:
     """Rows and failures come in one order. A row stays, and names its failure, unless the header says as much."""
     # `tail` cuts off the first rows, `head` the last failures.
     pairs = list(zip(failures[max(len(failures) - len(rows), 0) :], rows, strict=False))

@@ -81,7 +81,7 @@ def add_text_and_traces(marks: Marks, lines: Lines, failure: Failure, start: int
         failure.add(Role.MESSAGE, start, trace[0].start)
         failure.add(Role.FRAMES, trace[0].start, own.start)
         failure.add(Role.FRAMES, own.start, trace[-1].stop)
-        if failure.place[0] < 0 and (place := place_in(lines[own.start])):
+        if failure.place is None and (place := place_in(lines[own.start])):
             failure.place = (own.start, place)
             failure.locations = (own.start,)
         _fold_frames(marks, lines, trace)

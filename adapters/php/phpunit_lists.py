@@ -9,7 +9,7 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php import php_traces
 from fonn.adapters.php.php_failures import mark_php_failures
 from fonn.adapters.php.phpunit_metadata import fold_metadata_warnings
-from fonn.adapters.shared.twins import NamedFailure
+from fonn.adapters.shared.failures import Failure
 
 BANNER = " by Sebastian Bergmann"
 VERDICT = re.compile(
@@ -106,18 +106,18 @@ def _end_of_cut_entry(lines: Lines, start: int, stop: int) -> int:
     return trace[-1].stop if trace else start + 1
 
 
-def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> NamedFailure:
+def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> Failure:
     number, _, title = lines[start].partition(" ")
     name = _NAME(title)
     prefix = (name[1] or "") if name else ""
-    failure = NamedFailure(number, start, stop, title.removeprefix(prefix), prefix)
+    failure = Failure(number, start, stop, title=title.removeprefix(prefix), prefix=prefix)
     # `--filter` takes a class's name without its namespace.
     failure.names.append((start, prefix.rpartition("\\")[2] + name[2] if name and prefix else title))
     php_traces.describe(marks, lines, failure, start + 1)
     return failure
 
 
-def _shorten_names(failures: list[NamedFailure]) -> None:
+def _shorten_names(failures: list[Failure]) -> None:
     """Name the class once for a method's data sets, so that more of them fit a budget."""
     used: set[str] = set()
     previous = ""

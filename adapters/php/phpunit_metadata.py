@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.rows import runs
-from fonn.adapters.shared.twins import NAMES_PER_MARKER, with_prefixes
+from fonn.adapters.shared.alike import NAMES_PER_MARKER
 
 _ROW = (
     r"(?:\d+\) |   WARN  )Metadata found in doc-comment for (?:method|class) ([\w\\]+::|)(\S+)\. "
@@ -24,5 +25,13 @@ def fold_metadata_warnings(marks: Marks, lines: Lines, start: int, stop: int) ->
         later = [(index, row) for index in range(first + 1, end) if (row := is_row(lines[index]))]
         for offset in range(0, len(later), NAMES_PER_MARKER):
             rows = later[offset : offset + NAMES_PER_MARKER]
-            names = " | ".join(with_prefixes((row[1], row[2]) for _, row in rows))
+            names = " | ".join(_with_prefixes((row[1], row[2]) for _, row in rows))
             marks.context(rows[0][0], rows[-1][0] + 1, f"same deprecation for: {names}", is_row, (first,))
+
+
+def _with_prefixes(names: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """The first name of each class whole, and those that follow it without the class."""
+    previous = ""
+    for prefix, title in names:
+        yield title if prefix == previous else prefix + title
+        previous = prefix

@@ -7,7 +7,7 @@ import re
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php import php_traces
 from fonn.adapters.php.php_failures import mark_php_failures
-from fonn.adapters.shared.twins import NamedFailure
+from fonn.adapters.shared.failures import Failure
 
 # Docker Compose prints such rows too, often just before the tests.
 _PASSED = re.compile(r" ✔ (?!(?:Container|Network|Volume|Image|Service) \S+  )").match
@@ -20,7 +20,7 @@ _RECAP = ("Summary of non-successful tests:", "Summary of tests with errors, fai
 
 
 def mark_report(marks: Marks, lines: Lines, start: int, stop: int, has_totals: bool) -> None:
-    failures: list[NamedFailure] = []
+    failures: list[Failure] = []
     passed = []
     shown: dict[tuple[str, ...], int] = {}
     in_recap = False
@@ -64,9 +64,9 @@ def _is_heading(lines: Lines, index: int) -> bool:
     return starts_paragraph and lines[index + 1].startswith((" ✔ ", *_NOT_PASSED))
 
 
-def _failure(marks: Marks, lines: Lines, start: int, stop: int, heading: int) -> NamedFailure:
+def _failure(marks: Marks, lines: Lines, start: int, stop: int, heading: int) -> Failure:
     name = _TIMING.sub("", lines[start][3:]) if lines[start].endswith(("ms", "ms]")) else lines[start][3:]
-    failure = NamedFailure(f'"{name}"', start, stop, name, kind=lines[start][1])
+    failure = Failure(f'"{name}"', start, stop, title=name)
     php_traces.describe(marks, lines, failure, start + 1)
     if lines[start].startswith(" ✘ "):
         failure.names.append((start, name))

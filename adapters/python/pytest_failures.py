@@ -10,7 +10,6 @@ from itertools import pairwise
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.python import pytest_traceback, python_frames
 from fonn.adapters.python.pytest_sections import Section, Sign, sign_of, title
-from fonn.adapters.python.pytest_twins import TitledFailure, fold_twins
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import with_text
 
@@ -68,10 +67,12 @@ class Failures:
         lines = self._lines
         heading = title(lines[start])
         name = next((heading.removeprefix(lead) for lead in _ERROR_TITLES if heading.startswith(lead)), heading)
-        failure = TitledFailure(name, start, stop, heading.removesuffix(name))
+        test, bracket, parameters = name.partition("[")
+        failure = Failure(name, start, stop, title=name)
+        if bracket and test:
+            failure.prefix, failure.title = test, bracket + parameters
         end = outputs[0] if outputs else stop
-        self._pass_notes(failure, end)
-        self._read_report(failure, end)
+        self._read_report(failure, self._after_notes(failure, end), end)
         self._add(failure, outputs)
         self._unnamed.setdefault((name != heading, name.removeprefix("[doctest] ")), []).append(failure)
 
@@ -80,8 +81,9 @@ class Failures:
             failure.add(Role.OUTPUT, first, last)
         self._failures.append(failure)
 
-    def _pass_notes(self, failure: TitledFailure, stop: int) -> None:
-        marks, lines, start = self._marks, self._lines, failure.body
+    def _after_notes(self, failure: Failure, stop: int) -> int:
+        """Fold pytest's own notes under a header, and return where the report starts."""
+        marks, lines, start = self._marks, self._lines, failure.start + 1
         if start < stop and _WORKER.fullmatch(lines[start]):
             marks.context(start, start + 1, "worker", _WORKER.fullmatch, (failure.start,))
             start += 1
@@ -90,10 +92,10 @@ class Failures:
                 marks.context(start, start + 2, "hint", _is_import_hint, (failure.start,))
             self._has_hint = True
             start += 2
-        failure.body = start
+        return start
 
-    def _read_report(self, failure: TitledFailure, stop: int) -> None:
-        marks, lines, start = self._marks, self._lines, failure.body
+    def _read_report(self, failure: Failure, start: int, stop: int) -> None:
+        marks, lines = self._marks, self._lines
         if chain := pytest_traceback.read_chain(lines, start, stop):
             self._read_entries(failure, chain, start)
             failure.arguments, failure.call = pytest_traceback.own_lines(lines, chain)
@@ -121,6 +123,7 @@ class Failures:
                 if waiting:
                     failure = waiting.pop()
                     failure.names.append((line, f"{outcome} {test_id}" if subtest else test_id))
+                    failure.is_listed = line > failure.start and not subtest
                     self._fold_echo(line, failure)
                     # Under a budget, a marker that has the name with its cause and place says more than the row.
                     self._marks.claim(line, line + 1)
@@ -151,9 +154,6 @@ class Failures:
                 failure.names = [(line, failure.label) for line in failure.header]
             elif uses[failure.label] > 1:
                 failure.label = failure.names[0][1]
-        fold_twins(
-            self._marks, self._lines, [failure for failure in self._failures if isinstance(failure, TitledFailure)]
-        )
         mark_failures(self._marks, self._lines, self._failures)
 
 

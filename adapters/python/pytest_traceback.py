@@ -177,7 +177,7 @@ def _headline(lines: Lines, message: range) -> list[int]:
 
 
 def own_lines(lines: Lines, chain: list[list[Entry]]) -> tuple[range, set[int]]:
-    """The test's arguments, and its place and source. A statement that raised by itself is not among them."""
+    """The test's arguments, and its source. A statement that raised by itself is not among them."""
     entry = _in_test(chain[-1])
     if entry.location < 0:
         return range(0), set()
@@ -185,12 +185,12 @@ def own_lines(lines: Lines, chain: list[list[Entry]]) -> tuple[range, set[int]]:
         # Other lines are locals, which are news.
         source = range(entry.start + 1, entry.start + 1 if entry.message else entry.stop)
         carets = (index for index in source if not lines[index].strip(" ^~"))
-        return range(0), {entry.location, *source[:1], *carets}
+        return range(0), {*source[:1], *carets}
     if entry.arrow < 0:
         return range(0), set()
     start = _source_start(lines, entry)
     stop = entry.arrow if entry.message else _source_stop(lines, entry)
-    return range(entry.start, start), {entry.location, *range(start, stop)}
+    return range(entry.start, start), set(range(start, stop))
 
 
 def fold_known_frames(marks: Marks, lines: Lines, entries: list[Entry], shown: dict[str, int]) -> None:

@@ -5,20 +5,15 @@ A runner's adapter describes each failure as a `Failure`; `mark_failures` folds,
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
 
 from fonn.adapters.marks import Lines, Marks, Place, Tier
+from fonn.adapters.shared.alike import fold_twins
 from fonn.adapters.shared.layout import all_blank, end_of_text
+from fonn.adapters.shared.rebuilding import without_addresses
 from fonn.adapters.shared.rows import fold_identical, is_blank
-
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
-
-
-def without_addresses(text: str) -> str:
-    """Object addresses differ between otherwise equal values and tell a reader nothing."""
-    return _ADDRESS.sub("", text) if " at 0x" in text else text
 
 
 class Role(StrEnum):
@@ -41,13 +36,19 @@ class Part:
 
 
 class Failure:
-    """One failing test. Lines that belong to no part, its header and location above all, always stay."""
+    """One failing test. Lines that belong to no part, its header and location above all, stay unless it is a twin."""
 
-    def __init__(self, label: str, start: int, stop: int) -> None:
+    def __init__(self, label: str, start: int, stop: int, *, title: str = "", prefix: str = "", scope: str = "") -> None:
         self.label = label
         """How a later failure's marker refers to this one: its printed number, or else its name."""
         self.start = start
         self.stop = stop
+        self.title = title
+        """Its name and data, as a "fails like" marker quotes them. With no title it is nobody's twin."""
+        self.prefix = prefix
+        """What goes before the title, such as its class. A marker leaves it out when the test before had it too."""
+        self.scope = scope
+        """Its file or package, which goes with a label that occurs twice."""
         self.parts: list[Part] = []
         self.header: Sequence[int] = (start,)
         """The lines that say which test this is."""
@@ -57,13 +58,32 @@ class Failure:
         """The lines that say where it was raised and where in the test. They never fold."""
         self.names: list[tuple[int, str]] = []
         """Each whole name that reruns it, and a line (anywhere in the output) that holds that name."""
-        self.place: tuple[int, str] = (-1, "")
-        """The test's own `file:line`, and the line that holds it."""
+        self.place: tuple[int, str] | None = None
+        """The line that holds the test's own `file:line`, and that text."""
+        self.arguments: Collection[int] = ()
+        """The lines that show the test's arguments. A twin's are quoted where they differ."""
+        self.call: Collection[int] = ()
+        """The source at `place`, if it only says how the test got to the error. A twin's may differ."""
+        self.is_listed = False
+        """Whether its first name is on a row that stays, in a list of the failing tests in this same order."""
 
     def add(self, role: Role, start: int, stop: int) -> None:
         """Add a block that folds, as a whole, when an earlier failure showed the same. Add them in order."""
         if start < stop:
             self.parts.append(Part(role, start, stop))
+
+    def place_text(self) -> str:
+        """Its place as `file:line`, which Python spells otherwise."""
+        return self.place[1].replace('", line ', ":") if self.place else ""
+
+    def lines_of(self, role: Role) -> Iterator[int]:
+        return (index for part in self.parts if part.role is role for index in range(part.start, part.stop))
+
+    def message_lines(self) -> set[int]:
+        return set(self.lines_of(Role.MESSAGE))
+
+    def printed_lines(self) -> set[int]:
+        return set(self.lines_of(Role.OUTPUT))
 
 
 _Key = tuple[Role, str]
@@ -78,8 +98,13 @@ class _Told:
         self.parts = dict(keyed)
 
 
-def mark_failures(marks: Marks, lines: Lines, failures: Iterable[Failure]) -> None:
-    """Fold what earlier failures showed, keep other adapters out, and rank each failure for a budget."""
+def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> None:
+    """Fold what earlier failures showed, keep other adapters out, and rank each failure for a budget.
+
+    It settles the labels first, so make any other marker that uses one afterwards.
+    """
+    _settle_labels(marks, failures)
+    twins = fold_twins(marks, lines, failures)
     first_with_part: dict[_Key, _Told] = {}
     first_with_message: dict[tuple[str, ...], Failure] = {}
     first_with_headline: dict[tuple[str, ...], Failure] = {}
@@ -90,18 +115,49 @@ def mark_failures(marks: Marks, lines: Lines, failures: Iterable[Failure]) -> No
         is_new = not message or first_with_message.setdefault(message, failure) is failure
         # A failure with a message of its own keeps everything but source that was already shown.
         repeated = [(key, part) for key, part in keyed if key in first_with_part and not _stays(part, is_new)]
+        # A twin's smaller folds give way to its "fails like", unless the guard refuses that.
         for run in _adjacent(lines, repeated):
             _fold_run(marks, run, first_with_part, previous)
         has_news = any(part.role in _TELLING and key not in first_with_part for key, part in keyed)
         if not is_new:
             marks.rank(Tier.REST if has_news or not failure.names else Tier.TOLD, range(failure.start, failure.stop))
-        previous = _Told(failure, keyed)
-        for key, part in keyed:
-            if first_with_part.setdefault(key, previous) is previous and part.role is Role.OUTPUT:
-                fold_identical(marks, lines, part.start, part.stop)
+        previous = None
+        if failure not in twins:
+            previous = _Told(failure, keyed)
+            for key, part in keyed:
+                if first_with_part.setdefault(key, previous) is previous and part.role is Role.OUTPUT:
+                    fold_identical(marks, lines, part.start, part.stop)
         marks.claim(failure.start, failure.stop)
         headline = tuple(lines[index].strip() for index in failure.headline)
         _rank(marks, failure, first_with_headline.setdefault(headline, failure) if headline else failure, is_new)
+
+
+def _settle_labels(marks: Marks, failures: Sequence[Failure]) -> None:
+    """Give each failure a label that no other in the whole output has."""
+    choices = [_labels(failure) for failure in failures]
+    uses = Counter(label for labels in choices for label in labels)
+    for failure, labels in zip(failures, choices, strict=True):
+        free = [label for label in labels if uses[label] == 1 and label not in marks.bearers]
+        for label in labels:
+            marks.bear(label, failure.start)
+        if free:
+            failure.label = free[0]
+        else:
+            failure.label = f"{failure.label} (no. {len(marks.bearers[failure.label])} of that name)"
+            marks.bear(failure.label, failure.start)
+
+
+def _labels(failure: Failure) -> list[str]:
+    """The ways to refer to a failure, the shortest first. Each of a run's lists counts from 1."""
+    name = failure.label
+    if failure.title and name.rstrip(").").isdigit():
+        name = f'"{failure.title}"'
+    labels = [failure.label, name]
+    if failure.scope:
+        labels.append(f"{name} in {failure.scope}")
+    if failure.place:
+        labels.append(f"{name} at {failure.place_text()}")
+    return list(dict.fromkeys(labels))
 
 
 def _stays(part: Part, is_new: bool) -> bool:
@@ -159,7 +215,7 @@ def _fold_run(
     label = f"same {what} as {latest.failure.label}"
     brief = min(label, f"same {what} as previous", key=len) if follows else ""
     for key, part in run:
-        marks.repeat(part.start, part.stop, first_with_part[key].parts[key].start, label, brief)
+        marks.repeat(part.start, part.stop, first_with_part[key].parts[key].start, label, brief, refers_to=latest.failure.label)
 
 
 def _rank(marks: Marks, failure: Failure, cause: Failure, is_new: bool) -> None:
@@ -167,6 +223,6 @@ def _rank(marks: Marks, failure: Failure, cause: Failure, is_new: bool) -> None:
         marks.rank(Tier.MESSAGE, (*failure.header, *failure.headline, *failure.locations))
     if is_new:
         marks.rank(Tier.EXAMPLE, range(failure.start, failure.stop))
-    place = Place(*failure.place) if failure.place[1] else None
+    place = Place(*failure.place) if failure.place and failure.place[1] else None
     for line, name in failure.names:
         marks.quote(line, name, "" if cause is failure else cause.label, place, header=failure.header)

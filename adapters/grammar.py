@@ -1,0 +1,62 @@
+"""The fixed patterns with which an adapter vouches for the lines that it hides."""
+
+from __future__ import annotations
+
+import re
+import sys
+
+LONGEST_ROW = 20_000
+_NOTHING = "(?!)"
+
+
+class Grammar:
+    """The rows of one kind that a tool prints. Calling it matches a whole line, less its trailing spaces.
+
+    Declare it at the top level of a module, where no output exists yet: the guard accepts no other.
+    It is compiled when first used.
+
+    `rows` are patterns, or other grammars to take in. None of them may match any text whatever.
+    `free` is the pattern of lines that only their neighbours identify, such as headings and source.
+    `advice` is the tool's stock sentences, word for word, that read like errors and tell nothing about the run.
+    """
+
+    __slots__ = ("_advice", "_compiled", "_free", "_is_declared", "_rows")
+
+    def __init__(self, *rows: str | Grammar, free: str = "", advice: tuple[str, ...] = ()) -> None:
+        parts = [row for row in rows if isinstance(row, Grammar)]
+        self._rows: list[str] = [row for row in rows if isinstance(row, str)]
+        self._free: list[str] = [free] if free else []
+        self._advice: frozenset[str] = frozenset(advice)
+        for part in parts:
+            self._rows += part._rows
+            self._free += part._free
+            self._advice |= part._advice
+        self._compiled: re.Pattern[str] | None = None
+        at_top_level = sys._getframe(1).f_code.co_name == "<module>"
+        self._is_declared: bool = at_top_level and all(part._is_declared for part in parts)
+
+    def __call__(self, line: str) -> re.Match[str] | None:
+        if len(line) > LONGEST_ROW:
+            return None
+        return (self._compiled or self.pattern).fullmatch(line.rstrip())
+
+    @property
+    def pattern(self) -> re.Pattern[str]:
+        if self._compiled is None:
+            self._compiled = _any_of([*self._rows, *map(re.escape, sorted(self._advice))])
+        return self._compiled
+
+    @property
+    def free_pattern(self) -> re.Pattern[str]:
+        return _any_of(self._free)
+
+    @property
+    def is_declared(self) -> bool:
+        return self._is_declared
+
+    def is_advice(self, line: str) -> bool:
+        return line.rstrip() in self._advice
+
+
+def _any_of(patterns: list[str]) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{pattern})" for pattern in dict.fromkeys(patterns)) or _NOTHING)

@@ -1,0 +1,147 @@
+"""Failures that add only a name, a place or arguments to an earlier one. A run of them becomes one marker."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from fonn.adapters.marks import Lines, Marks, Twin
+from fonn.adapters.shared.rebuilding import follows_from, substance
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.adapters.shared.failures import Failure
+
+NAMES_PER_MARKER = 100
+# So many failures with one headline show their test's own source, before a place stands for it.
+_EXAMPLES = 3
+_MODELS_TRIED = 4
+_LONGEST_VALUES = 300
+_SHORTEST_RANGE = 4
+
+
+class _Run:
+    """Adjacent failures that are like `model`."""
+
+    def __init__(self, model: Failure) -> None:
+        self.model = model
+        self.failures: list[Failure] = []
+        self.twins: list[Twin] = []
+
+    def take(self, lines: Lines, failure: Failure) -> bool:
+        """Add the failure if its text follows from the last one's, and quote as little of it as will do."""
+        before = self.failures[-1] if self.failures else self.model
+        known = self.twins[-1] if self.twins else _as_twin(self.model)
+        twin = _as_twin(failure)
+        names = [failure.prefix + failure.title]
+        if failure.prefix and failure.prefix == before.prefix:
+            names.insert(0, failure.title)
+        all_values = [_other_values(lines, failure, (self.model, before))]
+        # The name may spell the arguments out. After one that quotes them, none would read as "the same".
+        if not known.values:
+            all_values.insert(0, "")
+        for twin.values in dict.fromkeys(all_values):
+            for twin.name in names:
+                if len(twin.values) <= _LONGEST_VALUES and follows_from(lines, twin, known):
+                    self.failures.append(failure)
+                    self.twins.append(twin)
+                    return True
+        return False
+
+    def adjoins(self, lines: Lines, failure: Failure) -> bool:
+        between = range(self.failures[-1].stop, failure.start)
+        return len(self.twins) < NAMES_PER_MARKER and not any(substance(lines[index]) for index in between)
+
+
+def fold_twins(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> set[Failure]:
+    """Fold the failures that are like an earlier one, and return them."""
+    models: dict[tuple[str, ...], list[Failure]] = {}
+    uses: Counter[tuple[str, ...]] = Counter()
+    runs: list[_Run] = []
+    for failure in failures:
+        if not failure.title:
+            continue
+        headline = tuple(lines[index] for index in failure.headline)
+        uses[headline] += 1
+        candidates = models.setdefault(tuple(_cause(lines, failure)), [])
+        shows_source = bool(failure.call) and uses[headline] <= _EXAMPLES
+        at_its_place = [model for model in candidates if model.place_text() == failure.place_text()]
+        if not _join(lines, runs, failure, at_its_place if shows_source else [*at_its_place, *candidates]):
+            candidates.append(failure)
+            del candidates[_MODELS_TRIED:-1]
+    for run in runs:
+        _name_by_range(run)
+        marks.like(run.model.label, _as_twin(run.model), run.twins, _label(run))
+    return {failure for run in runs for failure in run.failures}
+
+
+def _join(lines: Lines, runs: list[_Run], failure: Failure, models: list[Failure]) -> bool:
+    if runs and runs[-1].model in models and runs[-1].adjoins(lines, failure) and runs[-1].take(lines, failure):
+        return True
+    for model in dict.fromkeys(models):
+        run = _Run(model)
+        if run.take(lines, failure):
+            runs.append(run)
+            return True
+    return False
+
+
+def _as_twin(failure: Failure) -> Twin:
+    return Twin(range(failure.start, failure.stop), failure.place_text(), frozenset(failure.call))
+
+
+def _cause(lines: Lines, failure: Failure) -> Iterator[str]:
+    """What must be equal for one failure to stand for another. Messages and output count to the letter."""
+    exact = {*failure.headline, *failure.printed_lines()}
+    message = failure.message_lines()
+    own = {*failure.header, *failure.locations, *failure.arguments, *failure.call}
+    place_line, place = failure.place or (None, "")
+    for index in range(failure.start, failure.stop):
+        line = lines[index]
+        if index == place_line:
+            yield line.replace(place, "") if index in message else ""
+        elif index in exact:
+            yield line
+        elif index not in own and line and (text := substance(line)):
+            yield text if index in message else text.replace(failure.title, "")
+
+
+def _other_values(lines: Lines, failure: Failure, others: Sequence[Failure]) -> str:
+    """The failure's arguments that any of the others does not have."""
+    rows = [substance(lines[index]).strip() for index in failure.arguments]
+    known = [{substance(lines[index]).strip() for index in other.arguments} for other in others]
+    return ", ".join(row for row in rows if row and not all(row in theirs for theirs in known))
+
+
+def _name_by_range(run: _Run) -> None:
+    """Tests that a list names, in this same order, need not all be named again."""
+    pairs = zip(run.failures, run.twins, strict=True)
+    for (_, is_plain), group in groupby(pairs, lambda pair: (pair[1].place, pair[0].is_listed and not pair[1].values)):
+        members = list(group)
+        if is_plain and len(members) >= _SHORTEST_RANGE:
+            for failure, twin in members[1:-1]:
+                twin.listed_at = failure.names[0][0]
+            last, last_twin = members[-1]
+            if last.prefix != members[0][0].prefix:
+                last_twin.name = last.prefix + last.title
+
+
+def _label(run: _Run) -> str:
+    verb = "fails" if len(run.twins) == 1 else "fail"
+    label = f"{len(run.twins)} more {verb} like {run.model.label}"
+    for number, (place, twins) in enumerate(groupby(run.twins, lambda twin: twin.place)):
+        if number > 0:
+            label += f"; at {place}"
+        elif place != run.model.place_text():
+            label += f" at {place}"
+        label += ": " + " | ".join(_entries(list(twins)))
+    return label
+
+
+def _entries(twins: Sequence[Twin]) -> Iterator[str]:
+    for is_named, group in groupby(twins, lambda twin: twin.listed_at is None):
+        if is_named:
+            yield from (f"{twin.name} with {twin.values}" if twin.values else twin.name for twin in group)
+        else:
+            yield f"the next {len(list(group))} listed"

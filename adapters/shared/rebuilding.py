@@ -1,0 +1,96 @@
+"""Whether one failure's text follows from another's and from what a marker quotes. The guard's check of "fails like"."""
+
+from __future__ import annotations
+
+import re
+
+from fonn.adapters.marks import Lines, Twin
+from fonn.adapters.shared.trouble import reports_trouble
+
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
+_RULE_SIGNS = "-=_─━═⎯ "
+# What runners count or time for themselves, and objects that show no value.
+_IN_HEADER = re.compile(r"^(?:\d++\)|not ok \d++ -) | [(\[]\d[\d.]*+ ?(?:[mµ]?s|sec)[)\]]$")
+_BOOKKEEPING_ROW = re.compile(r"\[\d++/\d++\]|\[gw\d++\] \w++ -- Python \d\S*+ \S++|duration_ms: [\d.]++")
+_NO_VALUE = re.compile(r"\b\w++ = (?:<[\w.]++ (?:object|testMethod=\w++)>|\w++\('[^']*pytest-of-[^']*'\))(?:, |$)")
+_THREAD_OR_COLUMN = re.compile(r"(?<=') \(\d++\)(?= panicked)|(?<=\d):\d++(?=[:)']*+$)")
+_TOKEN = re.compile(r"[^\W_]++|\S")
+_WORD = re.compile(r"[^\W_]++")
+_SOURCE_ROW = re.compile(r"[\s>]|\d++ *+\|")
+
+
+def without_addresses(text: str) -> str:
+    """Object addresses differ between otherwise equal values and tell a reader nothing."""
+    return _ADDRESS.sub("", text) if " at 0x" in text else text
+
+
+def substance(line: str) -> str:
+    """What a line of a failure says. Rules, counters and timings say nothing."""
+    bare = line.strip(_RULE_SIGNS)
+    if not bare or _BOOKKEEPING_ROW.fullmatch(bare):
+        return ""
+    text = without_addresses(line)
+    return _NO_VALUE.sub("", text).removesuffix(", ") if " = " in text else text
+
+
+def follows_from(lines: Lines, twin: Twin, known: Twin) -> bool:
+    """Whether each line of `twin` is that of `known`, but for what the marker quotes and source at a quoted place."""
+    has_moved = twin.place != known.place
+    if has_moved and not _is_source_at_its_place(lines, twin):
+        return False
+    mine, theirs = _telling_lines(lines, twin, has_moved), _telling_lines(lines, known, has_moved)
+    if len(mine) != len(theirs):
+        return False
+    quoted = f"{twin.name} {twin.values}"
+    for text, before in zip(mine, theirs, strict=True):
+        if text == before or _differs_only_in(text, before, quoted):
+            continue
+        if not (_holds_place(text, twin.place) and _is_other_place(text, before, f"{quoted} {twin.place}")):
+            return False
+    return True
+
+
+def _telling_lines(lines: Lines, twin: Twin, without_source: bool) -> list[str]:
+    indexes = (index for index in twin.span if not (without_source and index in twin.source))
+    texts = [text for index in indexes if lines[index] and (text := substance(lines[index]))]
+    if texts:
+        texts[0] = " ".join(_IN_HEADER.sub("", texts[0].strip(_RULE_SIGNS)).split())
+    return texts
+
+
+def _is_source_at_its_place(lines: Lines, twin: Twin) -> bool:
+    source = (lines[index] for index in twin.source if lines[index])
+    if not all(_SOURCE_ROW.match(line) and not reports_trouble(line) for line in source):
+        return False
+    return any(_holds_place(lines[index], twin.place) for index in twin.span)
+
+
+def _holds_place(line: str, place: str) -> bool:
+    file, _, number = place.rpartition(":")
+    return bool(file) and (place in line or f'{file}", line {number}' in line)
+
+
+def _differs_only_in(text: str, before: str, quoted: str) -> bool:
+    """Either single words were exchanged for quoted ones, or one stretch was for a quoted stretch."""
+    mine, theirs = _TOKEN.findall(text), _TOKEN.findall(before)
+    if mine == theirs:
+        return False
+    if len(mine) == len(theirs):
+        exchanged = {token for token, old in zip(mine, theirs, strict=True) if token != old}
+        if exchanged.issubset(_TOKEN.findall(quoted)):
+            return True
+    head = _shared_length(mine, theirs)
+    tail = _shared_length(mine[head:][::-1], theirs[head:][::-1])
+    # Where words were only dropped, the one before the gap shows it.
+    stretch = mine[head : len(mine) - tail] or mine[max(head - 1, 0) : head] or mine[:1]
+    return "".join(stretch).rstrip("…") in "".join(_TOKEN.findall(quoted))
+
+
+def _shared_length(mine: list[str], theirs: list[str]) -> int:
+    differing = (position for position, (one, other) in enumerate(zip(mine, theirs, strict=False)) if one != other)
+    return next(differing, min(len(mine), len(theirs)))
+
+
+def _is_other_place(text: str, before: str, quoted: str) -> bool:
+    """A frame spells the test's file and name in its own way, so only its words can be compared."""
+    return set(_WORD.findall(_THREAD_OR_COLUMN.sub("", text))) <= {*_WORD.findall(before), *_WORD.findall(quoted)}

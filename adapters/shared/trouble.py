@@ -1,0 +1,28 @@
+"""The guard's own idea of a line that reports trouble. A line that only mentions it, like `test_error_page`, is none."""
+
+from __future__ import annotations
+
+import re
+
+_TIME = r"(?:[A-Z][a-z]{2} )?\[?[ \d][\dT:.,/Z+ -]{3,32}+\]? *+"
+# A place or a program: `a.c:3:9: `, `a.ts:3:9 - `, `make: `.
+_ORIGIN = r"\S++(?:(?<=:)|(?<=\d) -) ++"
+_LEVEL = r"ERROR|FATAL|CRITICAL|SEVERE|PANIC|WARNING|WARN"
+_REPORT = "|".join(
+    (
+        r"(?:Uncaught |Unhandled |Caused by: )?[\w.$\\]++(?:(?<=Error)|(?<=Warning)|(?<=Exception))(?: \[\w++\])?: ",
+        r"(?:PHP )?(?i:(?:fatal |parse )?error|fatal|panic|critical|warning|warn)(?:\[[\w/-]++\]| [A-Z]++\d++)?: ",
+        rf"(?:{_LEVEL}|FAILED|FAIL)(?:[:!]|\s++[^\s=])",
+        # Maven puts its level before empty lines and frames too.
+        rf"\[(?i:{_LEVEL}) *+\]:?\s*+(?!at \S++$|\.\.\. \d)\S",
+        r"(?:error|warning)  ++\S|npm (?:ERR!|error|WARN|warn) ++\S|[EW]: \S|E {3,}+\S|level=(?:error|fatal|warn)",
+        r"--- FAIL: |Segmentation fault|thread '.{0,500}' (?:\(\d+\) )?panicked at |Exception in thread ",
+    )
+)
+TROUBLE = re.compile(rf"\s*+(?:{_TIME})?(?:{_ORIGIN})??(?=({_REPORT}))")
+"""Matches the start of such a line, up to where the report itself begins."""
+
+
+def reports_trouble(line: str) -> bool:
+    """No fold hides such a line unless its text stays elsewhere, so end a fold before one that might be news."""
+    return TROUBLE.match(line) is not None

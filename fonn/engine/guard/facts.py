@@ -1,0 +1,101 @@
+"""Lines that no grammar may vouch for: what any adapter ranks as a fact, and what reports trouble."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.marks import Fold, Lines, Marks, Tier
+from fonn.adapters.shared.trouble import TROUBLE, reports_trouble
+from fonn.engine.claims import Claims
+from fonn.engine.guard.ledger import Ledger
+
+
+def _squeezed(line: str) -> str:
+    return " ".join(line.split())
+
+
+def _report_in(line: str) -> str:
+    """What a line reports, without its indent, time and place."""
+    found = TROUBLE.match(line)
+    return _squeezed(line[found.end() :]) if found else ""
+
+
+class Facts:
+    """Such a line is hidden only if its text is quoted in the marker, or stays on another line: its witness."""
+
+    def __init__(self, lines: Lines, all_marks: Sequence[Marks], claims: Claims, ledger: Ledger) -> None:
+        self._lines = lines
+        self._ledger = ledger
+        self._ranked: set[int] = set()
+        self._names: dict[int, list[str]] = {}
+        self._lines_naming: dict[str, list[int]] = {}
+        # Inside another's claim an adapter has no say: it may have taken a test's own output for its tool's.
+        for marks in all_marks:
+            for tier, unit in marks.ranks:
+                if tier < Tier.EXAMPLE and unit and claims.allow(marks.adapter, unit[0], unit[0] + 1):
+                    self._ranked.update(unit)
+            for quote in marks.quotes:
+                if claims.allow(marks.adapter, quote.line, quote.line + 1):
+                    self._names.setdefault(quote.line, []).append(quote.text)
+                    self._lines_naming.setdefault(quote.text, []).append(quote.line)
+
+    def witnesses(self, fold: Fold, *, of_trouble: bool) -> list[int] | None:
+        """The lines that keep the fold's facts, or None if one would be lost."""
+        found = []
+        anchored = ""
+        quoted_at = 0
+        for text, places in self._facts_in(fold, of_trouble):
+            # A label quotes in the order of the lines, so one pass over it finds all.
+            if (position := fold.label.find(text, quoted_at)) >= 0 or text in fold.label:
+                quoted_at = max(position, quoted_at)
+                continue
+            witness = self._witness(fold, places)
+            if witness is not None:
+                found.append(witness)
+                continue
+            # A message may be wrapped in another way where it stays.
+            anchored = anchored or " ".join(_squeezed(self._lines[line]) for line in fold.anchors)
+            if text not in anchored:
+                return None
+            found += fold.anchors
+        return found
+
+    def _facts_in(self, fold: Fold, of_trouble: bool) -> Iterator[tuple[str, list[int]]]:
+        """Each fact that the fold hides, with all the lines that hold it."""
+        lines, span = self._lines, range(fold.start, fold.stop)
+        for line in self._ranked.intersection(span):
+            if text := _squeezed(lines[line]):
+                yield text, self._lines_with_text[text]
+        for line in sorted(self._names.keys() & span):
+            for name in self._names[line]:
+                yield name, self._lines_naming[name]
+        troubles = filter(TROUBLE.match, lines[fold.start : fold.stop]) if of_trouble else ()
+        for report in dict.fromkeys(_report_in(line) for line in troubles if not self._is_advice(fold, line)):
+            yield report, self._lines_reporting[report]
+
+    def _is_advice(self, fold: Fold, line: str) -> bool:
+        """A stock sentence may go, if the error that it follows stays."""
+        if not (isinstance(fold.rows, Grammar) and fold.rows.is_advice(line)):
+            return False
+        return any(reports_trouble(self._lines[anchor]) for anchor in fold.anchors)
+
+    def _witness(self, fold: Fold, places: list[int]) -> int | None:
+        return next((line for line in places if self._ledger.is_visible(line) and not fold.start <= line < fold.stop), None)
+
+    @cached_property
+    def _lines_with_text(self) -> dict[str, list[int]]:
+        return _index(self._lines, _squeezed)
+
+    @cached_property
+    def _lines_reporting(self) -> dict[str, list[int]]:
+        return _index(self._lines, _report_in)
+
+
+def _index(lines: Iterable[str], key: Callable[[str], str]) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for index, line in enumerate(lines):
+        if line and (text := key(line)):
+            found.setdefault(text, []).append(index)
+    return found
