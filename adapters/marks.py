@@ -39,13 +39,15 @@ class Tier(IntEnum):
 class Twin:
     """One failure in a "fails like" fold, and what the marker says of it."""
 
-    __slots__ = ("listed_at", "name", "place", "source", "span", "values")
+    __slots__ = ("arguments", "ends_with_header", "listed_at", "name", "place", "source", "span", "values")
 
     def __init__(self, span: range, place: str, source: frozenset[int]) -> None:
         self.span = span
         self.place = place
         self.source = source
         """The lines that only show the code at `place`."""
+        self.arguments: frozenset[int] = frozenset()
+        self.ends_with_header = False
         self.name = ""
         self.values = ""
         self.listed_at: int | None = None
@@ -55,7 +57,22 @@ class Twin:
 class Fold:
     """A span to hide, with the evidence that the guard checks."""
 
-    __slots__ = ("adapter", "anchors", "brief", "count", "kind", "label", "model", "refers_to", "rows", "same_as", "start", "stop", "twins",)
+    __slots__ = (
+        "adapter",
+        "anchors",
+        "brief",
+        "count",
+        "kind",
+        "label",
+        "model",
+        "refers_to",
+        "rows",
+        "same_as",
+        "start",
+        "stop",
+        "twins",
+        "witnesses",
+    )
 
     def __init__(self, adapter: str, kind: Kind, start: int, stop: int, label: str) -> None:
         self.adapter = adapter
@@ -71,6 +88,8 @@ class Fold:
         self.refers_to = ""
         self.model: Twin | None = None
         self.twins: Sequence[Twin] = ()
+        self.witnesses: Sequence[int] = ()
+        """The further lines that the guard found it to depend on."""
 
 
 class Place:
@@ -109,7 +128,9 @@ class Marks:
         self.bearers: dict[str, list[int]] = {}
         """For each name that a marker may refer to, the lines where the things of that name start, in order."""
 
-    def noise(self, start: int, stop: int, label: str, rows: Grammar, count: int = 0, anchors: Iterable[int] = ()) -> None:
+    def noise(
+        self, start: int, stop: int, label: str, rows: Grammar, count: int = 0, anchors: Iterable[int] = ()
+    ) -> None:
         """Hide passing rows or chatter, for which `rows` vouches. The label holds no digits.
 
         A `count` is printed before the label, and adds up when neighbours with one label merge.
@@ -130,7 +151,15 @@ class Marks:
         fold.same_as, fold.brief, fold.count, fold.refers_to = same_as, brief, count, refers_to
 
     def context(
-        self, start: int, stop: int, label: str, rows: Grammar, anchors: Iterable[int], count: int = 0, brief: str = "", refers_to: str = ""
+        self,
+        start: int,
+        stop: int,
+        label: str,
+        rows: Grammar,
+        anchors: Iterable[int],
+        count: int = 0,
+        brief: str = "",
+        refers_to: str = "",
     ) -> None:
         """Hide what the `anchors`, which must stay, make needless: library frames, far source, a repeat's place."""
         fold = self._fold(Kind.CONTEXT, start, stop, label)
@@ -154,9 +183,10 @@ class Marks:
         """Hide lines that only count on from those before them."""
         self._fold(Kind.COUNTED, start, stop, label)
 
-    def similar(self, start: int, stop: int) -> None:
-        """Hide lines that differ from the line before them and the line after them only in numbers or ids."""
-        self._fold(Kind.SIMILAR, start, stop, "similar lines").count = stop - start
+    def similar(self, start: int, stop: int, anchors: Iterable[int] = ()) -> None:
+        """Hide lines that differ only in numbers or ids from lines that stay: their neighbours, or the `anchors`."""
+        fold = self._fold(Kind.SIMILAR, start, stop, "similar lines")
+        fold.count, fold.anchors = stop - start, tuple(anchors)
 
     def claim(self, start: int, stop: int) -> None:
         """Keep other adapters out of a span, such as a failure that may quote another tool.

@@ -7,9 +7,8 @@ import re
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php import php_traces
 from fonn.adapters.php.php_failures import mark_php_failures
-from fonn.adapters.shared.failures import Role
+from fonn.adapters.shared.failures import Failure, Role
 from fonn.adapters.shared.layout import has_own_spacing
-from fonn.adapters.shared.failures import Failure
 
 SUITE = re.compile(r"   (?:PASS|FAIL|WARN|DEPR|NOTI|RISK|TODO|SKIP)  ([\w\\].*)").match
 TOTALS = re.compile(r"  Tests: {2,4}\d+ [a-z]").match

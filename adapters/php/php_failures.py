@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.failures import Role
-from fonn.adapters.shared.failures import Failure, mark_failures
+from fonn.adapters.shared.failures import Failure, Role, mark_failures
 
 
 def mark_php_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> None:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.rows import runs
 from fonn.adapters.shared.alike import NAMES_PER_MARKER
+from fonn.adapters.shared.rows import runs
 
 _ROW = (
     r"(?:\d+\) |   WARN  )Metadata found in doc-comment for (?:method|class) ([\w\\]+::|)(\S+)\. "

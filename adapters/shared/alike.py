@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fonn.adapters.marks import Lines, Marks, Twin
-from fonn.adapters.shared.rebuilding import follows_from, substance
+from fonn.adapters.shared.rebuilding import arguments, follows_from, substance, unsaid_arguments
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,36 +19,40 @@ NAMES_PER_MARKER = 100
 _EXAMPLES = 3
 _MODELS_TRIED = 4
 _LONGEST_VALUES = 300
-_SHORTEST_RANGE = 4
+# Names up to this long cost little more than pointing at their list.
+_SHORTEST_RANGE = 60
+_COLUMN = re.compile(r":\d++")
 
 
 class _Run:
     """Adjacent failures that are like `model`."""
 
-    def __init__(self, model: Failure) -> None:
+    def __init__(self, lines: Lines, model: Failure) -> None:
         self.model = model
+        self.original = _as_twin(lines, model)
         self.failures: list[Failure] = []
         self.twins: list[Twin] = []
 
     def take(self, lines: Lines, failure: Failure) -> bool:
         """Add the failure if its text follows from the last one's, and quote as little of it as will do."""
         before = self.failures[-1] if self.failures else self.model
-        known = self.twins[-1] if self.twins else _as_twin(self.model)
-        twin = _as_twin(failure)
+        known = self.twins[-1] if self.twins else self.original
+        twin = _as_twin(lines, failure)
         names = [failure.prefix + failure.title]
-        if failure.prefix and failure.prefix == before.prefix:
+        if self.twins and failure.prefix and failure.prefix == before.prefix:
             names.insert(0, failure.title)
-        all_values = [_other_values(lines, failure, (self.model, before))]
-        # The name may spell the arguments out. After one that quotes them, none would read as "the same".
-        if not known.values:
-            all_values.insert(0, "")
-        for twin.values in dict.fromkeys(all_values):
-            for twin.name in names:
-                if len(twin.values) <= _LONGEST_VALUES and follows_from(lines, twin, known):
-                    self.failures.append(failure)
-                    self.twins.append(twin)
-                    return True
+        for twin.name in names:
+            twin.values = self._other_values(lines, twin, known)
+            if len(twin.values) <= _LONGEST_VALUES and follows_from(lines, twin, known):
+                self.failures.append(failure)
+                self.twins.append(twin)
+                return True
         return False
+
+    def _other_values(self, lines: Lines, twin: Twin, known: Twin) -> str:
+        """A reader may take an argument that is not quoted for the model's, or for the last twin's."""
+        shared = set(arguments(lines, known)).intersection(arguments(lines, self.original))
+        return ", ".join(row for row in unsaid_arguments(lines, twin) if row not in shared)
 
     def adjoins(self, lines: Lines, failure: Failure) -> bool:
         between = range(self.failures[-1].stop, failure.start)
@@ -72,7 +77,7 @@ def fold_twins(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> set[F
             del candidates[_MODELS_TRIED:-1]
     for run in runs:
         _name_by_range(run)
-        marks.like(run.model.label, _as_twin(run.model), run.twins, _label(run))
+        marks.like(run.model.label, run.original, run.twins, _label(run))
     return {failure for run in runs for failure in run.failures}
 
 
@@ -80,15 +85,27 @@ def _join(lines: Lines, runs: list[_Run], failure: Failure, models: list[Failure
     if runs and runs[-1].model in models and runs[-1].adjoins(lines, failure) and runs[-1].take(lines, failure):
         return True
     for model in dict.fromkeys(models):
-        run = _Run(model)
+        run = _Run(lines, model)
         if run.take(lines, failure):
             runs.append(run)
             return True
     return False
 
 
-def _as_twin(failure: Failure) -> Twin:
-    return Twin(range(failure.start, failure.stop), failure.place_text(), frozenset(failure.call))
+def _as_twin(lines: Lines, failure: Failure) -> Twin:
+    twin = Twin(range(failure.start, failure.stop), _place(lines, failure), frozenset(failure.call))
+    twin.arguments = frozenset(failure.arguments)
+    twin.ends_with_header = any(part.stop <= line for part in failure.parts[-1:] for line in failure.header[:1])
+    return twin
+
+
+def _place(lines: Lines, failure: Failure) -> str:
+    """With its column, if the runner prints one."""
+    if not failure.place or not failure.place[1]:
+        return ""
+    line, text = failure.place
+    column = _COLUMN.match(lines[line].partition(text)[2])
+    return failure.place_text() + (column[0] if column else "")
 
 
 def _cause(lines: Lines, failure: Failure) -> Iterator[str]:
@@ -107,19 +124,12 @@ def _cause(lines: Lines, failure: Failure) -> Iterator[str]:
             yield text if index in message else text.replace(failure.title, "")
 
 
-def _other_values(lines: Lines, failure: Failure, others: Sequence[Failure]) -> str:
-    """The failure's arguments that any of the others does not have."""
-    rows = [substance(lines[index]).strip() for index in failure.arguments]
-    known = [{substance(lines[index]).strip() for index in other.arguments} for other in others]
-    return ", ".join(row for row in rows if row and not all(row in theirs for theirs in known))
-
-
 def _name_by_range(run: _Run) -> None:
     """Tests that a list names, in this same order, need not all be named again."""
     pairs = zip(run.failures, run.twins, strict=True)
     for (_, is_plain), group in groupby(pairs, lambda pair: (pair[1].place, pair[0].is_listed and not pair[1].values)):
         members = list(group)
-        if is_plain and len(members) >= _SHORTEST_RANGE:
+        if is_plain and sum(len(twin.name) + 3 for _, twin in members[1:-1]) > _SHORTEST_RANGE:
             for failure, twin in members[1:-1]:
                 twin.listed_at = failure.names[0][0]
             last, last_twin = members[-1]
@@ -131,10 +141,8 @@ def _label(run: _Run) -> str:
     verb = "fails" if len(run.twins) == 1 else "fail"
     label = f"{len(run.twins)} more {verb} like {run.model.label}"
     for number, (place, twins) in enumerate(groupby(run.twins, lambda twin: twin.place)):
-        if number > 0:
+        if number > 0 or place != run.original.place:
             label += f"; at {place}"
-        elif place != run.model.place_text():
-            label += f" at {place}"
         label += ": " + " | ".join(_entries(list(twins)))
     return label
 

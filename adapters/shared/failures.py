@@ -38,7 +38,9 @@ class Part:
 class Failure:
     """One failing test. Lines that belong to no part, its header and location above all, stay unless it is a twin."""
 
-    def __init__(self, label: str, start: int, stop: int, *, title: str = "", prefix: str = "", scope: str = "") -> None:
+    def __init__(
+        self, label: str, start: int, stop: int, *, title: str = "", prefix: str = "", scope: str = ""
+    ) -> None:
         self.label = label
         """How a later failure's marker refers to this one: its printed number, or else its name."""
         self.start = start
@@ -215,7 +217,9 @@ def _fold_run(
     label = f"same {what} as {latest.failure.label}"
     brief = min(label, f"same {what} as previous", key=len) if follows else ""
     for key, part in run:
-        marks.repeat(part.start, part.stop, first_with_part[key].parts[key].start, label, brief, refers_to=latest.failure.label)
+        marks.repeat(
+            part.start, part.stop, first_with_part[key].parts[key].start, label, brief, refers_to=latest.failure.label
+        )
 
 
 def _rank(marks: Marks, failure: Failure, cause: Failure, is_new: bool) -> None:

@@ -1,4 +1,4 @@
-"""Whether one failure's text follows from another's and from what a marker quotes. The guard's check of "fails like"."""
+"""The check of "fails like": whether one failure's text follows from another's and from what a marker quotes."""
 
 from __future__ import annotations
 
@@ -10,10 +10,12 @@ from fonn.adapters.shared.trouble import reports_trouble
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
 _RULE_SIGNS = "-=_─━═⎯ "
 # What runners count or time for themselves, and objects that show no value.
-_IN_HEADER = re.compile(r"^(?:\d++\)|not ok \d++ -) | [(\[]\d[\d.]*+ ?(?:[mµ]?s|sec)[)\]]$")
+_DURATION = r"(?:< )?(?:\d++ ?m )?\d[\d.,]*+ ?(?:sec|[mµ]?s)"
+_IN_HEADER = re.compile(rf"^(?:\d++\)|not ok \d++ -) | [(\[]{_DURATION}[)\]]$|Time elapsed: {_DURATION}")
 _BOOKKEEPING_ROW = re.compile(r"\[\d++/\d++\]|\[gw\d++\] \w++ -- Python \d\S*+ \S++|duration_ms: [\d.]++")
 _NO_VALUE = re.compile(r"\b\w++ = (?:<[\w.]++ (?:object|testMethod=\w++)>|\w++\('[^']*pytest-of-[^']*'\))(?:, |$)")
-_THREAD_OR_COLUMN = re.compile(r"(?<=') \(\d++\)(?= panicked)|(?<=\d):\d++(?=[:)']*+$)")
+_PLAIN_VALUE = re.compile(r"(?:^|(?<=, ))\w++ = (?:'([^'\\]*+)'|([\w.-]++))(?:, |$)")
+_THREAD = re.compile(r"(?<=') \(\d++\)(?= panicked)")
 _TOKEN = re.compile(r"[^\W_]++|\S")
 _WORD = re.compile(r"[^\W_]++")
 _SOURCE_ROW = re.compile(r"[\s>]|\d++ *+\|")
@@ -29,7 +31,7 @@ def substance(line: str) -> str:
     bare = line.strip(_RULE_SIGNS)
     if not bare or _BOOKKEEPING_ROW.fullmatch(bare):
         return ""
-    text = without_addresses(line)
+    text = _THREAD.sub("", line) if line.startswith("thread '") else without_addresses(line)
     return _NO_VALUE.sub("", text).removesuffix(", ") if " = " in text else text
 
 
@@ -38,10 +40,12 @@ def follows_from(lines: Lines, twin: Twin, known: Twin) -> bool:
     has_moved = twin.place != known.place
     if has_moved and not _is_source_at_its_place(lines, twin):
         return False
+    if not all(row in twin.values or row in arguments(lines, known) for row in unsaid_arguments(lines, twin)):
+        return False
     mine, theirs = _telling_lines(lines, twin, has_moved), _telling_lines(lines, known, has_moved)
     if len(mine) != len(theirs):
         return False
-    quoted = f"{twin.name} {twin.values}"
+    quoted = twin.name
     for text, before in zip(mine, theirs, strict=True):
         if text == before or _differs_only_in(text, before, quoted):
             continue
@@ -50,11 +54,28 @@ def follows_from(lines: Lines, twin: Twin, known: Twin) -> bool:
     return True
 
 
+def arguments(lines: Lines, twin: Twin) -> list[str]:
+    rows = (substance(lines[index]).strip() for index in sorted(twin.arguments))
+    return [row for row in rows if row]
+
+
+def unsaid_arguments(lines: Lines, twin: Twin) -> list[str]:
+    """Its rows of arguments, but for those that its name spells out, as `test_add[2-two]` does."""
+    parameters = f"-{twin.name.partition('[')[2].rpartition(']')[0]}-"
+
+    def unsaid(argument: re.Match[str]) -> str:
+        return "" if f"-{argument[1] or argument[2] or ''}-" in parameters else argument[0]
+
+    return [row for row in arguments(lines, twin) if "[" not in twin.name or _PLAIN_VALUE.sub(unsaid, row)]
+
+
 def _telling_lines(lines: Lines, twin: Twin, without_source: bool) -> list[str]:
-    indexes = (index for index in twin.span if not (without_source and index in twin.source))
+    apart = twin.arguments | twin.source if without_source else twin.arguments
+    indexes = (index for index in twin.span if index not in apart)
     texts = [text for index in indexes if lines[index] and (text := substance(lines[index]))]
     if texts:
-        texts[0] = " ".join(_IN_HEADER.sub("", texts[0].strip(_RULE_SIGNS)).split())
+        header = -1 if twin.ends_with_header else 0
+        texts[header] = " ".join(_IN_HEADER.sub("", texts[header].strip(_RULE_SIGNS)).split())
     return texts
 
 
@@ -93,4 +114,4 @@ def _shared_length(mine: list[str], theirs: list[str]) -> int:
 
 def _is_other_place(text: str, before: str, quoted: str) -> bool:
     """A frame spells the test's file and name in its own way, so only its words can be compared."""
-    return set(_WORD.findall(_THREAD_OR_COLUMN.sub("", text))) <= {*_WORD.findall(before), *_WORD.findall(quoted)}
+    return set(_WORD.findall(text)) <= {*_WORD.findall(before), *_WORD.findall(quoted)}

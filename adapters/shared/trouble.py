@@ -1,4 +1,4 @@
-"""The guard's own idea of a line that reports trouble. A line that only mentions it, like `test_error_page`, is none."""
+"""The guard's own idea of a line that reports trouble. A passing `test_error_page` only mentions it."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _REPORT = "|".join(
         rf"(?:{_LEVEL}|FAILED|FAIL)(?:[:!]|\s++[^\s=])",
         # Maven puts its level before empty lines and frames too.
         rf"\[(?i:{_LEVEL}) *+\]:?\s*+(?!at \S++$|\.\.\. \d)\S",
-        r"(?:error|warning)  ++\S|npm (?:ERR!|error|WARN|warn) ++\S|[EW]: \S|E {3,}+\S|level=(?:error|fatal|warn)",
+        r"(?:error|warning)  ++\S|npm (?:ERR!|error|WARN|warn) ++\S|[EW]: \S|[ew]: file:|E {3,}+\S|level=(?:error|fatal|warn)",
         r"--- FAIL: |Segmentation fault|thread '.{0,500}' (?:\(\d+\) )?panicked at |Exception in thread ",
     )
 )

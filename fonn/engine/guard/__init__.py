@@ -19,7 +19,7 @@ def verified(lines: Lines, folds: Sequence[Fold], all_marks: Sequence[Marks]) ->
     """The folds that hold, in order and without overlap. Of two that overlap, the earlier and then the longer wins."""
     if not folds:
         return []
-    guard = _Guard(lines, all_marks)
+    guard = _Guard(lines, folds, all_marks)
     accepted: list[Fold] = []
     reach = 0
     for fold in sorted(folds, key=lambda fold: (fold.start, -fold.stop)):
@@ -29,12 +29,22 @@ def verified(lines: Lines, folds: Sequence[Fold], all_marks: Sequence[Marks]) ->
     return accepted
 
 
+def needed_lines(fold: Fold) -> list[int]:
+    """The lines that an accepted fold depends on. A later pass must not hide them."""
+    needed = [*fold.anchors, *fold.witnesses]
+    if fold.model:
+        needed += fold.model.span
+    elif fold.same_as is not None:
+        needed += range(fold.same_as, min(fold.start, fold.same_as + fold.stop - fold.start))
+    return needed
+
+
 class _Guard:
-    def __init__(self, lines: Lines, all_marks: Sequence[Marks]) -> None:
+    def __init__(self, lines: Lines, folds: Sequence[Fold], all_marks: Sequence[Marks]) -> None:
         self._lines = lines
         self._claims = Claims(len(lines), all_marks)
         self._ledger = Ledger(len(lines))
-        self._facts = Facts(lines, all_marks, self._claims, self._ledger)
+        self._facts = Facts(lines, folds, all_marks, self._claims, self._ledger)
         self._bearers = {marks.adapter: marks.bearers for marks in all_marks}
 
     def accept(self, fold: Fold) -> bool:
@@ -43,6 +53,7 @@ class _Guard:
         witnesses = self._witnesses(fold)
         if witnesses is None:
             return False
+        fold.witnesses = witnesses
         self._ledger.hide(fold, witnesses)
         return True
 
@@ -68,14 +79,19 @@ class _Guard:
             from fonn.engine import series
 
             staying = series.holds(fold, lines, ledger.is_visible)
-            return None if staying is None else list(staying)
+            if staying is None:
+                return None
+            staying = list(staying)
+            return staying if all(map(ledger.is_visible, staying)) else None
         if not self._anchors_stay(fold):
             return None
         if fold.adapter == _USERS_RULES:
             return self._facts.witnesses(fold, of_trouble=False) if rows.all_match(fold, lines) else None
         retellings = rows.vouch(fold, lines)
-        witnesses = None if retellings is None else self._facts.witnesses(fold, of_trouble=True)
-        return None if retellings is None or witnesses is None else [*retellings, *witnesses]
+        if retellings is None:
+            return None
+        witnesses = self._facts.witnesses(fold, of_trouble=True)
+        return None if witnesses is None else [*retellings, *witnesses]
 
     def _anchors_stay(self, fold: Fold) -> bool:
         if fold.kind is Kind.CONTEXT and not fold.anchors:

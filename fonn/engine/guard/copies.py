@@ -24,7 +24,12 @@ def is_shown_earlier(fold: Fold, lines: Lines, ledger: Ledger) -> bool:
 def rows_that_name(fold: Fold, lines: Lines, ledger: Ledger) -> list[int] | None:
     """Rebuild each twin from the one before it. Returns the rows that name those which the marker does not."""
     model = known = fold.model
-    if model is None or known is None or not fold.refers_to or not 0 <= model.span.start < model.span.stop <= fold.start:
+    if (
+        model is None
+        or known is None
+        or not fold.refers_to
+        or not 0 <= model.span.start < model.span.stop <= fold.start
+    ):
         return None
     shown = {lines[line] for line in model.span if ledger.is_told(line)}
     if not any(map(substance, shown)):
@@ -45,7 +50,11 @@ def rows_that_name(fold: Fold, lines: Lines, ledger: Ledger) -> list[int] | None
             is_named = is_outside and ledger.is_visible(twin.listed_at) and _names(lines[twin.listed_at], twin.name)
             rows.append(twin.listed_at)
         is_quoted = is_named and twin.values in fold.label and (twin.place == known.place or twin.place in fold.label)
-        if not (is_quoted and all(line in span for line in twin.source) and follows_from(lines, twin, known)):
+        if not (
+            is_quoted
+            and all(line in span for line in twin.source | twin.arguments)
+            and follows_from(lines, twin, known)
+        ):
             return None
         known, position = twin, span.stop
     return rows if position == fold.stop else None

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from fonn.adapters.grammar import Grammar
-from fonn.adapters.marks import Fold, Lines, Marks, Tier
+from fonn.adapters.marks import Fold, Kind, Lines, Marks, Tier
 from fonn.adapters.shared.trouble import TROUBLE, reports_trouble
 from fonn.engine.claims import Claims
 from fonn.engine.guard.ledger import Ledger
+
+_WORD = re.compile(r"\w++")
+_LEVEL_TAG = re.compile(r"^\[[A-Za-z]++ *+\]")
 
 
 def _squeezed(line: str) -> str:
@@ -22,12 +26,31 @@ def _report_in(line: str) -> str:
     return _squeezed(line[found.end() :]) if found else ""
 
 
+class _Retelling:
+    """What a context fold's anchors and label say. A tool may wrap, reorder or cut short what it tells again."""
+
+    def __init__(self, fold: Fold, lines: Lines) -> None:
+        texts = [fold.label, *(lines[line] for line in fold.anchors)] if fold.kind is Kind.CONTEXT else []
+        self._words = {word for text in texts for word in _WORD.findall(text)}
+
+    def holds(self, fact: str) -> bool:
+        words = _WORD.findall(_LEVEL_TAG.sub("", fact))
+        return bool(words) and all(word in self._words or self._starts_a_word(word) for word in words)
+
+    def _starts_a_word(self, start: str) -> bool:
+        return not start.isdigit() and any(word.startswith(start) for word in self._words)
+
+
 class Facts:
     """Such a line is hidden only if its text is quoted in the marker, or stays on another line: its witness."""
 
-    def __init__(self, lines: Lines, all_marks: Sequence[Marks], claims: Claims, ledger: Ledger) -> None:
+    def __init__(
+        self, lines: Lines, folds: Sequence[Fold], all_marks: Sequence[Marks], claims: Claims, ledger: Ledger
+    ) -> None:
         self._lines = lines
+        self._folds = folds
         self._ledger = ledger
+        self._witness_of: dict[str, int] = {}
         self._ranked: set[int] = set()
         self._names: dict[int, list[str]] = {}
         self._lines_naming: dict[str, list[int]] = {}
@@ -44,23 +67,21 @@ class Facts:
     def witnesses(self, fold: Fold, *, of_trouble: bool) -> list[int] | None:
         """The lines that keep the fold's facts, or None if one would be lost."""
         found = []
-        anchored = ""
+        retelling = None
         quoted_at = 0
         for text, places in self._facts_in(fold, of_trouble):
             # A label quotes in the order of the lines, so one pass over it finds all.
             if (position := fold.label.find(text, quoted_at)) >= 0 or text in fold.label:
                 quoted_at = max(position, quoted_at)
                 continue
-            witness = self._witness(fold, places)
+            witness = self._witness(fold, text, places)
             if witness is not None:
                 found.append(witness)
                 continue
-            # A message may be wrapped in another way where it stays.
-            anchored = anchored or " ".join(_squeezed(self._lines[line]) for line in fold.anchors)
-            if text not in anchored:
+            retelling = retelling or _Retelling(fold, self._lines)
+            if not retelling.holds(text):
                 return None
-            found += fold.anchors
-        return found
+        return [*found, *fold.anchors] if retelling else found
 
     def _facts_in(self, fold: Fold, of_trouble: bool) -> Iterator[tuple[str, list[int]]]:
         """Each fact that the fold hides, with all the lines that hold it."""
@@ -81,8 +102,25 @@ class Facts:
             return False
         return any(reports_trouble(self._lines[anchor]) for anchor in fold.anchors)
 
-    def _witness(self, fold: Fold, places: list[int]) -> int | None:
-        return next((line for line in places if self._ledger.is_visible(line) and not fold.start <= line < fold.stop), None)
+    def _witness(self, fold: Fold, text: str, places: list[int]) -> int | None:
+        """A line with this text that can stay. One that a later fold wants to hide is the last resort."""
+        if text in self._witness_of:
+            return self._witness_of[text]
+        last_resort = None
+        for line in places:
+            if self._ledger.is_visible(line) and not fold.start <= line < fold.stop:
+                if line < fold.start or not self._wanted[line]:
+                    return self._witness_of.setdefault(text, line)
+                last_resort = line
+        return last_resort
+
+    @cached_property
+    def _wanted(self) -> bytearray:
+        wanted = bytearray(len(self._lines))
+        for fold in self._folds:
+            if 0 <= fold.start < fold.stop <= len(wanted):
+                wanted[fold.start : fold.stop] = b"\1" * (fold.stop - fold.start)
+        return wanted
 
     @cached_property
     def _lines_with_text(self) -> dict[str, list[int]]:

@@ -55,7 +55,7 @@ def _not_rows(grammar: Grammar | None, lines: Lines, start: int, stop: int) -> l
 
 
 def _not_free(grammar: Grammar, lines: Lines, others: list[int], anchors: tuple[int, ...]) -> list[int]:
-    """Free text counts next to a row. If indented, it also counts in a block that touches a row, or has one as anchor."""
+    """Free text counts next to a row. If indented, it counts in a block that touches a row or has one as anchor."""
     is_free = grammar.free_pattern.fullmatch
     is_anchored = any(grammar(lines[line]) for line in anchors)
     strangers = []

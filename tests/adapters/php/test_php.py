@@ -50,7 +50,7 @@ def test_the_runners_script_is_not_taken_for_the_test():
         for n in range(1, 5)
     )
     delivered = dry_run(f"There were 4 errors:\n\n{entries}ERRORS!\n", "bin/phpunit").text
-    assert "at /srv/till/tests/CartTest.php:4 in: test4" in delivered
+    assert "at /srv/till/tests/CartTest.php:4: test4" in delivered
 
 
 def test_a_budget_keeps_the_exception_behind_each_status_of_500():

@@ -17,7 +17,7 @@ def phpunit_run(names):
 def test_a_twin_from_another_class_keeps_its_class():
     names = [f"Till\\{name}Test::testTotal" for name in ("Cart", "Order", "Refund")]
     delivered = dry_run(phpunit_run(names), "phpunit").text
-    assert f"same failure as 1) in: {names[1]} | {names[2]}" in delivered
+    assert f"2 more fail like 1): {names[1]} | {names[2]}" in delivered
 
 
 def test_hundreds_of_twins_all_keep_their_names_and_data():
@@ -40,7 +40,7 @@ def test_failures_with_different_exceptions_are_not_twins():
 
 def test_a_marker_starts_with_a_whole_name():
     delivered = dry_run(phpunit_run([f"Till\\CartTest::test{name}" for name in "ABC"]), "phpunit").text
-    assert "in: Till\\CartTest::testB | testC" in delivered
+    assert "1): Till\\CartTest::testB | testC" in delivered
 
 
 def read_back(text):
@@ -52,13 +52,13 @@ def read_back(text):
             entries[header[1]] = told[name] = []
         elif line.startswith(("Error: ", "/srv/")):
             told[name].append(line)
-        elif line.startswith("[fonn: same"):
-            for said in re.split(r", (?=same )", re.fullmatch(r"\[fonn: (.*), lines? [\d-]+\]", line)[1]):
-                number, rest = re.fullmatch(r"same \w+ as (\d+\)|previous)(.*)", said).groups()
+        elif marker := re.fullmatch(r"\[fonn: ((?:same|\d+ more) .*), lines? [\d-]+\]", line):
+            for said in re.split(r", (?=same |\d+ more )", marker[1]):
+                number, rest = re.fullmatch(r"(?:same \w+ as|\d+ more fails? like) (\d+\)|previous)(.*)", said).groups()
                 earlier = entries[number] if number in entries else told[list(told)[-2]]
                 if not rest:
-                    told[name] += earlier if said.startswith("same failure") else earlier[:1]
-                for place, names in re.findall(r"(?:at (\S+) )?in: ([^;]+)", rest):
+                    told[name] += earlier[:1]
+                for place, names in re.findall(r"(?:; at (\S+))?: ([^;]+)", rest):
                     for twin in names.split(" | "):
                         told[twin.rpartition("::")[2]] = [earlier[0], place or earlier[-1]]
     return {name.rpartition("::")[2]: (lines[0], lines[-1]) for name, lines in told.items()}
@@ -75,7 +75,7 @@ def test_every_test_keeps_its_own_message_and_place(seed):
         expected[f"test{number}"] = (message, place)
         entries += [f"{number}) CartTest::test{number}", message, "", *frames, place, ""]
     delivered = dry_run("\n".join(["There were 40 errors:", "", *entries, "ERRORS!", ""]), "phpunit").text
-    assert re.search(r"same error as \d+\) at ", delivered)
+    assert re.search(r"like \d+\); at ", delivered)
     assert read_back(delivered) == expected
 
 
@@ -85,4 +85,4 @@ def test_pest_does_not_name_listed_tests_twice():
     failures = "".join(f"   FAILED  Tests\\CartTest > {name[:30]}…   Error   \n  {BODY}\n" for name in names)
     delivered = dry_run(f"   FAIL  Tests\\CartTest\n{rows}{failures}  Tests:    8 failed (0 assertions)\n", "pest").text
     assert rows in delivered
-    assert f'7 failing tests from "Tests\\CartTest > {names[1]}" to "{names[7]}"' in delivered
+    assert f": Tests\\CartTest > {names[1]} | the next 5 listed | {names[7]}, lines" in delivered
