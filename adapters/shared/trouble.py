@@ -15,7 +15,8 @@ _REPORT = "|".join(
         rf"(?:{_LEVEL}|FAILED|FAIL)(?:[:!]|\s++[^\s=])",
         # Maven puts its level before empty lines and frames too.
         rf"\[(?i:{_LEVEL}) *+\]:?\s*+(?!at \S++$|\.\.\. \d)\S",
-        r"(?:error|warning)  ++\S|npm (?:ERR!|error|WARN|warn) ++\S|[EW]: \S|[ew]: file:|E {3,}+\S|level=(?:error|fatal|warn)",
+        r"(?:error|warning)  ++\S|npm (?:ERR!|error|WARN|warn) ++\S",
+        r"[EW]: \S|[ew]: file:|E {3,}+\S|level=(?:error|fatal|warn)",
         r"--- FAIL: |Segmentation fault|thread '.{0,500}' (?:\(\d+\) )?panicked at |Exception in thread ",
     )
 )
