@@ -10,9 +10,9 @@ def main() -> None:
 
         run(arguments[1])
     else:
-        from fonn.commands.cli import cli
+        from fonn.commands.starting import start
 
-        cli(prog_name="fonn")
+        start(arguments)
 
 
 if __name__ == "__main__":

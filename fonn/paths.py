@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-import sys
+
+from fonn.system import MACOS, WINDOWS
 
 
 def data_dir() -> str:
@@ -47,6 +48,16 @@ def _folder(xdg_variable: str, default: str) -> str:
         return os.path.abspath(os.path.expanduser(home))
     base = os.environ.get(xdg_variable, "")
     if not os.path.isabs(base):
-        base = os.path.expanduser("~/Library/Application Support" if sys.platform == "darwin" else f"~/{default}")
-    # With no known home, `~` stays as it is, and files would land in the agent's project.
-    return os.path.join(base if os.path.isabs(base) else os.devnull, "fonn")
+        base = _usual_base(default)
+    if not os.path.isabs(base):
+        # With no known home, `~` stays as it is, and files would land in the agent's project.
+        base = os.path.abspath(os.devnull)
+    return os.path.join(base, "fonn")
+
+
+def _usual_base(on_linux: str) -> str:
+    if WINDOWS:
+        return os.environ.get("LOCALAPPDATA") or os.path.expanduser("~\\AppData\\Local")
+    if MACOS:
+        return os.path.expanduser("~/Library/Application Support")
+    return os.path.expanduser(f"~/{on_linux}")

@@ -11,6 +11,7 @@ import time
 
 from fonn.store.folders import make_private_folder
 from fonn.store.record import ArchiveError
+from fonn.system import files
 
 SCHEMA_VERSION = 1
 LOCK_WAIT_SECONDS = 5.0
@@ -82,18 +83,15 @@ def identity(path: str) -> int | None:
 
 def set_aside(path: str, damaged: int | None) -> None:
     """Rename a damaged archive, unless another writer has already replaced it."""
-    import fcntl
-
-    folder = os.open(os.path.dirname(path), os.O_RDONLY)
+    lock = files.lock_folder(os.path.dirname(path))
     try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
         if identity(path) == damaged:
             target = f"{path}{DAMAGED}{time.strftime('%Y%m%d-%H%M%S')}-{damaged}"
             if os.path.exists(f"{path}-journal"):
                 os.rename(f"{path}-journal", f"{target}-journal")
             os.rename(path, target)
     finally:
-        os.close(folder)
+        os.close(lock)
 
 
 def damaged_copies(path: str) -> list[str]:

@@ -7,7 +7,9 @@ import time
 from collections.abc import Sequence
 
 EXPIRED, EVICTED, FORGOTTEN = "expired", "evicted", "forgotten"
-_OLDEST = "SELECT id FROM outputs WHERE created < ? AND id != ? ORDER BY created LIMIT ?"
+_TOO_OLD = "SELECT id FROM outputs WHERE created < ? AND id != ? ORDER BY created LIMIT 50"
+# The order of writing, unlike the clock, never goes back. The last output stays: its footer has just been delivered.
+_FIRST_WRITTEN = "SELECT id FROM outputs WHERE rowid < (SELECT max(rowid) FROM outputs) ORDER BY rowid LIMIT 1"
 
 
 class Retention:
@@ -16,22 +18,26 @@ class Retention:
         self.max_bytes = int(megabytes * 1_000_000)
 
     def is_due(self, connection: sqlite3.Connection) -> bool:
-        return bool(_oldest(connection, self.cutoff, "", 1)) or size(connection) > self.max_bytes
+        return bool(self._too_old(connection, spare="") or self._too_much(connection))
 
     def apply(self, connection: sqlite3.Connection, seconds: float, spare: str = "") -> None:
         """Inside a transaction, remove what is too old or too much. What `seconds` leave undone waits for next time."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
-            if ids := _oldest(connection, self.cutoff, spare, 50):
+            if ids := self._too_old(connection, spare):
                 remove(connection, ids, EXPIRED)
-            elif size(connection) > self.max_bytes and (ids := _oldest(connection, float("inf"), spare, 1)):
+            elif ids := self._too_much(connection):
                 remove(connection, ids, EVICTED)
             else:
                 return
 
+    def _too_old(self, connection: sqlite3.Connection, spare: str) -> list[str]:
+        return [row[0] for row in connection.execute(_TOO_OLD, (self.cutoff, spare))]
 
-def _oldest(connection: sqlite3.Connection, before: float, spare: str, count: int) -> list[str]:
-    return [row[0] for row in connection.execute(_OLDEST, (before, spare, count))]
+    def _too_much(self, connection: sqlite3.Connection) -> list[str]:
+        if size(connection) <= self.max_bytes:
+            return []
+        return [row[0] for row in connection.execute(_FIRST_WRITTEN)]
 
 
 def size(connection: sqlite3.Connection) -> int:

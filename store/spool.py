@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import json
 import os
-import stat
 import time
 from contextlib import suppress
 
 from fonn.store import writing
 from fonn.store.record import ArchiveError, Record, is_id, to_bytes, to_text
 from fonn.store.retention import Retention
+from fonn.system import files
 
 _MAX_BYTES = 300_000_000
 _ABANDONED_SECONDS = 3_600
@@ -45,9 +45,9 @@ def load(folder: str, output_id: str) -> Record | None:
     if not is_id(output_id):
         return None
     try:
-        with open(os.open(os.path.join(folder, output_id), os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        with files.open_regular(os.path.join(folder, output_id), follow_links=False) as file:
             status = os.fstat(file.fileno())
-            if not stat.S_ISREG(status.st_mode) or status.st_nlink != 1 or status.st_size > _MAX_BYTES:
+            if status.st_nlink != 1 or status.st_size > _MAX_BYTES:
                 return None
             about = json.loads(file.readline())
             return Record(

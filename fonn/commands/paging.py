@@ -12,7 +12,9 @@ from fonn.system import launcher
 
 def page_size(record: Record) -> int:
     """The most that the agent which made this record shows of one command."""
-    return hosts.load(record.agent).shows if record.agent in hosts.NAMES else record.budget or sys.maxsize
+    if record.agent in hosts.NAMES:
+        return hosts.load(record.agent).shows
+    return record.budget or sys.maxsize
 
 
 def paging_advice(record: Record, part: str, wanted: range | None, searched: bool) -> str:

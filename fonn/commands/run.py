@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
-import shutil
-
 import click
 
 from fonn.commands import options
-from fonn.system import launcher
+from fonn.run.running import run
+from fonn.system import processes, shells
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})
@@ -29,14 +27,6 @@ def command(script: str | None, mode: str | None, level: str | None, words: tupl
     """
     if bool(words) == (script is not None) or words[:1] == ("",):
         raise click.UsageError("give either a command after --, or a script with -c")
-    from fonn.run.running import run
-
     if script is None:
-        run(list(words), launcher.shell_words(list(words)), mode=mode, level=level)
-    run([_shell(), "-c", script], script, mode=mode, level=level)
-
-
-def _shell() -> str:
-    """The user's shell, if fonn's lexer reads its language."""
-    chosen = os.environ.get("SHELL", "")
-    return (os.path.basename(chosen) in ("bash", "zsh") and shutil.which(chosen)) or shutil.which("bash") or "/bin/sh"
+        run(list(words), shells.shell_words(list(words)), mode=mode, level=level)
+    run(processes.script_argv(script), script, mode=mode, level=level)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 
 import click
 
@@ -63,11 +64,15 @@ def command(
     archive.count_fetch(record.id, min(len(part), paging.page_size(record)))
     write_bytes(to_bytes(part))
     if advice and reaches_agent:
-        click.echo(("" if part.endswith("\n") else "\n") + advice, err=True)
+        if not part.endswith("\n"):
+            click.echo(err=True)
+        click.echo(advice, err=True)
 
 
 def _destination() -> tuple[bool, bool]:
     """Whether stdout and stderr are one stream, and whether an agent may be reading both."""
+    if sys.__stdout__ is None or sys.__stderr__ is None:
+        return False, False
     out, err = os.fstat(1), os.fstat(2)
     merged = os.path.samestat(out, err)
     # One of the two in a file means that the shell has sent stdout elsewhere.

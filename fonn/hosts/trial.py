@@ -11,7 +11,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from fonn import hosts, limits
-from fonn.install import own_commands
 from fonn.system import launcher, shells
 
 _SAMPLE = "fonn doctor's sample\n" + "waiting for the sample service to start\n" * 120 + "the sample ends here"
@@ -19,8 +18,8 @@ _FOOTER = re.compile(r"^\[fonn: shortened\. [\w ]+: (.+ show \w+), optionally", 
 
 
 def hook_commands(name: str, installed: Iterable[object]) -> list[Sequence[str]]:
-    """The programs that the agent starts. A plugin shim starts fonn directly."""
-    commands = dict.fromkeys(text for text in _strings(installed) if own_commands.is_hook(text, name))
+    """The programs that the agent starts, from fonn's entries, edited or not. A plugin shim starts fonn directly."""
+    commands = dict.fromkeys(text for text in _strings(installed) if f" hook {name}" in text)
     return [shells.argv_to_run(command, _language_of(command)) for command in commands] or [launcher.hook_argv(name)]
 
 

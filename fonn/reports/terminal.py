@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 
 def write_bytes(data: bytes) -> None:
-    """A reader that has seen enough, such as `head`, is no error."""
-    try:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
 
 
 def printable(text: str) -> str:

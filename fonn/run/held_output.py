@@ -7,18 +7,15 @@ from the start of the run, and each footer's original is the run up to there.
 from __future__ import annotations
 
 import os
-import re
 
 from fonn import limits, paths
-from fonn.engine.observation import Observation
 from fonn.settings import Settings
 from fonn.store.record import ArchiveError, Record, to_bytes, to_text
-from fonn.system import errorlog, launcher
+from fonn.system import errorlog, launcher, worker
 
 # Past this, the next piece starts a new original, so that a long run costs time in proportion to its size.
 MAX_CONTEXT = 1_000_000
-# The pipeline knows JSON and markup only once they are complete.
-_OPENS_A_DOCUMENT = rb'\s*(?:\{\s*"|\[\s*[\n{"]|<[?!]|<html|<svg)'
+_OPENING_BYTES = 8_192
 
 
 class HeldOutput:
@@ -39,34 +36,48 @@ class HeldOutput:
     def add(self, data: bytes) -> None:
         self._data += data
 
-    def release(self, exit_code: int | None = None) -> bytes:
+    def release(self, exit_code: int | None = None) -> bytes | bytearray:
         """What is held, shortened if that pays. With no exit code, the command is still running."""
-        data = self._data
-        start = (data.find(b"\n", self._released - 1) + 1 or len(data)) if self._released else 0
-        stop = len(data) if exit_code is not None else data.rfind(b"\n") + 1
-        try:
-            shorter = self._shortened(start, stop, exit_code) if stop - start > limits.MIN_SAVING else None
-        except Exception as error:  # Nothing may cost the command its output.
-            errorlog.record("run", error)
-            shorter, self.trouble = None, str(error)
-        # The two ends are parts of lines: one that was begun in the last piece, and one that is not finished.
-        ends = bytes(data[self._released : start]), bytes(data[stop:])
+        start, stop = self._first_whole_line(), len(self._data)
+        if exit_code is None:
+            stop = self._data.rfind(b"\n") + 1
+        shorter = None
+        if stop >= limits.MIN_LENGTH and stop - start > limits.MIN_SAVING:
+            try:
+                shorter, trouble = worker.apart(lambda: self._shortened(start, stop, exit_code))
+            except Exception as error:  # Nothing may cost the command its output.
+                trouble = str(error) or type(error).__name__
+                errorlog.record("run", trouble)
+            self.trouble = trouble or self.trouble
         unchanged = self.release_unchanged()
-        return unchanged if shorter is None else shorter.join(ends)
+        return unchanged if shorter is None else shorter
 
-    def release_unchanged(self) -> bytes:
-        piece = bytes(self._data[self._released :])
+    def release_unchanged(self) -> bytearray:
+        """A long piece is handed over and not copied, because there may be no memory left for a copy."""
         if len(self._data) > MAX_CONTEXT:
+            piece = self._data
             # An unfinished line leaves its last byte, as a sign that the next piece starts inside it.
-            self._data = self._data[-1:].strip(b"\n")
+            self._data = piece[-1:].strip(b"\n")
+            del piece[: self._released]
+        else:
+            piece = self._data[self._released :]
         self._released = len(self._data)
         return piece
 
-    def _shortened(self, start: int, stop: int, exit_code: int | None) -> bytes | None:
-        if stop < limits.MIN_LENGTH or (exit_code is None and re.match(_OPENS_A_DOCUMENT, self._data)):
-            return None
-        from fonn.engine.filtering import filtered
+    def _first_whole_line(self) -> int:
+        if not self._released:
+            return 0
+        newline = self._data.find(b"\n", self._released - 1)
+        return newline + 1 if newline >= 0 else len(self._data)
 
+    def _shortened(self, start: int, stop: int, exit_code: int | None) -> tuple[bytes | None, str]:
+        """All that is held, with the lines from `start` to `stop` shortened, and any trouble on the way."""
+        from fonn.adapters.shared.data import opens_a_document
+        from fonn.engine.filtering import filtered
+        from fonn.engine.observation import Observation
+
+        if exit_code is None and opens_a_document(to_text(bytes(self._data[:_OPENING_BYTES]))):
+            return None, ""
         size = len(to_text(bytes(self._data[start:stop])))
         observation = Observation(
             to_text(bytes(self._data[:stop])),
@@ -79,15 +90,17 @@ class HeldOutput:
         )
         records: list[Record] = []
         decision = filtered(observation, self.settings, launcher.show_command_on_path(), save=records.append)
-        self.trouble = decision.trouble or self.trouble
         if decision.proposed is None:
-            return None
+            return None, decision.trouble
         piece = decision.body_from(self._data.count(b"\n", 0, start)) + decision.footer
         if len(piece) > size - limits.MIN_SAVING:
-            return None
+            return None, ""
         records[0].proposed = piece
         _store(records[0], self.settings)
-        return None if decision.replacement is None else to_bytes(piece)
+        if decision.replacement is None:
+            return None, ""
+        # The two ends are parts of lines: one that was begun in the last piece, and one that is not finished.
+        return b"".join([self._data[self._released : start], to_bytes(piece), self._data[stop:]]), ""
 
 
 def _store(record: Record, settings: Settings) -> None:

@@ -1,4 +1,4 @@
-"""The process that reads a command's output for `fonn run`, and decides when to pass it on.
+"""The process that reads a command's output for `fonn run`.
 
 It has a session of its own, so that whatever kills the command and `fonn run` leaves it to print what it holds.
 """
@@ -8,76 +8,62 @@ from __future__ import annotations
 import os
 import select
 import signal
-import time
 from contextlib import suppress
 
-from fonn import limits
-from fonn.run.held_output import HeldOutput
+from fonn.run.pacing import Pacer
+from fonn.system.streams import CHUNK
 
-HOLD_SECONDS = 5.0
-# A little text and then silence may be a question, or a hang.
-QUIET_SECONDS = 1.0
-_CHUNK = 1 << 16
 # More than any pipe holds: a daemon that never stops printing must not keep `fonn run` from ending.
 _MAX_DRAINED_CHUNKS = 32
 
 # The lines that `fonn run` sends, each with a number.
 STARTED, SIGNALLED, ENDED = b"started", b"signalled", b"ended"
+# The relay's only answer.
+WRITE_FAILED = b"!"
 
 
 class Relay:
-    def __init__(self, held: HeldOutput, output: int, news: int) -> None:
-        self.held = held
+    def __init__(self, pacer: Pacer, output: int, news: int) -> None:
+        self.pacer = pacer
         self.output = output
         """The pipe that the command writes to."""
         self.news = news
         """A socket to `fonn run`, which waits until it is closed."""
         self.sources = [output, news]
-        self.observing = held.settings.mode != "filter"
-        self.holding = True
         self.victim = 0
-        self.held_since = self.last_heard = 0.0
 
     def run(self) -> None:
+        try:
+            self._relay()
+        except Exception:  # Such as no memory for the next read. Passing output through takes next to none.
+            self.pacer.stop_holding()
+            self._relay()
+
+    def _relay(self) -> None:
         while self.sources:
-            ready = select.select(self.sources, [], [], self._patience())[0]
+            ready = select.select(self.sources, [], [], self.pacer.patience())[0]
             if self.output in ready:
                 self._read()
             if self.news in ready:
                 self._hear()
-            if self._patience() == 0:
-                self._write(self.held.release())
-
-    def _patience(self) -> float | None:
-        """The seconds until what is held must be shown."""
-        if not self.held or self.observing:
-            return None
-        due = self.held_since + HOLD_SECONDS
-        if len(self.held) < limits.MIN_LENGTH:
-            due = min(due, self.last_heard + QUIET_SECONDS)
-        return max(due - time.monotonic(), 0)
+            self.pacer.show_if_due()
+            if not self.pacer.is_read:
+                # The command learns of it as it would have: by SIGPIPE.
+                self._close(self.output)
 
     def _read(self) -> None:
-        data = os.read(self.output, _CHUNK)
-        if not data:
-            return self._close(self.output)
-        if len(self.held) + len(data) > limits.MAX_INPUT:
-            self._stop_holding()
-        if self.holding:
-            self.last_heard = time.monotonic()
-            self.held_since = self.held_since if self.held else self.last_heard
-            self.held.add(data)
-        if self.observing or not self.holding:
-            self._write(data)
-        return None
+        if data := os.read(self.output, CHUNK):
+            self.pacer.take(data)
+        else:
+            self._close(self.output)
 
     def _hear(self) -> None:
-        lines = os.read(self.news, _CHUNK).splitlines()
+        lines = os.read(self.news, CHUNK).splitlines()
         for word, number in map(bytes.split, lines):
             if word == STARTED:
                 self.victim = int(number)
             elif word == SIGNALLED:
-                self._stop_holding()
+                self.pacer.stop_holding()
             else:
                 self._finish(int(number))
         if not lines:
@@ -85,39 +71,21 @@ class Relay:
             if self.victim:
                 with suppress(OSError):
                     os.kill(self.victim, signal.SIGKILL)
-            self._stop_holding()
+            self.pacer.stop_holding()
             self._close(self.news)
 
     def _finish(self, exit_code: int) -> None:
-        for _ in range(_MAX_DRAINED_CHUNKS):
-            if self.output not in self.sources or not select.select([self.output], [], [], 0)[0]:
-                break
-            self._read()
-        piece = self.held.release(exit_code)
-        if not self.observing:
-            self._write(piece)
-        if self.held.trouble and os.isatty(2):
-            os.write(2, f"fonn: left unchanged: {self.held.trouble}\n".encode(errors="replace"))
-        self.holding = False
-        self._close(self.news)
-
-    def _stop_holding(self) -> None:
-        self.holding = False
-        piece = self.held.release_unchanged()
-        if not self.observing:
-            self._write(piece)
-
-    def _write(self, data: bytes) -> None:
-        rest = memoryview(data)
-        while rest:
-            try:
-                rest = rest[os.write(1, rest) :]
-            except BlockingIOError:
-                select.select([], [1], [])
-            except OSError:
-                # Nobody reads any more. The command learns of it as it would have: by SIGPIPE.
-                return self._close(self.output)
-        return None
+        try:
+            for _ in range(_MAX_DRAINED_CHUNKS):
+                if self.output not in self.sources or not select.select([self.output], [], [], 0)[0]:
+                    break
+                self._read()
+        finally:
+            self.pacer.finish(exit_code)
+            if self.pacer.write_failed:
+                with suppress(OSError):
+                    os.write(self.news, WRITE_FAILED)
+            self._close(self.news)
 
     def _close(self, source: int) -> None:
         if source in self.sources:

@@ -15,10 +15,10 @@ _MAX_MESSAGE = 600
 
 def record(place: str, problem: BaseException | str) -> None:
     """Never raises: there is nowhere left to report to."""
-    message = problem if isinstance(problem, str) else _described(problem)
-    line = f"{time.time():.0f}\t{place}\t{' '.join(message[:_MAX_MESSAGE].split())}\n"
-    path = paths.error_log()
     try:
+        message = problem if isinstance(problem, str) else _described(problem)
+        line = f"{time.time():.0f}\t{place}\t{' '.join(message[:_MAX_MESSAGE].split())}\n"
+        path = paths.error_log()
         make_private_folder(os.path.dirname(path))
         with open(os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600), "ab+") as file:
             if file.tell() > MAX_BYTES - 4 * len(line):
@@ -27,7 +27,7 @@ def record(place: str, problem: BaseException | str) -> None:
                 file.truncate(0)
                 file.write(newer_half)
             file.write(line.encode("utf-8", "replace"))
-    except OSError:
+    except (OSError, MemoryError):
         return
 
 

@@ -11,14 +11,18 @@ from io import BufferedReader, BufferedWriter
 from fonn.system import WINDOWS
 
 
-def open_regular(path: str) -> BufferedReader:
-    """Open a regular file, or a link to one. A named pipe is refused without waiting for its writer."""
-    return _regular(open(path, "rb", opener=_without_waiting))
+def open_regular(path: str, follow_links: bool = True) -> BufferedReader:
+    """Open a regular file. A named pipe is refused without waiting for its writer."""
+    file = open(path, "rb", opener=_without_waiting if follow_links else _without_following)  # noqa: SIM115
+    if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+        file.close()
+        raise OSError(errno.EINVAL, "Not a regular file", path)
+    return file
 
 
 def open_own(path: str) -> BufferedReader:
     """Open a regular file that is the user's own, and not through a symbolic link."""
-    file = _regular(open(path, "rb", opener=_without_following))  # noqa: SIM115
+    file = open_regular(path, follow_links=False)
     if not is_own(os.fstat(file.fileno())):
         file.close()
         raise PermissionError(errno.EACCES, "It belongs to another user", path)
@@ -70,13 +74,6 @@ def lock_folder(folder: str) -> int:
         os.close(descriptor)
         raise
     return descriptor
-
-
-def _regular(file: BufferedReader) -> BufferedReader:
-    if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
-        file.close()
-        raise OSError(errno.EINVAL, "Not a regular file", file.name)
-    return file
 
 
 def _without_waiting(path: str, flags: int) -> int:
