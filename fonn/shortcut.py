@@ -28,7 +28,7 @@ def _is_short_claude_result(data: bytes) -> bool:
         return _is_short(data, b'"error":')
     if not event.startswith(b'PostToolUse"') or any(sign in data for sign in _CLAUDE_HAS_WORK):
         return False
-    if _string_start(data, b'"tool_name":').startswith(b'Bash"'):
+    if _string_start(data, b'"tool_name":').startswith((b'Bash"', b'PowerShell"')):
         return _is_short(data, b'"stdout":')
     return len(data) < limits.MIN_LENGTH
 

@@ -11,7 +11,7 @@ from fonn.hosts.base import Host
 from fonn.nested import Json
 from fonn.settings.loading import load_settings_for_hook
 from fonn.store.record import to_text
-from fonn.system import errorlog, launcher
+from fonn.system import WINDOWS, errorlog, launcher
 
 _SPOOL_SECONDS = 0.5
 
@@ -23,8 +23,14 @@ def serve(name: str, data: bytes) -> None:
         errorlog.record(name, error)
         return
     if reply is not None:
-        sys.stdout.buffer.write(_encoded(json.dumps(reply, ensure_ascii=False)) + b"\n")
+        sys.stdout.buffer.write(_as_json(reply) + b"\n")
         sys.stdout.buffer.flush()
+
+
+def _as_json(reply: Json) -> bytes:
+    data = _encoded(json.dumps(reply, ensure_ascii=False))
+    # PowerShell may recode a hook's output by the console's code page, which leaves only ASCII as it is.
+    return json.dumps(json.loads(data)).encode() if WINDOWS else data
 
 
 def _encoded(text: str) -> bytes:

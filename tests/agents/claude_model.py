@@ -40,9 +40,14 @@ class Model:
         """By the name of the call."""
         self.messages = []
         """Everything else that was read, such as reminders and notices."""
+        self.printed = ""
+        """What the agent itself printed."""
 
     def __getitem__(self, name):
         return self.results[name]
+
+    def everything_read(self):
+        return "\n".join([*self.messages, *(result.text for result in self.results.values())])
 
     def next_calls(self, request):
         for message in request["messages"]:

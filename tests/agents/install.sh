@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Install the pinned agents into a folder, for `TEST_AGENTS=FOLDER pytest -m agent`.
-# It leaves FOLDER/node/bin/node, FOLDER/node_modules and FOLDER/hermes/bin/hermes.
+# It leaves FOLDER/node/bin/node, FOLDER/node_modules, FOLDER/claude-VERSION and FOLDER/hermes/bin/hermes.
 set -euo pipefail
 folder=${1:?usage: install.sh FOLDER}
 mkdir -p "$folder"
@@ -9,5 +9,10 @@ cd "$folder"
 # pi needs Node 22.19 or later.
 [ -x node/bin/node ] || micromamba create --quiet --yes --prefix "$PWD/node" --channel conda-forge 'nodejs=22'
 PATH="$PWD/node/bin:$PATH" npm install --no-audit --no-fund --no-package-lock --loglevel=error
+# Old versions of Claude Code, each in a folder of its own: they share the names of their parts.
+for version in 2.1.98 2.1.110 2.1.121; do
+    PATH="$PWD/node/bin:$PATH" npm install --no-audit --no-fund --no-package-lock --loglevel=error \
+        --prefix "claude-$version" "@anthropic-ai/claude-code@$version"
+done
 python3 -m venv hermes
 hermes/bin/pip install --quiet hermes-agent==0.19.0

@@ -1,10 +1,11 @@
 """The trap on the real Claude Code: the same calls with and without fonn, in each shell, in and out of the sandbox."""
 
+import functools
 import re
 
 import pytest
 from agents.claude_model import Result, bash, subagent
-from agents.claude_rig import Rig
+from agents.claude_rig import ROUTES, Rig
 
 pytestmark = pytest.mark.agent
 
@@ -21,6 +22,8 @@ SHORTENED = {
     "subshells": "(exit 4); x=$(exit 5); (noisy 3)",
     "strict": "set -euCf; IFS=:; PATH=$HOME/bin:/usr/bin; noisy 3",
     "no_path": "noisy 0; PATH=/nowhere; exit 3",
+    "read_only_names": "set -e; readonly mode=ci size=1; noisy 3",
+    "past_a_byte": "noisy 0; exit 259",
     "cd_fails": "cd sub && noisy 3",
 }
 AS_WITHOUT_FONN = {
@@ -38,6 +41,9 @@ AS_WITHOUT_FONN = {
     "exec_redirect": "noisy 0; exec >log.txt 2>&1; noisy 3",
     "log": "tail -n 1 log.txt",
     "read": "cat out.txt missing.txt",
+    "long_read": "cat ~/long.txt missing.txt",
+    "files_differ": "noisy 0 >new.txt; : >old.txt; diff old.txt new.txt",
+    "small_files": "noisy 0; ulimit -f 1; exit 3",
     "opted_out": "FONN_MODE=off noisy 3",
     "no_match": "noisy 0 2; grep nothing out.txt",
     "syntax": "noisy 3 (",
@@ -64,12 +70,13 @@ def steps():
     ]
 
 
-def play(folder, shell, sandbox, installed):
+def play(folder, shell, sandbox, route):
     settings = {"permissions": {"allow": ["Bash"]}, "sandbox": {"enabled": sandbox, "failIfUnavailable": True}}
-    rig = Rig(folder, settings, SHELL=shell)
+    rig = Rig(folder, settings, route, SHELL=shell)
     (rig.home / "numbers.sh").write_text("seq 20000; exit 7")
+    (rig.home / "long.txt").write_text("a line of the file\n" * 3_000)
     rig.add_program("fails", "noisy 3")
-    if installed:
+    if route:
         rig.install()
     model = rig.play(steps(), [bash("in_subagent", "noisy 3 2000")])
     model.results |= rig.play([bash("resumed", "noisy 3")], arguments=["--continue"]).results
@@ -78,13 +85,19 @@ def play(folder, shell, sandbox, installed):
     return rig, model
 
 
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    return functools.cache(lambda *how: play(tmp_path_factory.mktemp("c"), *how))
+
+
 @pytest.fixture(
     scope="module",
-    params=[(shell, sandbox) for shell in ("/bin/bash", "/bin/zsh") for sandbox in (False, True)],
-    ids=["bash", "bash-sandbox", "zsh", "zsh-sandbox"],
+    params=[(shell, sandbox, route) for shell in ("bash", "zsh") for sandbox in (False, True) for route in ROUTES],
+    ids=lambda how: "-".join([how[0], "sandbox" if how[1] else "plain", how[2]]),
 )
-def runs(request, tmp_path_factory):
-    return [play(tmp_path_factory.mktemp("c"), *request.param, installed) for installed in (False, True)]
+def runs(request, played):
+    shell, sandbox, route = request.param
+    return played(f"/bin/{shell}", sandbox, None), played(f"/bin/{shell}", sandbox, route)
 
 
 @pytest.fixture
@@ -97,12 +110,13 @@ def model(runs):
     return runs[1][1]
 
 
-def test_failures_are_shortened_and_keep_their_status(model, native):
+def test_failures_are_shortened_and_keep_their_status(runs, model, native):
     for name in [*SHORTENED, "in_subagent", "resumed"]:
         text = model[name].text
         assert native[name].text.startswith("Exit code 3\n"), name
         assert text.startswith("Exit code 3\nstart of the run\n"), name
         assert "summary of run" in text and "[fonn: shortened" in text and len(text) < 400, name
+        assert model[name].is_error == (runs[1][0].route == "module"), name
 
 
 def test_everything_else_reads_as_without_fonn(model, native):
@@ -139,7 +153,7 @@ def test_parallel_calls_get_their_own_status(model, native):
 
 
 def test_background_jobs_keep_their_status(model):
-    everything = "\n".join([*model.messages, *(result.text for result in model.results.values())])
+    everything = model.everything_read()
     assert "failed with exit code 5" in everything and "failed with exit code 6" in everything
     assert "exit code 0" not in everything
     assert model["background_twin"].text.startswith("Exit code 5\n")
@@ -148,6 +162,6 @@ def test_background_jobs_keep_their_status(model):
 
 def test_the_fallback_is_silent_and_nothing_is_left_behind(runs):
     rig, model = runs[1]
-    assert not any("FAILED, whatever" in text for text in [*model.messages, *map(str, model.results.values())])
+    assert "FAILED, whatever" not in model.everything_read()
     assert not list(rig.home.glob(".local/share/fonn/armed/*")) and not list(rig.home.glob("tmp/*/fonn-*"))
     assert not (rig.home / ".local/share/fonn/errors.log").exists()

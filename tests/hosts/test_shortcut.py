@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fonn import limits
-from fonn.hosts.claude import trap as claude_trap
+from fonn.hosts.claude import trap
 from fonn.shortcut import nothing_to_do
 from fonn.system import launcher
 
@@ -31,7 +31,7 @@ def test_length_is_counted_in_characters(piece, offset, ensure_ascii, indent):
 @pytest.mark.parametrize(
     "payload",
     [
-        result(claude_trap.marker(1).strip()),
+        result(trap.marker(1).strip()),
         result("", persistedOutputPath="saved.txt"),
         recorded("timeout.PostToolUse"),
         recorded("exit1.PreToolUse"),

@@ -1,4 +1,4 @@
-"""The result of a call of Claude Code's Bash tool, and how much of it Claude Code would show."""
+"""The result of a call of Claude Code's Bash or PowerShell tool, and how much of it Claude Code would show."""
 
 from __future__ import annotations
 
@@ -6,10 +6,11 @@ import os
 
 from fonn.engine.observation import Observation
 from fonn.engine.render import OPENING, size
-from fonn.hosts.claude import trap as claude_trap
+from fonn.hosts.claude import folders, trap
 from fonn.nested import Json, at, text_at
 from fonn.store.record import to_bytes
 
+SHELLS = {"Bash": "posix", "PowerShell": "powershell"}
 SHOWN = 30_000
 _SHOWN_OF_FAILURE = 10_000
 # The stub that stands for a saved output, with its first 2,000 characters.
@@ -17,6 +18,8 @@ _PREVIEW = 2_250
 _REAL_END = 2_000
 _CUT = " characters truncated] ..."
 _SAVED_FIELDS = ("persistedOutputPath", "persistedOutputSize")
+# With one of these, `stdout` is not the output or its plain start, or is not what the model reads.
+_UNUSUAL_FIELDS = ("stdoutHoldsOutputEnd", "unsavedOutputNote", "structuredContent")
 
 
 class BashResult:
@@ -24,7 +27,7 @@ class BashResult:
 
     def __init__(self, payload: Json) -> None:
         self.payload = payload
-        self.trapped = claude_trap.trapped_exit_code(payload)
+        self.trapped = trap.trapped_exit_code(payload)
         self.heading = "" if self.trapped is None else f"Exit code {self.trapped}\n"
         self.saved_path = text_at(payload, "tool_response", "persistedOutputPath")
         stdout = text_at(payload, "tool_response", "stdout")
@@ -36,13 +39,15 @@ class BashResult:
         self.room = SHOWN if limit > SHOWN - 100 else limit // 100 * 100
 
     def observation(self, failure_budget: int) -> Observation | None:
+        if any(at(self.payload, "tool_response", field) for field in _UNUSUAL_FIELDS):
+            return None
         if self.saved_path:
             self.text = self._read_saved()
         if self.text is None:
             return None
         observation = _observation(self.payload, self.text)
+        notes = text_at(self.payload, "tool_response", "stderr")
         if self.trapped is not None:
-            notes = text_at(self.payload, "tool_response", "stderr")
             observation.exit_code = self.trapped
             observation.native_size = min(len(self.start), _SHOWN_OF_FAILURE)
             observation.budget = min(failure_budget, self.room) - size(self.heading + notes)
@@ -51,9 +56,11 @@ class BashResult:
         observation.exit_code = 1 if at(self.payload, "tool_response", "returnCodeInterpretation") else 0
         if self.saved_path:
             observation.native_size = min(len(self.text), _PREVIEW)
-            observation.budget = self.room - size(text_at(self.payload, "tool_response", "stderr"))
+            observation.budget = self.room - size(notes)
+            # What must be cut anyway should not cost many times the preview.
+            observation.cut_to = min(failure_budget, self.room) - size(notes)
             saved_size = at(self.payload, "tool_response", "persistedOutputSize")
-            observation.whole = not isinstance(saved_size, int) or saved_size <= claude_trap.LONGEST_SAVED
+            observation.whole = not isinstance(saved_size, int) or saved_size <= trap.LONGEST_SAVED
         return observation
 
     def replaced(self, shorter: str | None) -> Json | None:
@@ -64,6 +71,7 @@ class BashResult:
         # With these fields, the replacement would be cut to a preview.
         kept = {name: value for name, value in response.items() if name not in _SAVED_FIELDS}
         stdout = self._unshortened() if shorter is None else self.heading + shorter
+        kept.pop("stdoutHoldsOutputEnd", None)
         return {"stderr": "", "interrupted": False, **kept, "stdout": stdout}
 
     def _unshortened(self) -> str:
@@ -82,10 +90,10 @@ class BashResult:
 
         folder = os.path.join(text_at(self.payload, "transcript_path").removesuffix(".jsonl"), "tool-results")
         # With --no-session-persistence there is no transcript, and the session's folder has another id.
-        projects = os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"), "projects")
-        named = self.saved_path.split("/")[-4:-2]
-        if ".." not in named and self.saved_path.startswith(os.path.join(projects, *named, "")):
-            folder = os.path.join(projects, *named, "tool-results")
+        saved_in = os.path.dirname(os.path.normpath(self.saved_path))
+        session_folder, name = os.path.split(saved_in)
+        if name == "tool-results" and os.path.dirname(os.path.dirname(session_folder)) == folders.sessions_folder():
+            folder = saved_in
         # Older versions save by linking to the shell's own output file.
         text = read_saved(self.saved_path, folder, r"[\w-]+\.txt", links=2)
         return None if text is None else self._unmarked(text)
@@ -93,7 +101,7 @@ class BashResult:
     def _unmarked(self, text: str) -> str:
         if self.trapped is None:
             return text
-        marker = claude_trap.marker(self.trapped)
+        marker = trap.marker(self.trapped)
         # Claude Code trims the marker's line breaks at either end, and a child process may print after it.
         before, found, after = f"\n{text}".rpartition(marker)
         return before[1:] + after.removeprefix("\n") if found else text
@@ -115,6 +123,7 @@ def _observation(payload: Json, text: str) -> Observation:
     return Observation(
         text,
         command=text_at(payload, "tool_input", "command"),
+        shell=SHELLS[text_at(payload, "tool_name")],
         agent="claude",
         session=text_at(payload, "session_id"),
         folder=text_at(payload, "cwd"),

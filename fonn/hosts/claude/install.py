@@ -1,23 +1,37 @@
-"""What `fonn install claude` writes. The hooks serve every mode, since `fonn mode` does not touch them."""
+"""What `fonn install claude` writes. Either route serves every mode, since `fonn mode` does not touch it."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from fonn import limits, paths
-from fonn.hosts.claude import trap as claude_trap
-from fonn.install.plan import Entries, Plan, Setup
+from fonn import limits
+from fonn.hosts.claude import fallback, folders, module_files
+from fonn.hosts.shared import show_rules
+from fonn.install import own_commands
+from fonn.install.plan import Entries, OwnFile, Plan, Setup
 from fonn.nested import text_at
-from fonn.system import launcher
+from fonn.system import WINDOWS, launcher
 
-_FALLBACK_START = "{ fonn_armed="
+_MODULE_NOTE = (
+    "This Claude Code loads hook modules, so fonn installs one. It starts fonn only for a long output. "
+    "--hooks installs settings hooks in its place, which also serve older versions, such as an editor may bundle."
+)
+_WINDOWS_NOTE = (
+    "On Windows the trap and rewriting are off, so a failing command's output reaches the model as it is. "
+    "Commands that succeed are shortened."
+)
 _TRAP_NOTE = (
     "Claude Code gives a failing command's output to no hook that can replace it. So in filter mode fonn sets an EXIT "
     "trap in the shell that runs the command: a failure with a long output exits 0, and fonn's reply starts with the "
-    "true `Exit code N`. No command is rewritten, and your permission rules work as before. The cost: Claude Code "
-    "does not flag such a result as an error, and your own PostToolUse hooks run for it in place of your "
-    "PostToolUseFailure hooks. --no-trap leaves failures alone."
+    "true `Exit code N`. No command is rewritten, and your permission rules work as before. --no-trap leaves failures "
+    "alone."
+)
+_UNFLAGGED_NOTE = (
+    "With settings hooks, Claude Code does not flag a shortened failure as an error, and your own PostToolUse hooks "
+    "run for it in place of your PostToolUseFailure hooks."
 )
 _REWRITE_NOTE = (
     "Warning: --rewrite turns known test, build and check commands into `set -o pipefail; COMMAND 2>&1 | fonn filter`. "
@@ -27,42 +41,98 @@ _REWRITE_NOTE = (
 _MCP_NOTE = "In plain-text results of MCP tools, fonn folds runs of identical lines and changes nothing else."
 
 
-def user_folder(setup: Setup) -> Path:
-    return setup.agent_folder(".claude", "CLAUDE_CONFIG_DIR")
-
-
 def settings_file(setup: Setup) -> Path:
     # The hooks hold this machine's paths, so a project's go in the file that is not shared.
-    return setup.project / ".claude" / "settings.local.json" if setup.project else user_folder(setup) / "settings.json"
+    return _scope_folder(setup) / ("settings.local.json" if setup.project else "settings.json")
+
+
+def module_folder(setup: Setup) -> Path:
+    return _scope_folder(setup) / "skills" / "fonn"
+
+
+def uses_module(setup: Setup) -> bool:
+    """A rewrite needs Python before each command, which is what the module is there to avoid."""
+    if setup.hooks_only or _rewrites(setup) or setup.agent_version is None:
+        return False
+    return setup.agent_version >= module_files.OLDEST_VERSION
 
 
 def plan(setup: Setup) -> Plan:
-    path, trap, mcp = settings_file(setup), setup.settings.trap, setup.settings.mcp
-    rewrite = "claude" in setup.settings.rewrite
-    hook = launcher.hook_command("claude")
-    groups = {
-        "PostToolUse": [_group(hook, "Bash")] + [_group(hook, "mcp__.*")] * mcp,
-        "PostToolUseFailure": [_group(hook, "Bash")],
-        "PreToolUse": [_group(hook, "Bash")] * (trap or rewrite),
-        "SessionStart": [_group(hook)] * trap,
-        "PostToolBatch": [_group(fallback_command())] * trap,
-    }
-    edits = [Entries(path, ("hooks", event), values, is_our_hook) for event, values in groups.items()]
-    edits.append(Entries(path, ("permissions", "allow"), [f"Bash({launcher.show_command()}:*)"], _is_our_rule))
-    notes = [_TRAP_NOTE] * trap + [_REWRITE_NOTE] * rewrite + [_MCP_NOTE] * mcp
-    next_steps = ["Start a new Claude Code session, which loads the hooks."]
+    path = settings_file(setup)
+    edits: list[Entries | OwnFile] = [
+        Entries(path, ("hooks", event), groups, is_our_hook) for event, groups in _hook_groups(setup).items()
+    ]
+    edits.append(show_rules.entries(path))
+    for name, text in module_files.texts(in_project=setup.project is not None).items():
+        edits.append(OwnFile(module_folder(setup) / name, text if uses_module(setup) else None))
+    next_steps = ["Start a new Claude Code session, which loads fonn."]
     if reason := why_ignored(path):
-        next_steps.insert(0, f"{path} {reason}. Until you fix that, none of its hooks will run.")
-    return Plan(user_folder(setup), edits, notes, next_steps)
+        next_steps.insert(0, f"{path} {reason}. Until you fix that, fonn's entries in it have no effect.")
+    return Plan(Path(folders.user_folder()), edits, list(_notes(setup)), next_steps)
 
 
-def fallback_command() -> str:
-    """The script itself, not its path: it has to work when nothing else of fonn does."""
-    script = Path(claude_trap.ASSETS, "claude_fallback.sh").read_text(encoding="utf-8")
-    lines = " ".join(line.strip() for line in script.splitlines() if not line.startswith("#"))
-    armed = f"${{FONN_HOME:-{launcher.shell_words([paths.data_dir()])}}}/armed"
-    temporary = claude_trap.temporary_folder_in_shell()
-    return f"{_FALLBACK_START}{armed}; fonn_temp={temporary}; {lines} }} 2>/dev/null || true"
+def as_installed(setup: Setup) -> Setup:
+    """Doctor expects the route that is there, unless the Claude Code on the PATH is too old for it."""
+    if not (module_folder(setup) / module_files.LAUNCH_FILE).exists():
+        return replace(setup, hooks_only=True)
+    return replace(setup, agent_version=setup.agent_version or module_files.OLDEST_VERSION)
+
+
+def route_notes(setup: Setup) -> Iterator[str]:
+    if uses_module(setup):
+        yield f"route: the hook module in {module_folder(setup)}"
+    elif uses_module(replace(setup, hooks_only=False)):
+        yield "route: settings hooks; this Claude Code could load the faster one, which `fonn install claude` sets up"
+    else:
+        yield "route: settings hooks"
+    if WINDOWS:
+        yield "the trap and rewriting are off on Windows, so failures are not shortened"
+
+
+def _scope_folder(setup: Setup) -> Path:
+    return setup.project / ".claude" if setup.project else Path(folders.user_folder())
+
+
+def _traps(setup: Setup) -> bool:
+    return setup.settings.trap and not WINDOWS
+
+
+def _rewrites(setup: Setup) -> bool:
+    return "claude" in setup.settings.rewrite and not WINDOWS
+
+
+def _hook_groups(setup: Setup) -> dict[str, list[object]]:
+    events = ("PostToolUse", "PostToolUseFailure", "PreToolUse", "SessionStart", "PostToolBatch")
+    groups: dict[str, list[object]] = {event: [] for event in events}
+    if uses_module(setup):
+        return groups
+    hook = launcher.hook_command("claude")
+    shell_tools = "Bash|PowerShell" if WINDOWS else "Bash"
+    groups["PostToolUse"].append(_group(hook, shell_tools))
+    groups["PostToolUseFailure"].append(_group(hook, shell_tools))
+    if setup.settings.mcp:
+        groups["PostToolUse"].append(_group(hook, "mcp__.*"))
+    if _traps(setup) or _rewrites(setup):
+        groups["PreToolUse"].append(_group(hook, "Bash"))
+    if _traps(setup):
+        groups["SessionStart"].append(_group(hook))
+        groups["PostToolBatch"].append(_group(fallback.command()))
+    return groups
+
+
+def _notes(setup: Setup) -> Iterator[str]:
+    if uses_module(setup):
+        yield _MODULE_NOTE
+    if WINDOWS:
+        yield _WINDOWS_NOTE
+    if _traps(setup):
+        yield _TRAP_NOTE
+    if _traps(setup) and not uses_module(setup):
+        yield _UNFLAGGED_NOTE
+    if _rewrites(setup):
+        yield _REWRITE_NOTE
+    if setup.settings.mcp:
+        yield _MCP_NOTE
 
 
 def why_ignored(path: Path) -> str:
@@ -84,13 +154,11 @@ def why_ignored(path: Path) -> str:
 
 def is_our_hook(hook: object) -> bool:
     command = text_at(hook, "command")
-    return launcher.is_hook_command(command, "claude") or command.startswith(_FALLBACK_START)
+    return own_commands.is_hook(command, "claude") or fallback.is_command(command)
 
 
 def _group(command: str, matcher: str = "") -> dict[str, object]:
-    hooks = [{"type": "command", "command": command, "timeout": limits.HOOK_TIMEOUT_SECONDS}]
-    return {"matcher": matcher, "hooks": hooks} if matcher else {"hooks": hooks}
-
-
-def _is_our_rule(rule: object) -> bool:
-    return isinstance(rule, str) and rule.endswith(("/fonn show:*)", "/fonn' show:*)", " -m fonn show:*)"))
+    hook = {"type": "command", "command": command, "timeout": limits.HOOK_TIMEOUT_SECONDS}
+    if WINDOWS:
+        hook["shell"] = launcher.hook_shell("claude")
+    return {"matcher": matcher, "hooks": [hook]} if matcher else {"hooks": [hook]}

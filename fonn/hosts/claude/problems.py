@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from fonn.hosts.claude import install as claude_install
+from fonn.hosts.claude import folders, install, latest_session
 from fonn.hosts.shared.other_hooks import listed, matches_bash, may_reply
 from fonn.install.documents import read_data
 from fonn.install.plan import InstallError, Problem, Setup
@@ -20,26 +20,32 @@ _RIVALRY = {
 
 
 def problems(setup: Setup) -> Iterator[Problem]:
-    ours = claude_install.settings_file(setup)
-    if reason := claude_install.why_ignored(ours):
+    ours = install.settings_file(setup)
+    if reason := install.why_ignored(ours):
         yield Problem(f"{ours} {reason}", "Remove the comments and trailing commas from that file.")
     project = (setup.project or Path.cwd()) / ".claude"
     # From the lowest precedence to the highest.
-    files = [claude_install.user_folder(setup) / "settings.json", project / "settings.json"]
+    files = [Path(folders.user_folder(), "settings.json"), project / "settings.json"]
     in_force = {path: _loaded(path) for path in [*files, project / "settings.local.json"]}
-    switches = [(path, at(data, "disableAllHooks")) for path, data in in_force.items()]
-    for path, disabled in [switch for switch in switches if switch[1] is not None][-1:]:
-        if disabled:
-            yield Problem(f"{path} sets disableAllHooks, so no hook runs", "Remove that setting.")
+    switches = [path for path, data in in_force.items() if at(data, "disableAllHooks") is not None]
+    if switches and at(in_force[switches[-1]], "disableAllHooks"):
+        yield Problem(f"{switches[-1]} sets disableAllHooks, so no hook runs", "Remove that setting.")
     for path, data in in_force.items():
         yield from _set_against_fonn(path, data)
-        for event, (field, effect) in _RIVALRY.items():
-            for command in _other_bash_hooks(at(data, "hooks", event)):
-                if may_reply(field, re.sub(r"\$\{?CLAUDE_PROJECT_DIR\}?", ".", command), project.parent):
-                    yield Problem(
-                        f"The {event} hook `{command}` in {path} {effect}",
-                        "Keep one of the two: remove that hook, or run `fonn uninstall claude`.",
-                    )
+        # The module works before the PostToolUse hooks and after the PreToolUse hooks, so it has no race with them.
+        if not install.uses_module(setup):
+            yield from _rivals(path, data, project.parent)
+    yield from latest_session.problems(setup)
+
+
+def _rivals(path: Path, data: object, project: Path) -> Iterator[Problem]:
+    for event, (field, effect) in _RIVALRY.items():
+        for command in _other_bash_hooks(at(data, "hooks", event)):
+            if may_reply(field, re.sub(r"\$\{?CLAUDE_PROJECT_DIR\}?", ".", command), project):
+                yield Problem(
+                    f"The {event} hook `{command}` in {path} {effect}",
+                    "Keep one of the two: remove that hook, or run `fonn uninstall claude`.",
+                )
 
 
 def _set_against_fonn(path: Path, data: object) -> Iterator[Problem]:
@@ -53,7 +59,7 @@ def _set_against_fonn(path: Path, data: object) -> Iterator[Problem]:
 
 def _loaded(path: Path) -> object:
     try:
-        return {} if claude_install.why_ignored(path) else read_data(path)
+        return {} if install.why_ignored(path) else read_data(path)
     except InstallError:
         return {}
 
@@ -62,5 +68,5 @@ def _other_bash_hooks(groups: object) -> Iterator[str]:
     for group in listed(groups):
         if matches_bash(text_at(group, "matcher")):
             for hook in listed(at(group, "hooks")):
-                if not claude_install.is_our_hook(hook):
+                if not install.is_our_hook(hook):
                     yield " ".join([text_at(hook, "command"), *map(str, listed(at(hook, "args")))])

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from fonn.hosts.claude.bash import SHOWN
 from fonn.run import rewrite
-from fonn.system import launcher
+from fonn.system import WINDOWS, launcher
 
 
 def rewritten(command: str) -> str:
     """Raises `rewrite.Declined`."""
+    if WINDOWS:
+        raise rewrite.Declined("rewriting is off on Windows")
     fonn = rewrite.fonn_argv_in(command)
 
     def piped(runner: str) -> str:

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from fonn import limits
 from fonn.engine.observation import Observation
-from fonn.hosts.claude import bash as claude_bash
+from fonn.hosts.claude import bash
 from fonn.hosts.shared.calls import ONLY_A_PART, Call, text_of
 from fonn.hosts.shared.saved_file import read_saved
 from fonn.nested import Json, at, text_at
 from fonn.settings import Settings
+from fonn.system import WINDOWS
 
 _EXIT_LINE = re.compile(r"Exit code (-?\d{1,10})(?:\n|$)")
 _CUT = re.compile(r"\n\.\.\. \[\d+ (?:characters|lines) truncated\] \.\.\.")
@@ -24,7 +25,7 @@ class ClaudeTranscript:
     def __init__(self, path: Path, settings: Settings) -> None:
         self._session_folder = path.parent.parent if path.parent.name == "subagents" else path.with_suffix("")
         self._settings = settings
-        self._commands: dict[str, str] = {}
+        self._calls: dict[str, Json] = {}
         self._project = ""
 
     @staticmethod
@@ -36,9 +37,9 @@ class ClaudeTranscript:
         self._project = self._project or text_at(row, "cwd")
         parts = at(row, "message", "content")
         for part in parts if isinstance(parts, list) else ():
-            if (text_at(part, "type"), text_at(part, "name")) == ("tool_use", "Bash"):
-                self._commands[text_at(part, "id")] = text_at(part, "input", "command")
-            elif text_at(part, "type") == "tool_result" and text_at(part, "tool_use_id") in self._commands:
+            if text_at(part, "type") == "tool_use" and text_at(part, "name") in bash.SHELLS:
+                self._calls[text_at(part, "id")] = part
+            elif text_at(part, "type") == "tool_result" and text_at(part, "tool_use_id") in self._calls:
                 yield self._call(part, row.get("toolUseResult") or row.get("tool_use_result"))
 
     def unfinished(self) -> Iterator[Call]:
@@ -47,7 +48,9 @@ class ClaudeTranscript:
 
     def _call(self, result: Json, response: object) -> Call:
         key, read = text_at(result, "tool_use_id"), text_of(result.get("content"))
-        observation = Observation(read, command=self._commands.pop(key), agent="claude", folder=self._project)
+        use = self._calls.pop(key)
+        command, shell = text_at(use, "input", "command"), bash.SHELLS[text_at(use, "name")]
+        observation = Observation(read, command=command, shell=shell, agent="claude", folder=self._project)
         call = Call(key, observation, len(read))
         if result.get("is_error"):
             self._as_failure(call)
@@ -65,7 +68,9 @@ class ClaudeTranscript:
             observation.native_size = len(observation.text)
         # The trap would have given fonn all of it, and the result could be as long as this cut.
         observation.whole = not _CUT.search(observation.text)
-        if not self._settings.trap:
+        if WINDOWS or observation.shell == "powershell":
+            call.out_of_reach = "the command failed, and there is no trap on Windows or in PowerShell"
+        elif not self._settings.trap:
             call.out_of_reach = "the command failed, and the trap is off"
 
     def _as_success(self, call: Call, response: object) -> None:
@@ -76,7 +81,8 @@ class ClaudeTranscript:
         if saved := text_at(response, "persistedOutputPath") or (preview and not stdout and preview[1]):
             whole = self._saved_output(os.path.basename(saved))
             observation.text = whole or stdout or observation.text[preview.end() if preview else 0 :]
-            observation.whole, observation.budget = bool(whole), claude_bash.SHOWN
+            observation.whole, observation.budget = bool(whole), bash.SHOWN
+            observation.cut_to = self._settings.failure_budget
         elif stdout and observation.text.startswith(stdout):
             observation.text, observation.native_size = stdout, len(stdout)
 

@@ -1,33 +1,44 @@
 """Reaching Claude Code's failing commands, which it gives to no hook that can replace them.
 
-PreToolUse leaves an armed file for a command. If that command fails, `assets/claude_trap.sh` records the status and
-exits 0, so that PostToolUse runs and can restate it. `assets/claude_fallback.sh` checks that it did, and clears up.
+PreToolUse, or the module, leaves an armed file for a call. The call's shell claims it. If the command then fails,
+`assets/claude_trap.sh` records the status and exits 0, so that fonn gets the output and can restate the status.
+
+An armed file is named `SESSION.CALL`. Its lines, which the script and the module know too:
+
+    armed-2 SECONDS SHORTEST LONGEST pid=AGENT_PID OFFSET
+    the folder for the claim and the record
+    the subagent's id
+    the command's start, as JSON text. The fallback hook of earlier installs takes it from this line
+    the transcript, in which the call's result will stand after byte OFFSET
+    the command as the shell's arguments hold it, to the end of the file
 """
 
 from __future__ import annotations
 
 import os
-import sys
 import time
 
 from fonn import limits, paths
+from fonn.hosts.claude import folders
 from fonn.nested import Json, at, text_at
 from fonn.store.folders import make_private_folder
-from fonn.system import launcher
+from fonn.system import WINDOWS, files, launcher
 
 ASSETS = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "assets")
+SCRIPT = os.path.join(ASSETS, "claude_trap.sh")
+# Claude Code saves so much of an output, and the marker has to fit in that.
+LONGEST_SAVED = 64 * 2**20
+LONGEST_OUTPUT = LONGEST_SAVED - 100
+# Claude Code takes status 1 from these for an answer, not a failure.
+ANSWER_WITH_1 = ("grep", "egrep", "fgrep", "rg", "find", "diff", "test", "[")
+_CLAIM = "fonn-started."
 _RECORD = "fonn-failed."
 _STARTING = ".starting"
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-# Claude Code saves so much of an output, and the marker has to fit in that.
-LONGEST_SAVED = 64 * 2**20
-_LONGEST_OUTPUT = LONGEST_SAVED - 100
 _LONGEST_LABEL = 200
 _DEFAULT_TIMEOUT_MS = 120_000
 _STALE_SECONDS = 3_600
 _STARTING_SECONDS = 5
-# Claude Code takes status 1 from these for an answer, not a failure.
-_ANSWER_WITH_1 = ("grep", "egrep", "fgrep", "rg", "find", "diff", "test", "[")
 
 
 def armed_folder() -> str:
@@ -42,20 +53,31 @@ def marker(exit_code: int) -> str:
 def start_session(payload: Json) -> None:
     """Have each of the session's shells read the trap, which does nothing until a command is armed."""
     environment_file, session = os.environ.get("CLAUDE_ENV_FILE"), text_at(payload, "session_id")
-    if not environment_file or not _is_name(session):
+    if WINDOWS or not environment_file or not _is_name(session):
         return
-    folder, script = (launcher.shell_words([path]) for path in (armed_folder(), f"{ASSETS}/claude_trap.sh"))
-    line = os.fsencode(
-        f'\n__fonn_calls={folder}/"${{CLAUDE_CODE_SESSION_ID:-{session}}}." __fonn_shortest={limits.MIN_LENGTH}'
-        f" __fonn_longest={_LONGEST_OUTPUT}; [ ! -r {script} ] || . {script}\n"
-    )
+    folder, script = (launcher.shell_words([path]) for path in (armed_folder(), SCRIPT))
+    calls = f'{folder}/"${{CLAUDE_CODE_SESSION_ID:-{session}}}."'
+    line = os.fsencode(f"\n__fonn_calls={calls}; [ ! -r {script} ] || . {script}\n")
     with open(environment_file, "ab+") as file:
         file.seek(0)
         if line not in file.read():
             file.write(line)
-    for path in _entries(_record_folder(), _RECORD):
+    remove_stale_files()
+
+
+def remove_stale_files() -> None:
+    """The armed files go first: without its claim, one could be claimed again."""
+    for path in [*_entries(armed_folder(), ""), *_entries(folders.temporary_folder(), (_CLAIM, _RECORD))]:
         if _age(path) > _STALE_SECONDS:
             _remove(path)
+
+
+def make_folders() -> bool:
+    """Whether they can be used. In a shared /tmp, another user may have made one first."""
+    record_folder = folders.temporary_folder()
+    make_private_folder(armed_folder())
+    make_private_folder(record_folder)
+    return files.is_own(os.lstat(record_folder)) and "\n" not in record_folder
 
 
 def prepare(payload: Json, may_arm: bool) -> None:
@@ -67,11 +89,16 @@ def prepare(payload: Json, may_arm: bool) -> None:
     quoted = _as_in_the_shell(command)
     _clear_leftovers(text_at(payload, "session_id"), agent, quoted)
     # Some providers use the same call id again.
-    for path in _records(call):
+    for path in [os.path.join(armed_folder(), call), _claim(call), *_records(call)]:
         _remove(path)
-    record = os.path.join(_record_folder(), f"{_RECORD}{call}.")
-    if may_arm and "\n" not in record and _could_shorten(command):
-        _write_armed(call, f"{_seconds_in_foreground(payload)}\n{record}\n{agent}\n{_label(command)}\n{quoted}")
+    if not (may_arm and _could_shorten(command) and make_folders()):
+        return
+    transcript = _transcript(payload, agent)
+    heading = (
+        f"armed-2 {_seconds_in_foreground(payload)} {limits.MIN_LENGTH} {LONGEST_OUTPUT} "
+        f"pid={os.environ.get('CLAUDE_PID', '')} {_size(transcript) + 1}"
+    )
+    _write_armed(call, [heading, folders.temporary_folder(), agent, _label(command), transcript, quoted])
 
 
 def disarm(payload: Json) -> None:
@@ -94,19 +121,23 @@ def trapped_exit_code(payload: Json) -> int | None:
     return None
 
 
-def temporary_folder_in_shell() -> str:
-    """The parent of `_record_folder`, for the fallback hook."""
-    return '"${CLAUDE_CODE_TMPDIR:-' + ("/tmp" if sys.platform == "darwin" else "${TMPDIR:-/tmp}") + '}"'
+def default_timeout_ms() -> int:
+    return _positive(os.environ.get("BASH_DEFAULT_TIMEOUT_MS", "")) or _DEFAULT_TIMEOUT_MS
 
 
-def _record_folder() -> str:
-    """Claude Code's own temporary folder: the one place outside the project that a sandboxed shell can write."""
-    usual = "/tmp" if sys.platform == "darwin" else os.environ.get("TMPDIR") or "/tmp"
-    return os.path.abspath(os.path.join(os.environ.get("CLAUDE_CODE_TMPDIR") or usual, f"claude-{os.getuid()}"))
+def _claim(call: str) -> str:
+    return os.path.join(folders.temporary_folder(), _CLAIM + call)
 
 
 def _records(call: str) -> list[str]:
-    return _entries(_record_folder(), f"{_RECORD}{call}.")
+    return _entries(folders.temporary_folder(), f"{_RECORD}{call}.")
+
+
+def _transcript(payload: Json, agent: str) -> str:
+    path = text_at(payload, "transcript_path").replace("\n", "")
+    if agent:
+        return os.path.join(path.removesuffix(".jsonl"), "subagents", f"agent-{agent}.jsonl")
+    return path
 
 
 def _as_in_the_shell(command: str) -> str:
@@ -123,18 +154,22 @@ def _could_shorten(command: str) -> bool:
     intent = read_intent(command)
     if intent.read or intent.opts_out:
         return False
-    if intent.words.isdisjoint(_ANSWER_WITH_1):
+    if intent.words.isdisjoint(ANSWER_WITH_1):
         return True
     last = programs.unwrap(lexer.parse(command)[-1].words)
-    return not last or last[0] not in _ANSWER_WITH_1
+    return not last or last[0] not in ANSWER_WITH_1
 
 
 def _seconds_in_foreground(payload: Json) -> int:
     """A second short of the timeout, at which Claude Code moves a command to the background or kills it."""
     if at(payload, "tool_input", "run_in_background"):
         return 0
-    given = (str(at(payload, "tool_input", "timeout")), os.environ.get("BASH_DEFAULT_TIMEOUT_MS", ""))
-    return next((int(text) for text in given if text.isdecimal() and int(text)), _DEFAULT_TIMEOUT_MS) // 1_000 - 1
+    timeout_ms = _positive(str(at(payload, "tool_input", "timeout"))) or default_timeout_ms()
+    return timeout_ms // 1_000 - 1
+
+
+def _positive(text: str) -> int | None:
+    return int(text) if text.isdecimal() and int(text) > 0 else None
 
 
 def _label(command: str) -> str:
@@ -144,15 +179,10 @@ def _label(command: str) -> str:
     return json.dumps(command[:_LONGEST_LABEL].encode("utf-8", "replace").decode())[1:-1]
 
 
-def _write_armed(call: str, text: str) -> None:
-    for folder in (armed_folder(), _record_folder()):
-        make_private_folder(folder)
-    # In a shared /tmp, another user may have made the folder first.
-    if os.lstat(_record_folder()).st_uid != os.getuid():
-        return
+def _write_armed(call: str, lines: list[str]) -> None:
     draft = os.path.join(armed_folder(), f".{call}")
-    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        file.write(text.encode("utf-8", "replace"))
+    with files.create_private(draft) as file:
+        file.write("\n".join(lines).encode("utf-8", "replace"))
     os.rename(draft, os.path.join(armed_folder(), call))
 
 
@@ -162,32 +192,42 @@ def _clear_leftovers(session: str, agent: str, quoted: str) -> None:
     for path in _entries(armed_folder(), ""):
         starting = path.endswith(_STARTING)
         repeated = os.path.basename(path).startswith(f"{session}.") and _agent_and_text(path) == same_call
-        if _age(path) > (_STARTING_SECONDS if starting else _STALE_SECONDS) or (repeated and not starting):
+        lifetime = _STARTING_SECONDS if starting else _STALE_SECONDS
+        if _age(path) > lifetime or (repeated and not starting):
             _remove(path)
 
 
 def _agent_and_text(path: str) -> list[bytes]:
     try:
         with open(path, "rb") as file:
-            return file.read().split(b"\n", 4)[2::2]
-    except OSError:
+            _, _, agent, _, _, quoted = file.read().split(b"\n", 5)
+    except (OSError, ValueError):
         return []
+    return [agent, quoted]
 
 
 def _call_name(payload: Json) -> str:
+    """Empty for a call that cannot be trapped."""
     session, call = text_at(payload, "session_id"), text_at(payload, "tool_use_id")
-    return f"{session}.{call}" if _is_name(session) and _is_name(call) else ""
+    return f"{session}.{call}" if _is_name(session) and _is_name(call) and not WINDOWS else ""
 
 
 def _is_name(text: str) -> bool:
     return 0 < len(text) <= 100 and not text.strip(_NAME_CHARACTERS)
 
 
-def _entries(folder: str, prefix: str) -> list[str]:
+def _entries(folder: str, prefix: str | tuple[str, ...]) -> list[str]:
     try:
         return [os.path.join(folder, name) for name in os.listdir(folder) if name.startswith(prefix)]
     except OSError:
         return []
+
+
+def _size(path: str) -> int:
+    try:
+        return os.path.getsize(path)
+    except (OSError, ValueError):
+        return 0
 
 
 def _age(path: str) -> float:

@@ -10,8 +10,7 @@ from hosts.claude_support import answer, read_by_model, recorded, result, saved_
 from support import NOISY, footer_id, run_fonn, write_config
 
 from fonn.hosts import dispatcher
-from fonn.hosts.claude import trap as claude_trap
-from fonn.hosts.claude.install import fallback_command
+from fonn.hosts.claude import fallback, trap
 
 FAILS = "sh noisy.sh; exit 3"
 MARKER = "[fonn: this command FAILED with exit code 3]"
@@ -51,7 +50,7 @@ class Session:
         payload = recorded("exit1.PostToolBatch") | {"session_id": self.id}
         payload["tool_calls"][0] |= {"tool_use_id": call, "tool_response": read}
         data = json.dumps(payload, separators=(",", ":")).encode()
-        finished = subprocess.run(fallback_command(), shell=True, input=data, capture_output=True)
+        finished = subprocess.run(fallback.command(), shell=True, input=data, capture_output=True)
         assert (finished.returncode, finished.stderr) == (0, b"")
         return json.loads(finished.stdout)["hookSpecificOutput"]["additionalContext"] if finished.stdout else None
 
@@ -64,7 +63,7 @@ def session(tmp_path, monkeypatch):
 
 
 def armed_files():
-    return list(Path(claude_trap.armed_folder()).glob("*"))
+    return list(Path(trap.armed_folder()).glob("*"))
 
 
 def test_a_trapped_failure_is_answered_and_cleared_up(session):
@@ -161,13 +160,13 @@ def test_a_command_that_may_be_in_the_background_keeps_its_status(session, tool_
 
 
 def test_a_background_shell_that_starts_late_is_not_taken_for_the_next_call(session, monkeypatch):
-    monkeypatch.setattr(claude_trap, "_STARTING_SECONDS", 3_600)
+    monkeypatch.setattr(trap, "_STARTING_SECONDS", 3_600)
     session.arm(FAILS, call="toolu_background", run_in_background=True)
     assert answer(recorded("background.PostToolUse", FAILS)) is None
     session.end_batch("running", call="toolu_background")
     session.arm(FAILS)
     assert session.run(FAILS) == (3, NOISY)
-    monkeypatch.setattr(claude_trap, "_STARTING_SECONDS", -1)
+    monkeypatch.setattr(trap, "_STARTING_SECONDS", -1)
     session.trapped()
 
 
@@ -192,5 +191,5 @@ def test_stale_files_are_removed(session):
     before = session.environment_file.read_text()
     session.start()
     session.arm("ls", call="toolu_other")
-    assert len(leftovers) == 2 and not any(path.exists() for path in leftovers)
+    assert len(leftovers) == 3 and not any(path.exists() for path in leftovers)
     assert session.environment_file.read_text() == before

@@ -1,0 +1,249 @@
+// fonn's hook module for Claude Code. Written by `fonn install`, or part of the plugin.
+// It only decides whether to ask fonn: all filtering is in Python. hosts/claude/trap.py describes the trap's files.
+
+const OLDEST_VERSION = [2, 1, 358];
+const SHOWN_OF_FAILURE = 10000;
+const MARKER_START = "[fonn: this command FAILED";
+const START_SECONDS = 10;
+const RETRY_MS = 300000;
+// A shell that was sent to the background may start late, and must still find its own armed file.
+const STARTING_MS = 5000;
+
+/** How to start Python, and its answer to the start event. Both are unset until fonn has answered. */
+let commands, orders;
+/** The state of the files that the orders were asked for with, and the pending request. */
+let askedWith, asking;
+let retryAt = Infinity;
+let launchFiles, agentPid;
+/** The text of each trapped failure, by the id of its call, until its row is stored. */
+const failures = new Map();
+
+export function register(on) {
+  on("session.start", async ($, e, next) => {
+    await serves($);
+    return next(e);
+  });
+
+  on("tool.run", { tool: ["Bash", "PowerShell"] }, async ($, e, next) => {
+    // A script or another plugin may parse what its call prints.
+    const isModels = next.origin.plugin === "engine" && !e.tool_use_id.startsWith("repl_");
+    const session = isModels ? await serves($) : undefined;
+    if (!session) return next(e);
+    const trap = e.tool === "Bash" && isName(session) && isName(e.tool_use_id) ? orders.trap : null;
+    const call = `${session}.${e.tool_use_id}`;
+    if (trap) await arm($, e, trap, call);
+    let outcome;
+    try {
+      outcome = await next(e);
+    } finally {
+      if (trap) await disarm($, e, trap, call);
+    }
+    const record = trap && (await recordOf($, outcome, trap, call));
+    if (!record) return shortened($, e, session, outcome);
+    const text = await failureText($, e, session, outcome.result, record.exitCode);
+    await remove($, record.path);
+    failures.set(e.tool_use_id, text);
+    // Only a refusal makes the call an error, on the screen and for the user's own hooks too.
+    return { deny: text };
+  });
+
+  on("session.append", { door: "tool-result" }, ($, e, next) => {
+    if (failures.size === 0 || !Array.isArray(e.message.content)) return next(e);
+    return next({ ...e, message: { ...e.message, content: e.message.content.map(asPlainFailure) } });
+  });
+
+  on("classic.PostToolUse", { tool_name: /^mcp__/ }, async ($, e, next) => {
+    const answer = await next(e);
+    // Another hook's replacement may be a redaction.
+    if (answer.updatedToolOutput !== undefined || answer.updatedMCPToolOutput !== undefined) return answer;
+    if (!(await serves($)) || !orders.mcp || JSON.stringify(e.tool_response).length < orders.shortest) return answer;
+    const updatedToolOutput = await replacement($, e);
+    return updatedToolOutput ? { ...answer, updatedToolOutput } : answer;
+  });
+}
+
+// Asking Python
+
+/** The session's id, if fonn answers, is not off, and no other copy of this module has taken the session. */
+async function serves($) {
+  const [session, server] = await Promise.all([$.session.id(), $.env.get("FONN_CLAUDE_MODULE"), refreshOrders($)]);
+  if (!orders || orders.mode === "off") return undefined;
+  const thisCopy = `${session} ${$.plugin.root}`;
+  if (server === thisCopy && orders.announcedTo === session) return session;
+  if (server !== thisCopy && (await $.env.get("FONN_CLAUDE_MODULE"))?.startsWith(`${session} `)) return undefined;
+  // fonn's settings hooks see this too, and stand back.
+  await $.env.set("FONN_CLAUDE_MODULE", thisCopy);
+  await $.env.set("FONN_CLAUDE_TRAP", orders.trap?.script);
+  await $.env.set("FONN_CLAUDE_CALLS", orders.trap ? `${orders.trap.armedFolder}/${session}.` : undefined);
+  orders.announcedTo = session;
+  return session;
+}
+
+/** Python is started when the config file has changed. Until it answers: when a launch file has, or after a while. */
+async function refreshOrders($) {
+  launchFiles ??= await findLaunchFiles($);
+  const watched = orders ? [orders.configFile] : launchFiles;
+  const state = await stateOf($, watched);
+  if (state !== askedWith || Date.now() > retryAt) {
+    retryAt = Infinity;
+    askedWith = state;
+    asking = askForOrders($);
+  }
+  await asking;
+}
+
+async function findLaunchFiles($) {
+  const { version } = await $.session.version();
+  const numbers = version.split(/\D/, 3).map(Number);
+  const differs = OLDEST_VERSION.findIndex((number, place) => number !== numbers[place]);
+  if (differs in numbers && !(numbers[differs] > OLDEST_VERSION[differs])) return [];
+  const variables = await $.process.hookEnv();
+  agentPid = variables.CLAUDE_PID ?? "";
+  return [`${$.plugin.root}/module.json`, `${variables.CLAUDE_PLUGIN_DATA}/module.json`];
+}
+
+async function stateOf($, paths) {
+  const states = paths.map((path) => $.fs.stat(path).then(({ mtimeMs, size }) => `${mtimeMs} ${size}`, () => "none"));
+  return (await Promise.all(states)).join();
+}
+
+async function askForOrders($) {
+  for (const path of launchFiles) {
+    commands = await $.fs.read(path).then((text) => JSON.parse(text).commands).catch(() => undefined);
+    if (commands) break;
+  }
+  const isFirst = !orders;
+  orders = commands && (await ask($, { hook_event_name: "FonnModuleStart" }, START_SECONDS));
+  if (orders) {
+    if (isFirst) askedWith = await stateOf($, [orders.configFile]);
+    return;
+  }
+  askedWith = await stateOf($, launchFiles);
+  retryAt = Date.now() + RETRY_MS;
+}
+
+/** Python's reply, if it has one. The second command is for when the first cannot start. */
+async function ask($, payload, seconds) {
+  const stdin = JSON.stringify({ ...payload, fonn_module: 1 });
+  for (const command of commands ?? []) {
+    const started = Date.now();
+    try {
+      const { exitCode, stdout } = await $.process.run(command, { stdin, timeoutMs: seconds * 1000 });
+      if (exitCode === 0) return stdout ? JSON.parse(stdout) : undefined;
+    } catch {
+      if (Date.now() - started >= seconds * 1000) return undefined;
+    }
+  }
+  return undefined;
+}
+
+async function replacement($, payload) {
+  return (await ask($, payload, orders.replySeconds))?.hookSpecificOutput?.updatedToolOutput;
+}
+
+/** What a settings hook would get for this call. */
+async function payloadOf($, e, session, fields) {
+  const [{ transcriptPath }, cwd] = await Promise.all([$.session.info(), $.session.cwd()]);
+  const call = { tool_name: e.tool, tool_input: { command: e.command }, tool_use_id: e.tool_use_id };
+  return { session_id: session, transcript_path: transcriptPath, cwd, ...call, ...fields };
+}
+
+async function shortenedResult($, e, session, result) {
+  if (result.stdout.length < orders.shortest && !result.persistedOutputPath) return undefined;
+  return replacement($, await payloadOf($, e, session, { hook_event_name: "PostToolUse", tool_response: result }));
+}
+
+async function shortened($, e, session, outcome) {
+  if (outcome.isError && orders.mode === "observe" && outcome.text?.length >= orders.shortest) {
+    await replacement($, await payloadOf($, e, session, { hook_event_name: "PostToolUseFailure", error: outcome.text }));
+  }
+  if (typeof outcome.result?.stdout !== "string") return outcome;
+  const result = await shortenedResult($, e, session, outcome.result);
+  if (!result) return outcome;
+  return outcome.context ? { result, context: outcome.context } : { result };
+}
+
+// The trap
+
+function isName(text) {
+  return /^[\w-]{1,100}$/.test(text);
+}
+
+/** A call that must keep its status gets a file too, with no time, so that its shell takes no other call's. */
+async function arm($, e, trap, call) {
+  const keepsStatus = e.run_in_background || mayAnswerWith1(e.command, trap.answerWith1);
+  const seconds = keepsStatus ? 0 : Math.floor((e.timeout || trap.defaultTimeoutMs) / 1000) - 1;
+  const heading = `armed-2 ${seconds} ${orders.shortest} ${trap.longest} pid=${agentPid} 1`;
+  const lines = [heading, trap.recordFolder, "", "", "/dev/null", asInTheShell(e.command)];
+  await $.fs.write(`${trap.armedFolder}/${call}`, lines.join("\n")).catch(() => {});
+}
+
+async function disarm($, e, trap, call) {
+  const removeBoth = async () => {
+    await remove($, `${trap.armedFolder}/${call}`);
+    await remove($, `${trap.recordFolder}/fonn-started.${call}`);
+  };
+  if (e.run_in_background) $.clock.after(STARTING_MS, removeBoth);
+  else await removeBoth();
+}
+
+function remove($, path) {
+  return $.fs.remove(path).catch(() => {});
+}
+
+function asInTheShell(command) {
+  if (/^[\w./:=@+,-]+$/.test(command)) return `eval ${command} < /dev/null && `;
+  return `eval '${command.replaceAll("'", `'"'"'`)}' `;
+}
+
+/** Whether the chain may end in a program whose status 1 Claude Code takes for an answer. In doubt, it does. */
+function mayAnswerWith1(command, programs) {
+  const bare = command.replace(/\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*"|(?<!\S)#.*/g, (text) => text.replace(/\W/g, ""));
+  const last = bare.split(/&&|[;|\n]/).findLast((part) => /[\w[]/.test(part)) ?? "";
+  const words = last.split(/[\s(){}!]+/).filter((word) => word && !/^\w+=/.test(word));
+  // `test` is also what many runners are told to do.
+  return words.some((word, place) => programs.includes(word.split("/").at(-1)) && (word !== "test" || place === 0));
+}
+
+/** The trap's record of this call. The text only says whether to look: it proves nothing. */
+async function recordOf($, { result }, trap, call) {
+  if (typeof result?.stdout !== "string") return undefined;
+  const isPlainlyShort = result.stdout.length < SHOWN_OF_FAILURE && !result.persistedOutputPath;
+  const isWhole = isPlainlyShort && !result.unsavedOutputNote && !result.backgroundTaskId && !result.isImage;
+  if (isWhole && !result.stdout.includes(MARKER_START)) return undefined;
+  const prefix = `fonn-failed.${call}.`;
+  const entries = await $.fs.list(trap.recordFolder).catch(() => []);
+  const name = entries.find((entry) => entry.name.startsWith(prefix) && /\.\d+$/.test(entry.name))?.name;
+  return name && { path: `${trap.recordFolder}/${name}`, exitCode: name.slice(prefix.length) };
+}
+
+/** fonn's text for a trapped failure, or else what Claude Code would have shown. It never throws. */
+async function failureText($, e, session, result, exitCode) {
+  const heading = `Exit code ${exitCode}`;
+  const reply = await shortenedResult($, e, session, result).catch(() => undefined);
+  if (typeof reply?.stdout === "string" && reply.stdout.startsWith(`${heading}\n`)) return reply.stdout;
+  const text = `${heading}\n${withoutMarker(result.stdout, exitCode)}`.trimEnd();
+  if (text.length <= SHOWN_OF_FAILURE) return text;
+  const half = SHOWN_OF_FAILURE / 2;
+  return `${text.slice(0, half)}\n\n... [${text.length - 2 * half} characters truncated] ...\n\n${text.slice(-half)}`;
+}
+
+/** Claude Code trims the marker's line breaks at either end, and a child process may print after it. */
+function withoutMarker(stdout, exitCode) {
+  const marker = `\n${MARKER_START} with exit code ${exitCode}]`;
+  const text = `\n${stdout}`;
+  const start = text.lastIndexOf(marker);
+  if (start < 0) return stdout;
+  return text.slice(1, start) + text.slice(start + marker.length).replace(/^\n/, "");
+}
+
+/** Claude Code puts a sentence in front of a refusal, and cuts it to 10,000 characters. */
+function asPlainFailure(block) {
+  const text = failures.get(block.tool_use_id);
+  failures.delete(block.tool_use_id);
+  if (text === undefined || typeof block.content !== "string") return block;
+  const start = block.content.indexOf(text.split("\n", 1)[0]);
+  if (start < 0) return block;
+  const wasCut = start + text.length > SHOWN_OF_FAILURE && block.content.endsWith(text.trimEnd().slice(-100));
+  return { ...block, content: wasCut ? text : block.content.slice(start), is_error: true };
+}

@@ -1,0 +1,81 @@
+"""What the newest transcript tells `fonn doctor` about the Claude Code that really runs."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from fonn.hosts.claude import folders, install, module, module_files, running
+from fonn.install.plan import Problem, Setup
+from fonn.nested import text_at
+from fonn.system import files
+
+_MOST_TRANSCRIPTS = 20
+_READ_OF_A_TRANSCRIPT = 1_000_000
+
+
+@dataclass(frozen=True)
+class _Session:
+    started: float
+    version: tuple[int, ...]
+    folder: Path
+
+    @property
+    def agent(self) -> str:
+        return f"Claude Code {'.'.join(map(str, self.version))}"
+
+
+def problems(setup: Setup) -> Iterator[Problem]:
+    """Only a session that began after the install counts."""
+    uses_module = install.uses_module(setup)
+    installed = install.module_folder(setup) / module_files.LAUNCH_FILE if uses_module else install.settings_file(setup)
+    sessions = [session for session in _recent_sessions() if setup.project in (None, session.folder)]
+    session = max(sessions, key=lambda session: session.started, default=None)
+    if session is None or session.started < _changed(installed):
+        return
+    if session.version < running.OLDEST_VERSION:
+        yield Problem(
+            f"the latest session ran on {session.agent}, where fonn can shorten nothing",
+            "Update that Claude Code. An editor's extension may bundle its own.",
+        )
+    elif uses_module and session.version < module_files.OLDEST_VERSION:
+        yield Problem(
+            f"the latest session ran on {session.agent}, which is too old for the hook module",
+            "Update that Claude Code, or run `fonn install claude --hooks`.",
+        )
+    elif uses_module and _changed(Path(module.last_start_file())) < _changed(installed):
+        yield Problem(
+            "sessions have run since the install, but the hook module has never loaded",
+            "Enable fonn in Claude Code's /plugin, or run `fonn install claude --hooks`, which needs no module.",
+        )
+
+
+def _recent_sessions() -> Iterator[_Session]:
+    transcripts = sorted(Path(folders.sessions_folder()).glob("*/*.jsonl"), key=_changed, reverse=True)
+    for path in transcripts[:_MOST_TRANSCRIPTS]:
+        if session := _session_in(path):
+            yield session
+
+
+def _session_in(path: Path) -> _Session | None:
+    try:
+        with files.open_regular(str(path)) as file:
+            lines = file.read(_READ_OF_A_TRANSCRIPT).splitlines()
+        for row in map(json.loads, lines):
+            if numbers := re.match(r"(\d+)\.(\d+)\.(\d+)", text_at(row, "version")):
+                started = datetime.fromisoformat(text_at(row, "timestamp")).timestamp()
+                return _Session(started, tuple(map(int, numbers.groups())), Path(text_at(row, "cwd")))
+    except (OSError, ValueError, RecursionError):
+        return None
+    return None
+
+
+def _changed(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0
