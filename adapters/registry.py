@@ -16,11 +16,15 @@ _FORMATS = {
     **cues_web.FORMATS,
     "generic.progress": ("%|", "] - ETA: ", "K ........", "Dload  Upload"),
 }
-_GENERIC = ("generic.similar", "generic.identical", "generic.diff")
+_GENERIC = ("generic.identical", "generic.counting", "generic.blocks", "generic.similar", "generic.diff")
 _MODULES = {module.partition(".")[2]: module for module in (*_FORMATS, *_GENERIC)}
 
 CUES = {module.partition(".")[2]: cues for module, cues in _FORMATS.items()}
-REDUCERS = ("similar", "identical")
+LOSSLESS_REDUCERS = ("identical", "counting", "blocks")
+"""They run after the formats, in this order."""
+CI_STEPS = "ci_steps"
+REDUCERS = (*LOSSLESS_REDUCERS, "similar", CI_STEPS)
+"""The names of the folds that need no knowledge of the tool."""
 
 
 def suggested_by(lines: Lines) -> list[str]:

@@ -13,6 +13,7 @@ from fonn import limits, paths
 from fonn.engine import cleanup, render
 from fonn.engine.observation import Observation
 from fonn.engine.pipeline import decide
+from fonn.engine.prefixes import ci_log
 from fonn.settings import Settings
 from fonn.store.record import to_bytes, to_text
 
@@ -98,6 +99,8 @@ def squeezed(text):
 def assert_accounted_for(original, delivered):
     """Kept lines are the original's, in order and only cleaned; markers cover exactly the others."""
     raw, cleaned = cleanup.split_lines(original), cleanup.clean_lines(original)
+    log = ci_log.read(cleaned, fetched_from_ci=False, keeps_times=False)
+    in_ci = log.shown if log else cleaned
     position = 0
     for line in cleanup.split_lines(delivered)[:-1]:
         if line.startswith(render.OPENING):
@@ -105,7 +108,7 @@ def assert_accounted_for(original, delivered):
             assert int(first) == position + 1
             position = int(last or first)
         else:
-            assert line == raw[position] or unpadded(line) == unpadded(cleaned[position])
+            assert line == raw[position] or unpadded(line) in (unpadded(cleaned[position]), unpadded(in_ci[position]))
             position += 1
     assert position == len(raw)
 

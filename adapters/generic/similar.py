@@ -1,26 +1,52 @@
-"""Generic reducer: four or more adjacent lines that differ only in numbers or ids."""
+"""Generic reducer: lines that differ only in numbers or ids, next to each other or interleaved with others.
+
+The first and the last line of each shape stay, and so does every line of a rare one.
+"""
+
+from __future__ import annotations
 
 import re
 from itertools import groupby
 
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.rows import looks_like_data, mentions_trouble, shape
+from fonn.adapters.shared.data import is_log_record, looks_like_data
+from fonn.adapters.shared.rows import is_blank, mentions_trouble, shape
+from fonn.adapters.shared.taken import TAKEN
 
+_FEWEST_IN_A_ROW = 4
+_FEWEST_APART = 10
 # One odd status among its like is what the reader looks for.
-_STATUS = re.compile(r"(?i)(?:code|status|exit(?:ed)?|returned|\brc|HTTP(?:/[\d.]++)?)[\s\"':=]{0,4}(-?\d+)")
+_STATUS = re.compile(r"(?i)(?:code|status|level|exit(?:ed)?|returned|\brc|HTTP(?:/[\d.]++)?)[\s\"':=]{0,4}(-?\d+)")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    start = 0
-    for (pattern, _), run in groupby(lines, lambda line: (shape(line), _STATUS.findall(line))):
-        stop = start + sum(1 for _ in run)
-        # Runs of identical lines are left to their own reducer, whose marker says more.
-        varies = stop - start >= 4 and len(set(lines[start:stop])) > 1
-        if varies and not (mentions_trouble(pattern) or looks_like_data(lines[start]) or _is_a_test_name(pattern)):
-            marks.similar(start + 1, stop - 1)
-        start = stop
+    by_shape: dict[tuple[str, ...], list[int]] = {}
+    for index, line in enumerate(lines):
+        if line != TAKEN and not is_blank(line):
+            by_shape.setdefault((shape(line), *_STATUS.findall(line)), []).append(index)
+    ends: dict[int, tuple[int, int]] = {}
+    for group in by_shape.values():
+        if _is_common(group) and _may_fold(lines[group[0]]):
+            ends.update(dict.fromkeys(group[1:-1], (group[0], group[-1])))
+    for is_hidden, run in groupby(range(len(lines)), ends.__contains__):
+        if is_hidden:
+            hidden = list(run)
+            anchors = {end for index in hidden for end in ends[index]}
+            marks.similar(hidden[0], hidden[-1] + 1, sorted(anchors))
+
+
+def _is_common(group: list[int]) -> bool:
+    if len(group) >= _FEWEST_APART:
+        return True
+    return len(group) >= _FEWEST_IN_A_ROW and group[-1] - group[0] == len(group) - 1
+
+
+def _may_fold(line: str) -> bool:
+    if mentions_trouble(shape(line)) or _is_a_test_name(line):
+        return False
+    return is_log_record(line) or not looks_like_data(line)
 
 
 def _is_a_test_name(line: str) -> bool:
     """`tail` can leave a list of failing tests without its heading."""
-    return "test" in line.lower() and " " not in line.strip()
+    return "test" in line.lower() and " " not in line.strip() and not is_log_record(line)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 _SAMPLE = 8192
 _LOOKED_AT = 1_000
@@ -62,7 +63,7 @@ def is_log_record(line: str) -> bool:
     return line.startswith('{"') and line.endswith("}") and any(key in line for key in _LOG_KEYS)
 
 
-def is_mostly_source(lines: list[str]) -> bool:
+def is_mostly_source(lines: Sequence[str]) -> bool:
     """Whether a program printed code, YAML or the like, which its reader may want to copy."""
     sample = [line[:_LOOKED_AT] for line in lines[:: len(lines) // 200 + 1] if line.strip("\0 ")]
     is_source = re.compile(_SOURCE_ROW).match

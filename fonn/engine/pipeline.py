@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from fonn import limits
+from fonn.adapters.shared.data import JSON, is_log_record
 from fonn.engine import render
 from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.engine.observation import Observation
@@ -58,6 +59,7 @@ class _Run:
         self.show_command = show_command
         self.decision = Decision(observation, settings.mode, settings.level)
         self.intent = read_intent(observation.command)
+        self.is_json = False
         self.id = new_id() if save else _UNSTORED_ID
         self.size = render.size_in_bytes if observation.counts_bytes else render.size
         self.over_budget = observation.budget is not None and self.size(observation.text) > observation.budget
@@ -75,7 +77,11 @@ class _Run:
         return f"the mode is {self.settings.mode}"
 
     def plain_text(self) -> str:
-        if problem := self.observation.not_plain or why_not_plain(self.observation.text):
+        problem = self.observation.not_plain or why_not_plain(self.observation.text)
+        if problem == JSON and self._may_change_json():
+            self.is_json = True
+            return "it is JSON that a run printed"
+        if problem:
             raise _Stop(Code.NOT_PLAIN, f"it is {problem}")
         return "it is plain text"
 
@@ -97,9 +103,11 @@ class _Run:
     def recognised(self) -> str:
         if self.intent.read:
             raise _Stop(Code.READ, self.intent.read)
-        self.reduction = reduction = Reduction(self.observation, self.intent, self.settings)
+        self.reduction = reduction = Reduction(self.observation, self.intent, self.settings, self.is_json)
+        if reduction.is_cleaned and render.imitates_a_marker(reduction.shown):
+            raise _Stop(Code.ALREADY_FILTERED, "after clean-up, one of its lines would read as a fonn marker")
         self.decision.formats = reduction.formats()
-        found = list(dict.fromkeys(fold.adapter for fold in reduction.proposed_folds))
+        found = list(dict.fromkeys(reduction.proposed))
         if reduction.is_cleaned:
             found.append("clean-up")
         if self.over_budget:
@@ -113,10 +121,10 @@ class _Run:
     def safe_reduction(self) -> str:
         reduction = self.reduction
         self.decision.lines = reduction.shown
-        self.decision.markers = render.markers_for(reduction.shown, reduction.folds)
+        self.decision.markers = render.markers_for(reduction.shown, reduction.bare, reduction.folds)
         if not (self.decision.markers or self.over_budget or reduction.is_cleaned):
             raise _Stop(Code.NO_SAFE_FOLD, "no fold passed the guard and was longer than its marker")
-        return f"{len(reduction.folds):,} of {len(reduction.proposed_folds):,} folds passed the guard"
+        return f"{len(reduction.folds):,} of {len(reduction.proposed):,} folds passed the guard"
 
     def minimum_saving(self) -> str:
         observation, decision = self.observation, self.decision
@@ -141,10 +149,18 @@ class _Run:
         self.decision.id = self.id
         return f"stored as {self.id}"
 
+    def _may_change_json(self) -> bool:
+        """Only where the agent would cut it anyway, or where it is a log and the level allows that."""
+        if self.intent.read or self.observation.identical_only:
+            return False
+        if self.over_budget:
+            return True
+        return self.settings.level == "similar" and is_log_record(self.observation.text[:100_000].partition("\n")[0])
+
     def _cut_to(self, size: int) -> str:
         from fonn.engine.budget.cutter import fit
 
-        markers = fit(self.reduction, self.reduction.folds, size - self.size(self._footer(cut=True)), self.size)
+        markers = fit(self.reduction, size - self.size(self._footer(cut=True)), self.size)
         if markers is None:
             raise _Stop(Code.DOES_NOT_FIT, "what must stay does not fit the budget")
         self.decision.markers = markers

@@ -1,106 +1,53 @@
-"""From one text to its lines as shown and its verified folds: clean-up, the adapters and the guard."""
+"""From one text to its lines as shown and its verified folds: clean-up, prefixes, the adapters and the guard."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect_right
 
 from fonn.adapters import registry
-from fonn.adapters.marks import Fold, Kind, Marks
-from fonn.engine import cleanup, guard, parts
+from fonn.adapters.marks import Marks
+from fonn.engine import cleanup, parts
 from fonn.engine.claims import Claims
+from fonn.engine.folding import Choice, Folding
 from fonn.engine.observation import Observation
 from fonn.settings import Settings
 from fonn.shell.intent import Intent
 
+_CI_PROGRAMS = ("gh", "glab")
+
 
 class Reduction:
-    """What the adapters propose for one observation."""
+    """What may change in one observation. With `is_json`, nothing is cleaned up, and only a log's records fold."""
 
-    def __init__(self, observation: Observation, intent: Intent, settings: Settings) -> None:
-        self._strict = settings.level == "strict"
-        self._cleans = not self._strict and not observation.identical_only
-        self.careful = intent.careful
-        """Text that no adapter recognises may have been asked for, so it stays exact."""
-        self.refused = self._strict and cleanup.has_controls(observation.text)
+    def __init__(self, observation: Observation, intent: Intent, settings: Settings, is_json: bool = False) -> None:
+        self._observation, self._intent, self._settings = observation, intent, settings
+        is_strict = settings.level == "strict"
+        self._cleans = not (is_strict or observation.identical_only or is_json)
+        has_controls = cleanup.has_controls(observation.text)
+        self.refused = is_strict and has_controls
         self.original = cleanup.split_lines(observation.text)
-        cleaned = self._cleans and cleanup.has_controls(observation.text)
-        self.lines = cleanup.clean_lines(observation.text) if cleaned else self.original
-        """The lines as the adapters see them."""
-        names = [name for name in self._adapters(observation, settings.level) if name not in settings.disabled]
-        self.marks = [registry.run(name, self.lines, intent.words) for name in names]
-        if settings.rules and not self.refused and not observation.identical_only:
-            from fonn.engine.rules import mark_by_rules
+        self.lines = cleanup.clean_lines(observation.text) if self._cleans and has_controls else self.original
+        """The lines after clean-up, with their prefixes."""
+        self.failed_steps: list[range] = []
+        """In a CI log, each step that failed, up to its last error."""
+        self.ci_headings: list[int] = []
+        self.ci_job_names: list[int] = []
 
-            self.marks.append(mark_by_rules(settings.rules, observation.command, self.lines))
+        choice = Choice(intent.words, settings.disabled, self._reducers(is_json), is_strict)
+        folding = self._fold(choice, only_generic=self.refused or observation.identical_only or is_json)
+        self.bare = folding.bare
+        """The same without the prefixes."""
+        self.marks = list(folding.marks.values())
+        self.proposed = folding.proposed
+        """For each fold that was proposed, its adapter."""
         self.claims = Claims(len(self.lines), self.marks)
         self.parts = parts.find(intent, self.lines, self.format_marks())
-        self.proposed_folds = [
-            fold
-            for marks in self.marks
-            for fold in marks.folds
-            if self._level_allows(fold) and self._in_a_run(fold.start, fold.stop)
-        ]
-        if settings.level == "similar":
-            self._spare_what_matters()
-        self.folds = guard.verified(self.lines, self.proposed_folds, self.marks)
-        self.shown = self._shown_lines() if self._cleans else self.original
+        self._run_starts = [run.start for run in self.parts.runs]
+        self.folds = [fold for fold in folding.folds if self._in_a_run(fold.start, fold.stop)]
+        self.folds.sort(key=lambda fold: fold.start)
+        self.shown = self._shown_lines(has_controls) if self._cleans else self.original
         """The lines as the model reads them where they are kept."""
         self.is_cleaned = self.shown != self.original
-
-    def _adapters(self, observation: Observation, level: str) -> Sequence[str]:
-        if observation.identical_only:
-            return () if self._strict else ("identical",)
-        if self.refused:
-            return ()
-        reducers = () if self._strict or self.careful else registry.REDUCERS
-        return [
-            *registry.suggested_by(self.lines),
-            *(name for name in reducers if level == "similar" or name != "similar"),
-        ]
-
-    def _in_a_run(self, start: int, stop: int) -> bool:
-        return any(run.start <= start and stop <= run.stop for run in self.parts.runs)
-
-    def _level_allows(self, fold: Fold) -> bool:
-        if not self._strict or fold.kind is Kind.NOISE:
-            return True
-        return fold.kind is Kind.REPEAT and self._directly_follows_its_copy(fold)
-
-    def _directly_follows_its_copy(self, fold: Fold) -> bool:
-        if fold.same_as is None:
-            return False
-        between = range(fold.same_as + fold.stop - fold.start, fold.start)
-        return not any(self.lines[index].strip() for index in between)
-
-    def _spare_what_matters(self) -> None:
-        """Failing tests' names often differ only in a number. Whatever an adapter ranks or quotes is no filler."""
-        telling = {line for marks in self.marks for _, unit in marks.ranks for line in unit}
-        telling.update(quote.line for marks in self.marks for quote in marks.quotes)
-        self.proposed_folds = [
-            fold
-            for fold in self.proposed_folds
-            if fold.kind is not Kind.SIMILAR or telling.isdisjoint(range(fold.start, fold.stop))
-        ]
-
-    def _shown_lines(self) -> list[str]:
-        if self.careful:
-            redrawn = self.parts.cleans_redrawn_lines
-            shown = [
-                cleaned if self._in_a_run(index, index + 1) or (redrawn and "\r" in line.rstrip("\r")) else line
-                for index, (line, cleaned) in enumerate(zip(self.original, self.lines, strict=True))
-            ]
-        else:
-            shown = list(self.lines)
-            for index in cleanup.padded_to_width(self.lines):
-                if not self.claims.is_claimed(index):
-                    shown[index] = shown[index].rstrip(" ")
-        for marks in self.marks:
-            for start, stop, gaps in marks.padded:
-                if self.claims.allow(marks.adapter, start, stop) and self._in_a_run(start, stop):
-                    shown[start:stop] = [cleanup.shrink_padding(line, gaps) for line in shown[start:stop]]
-        if self.lines is not self.original:
-            cleanup.restore_compared_returns(self.original, shown)
-        return shown
 
     def format_marks(self) -> list[Marks]:
         """The marks of the adapters that know a tool's format."""
@@ -110,11 +57,93 @@ class Reduction:
         """The adapters that know some of the lines as their tool's."""
         return [marks.adapter for marks in self.format_marks() if marks.folds or marks.claims or marks.ranks]
 
-    def recognised_span(self) -> range:
-        return parts.recognised_span(len(self.lines), self.format_marks())
-
     def exact_spans(self) -> list[tuple[int, int]]:
         """What lies outside the runs."""
         starts = [0, *(run.stop for run in self.parts.runs)]
-        stops = [*(run.start for run in self.parts.runs), len(self.lines)]
+        stops = [*self._run_starts, len(self.lines)]
         return [(start, stop) for start, stop in zip(starts, stops, strict=True) if start < stop]
+
+    def _reducers(self, is_json: bool) -> list[str]:
+        level = self._settings.level
+        if level == "strict":
+            return []
+        if self._observation.identical_only:
+            return ["identical"]
+        # Beside a listing or a read, text that no adapter recognises may have been asked for.
+        if self._intent.careful:
+            return []
+        lossless = [] if is_json else list(registry.LOSSLESS_REDUCERS)
+        return [*lossless, "similar"] if level == "similar" else lossless
+
+    def _fold(self, choice: Choice, only_generic: bool) -> Folding:
+        if only_generic:
+            folding = Folding(self.lines, choice)
+            folding.fold_generic()
+            return folding
+        if self._cleans and (folding_of_jobs := self._fold_ci_log(choice)):
+            return folding_of_jobs
+        folding = Folding(self.lines, choice)
+        folding.fold_all(self._marks_by_rules())
+        return folding
+
+    def _fold_ci_log(self, choice: Choice) -> Folding | None:
+        if not _may_be_a_ci_log(self._observation.text):
+            return None
+        from fonn.engine.prefixes import ci_log, ci_steps
+
+        fetched = not self._intent.words.isdisjoint(_CI_PROGRAMS)
+        log = ci_log.read(self.lines, fetched, self._intent.asks_for_times)
+        if log is None:
+            return None
+        self.lines = log.shown
+        steps = ci_steps.steps_of(log)
+        self.failed_steps = ci_steps.failed_spans(log, steps)
+        self.ci_headings = [step.heading for step in steps]
+        self.ci_job_names = ci_steps.job_names(log)
+        folding = Folding(log.shown, choice)
+        folding.bare = log.bare
+        folding.accept(self._marks_by_rules())
+        folding.keep_visible([*self.ci_headings, *log.step_starts])
+        if registry.CI_STEPS not in choice.disabled:
+            folding.hide_if_free(ci_steps.chore_folds(log, steps))
+        folding.fold_streams(log.streams(folding.open_lines), depth=1)
+        return folding
+
+    def _marks_by_rules(self) -> list[Marks]:
+        if not self._settings.rules:
+            return []
+        from fonn.engine.rules import mark_by_rules
+
+        return [mark_by_rules(self._settings.rules, self._observation.command, self.lines)]
+
+    def _in_a_run(self, start: int, stop: int) -> bool:
+        index = bisect_right(self._run_starts, start) - 1
+        return index >= 0 and stop <= self.parts.runs[index].stop
+
+    def _shown_lines(self, has_controls: bool) -> list[str]:
+        shown = list(self.lines)
+        if not self._intent.careful:
+            for index in cleanup.padded_to_width(self.lines):
+                if not self.claims.is_claimed(index):
+                    shown[index] = shown[index].rstrip(" ")
+        for marks in self.marks:
+            for start, stop, gaps in marks.padded:
+                if self.claims.allow(marks.adapter, start, stop):
+                    shown[start:stop] = [self._without_padding(index, gaps) for index in range(start, stop)]
+        if has_controls:
+            cleanup.restore_compared_returns(self.original, shown)
+        for start, stop in self.exact_spans():
+            for index in range(start, stop):
+                is_redrawn = self.parts.cleans_redrawn_lines and "\r" in self.original[index].rstrip("\r")
+                if not is_redrawn:
+                    shown[index] = self.original[index]
+        return shown
+
+    def _without_padding(self, index: int, gaps: bool) -> str:
+        line, bare = self.lines[index], self.bare[index]
+        return line[: len(line) - len(bare)] + cleanup.shrink_padding(bare, gaps)
+
+
+def _may_be_a_ci_log(text: str) -> bool:
+    """A cheap look, which spares most outputs the import."""
+    return "section_start:" in text or "section_end:" in text or text.count("Z ", 0, 20_000) >= 5

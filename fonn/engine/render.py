@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from fonn.adapters.marks import Fold, Lines
+from fonn.adapters.marks import Fold, Kind, Lines
 from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.worth import marker_pays
 
 OPENING = "[fonn: "
 _LONGEST_MERGED_LABEL = 80
+# Their markers speak of the lines just above them.
+_STAND_ALONE = {"blocks", "counting"}
 
 
 class Marker:
@@ -32,16 +35,21 @@ class Marker:
         return f"{OPENING}{self.label}{',' if self.folds else ''} {span}{self.tail}]"
 
 
-def markers_for(lines: Lines, folds: Sequence[Fold], brief: bool = True) -> list[Marker]:
-    """Merge neighbouring folds into markers, and drop those that would not pay for their marker."""
+def markers_for(lines: Lines, bare: Lines, folds: Sequence[Fold], brief: bool = True) -> list[Marker]:
+    """Merge neighbouring folds into markers, and drop those that would not pay for their marker.
+
+    `bare` is the lines without their prefixes, which tells the blank ones.
+    """
     markers = []
-    for group in _neighbours(lines, folds):
+    for group in _neighbours(bare, folds):
         marker = Marker(group[0].start, group[-1].stop, _label(group, brief), group)
-        hidden = sum(map(len, lines[marker.start : marker.stop])) + marker.stop - marker.start
-        # A marker's digits and brackets make it dearer in tokens than other text of its length.
-        if hidden > 1.25 * len(marker.text):
+        if marker_pays(lines, marker.start, marker.stop, marker.label):
             markers.append(marker)
     return markers
+
+
+def quotes_names(label: str) -> bool:
+    return len(label) > _LONGEST_MERGED_LABEL
 
 
 def _neighbours(lines: Lines, folds: Sequence[Fold]) -> Iterator[list[Fold]]:
@@ -56,8 +64,10 @@ def _neighbours(lines: Lines, folds: Sequence[Fold]) -> Iterator[list[Fold]]:
 
 
 def _may_merge(lines: Lines, earlier: Fold, later: Fold) -> bool:
-    """A long label quotes names, and after another label it would read as part of the failure above."""
-    if later.label != earlier.label and max(len(earlier.label), len(later.label)) > _LONGEST_MERGED_LABEL:
+    """A label that quotes names would read, after another label, as part of the failure above."""
+    if Kind.LIKE in (earlier.kind, later.kind) or _STAND_ALONE & {earlier.adapter, later.adapter}:
+        return False
+    if later.label != earlier.label and (quotes_names(earlier.label) or quotes_names(later.label)):
         return False
     return all(is_blank(lines[index]) for index in range(earlier.stop, later.start))
 
@@ -102,6 +112,12 @@ def footer(show_command: str, output_id: str, *, cut: bool, whole: bool) -> str:
 
 def is_filtered(text: str) -> bool:
     return text.startswith(OPENING) or f"\n{OPENING}" in text
+
+
+def imitates_a_marker(lines: Lines) -> bool:
+    """Whether a line, or a draft that a carriage return starts, would read as fonn's own."""
+    text = "\n".join(lines)
+    return is_filtered(text) or f"\r{OPENING}" in text
 
 
 def size(text: str) -> int:

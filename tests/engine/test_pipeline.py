@@ -9,7 +9,7 @@ from fonn.store.record import ArchiveError
 
 CHECKS = "mode, plain text, not already filtered, length, recognised, safe reduction, minimum saving, archived"
 PROSE = "".join(f"{'abcdefghij'[n % 10]} is line {'xyz'[n % 3] * (n % 7)} of some prose\n" for n in range(120))
-COUNTING = "".join(f"copied record {n} to bucket {n:08x}\n" for n in range(100))
+ALIKE = "".join(f"copied record {n} to bucket {n * n:08x}\n" for n in range(100))
 
 
 def decided(text, settings=None, save=None, **known):
@@ -81,7 +81,7 @@ def test_a_few_stray_bytes_are_not_binary():
     ("level", "folded"), [("strict", [False, False]), ("standard", [True, False]), ("similar", [True, True])]
 )
 def test_levels(level, folded):
-    assert [decided(text, {"level": level}).replacement is not None for text in (NOISY, COUNTING)] == folded
+    assert [decided(text, {"level": level}).replacement is not None for text in (NOISY, ALIKE)] == folded
 
 
 def test_strict_refuses_colour():
@@ -92,9 +92,9 @@ def test_strict_refuses_colour():
 
 def test_similar_keeps_the_ends_and_every_warning():
     warnings = "".join(f"warning: record {n} has no owner\n" for n in range(5))
-    lines = decided(COUNTING + warnings, {"level": "similar"}).text.splitlines()
+    lines = decided(ALIKE + warnings, {"level": "similar"}).text.splitlines()
     assert lines[1] == "[fonn: 98 similar lines, lines 2-99]"
-    assert lines[2:-1] == [COUNTING.splitlines()[-1], *warnings.splitlines()]
+    assert lines[2:-1] == [ALIKE.splitlines()[-1], *warnings.splitlines()]
 
 
 def test_similar_keeps_failing_names_that_differ_only_in_a_number():
@@ -102,7 +102,7 @@ def test_similar_keeps_failing_names_that_differ_only_in_a_number():
     reruns = "".join(f"rspec ./spec/cart_spec.rb:{n} # Cart adds {n} items\n" for n in range(10, 19))
     totals = "Finished in 0.1 seconds (files took 0.1 seconds to load)\n9 examples, 9 failures\n\nFailed examples:\n\n"
     for text in (rows, totals + reruns, "".join(f"    snake::tests::test{n}\n" for n in range(9))):
-        assert text in decided(COUNTING + text, {"level": "similar"}).replacement
+        assert text in decided(ALIKE + text, {"level": "similar"}).replacement
 
 
 @pytest.mark.parametrize(

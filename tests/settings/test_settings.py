@@ -8,7 +8,7 @@ from fonn.engine.observation import Observation
 from fonn.engine.pipeline import decide
 from fonn.settings.loading import load_settings, load_settings_for_hook
 
-CHATTER = "".join(f"syncing file {name}{n}\n" for n in range(80) for name in "ab") + "sync has finished\n"
+CHATTER = "".join(f"syncing file {name}{n * n}\n" for n in range(80) for name in "ab") + "sync has finished\n"
 
 
 def test_flags_then_variables_then_the_file(monkeypatch):

@@ -1,12 +1,14 @@
-"""Cutting by importance: the summary, messages, names, examples, then the rest."""
+"""Cutting by importance: the summary, the end, messages, names, examples, then whatever else is worth the room."""
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from fonn.adapters.marks import Fold, Tier
+from fonn.adapters.marks import Tier
+from fonn.adapters.shared.rows import is_blank
 from fonn.engine import render
-from fonn.engine.budget import unknown
+from fonn.engine.budget.importance import Importance
 from fonn.engine.budget.quoting import PATIENCE, Quoter
 from fonn.engine.budget.selection import Selection
 from fonn.engine.reduction import Reduction
@@ -15,83 +17,162 @@ from fonn.engine.render import Marker
 _Unit = Sequence[int]
 # Lines are easier to read than quotes, so quoting must rescue at least this many more messages and names.
 _WORTH_QUOTING = 3
+_FEW = 30
+_FAILURE_TIERS = (Tier.MESSAGE, Tier.NAME, Tier.LESSER_MESSAGE)
 
 
-def fit(reduction: Reduction, folds: Sequence[Fold], budget: int, measure: Callable[[str], int]) -> list[Marker] | None:
+def fit(reduction: Reduction, budget: int, measure: Callable[[str], int]) -> list[Marker] | None:
     """Markers with which the text has at most `budget` characters. None if what must stay is longer."""
-    # "As previous" would point at the wrong failure once the one before is cut.
-    markers = render.markers_for(reduction.shown, folds, brief=False)
-    cutter = _Cutter(reduction, Selection(reduction.shown, markers, budget, measure))
-    if not cutter.keep_what_was_asked_for():
+    # A marker that points at other lines would point at nothing, or at the wrong ones, once those are cut.
+    folds = [fold for fold in reduction.folds if fold.adapter != "blocks"]
+    markers = render.markers_for(reduction.shown, reduction.bare, folds, brief=False)
+    selection = Selection(reduction.shown, markers, budget, measure)
+    if not selection.keep(reduction.exact_spans()):
         return None
-    missed = cutter.fill(quoting=False)
+    ranking = _Ranking(reduction, markers, selection)
+    missed = _Cutter(reduction, ranking, selection).fill(quoting=False)
     if missed >= _WORTH_QUOTING:
-        tighter = _Cutter(reduction, Selection(reduction.shown, markers, budget, measure))
-        if tighter.keep_what_was_asked_for() and tighter.fill(quoting=True) <= missed - _WORTH_QUOTING:
-            cutter = tighter
-    return cutter.selection.markers()
+        tighter = selection.emptied()
+        tighter.keep(reduction.exact_spans())
+        if _Cutter(reduction, ranking, tighter).fill(quoting=True) <= missed - _WORTH_QUOTING:
+            return tighter.markers()
+    return selection.markers()
+
+
+class _Ranking:
+    """The adapters' units by tier, and the importance of the lines that they say nothing about."""
+
+    def __init__(self, reduction: Reduction, markers: Sequence[Marker], selection: Selection) -> None:
+        count = len(reduction.shown)
+        self.failed = reduction.failed_steps or [range(count)]
+        self._failed_starts = [span.start for span in self.failed]
+        self.units: dict[Tier, list[_Unit]] = {tier: [] for tier in Tier}
+        self.of_failures = bytearray(count)
+        """The lines that an adapter claims, or ranks as part of a failure."""
+        spoken_for = bytearray(count)
+        for tier, unit in self._ranks(reduction):
+            # What a step that passed printed is not the news, whatever its adapter thinks.
+            self.units[tier if self.is_in_failed_step(unit[0]) else Tier.TOLD].append(unit)
+            for line in unit:
+                spoken_for[line] = 1
+                self.of_failures[line] |= tier in _FAILURE_TIERS
+        # A name is quoted, which takes less room than its row.
+        for line in (quote.line for marks in reduction.marks for quote in marks.quotes if 0 <= quote.line < count):
+            spoken_for[line] = self.of_failures[line] = 1
+        header_of = {line: unit[0] for unit in self.units[Tier.EXAMPLE] for line in unit}
+        for line in header_of:
+            spoken_for[line] = 0
+        for marker in markers:
+            spoken_for[marker.start : marker.stop] = b"\1" * (marker.stop - marker.start)
+        weighed = [line for line in range(count) if not spoken_for[line] and not is_blank(reduction.bare[line])]
+        for line in weighed:
+            self.of_failures[line] |= reduction.claims.is_claimed(line)
+        self.importance = Importance(reduction.bare, weighed, reduction.failed_steps, selection.cost)
+        ranked = self.importance.ranked()
+        self.strange: list[_Unit] = [[line] for line in ranked if line not in header_of]
+        self.of_examples: list[_Unit] = [[header_of[line], line] for line in ranked if line in header_of]
+        """For an example that is too long to keep whole: its lines one by one, each with the failure's header."""
+
+    def is_in_failed_step(self, line: int) -> bool:
+        index = bisect_right(self._failed_starts, line) - 1
+        return index >= 0 and line in self.failed[index]
+
+    @staticmethod
+    def _ranks(reduction: Reduction) -> Iterator[tuple[Tier, _Unit]]:
+        """An adapter has no say over lines inside another's claim, such as a run quoted in a failure."""
+        allow = reduction.claims.allow
+        for marks in reduction.marks:
+            for tier, unit in marks.ranks:
+                in_range = unit and min(unit) >= 0 and max(unit) < len(reduction.shown)
+                if in_range and allow(marks.adapter, unit[0], unit[0] + 1):
+                    yield tier, unit
 
 
 class _Cutter:
-    def __init__(self, reduction: Reduction, selection: Selection) -> None:
-        self.reduction = reduction
-        self.count = len(reduction.shown)
-        self.known = reduction.recognised_span()
-        self.selection = selection
-        self.quoter = Quoter(reduction, selection)
-
-    def keep_what_was_asked_for(self) -> bool:
-        return self.selection.keep(self.reduction.exact_spans())
+    def __init__(self, reduction: Reduction, ranking: _Ranking, selection: Selection) -> None:
+        self._reduction = reduction
+        self._ranking = ranking
+        self._selection = selection
+        self._quoter = Quoter(reduction, selection, ranking.is_in_failed_step)
 
     def fill(self, quoting: bool) -> int:
         """Spend the budget, and return how many messages and names did not fit.
 
-        Shares keep lines that no adapter knows from crowding out those that one does.
+        Shares keep lines that no adapter knows from crowding out those that one does, and the other way round.
         """
-        known, count = self.known, self.count
+        ranking, quoter = self._ranking, self._quoter
+        units = ranking.units
         tell = self._quote_or_keep if quoting else self._keep_unit
-        troubles = unknown.troubles(self.reduction.shown, self._is_plain_line)
-        strange = [line for line in troubles if line not in known]
-        self._keep(self._ranked(Tier.SUMMARY))
-        self._keep(([line] for line in range(count - 1, known.stop - 1, -1)), share=0.1, patience=1)
-        self._keep(([line] for line in range(0 if known else count)), share=0.05, patience=1)
+        is_explained = any(units[tier] for tier in _FAILURE_TIERS)
+        errors = [unit for unit in ranking.strange if ranking.importance.is_grave(unit[-1])]
+
+        self._keep_lines(self._failed_headings(), share=0.1)
+        self._keep(sorted(units[Tier.SUMMARY], key=lambda unit: -unit[0]), share=0.2)
+        self._keep_tails(share=0.15 if is_explained else 0.35)
+        if not is_explained and not self._reduction.failed_steps:
+            self._keep_lines(self._without_routine(range(min(len(self._reduction.shown), 20))), 0.05, patience=1)
+        self._keep(errors, share=0.05)
         missed = self._tell(Tier.MESSAGE, tell)
-        self._keep(([line] for line in strange), share=0.15)
-        missed += self._tell(Tier.NAME, self._keep_unit) + self.quoter.names()
-        self.quoter.causes()
+        missed += self._tell(Tier.NAME, self._keep_unit) + quoter.names()
+        quoter.causes()
         missed += self._tell(Tier.LESSER_MESSAGE, tell)
-        self._keep(self._ranked(Tier.EXAMPLE), share=0.15)
-        self.quoter.places()
-        self._keep(self._ranked(Tier.EXAMPLE))
-        self._keep((unknown.around(line, count) for line in strange), share=0.25)
-        self._keep([line] for line in troubles)
-        self._keep(self._ranked(Tier.REST))
-        self._keep(unknown.around(line, count) for line in troubles)
-        self._keep_from_both_ends()
-        self.quoter.widen_excerpts()
+        self._keep(units[Tier.EXAMPLE], share=0.15)
+        quoter.places()
+        self._keep(ranking.of_examples[:_FEW], share=0.15)
+        self._keep(ranking.strange, share=0.15 if is_explained else 0.4)
+        self._keep(units[Tier.SUMMARY], share=0.1)
+        self._keep(errors, share=0.15)
+        self._tell(Tier.WARNING, tell)
+        self._keep(units[Tier.EXAMPLE])
+        self._keep(ranking.of_examples, share=0.6)
+        self._keep(ranking.strange)
+        self._keep(ranking.of_examples)
+        self._keep(units[Tier.REST])
+        quoter.widen_excerpts()
+        self._keep_lines(self._reduction.ci_headings, share=0.1)
         return missed
 
-    def _is_plain_line(self, line: int) -> bool:
-        return not self.reduction.claims.is_claimed(line) and self.selection.piece(line) == (line, line + 1)
+    def _failed_headings(self) -> Iterator[int]:
+        """In a CI log, each failed step's heading and verdict, and the lines that name the jobs."""
+        for span in self._reduction.failed_steps:
+            yield from (span.start, span.stop - 1)
+        if self._reduction.failed_steps:
+            yield from self._reduction.ci_job_names
 
-    def _ranked(self, tier: Tier) -> Iterator[_Unit]:
-        """An adapter has no say over lines inside another's claim, such as a run quoted in a failure."""
-        allow = self.reduction.claims.allow
-        for marks in self.reduction.marks:
-            for rank, unit in marks.ranks:
-                if rank is tier and unit and allow(marks.adapter, unit[0], unit[0] + 1) and max(unit) < self.count:
-                    yield unit
+    def _keep_tails(self, share: float) -> None:
+        """The end of the output, or of each failed step, back to where an adapter has the say."""
+        ends = self._ranking.failed[-10:]
+        for span in reversed(ends):
+            self._keep_lines(self._without_routine(self._backwards(span)), share / len(ends), patience=1)
+
+    def _backwards(self, span: range) -> Iterator[int]:
+        line = span.stop - 1
+        # The agent's own cut keeps at most this much of the end.
+        while line >= span.start and self._selection.cost(line + 1, span.stop) < self._selection.limit:
+            line = self._selection.piece(line)[0]
+            if self._ranking.of_failures[line]:
+                return
+            yield line
+            line -= 1
+
+    def _without_routine(self, lines: Iterable[int]) -> Iterator[int]:
+        routine, bare = self._ranking.importance.routine, self._reduction.bare
+        return (line for line in lines if line not in routine and not is_blank(bare[line]))
 
     def _tell(self, tier: Tier, tell: Callable[[_Unit], bool]) -> int:
         """Returns how many units did not fit."""
         refusals = 0
-        for unit in self._ranked(tier):
-            refusals += refusals >= PATIENCE or not tell(unit)
+        for unit in self._ranking.units[tier]:
+            if refusals >= PATIENCE or not tell(unit):
+                refusals += 1
         return refusals
+
+    def _keep_lines(self, lines: Iterable[int], share: float = 1, patience: int = PATIENCE) -> None:
+        self._keep(([line] for line in lines), share, patience)
 
     def _keep(self, units: Iterable[_Unit], share: float = 1, patience: int = PATIENCE) -> None:
         """Keep each unit that fits, within this share of the whole budget."""
-        selection, limit, refusals = self.selection, self.selection.limit, 0
+        selection, limit, refusals = self._selection, self._selection.limit, 0
         selection.limit = min(limit, selection.size + int(limit * share))
         for unit in units:
             refusals = 0 if self._keep_unit(unit) else refusals + 1
@@ -100,39 +181,15 @@ class _Cutter:
         selection.limit = limit
 
     def _quote_or_keep(self, unit: _Unit) -> bool:
-        return self.quoter.message(unit) or self._keep_unit(unit)
+        return self._quoter.message(unit) or self._keep_unit(unit)
 
     def _keep_unit(self, unit: _Unit) -> bool:
         if isinstance(unit, range):
-            return self.selection.keep([(unit.start, unit.stop)])
+            return self._selection.keep([(unit.start, unit.stop)])
         long = [line for line in unit if self._is_long(line)]
-        if not self.selection.keep((line, line + 1) for line in unit if line not in long):
+        if not self._selection.keep((line, line + 1) for line in unit if line not in long):
             return False
-        return all(map(self.quoter.excerpt, long))
+        return all(map(self._quoter.excerpt, long))
 
     def _is_long(self, line: int) -> bool:
-        return self.selection.cost(line, line + 1) > self.quoter.long_line
-
-    def _keep_from_both_ends(self) -> None:
-        selection, count = self.selection, self.count
-        # A later failure comes whole or not at all: its end alone would read as part of the failure above the cut.
-        told = {line for tier in (Tier.REST, Tier.TOLD) for unit in self._ranked(tier) for line in unit}
-
-        def is_dealt_with(line: int) -> bool:
-            """False once the budget is spent."""
-            return (
-                line in told
-                or selection.keep([(line, line + 1)])
-                or (self._is_long(line) and self.quoter.excerpt(line))
-            )
-
-        head, tail = 0, count
-        head_is_open = tail_is_open = True
-        while head < tail and (head_is_open or tail_is_open):
-            if tail_is_open and (not head_is_open or selection.cost(tail, count) <= selection.cost(0, head)):
-                start = selection.piece(tail - 1)[0]
-                tail_is_open = is_dealt_with(start)
-                tail = start if tail_is_open else tail
-            else:
-                head_is_open = is_dealt_with(head)
-                head = selection.piece(head)[1] if head_is_open else head
+        return self._selection.cost(line, line + 1) > self._quoter.long_line

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from fonn.adapters.marks import Quote
 from fonn.adapters.shared.rows import is_blank
+from fonn.engine.budget import excerpts
 from fonn.engine.budget.selection import Note, Selection
 from fonn.engine.reduction import Reduction
 
@@ -15,7 +16,7 @@ PATIENCE = 60
 
 
 class Quoter:
-    def __init__(self, reduction: Reduction, selection: Selection) -> None:
+    def __init__(self, reduction: Reduction, selection: Selection, is_news: Callable[[int], bool]) -> None:
         self._reduction = reduction
         self._selection = selection
         self.long_line = max(selection.limit // 12, 100)
@@ -23,13 +24,15 @@ class Quoter:
             quote
             for marks in reduction.marks
             for quote in marks.quotes
-            if self._holds(quote.line, quote.text) and reduction.claims.allow(marks.adapter, quote.line, quote.line + 1)
+            if is_news(quote.line)
+            and self._holds(quote.line, quote.text)
+            and reduction.claims.allow(marks.adapter, quote.line, quote.line + 1)
         ]
         self._by_header = {quote.header[0]: quote for quote in reversed(self._quotes) if quote.header}
         self._told_names: set[str] = set()
         self._told_lines: set[int] = set()
         self._named: list[tuple[Note, Quote]] = []
-        self._excerpts: dict[int, tuple[Note, Note]] = {}
+        self._excerpts: dict[int, list[Note]] = {}
 
     def _holds(self, line: int, text: str) -> bool:
         lines = self._reduction.lines
@@ -43,7 +46,8 @@ class Quoter:
             return False
         if quote:
             fits = self._quote_lines(quote.line, lines, quote.text)
-            self._told_names.update([quote.text] * fits)
+            if fits:
+                self._told_names.add(quote.text)
             return fits
         # Each part goes where it stood, so that a file's heading comes before all of that file's messages.
         parts = ([line for _, line in run] for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0]))
@@ -94,22 +98,30 @@ class Quoter:
             last_place = place.text
 
     def excerpt(self, line: int) -> bool:
-        """Quote the ends of a very long line. A later step may still keep it whole."""
+        """Quote the telling parts of a very long line. A later step may still keep it whole."""
         if line in self._excerpts or self._selection.piece(line) != (line, line + 1):
             return True
-        head, tail = self._ends(line, self.long_line // 2)
-        self._excerpts[line] = Note(line, f"line {line + 1} starts", head), Note(line, f"line {line + 1} ends", tail)
+        self._excerpts[line] = [Note(line, *part) for part in self._parts(line, self.long_line // 2)]
         return all(map(self._selection.add_note, self._excerpts[line]))
 
     def widen_excerpts(self) -> None:
+        """Share the room that is left among the long lines."""
         selection = self._selection
         lines = [line for line in self._excerpts if not selection.is_kept(line)]
-        length = self.long_line // 2 + (selection.limit - selection.size) // (len(lines) or 1) - 2
+        room = (selection.limit - selection.size) // (len(lines) or 1)
         for line in lines:
-            ends = zip(self._excerpts[line], self._ends(line, length), strict=True)
-            selection.reword([(note, note.heading, end) for note, end in ends])
+            notes = self._excerpts[line]
+            length = sum(len(note.text) for note in notes) + room - 2
+            # The measure may count some characters more than once.
+            for attempt in (length, length * 9 // 10, length // 2, length // 4):
+                parts = zip(notes, self._parts(line, attempt), strict=True)
+                if attempt < self.long_line // 2 or selection.reword([(note, *part) for note, part in parts]):
+                    break
 
-    def _ends(self, line: int, length: int) -> tuple[str, str]:
+    def _parts(self, line: int, length: int) -> list[tuple[str, str]]:
+        """Each with its heading."""
         text = self._reduction.shown[line]
-        length = min(length, len(text))
-        return text[: length * 2 // 3], text[-(length // 3) :]
+        if excerpts.is_json(text):
+            return [(f"parts of line {line + 1}", excerpts.of_json(text, length))]
+        head, tail = excerpts.ends(text, length)
+        return [(f"line {line + 1} starts", head), (f"line {line + 1} ends", tail)]

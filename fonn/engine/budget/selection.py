@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from itertools import accumulate
 
 from fonn.adapters.marks import Kind, Lines
@@ -44,7 +45,7 @@ class Selection:
         self.limit = limit
         self._markers = markers
         self._marker_starts = [marker.start for marker in markers]
-        costs = array("q", (measure(line) + 1 for line in lines))
+        costs = array("q", [measure(line) + 1 for line in lines])
         for marker in markers:
             costs[marker.start : marker.stop] = array("q", bytes(8 * (marker.stop - marker.start)))
             costs[marker.start] = measure(marker.text) + 1
@@ -52,6 +53,13 @@ class Selection:
         self._gaps: list[_Span] = [(0, len(lines))]
         self._notes: list[Note] = []
         self.size = self._gap_cost(self._gaps[0])
+
+    def emptied(self) -> Selection:
+        """Another choice of the same lines, with everything cut again."""
+        other = copy(self)
+        other._gaps, other._notes = [(0, len(self._before) - 1)], []
+        other.size = other._gap_cost(other._gaps[0])
+        return other
 
     def cost(self, start: int, stop: int) -> int:
         """The size of these lines when kept, with folds as their markers."""
@@ -75,7 +83,9 @@ class Selection:
             return False
         size, undo = self.size, []
         for start, stop in whole:
-            first = bisect_left(self._gaps, (start + 1, 0)) - (not self.is_kept(start))
+            first = bisect_left(self._gaps, (start + 1, 0))
+            if not self.is_kept(start):
+                first -= 1
             old = self._gaps[first : bisect_left(self._gaps, (stop, 0))]
             if old:
                 new = [gap for gap in ((old[0][0], start), (stop, old[-1][1])) if gap[0] < gap[1]]
@@ -117,7 +127,8 @@ class Selection:
 
     def _accept(self, growth: int) -> bool:
         fits = self.size + growth <= self.limit
-        self.size += growth * fits
+        if fits:
+            self.size += growth
         return fits
 
     def _gap_at(self, line: int) -> _Span:

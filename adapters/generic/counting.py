@@ -1,0 +1,88 @@
+"""Generic reducer: lines that only count. The first two show the step, and the last shows how far it went."""
+
+from __future__ import annotations
+
+import re
+
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared.data import is_in_columns, is_mostly_source, looks_like_data
+from fonn.adapters.shared.rows import mentions_trouble
+from fonn.adapters.shared.taken import without_digits
+
+# A round may be a few lines, as in "fetching 7", "stored 7".
+_PERIODS = (1, 2, 3)
+_FEWEST_ROUNDS = 8
+_LONGEST_LINE = 500
+_NUMBER = r"([0-9]{1,18})"
+# Each such line is a fact to look up by its own text: a place in a file, or a test that may have failed.
+_NAMES_SOMETHING = r"(?i)\.\w{1,5}[:(]\d|\bline \d|(?:test|spec)(?!.*\b(?:ok|pass(?:ed)?)\b)|^\s*(?:\d+\)|[●×])|^\S+$"
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    outlines = without_digits(lines)
+    start = 0
+    while start + _FEWEST_ROUNDS <= len(lines):
+        period = _period_at(lines, outlines, start)
+        if not period:
+            start += 1
+            continue
+        stop = start + period
+        while stop < len(lines) and outlines[stop] == outlines[stop - period]:
+            stop += 1
+        if _may_fold(lines, start, period):
+            if not marks.folds and is_mostly_source(lines):
+                return
+            _fold_counts(marks, lines, range(start, stop), period)
+        start = stop
+
+
+def _period_at(lines: Lines, outlines: list[str], start: int) -> int | None:
+    """After how many lines the same words come again, round after round, with other numbers."""
+    for period in _PERIODS:
+        stop = start + _FEWEST_ROUNDS * period
+        if stop <= len(lines) and outlines[start] == outlines[start + period]:
+            repeats = outlines[start : stop - period] == outlines[start + period : stop]
+            if repeats and lines[start : start + period] != lines[start + period : start + 2 * period]:
+                return period
+    return None
+
+
+def _may_fold(lines: Lines, start: int, period: int) -> bool:
+    above = lines[start - 1] if start else ""
+    if above.endswith(":") and mentions_trouble(above):
+        return False
+    for line in lines[start : start + period]:
+        if len(line) > _LONGEST_LINE or mentions_trouble(line) or re.search(_NAMES_SOMETHING, line):
+            return False
+        if looks_like_data(line) or is_in_columns(line):
+            return False
+    return True
+
+
+def _fold_counts(marks: Marks, lines: Lines, span: range, period: int) -> None:
+    """A line that breaks the count stays, and the count is looked for again after it."""
+    start = span.start
+    while start + _FEWEST_ROUNDS * period <= span.stop:
+        stop = min(_end_of_count(lines, first, span.stop, period) for first in range(start, start + period))
+        if stop - start < _FEWEST_ROUNDS * period:
+            start = max(start + 1, stop - period)
+            continue
+        marks.counted(start + 2 * period, stop - period, "more lines that count on by the same step")
+        marks.folds[-1].count = stop - start - 3 * period
+        start = stop
+
+
+def _end_of_count(lines: Lines, first: int, stop: int, period: int) -> int:
+    """The first of every `period`th line that is not what the step between the first two leads to."""
+    one, two = re.split(_NUMBER, lines[first]), re.split(_NUMBER, lines[first + period])
+    if one[::2] != two[::2]:
+        return first + period
+    counters = [
+        (int(number), int(following) - int(number), len(number) if number.startswith("0") else 0)
+        for number, following in zip(one[1::2], two[1::2], strict=True)
+    ]
+    for rounds, index in enumerate(range(first + period, stop, period), 1):
+        one[1::2] = [str(value + rounds * step).zfill(width) for value, step, width in counters]
+        if "".join(one) != lines[index]:
+            return index
+    return stop

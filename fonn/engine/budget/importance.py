@@ -1,0 +1,146 @@
+"""What matters most in text that no adapter knows: trouble, nearness to the failure, and being unusual."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from math import log2
+
+from fonn.adapters.marks import Lines
+from fonn.adapters.shared.trouble import TROUBLE
+from fonn.engine.budget.shapes import Shapes
+
+# The weights are points. A rare line that reports an error just before the failure has about 12.
+REPORTS_AN_ERROR, MENTIONS_AN_ERROR, WARNS = 5.0, 3.0, 1.0
+_RARE = 3.0
+_AT_THE_FAILURE = 4.0
+_HALF_AS_NEAR_AFTER = 4_000
+_OUTSIDE_THE_FAILED_STEP = -5.0
+_SAID_AGAIN_LATER = -3.0
+_WORTH_KEEPING = 0.0
+_GRAVE = 7.0
+_ROUTINE_FROM = 8
+_ENDS_OF_A_SHAPE = 3
+_MOST_OF_ONE_SHAPE = 400
+_LINES_AFTER_AN_ERROR, _LINES_BEFORE_AN_ERROR = 12, 3
+_LOOKED_AT = 1_000
+
+_DID_NOT_FAIL = (
+    r"\.\.\. ?(?:ok|ignored|skipped)\b|\b(?:PASSED|SKIPPED|XFAIL)\b|^\s*(?:ok |[✓✔√] |PASS |--- PASS|=== RUN)"
+)
+_NONE_OF_THEM = r"\b0 (?:errors?|fail\w*|warnings?)|(?:errors?|fail\w*|warnings?)\"?[:=] ?(?:0\b|\[\]|null|false)"
+_ERROR_WORDS = (
+    r"(?<![\w/.-])(?:err(?:or)?s?|fail\w*|fatal|panic\w*|traceback|critical|abort\w*|denied|refused|rejected|"
+    r"segmentation|killed|timed out|not ok|not found|no such|cannot|can't|could not|couldn't|unable to|undefined|"
+    r"unexpected|mismatch\w*|invalid|missing)(?![\w/=-]|\.\w)|(?:error|exception)(?::|$)|[✕✖✗✘⨯×]|\"level\": ?[56]0"
+)
+_WARNING_WORDS = r"warn|deprecat|\"level\": ?40"
+
+
+class Importance:
+    """`size_between` is the size of a span as the model would read it, and `failed` the steps that failed, if known."""
+
+    def __init__(
+        self, lines: Lines, numbers: Sequence[int], failed: Sequence[range], size_between: Callable[[int, int], int]
+    ) -> None:
+        self._lines = lines
+        self._numbers = numbers
+        self._failed = failed or [range(len(lines))]
+        self._failure_ends = [span.stop for span in self._failed]
+        self._size_between = size_between
+        self._points: dict[int, float] = {}
+        self.severities: dict[int, float] = {}
+        self.routine: set[int] = set()
+        """The lines of a frequent shape, but for its first and last few."""
+        shapes = Shapes(lines, numbers)
+        last_at = {lines[number]: number for number in numbers}
+        for group in shapes.groups.values():
+            self._weigh_shape(group, shapes.novel, last_at)
+        self._weigh_surroundings()
+
+    def ranked(self) -> list[int]:
+        """The lines that are worth room, the most important first."""
+        worthy = [
+            number for number, points in self._points.items() if points > _WORTH_KEEPING or self._is_error(number)
+        ]
+        return sorted(worthy, key=lambda number: (-self._points[number], -number))
+
+    def is_grave(self, number: int) -> bool:
+        """Whether the line reports an error, or speaks of one close to the failure."""
+        if self.severities.get(number, 0) < MENTIONS_AN_ERROR:
+            return False
+        return self._is_error(number) or self._points[number] > _GRAVE
+
+    def _is_error(self, number: int) -> bool:
+        return self.severities.get(number) == REPORTS_AN_ERROR and self._failed_span_of(number) is not None
+
+    def _weigh_shape(self, group: list[int], novel: set[int], last_at: dict[str, int]) -> None:
+        count = len(group)
+        if count >= _ROUTINE_FROM:
+            self.routine.update(group[_ENDS_OF_A_SHAPE:-_ENDS_OF_A_SHAPE])
+        usual = severity(self._lines[group[0]])
+        for position, number in enumerate(group):
+            from_an_end = min(position, count - 1 - position)
+            if number in self.routine and (from_an_end > _MOST_OF_ONE_SHAPE or not (usual or number in novel)):
+                continue
+            line = self._lines[number]
+            weight = severity(line) if position else usual
+            if number in self.routine and not weight:
+                continue
+            points = weight + _RARE - 1.2 * log2(1 + from_an_end) - 0.3 * log2(count) + self._nearness(number)
+            if last_at[line] != number:
+                points += _SAID_AGAIN_LATER
+            self._points[number] = points
+            if weight:
+                self.severities[number] = weight
+
+    def _nearness(self, number: int) -> float:
+        span = self._failed_span_of(number)
+        if span is None:
+            return _OUTSIDE_THE_FAILED_STEP
+        return _AT_THE_FAILURE / (1 + self._size_between(number, span.stop) / _HALF_AS_NEAR_AFTER)
+
+    def _failed_span_of(self, number: int) -> range | None:
+        index = bisect_left(self._failure_ends, number + 1)
+        if index < len(self._failed) and number in self._failed[index]:
+            return self._failed[index]
+        return None
+
+    def _weigh_surroundings(self) -> None:
+        """What follows an error explains it, and what comes just before it says what was being done."""
+        errors = [(number, self._points[number]) for number, weight in self.severities.items() if weight > WARNS]
+        for number, points in errors:
+            if number in self.routine:
+                continue
+            position = bisect_left(self._numbers, number)
+            after = self._numbers[position + 1 : position + 1 + _LINES_AFTER_AN_ERROR]
+            before = self._numbers[max(position - _LINES_BEFORE_AN_ERROR, 0) : position][::-1]
+            self._lend(after, number, points - 0.5, fading=0.3)
+            self._lend(before, number, points - 1.5, fading=0.7)
+
+    def _lend(self, neighbours: Sequence[int], error: int, points: float, fading: float) -> None:
+        for distance, number in enumerate(neighbours, 1):
+            if abs(number - error) > 3 * distance:
+                return
+            if number in self.routine:
+                # A log's usual rows around an error say little. The nearest still shows where it happened.
+                points -= 3 * fading
+                if distance > 2:
+                    continue
+            points -= fading
+            self._points[number] = max(self._points.get(number, points), points)
+
+
+def severity(line: str) -> float:
+    text = line[:_LOOKED_AT]
+    if text.startswith("##[error]"):
+        return REPORTS_AN_ERROR
+    if report := TROUBLE.match(text):
+        return WARNS if re.search("(?i)warn|^w: ", report[1]) else REPORTS_AN_ERROR
+    lowered = text.lower()
+    if not re.search(_ERROR_WORDS, lowered):
+        return WARNS if re.search(_WARNING_WORDS, lowered) and not re.search(_DID_NOT_FAIL, text) else 0
+    if re.search(_DID_NOT_FAIL, text) or not re.search(_ERROR_WORDS, re.sub(_NONE_OF_THEM, "", lowered)):
+        return 0
+    return WARNS if re.search(r"\bwarn(?:ing)?\b", lowered[:80]) else MENTIONS_AN_ERROR

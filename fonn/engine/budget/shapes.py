@@ -1,0 +1,60 @@
+"""How usual a line is: its template, and where it stands among the lines of that template."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from fonn.adapters.marks import Lines
+from fonn.adapters.shared.taken import without_digits
+
+_LOOKED_AT = 300
+# A word that fewer different lines have is a value, such as a name or a path.
+_FEWEST_FOR_A_KEYWORD = 8
+_WORD = r"[^\s,=\"'()\[\]{}]+"
+
+
+class Shapes:
+    """Lines share a shape when they differ only in numbers, and in words that few other lines have."""
+
+    def __init__(self, lines: Lines, numbers: Sequence[int]) -> None:
+        outlines = without_digits([lines[number][:_LOOKED_AT] for number in numbers]) if numbers else []
+        templates = _templates(set(outlines))
+        self.groups: dict[str, list[int]] = {}
+        """The numbers of each shape's lines, in order."""
+        self.novel: set[int] = set()
+        """The lines that differ from all earlier ones in more than their numbers."""
+        seen: set[str] = set()
+        for number, outline in zip(numbers, outlines, strict=True):
+            self.groups.setdefault(templates[outline], []).append(number)
+            if outline not in seen:
+                seen.add(outline)
+                self.novel.add(number)
+
+
+def _templates(outlines: set[str]) -> dict[str, str]:
+    find_words = re.compile(_WORD).findall
+    words_of = {outline: find_words(outline) for outline in outlines}
+    uses: Counter[str] = Counter()
+    for words in words_of.values():
+        uses.update(set(words))
+    keywords = {word for word, count in uses.items() if count >= _FEWEST_FOR_A_KEYWORD}
+    return {outline: _template(outline, words, keywords) for outline, words in words_of.items()}
+
+
+def _template(outline: str, words: list[str], keywords: set[str]) -> str:
+    template: list[str] = []
+    prose = 0
+    for word in words:
+        if word in keywords:
+            template.append(word)
+            continue
+        if word.rstrip(".:;!?").isalpha():
+            prose += 1
+        if template[-1:] != ["*"]:
+            template.append("*")
+    # Several unusual plain words make a sentence of its own, and not a row with a value in it.
+    if prose > 2 or (prose and template == ["*"]):
+        return outline
+    return " ".join(template)

@@ -1,0 +1,149 @@
+"""Finding the verified folds of some lines: first the formats', then each stream's, then the generic ones.
+
+Each pass gets only what the earlier ones have left, so no pass can undo what the guard verified in another.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from fonn.adapters import registry
+from fonn.adapters.marks import Fold, Kind, Marks
+from fonn.adapters.shared.taken import TAKEN
+from fonn.adapters.shared.worth import marker_pays
+from fonn.engine import guard
+from fonn.engine.prefixes import streams
+from fonn.engine.prefixes.streams import Stream
+
+# Prefixes nest: a CI runner's, then BuildKit's, then pnpm's.
+_DEEPEST = 3
+# How a line is spoken for, from the least to the most.
+_FREE, _STAYS, _CLAIMED, _HIDDEN = range(4)
+
+
+class Choice:
+    """Which adapters may run, and how."""
+
+    def __init__(self, words: frozenset[str], disabled: Sequence[str], reducers: Sequence[str], strict: bool) -> None:
+        self.words = words
+        self.disabled = disabled
+        self.reducers = [name for name in reducers if name not in disabled]
+        self.strict = strict
+
+
+class Folding:
+    def __init__(self, lines: list[str], choice: Choice) -> None:
+        self.lines = lines
+        self.bare = lines
+        """The lines without their prefixes."""
+        self.marks: dict[str, Marks] = {}
+        """By adapter, with those of the streams."""
+        self.proposed: list[str] = []
+        """For each fold that was proposed, its adapter."""
+        self.folds: list[Fold] = []
+        self._choice = choice
+        self._states = bytearray(len(lines))
+
+    def fold_all(self, own_marks: Sequence[Marks] = (), depth: int = 0, generic: bool = True) -> None:
+        self._fold_formats(own_marks)
+        if depth < _DEEPEST:
+            self.fold_streams(streams.split(self.lines, self.open_lines(range(len(self.lines)))), depth + 1, generic)
+        if generic:
+            self.fold_generic()
+
+    def _fold_formats(self, own_marks: Sequence[Marks] = ()) -> None:
+        names = [name for name in registry.suggested_by(self.lines) if name not in self._choice.disabled]
+        self.accept([*(registry.run(name, self.lines, self._choice.words) for name in names), *own_marks])
+
+    def accept(self, all_marks: Sequence[Marks]) -> None:
+        """Take what the guard verifies of these marks."""
+        folds = [fold for marks in all_marks for fold in marks.folds if self._level_allows(fold)]
+        self.proposed += (fold.adapter for fold in folds)
+        for marks in all_marks:
+            self.marks[marks.adapter] = marks
+            for start, stop in marks.claims:
+                self._set_span(start, stop, _CLAIMED)
+            self.keep_visible(line for _, unit in marks.ranks for line in unit)
+            self.keep_visible(quote.line for quote in marks.quotes)
+        if folds:
+            self._add_verified(guard.verified(self.lines, folds, all_marks))
+
+    def fold_streams(self, found: Sequence[Stream], depth: int, generic: bool = True) -> None:
+        if not found:
+            return
+        from fonn.engine.prefixes.carrying import carry_fold, carry_marks
+
+        self.bare = list(self.bare)
+        for stream in found:
+            inner = Folding(stream.lines, self._choice)
+            inner.keep_visible(index for index, number in enumerate(stream.numbers) if self._states[number])
+            stays = bytes(inner._states)
+            inner.fold_all(depth=depth, generic=generic and stream.is_plain)
+            self.proposed += inner.proposed
+            for name, marks in inner.marks.items():
+                outer = self.marks.setdefault(name, Marks(name))
+                carry_marks(stream, marks, outer)
+                # Marks tell how far a tool's output reaches by their folds too.
+                outer.folds += (part for fold in marks.folds for part in carry_fold(stream, fold, False))
+            for number, text, state in zip(stream.numbers, inner.bare, inner._states, strict=True):
+                self.bare[number] = text
+                if state or stream.is_plain:
+                    self._states[number] = max(self._states[number], _STAYS)
+            for fold in sorted(inner.folds, key=lambda fold: fold.start):
+                if _STAYS not in stays[fold.start : fold.stop]:
+                    self._hide(carry_fold(stream, fold, has_company=len(found) > 1))
+
+    def fold_generic(self) -> None:
+        if _FREE not in self._states:
+            return
+        for name in self._choice.reducers:
+            lines = self.lines
+            if self._states.count(_FREE) < len(lines):
+                lines = [TAKEN if state else line for line, state in zip(lines, self._states, strict=True)]
+            marks = registry.run(name, lines, self._choice.words)
+            folds = [fold for fold in marks.folds if not any(self._states[fold.start : fold.stop])]
+            self.proposed += (name for _ in folds)
+            # A fold that is too small for its marker would only be in the way of the next pass.
+            if folds := [fold for fold in folds if marker_pays(lines, fold.start, fold.stop, fold.brief or fold.label)]:
+                self._add_verified(guard.verified(lines, folds, [marks]))
+
+    def open_lines(self, numbers: Sequence[int]) -> Sequence[int]:
+        """Those of these lines that are neither hidden nor part of a failure."""
+        if _CLAIMED not in self._states and _HIDDEN not in self._states:
+            return numbers
+        return [number for number in numbers if self._states[number] < _CLAIMED]
+
+    def keep_visible(self, numbers: Iterable[int]) -> None:
+        """Keep later passes off these lines."""
+        states = self._states
+        for number in numbers:
+            if 0 <= number < len(states) and states[number] == _FREE:
+                states[number] = _STAYS
+
+    def hide_if_free(self, folds: Iterable[Fold]) -> None:
+        free = [fold for fold in folds if not any(self._states[fold.start : fold.stop])]
+        self.proposed += (fold.adapter for fold in free)
+        self._hide(free)
+
+    def _hide(self, folds: Iterable[Fold]) -> None:
+        for fold in folds:
+            self.folds.append(fold)
+            self._set_span(fold.start, fold.stop, _HIDDEN)
+
+    def _add_verified(self, folds: Sequence[Fold]) -> None:
+        self._hide(folds)
+        for fold in folds:
+            self.keep_visible(guard.needed_lines(fold))
+
+    def _set_span(self, start: int, stop: int, state: int) -> None:
+        start, stop = max(start, 0), min(stop, len(self._states))
+        if start < stop:
+            self._states[start:stop] = bytes([state]) * (stop - start)
+
+    def _level_allows(self, fold: Fold) -> bool:
+        if not self._choice.strict or fold.kind is Kind.NOISE:
+            return True
+        if fold.kind is not Kind.REPEAT or fold.same_as is None:
+            return False
+        between = range(fold.same_as + fold.stop - fold.start, fold.start)
+        return not any(self.lines[index].strip() for index in between)

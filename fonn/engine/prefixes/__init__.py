@@ -1,0 +1,1 @@
+"""What a CI runner, compose or a task runner puts before each line."""

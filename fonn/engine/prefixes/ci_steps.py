@@ -1,0 +1,129 @@
+"""The steps of a CI job: which failed, and which only set up or cleaned up."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from fonn.adapters import registry
+from fonn.adapters.marks import Fold, Kind
+from fonn.adapters.shared.trouble import reports_trouble
+from fonn.engine.prefixes.ci_log import CiLog
+
+_GITHUB_HEADINGS = ("##[group]Run ", "Post job cleanup.", "Cleaning up orphan processes", "##[section]Starting: ")
+_GITHUB_CHORE = (
+    r"Current runner version: |Post job cleanup\.$|##\[group\]Run (?:"
+    r"actions/(?:checkout|cache(?:/\w+)?|(?:up|down)load-artifact)|docker/login-action|"
+    r"[\w.-]+/(?:[\w.-]+/)?(?:setup-[\w.-]+|[\w.-]+-(?:setup|cache|toolchain))|[\w.-]+/toolchain"
+    r")@\S+$|##\[section\]Starting: (?:Initialize job|Finalize Job|Checkout )"
+)
+_GITLAB_CHORE = (
+    r"resolve_secrets|prepare_executor|prepare_script|get_sources|restore_cache|download_artifacts|"
+    r"archive_cache\w*|upload_artifacts_on_\w+|cleanup_file_variables"
+)
+_ERRORS = ("##[error]", "ERROR: Job failed")
+_JOB_NAME = "Complete job name: "
+_WORTH_SAYING = ("##[warning]", "##[notice]", _JOB_NAME)
+
+
+class Step:
+    def __init__(self, heading: int, numbers: Sequence[int], is_chore: bool) -> None:
+        self.heading = heading
+        self.numbers = numbers
+        """All of its lines."""
+        self.is_chore = is_chore
+        """It only sets up or cleans up."""
+        self.errors: list[int] = []
+        """The lines on which the runner reports an error."""
+        self.has_ended = True
+
+
+def steps_of(log: CiLog) -> list[Step]:
+    steps: list[Step] = []
+    for numbers in log.jobs.values():
+        starts = [index for index, number in enumerate(numbers) if index == 0 or _starts_a_step(log, number)]
+        for start, stop in zip(starts, [*starts[1:], len(numbers)], strict=True):
+            own = numbers[start:stop]
+            heading = next((number for number in own[:3] if log.bare[number].strip()), own[0])
+            step = Step(heading, own, _is_chore(log, own[0]))
+            step.errors = [number for number in own if log.bare[number].startswith(_ERRORS)]
+            step.has_ended = stop < len(numbers)
+            steps.append(step)
+    return steps
+
+
+def _starts_a_step(log: CiLog, number: int) -> bool:
+    if log.is_gitlab:
+        return number in log.sections
+    return number in log.step_starts or log.bare[number].startswith(_GITHUB_HEADINGS)
+
+
+def _is_chore(log: CiLog, number: int) -> bool:
+    if log.is_gitlab:
+        return re.fullmatch(_GITLAB_CHORE, log.sections.get(number, "")) is not None
+    return re.match(_GITHUB_CHORE, log.bare[number]) is not None
+
+
+def job_names(log: CiLog) -> list[int]:
+    """The lines that say which job this is."""
+    named = [number for number, line in enumerate(log.bare) if line.startswith(_JOB_NAME)]
+    return named or [numbers[0] for job, numbers in log.jobs.items() if job]
+
+
+def failed_spans(log: CiLog, steps: Sequence[Step]) -> list[range]:
+    """Each failed step, from its heading to its last error. GitLab reports a script's failure after the clean-up."""
+    spans = []
+    for index, step in enumerate(steps):
+        if not step.errors:
+            continue
+        if log.is_gitlab and not log.sections.get(step.numbers[0]):
+            script = _last_script(log, steps[:index])
+            if script:
+                spans.append(range(script[0], script[-1] + 1))
+        spans.append(range(step.heading, step.errors[-1] + 1))
+    return spans
+
+
+def _last_script(log: CiLog, steps: Sequence[Step]) -> list[int]:
+    """The lines of `step_script`, with the sections that the script opened itself."""
+    numbers: list[int] = []
+    for step in steps:
+        name = log.sections.get(step.numbers[0])
+        if numbers and (step.is_chore or name == "after_script"):
+            break
+        if numbers or name in ("step_script", "build_script"):
+            numbers += step.numbers
+    return numbers
+
+
+def chore_folds(log: CiLog, steps: Sequence[Step]) -> Iterator[Fold]:
+    """What a set-up or clean-up step that passed says under its heading, but for its warnings."""
+    for index, step in enumerate(steps):
+        if step.is_chore and step.has_ended and not step.errors and not _failed_in_gitlab(log, steps, index):
+            hidden = [number for number in step.numbers if number > step.heading and not _stays(log.bare[number])]
+            for start, stop in _runs(hidden):
+                yield Fold(registry.CI_STEPS, Kind.NOISE, start, stop, "rest of this step, which passed")
+
+
+def _failed_in_gitlab(log: CiLog, steps: Sequence[Step], index: int) -> bool:
+    """GitLab ends a section that failed like any other, and then goes straight to the clean-up and the verdict."""
+    if not log.is_gitlab:
+        return False
+    if any(log.bare[number].startswith(("ERROR", "FATAL", "fatal:")) for number in steps[index].numbers):
+        return True
+    later = [log.sections.get(step.numbers[0], "") for step in steps[index : index + 6]]
+    is_before_the_script = not later[0].startswith(("archive", "upload", "cleanup"))
+    goes_on = any(name and not name.startswith(("upload", "cleanup")) for name in later[1:])
+    return is_before_the_script and not goes_on
+
+
+def _stays(line: str) -> bool:
+    return line.startswith(_WORTH_SAYING) or reports_trouble(line)
+
+
+def _runs(numbers: list[int]) -> Iterator[tuple[int, int]]:
+    start = 0
+    for index in range(1, len(numbers) + 1):
+        if index == len(numbers) or numbers[index] != numbers[index - 1] + 1:
+            yield numbers[start], numbers[index - 1] + 1
+            start = index

@@ -1,0 +1,116 @@
+"""Telling interleaved streams apart by their prefixes."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from fonn.adapters.marks import Lines
+from fonn.adapters.shared.rows import mentions_trouble
+
+FEWEST_LINES = 5
+_LOOKED_AT = 250
+_SAMPLE_LINES = 3_000
+_SEVERITIES = ("error", "err", "fatal", "severe", "critical", "fail", "failed", "failure", "warning", "warn", "note")
+
+_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)"
+_PACKAGE = r"[@\w./-]{1,100}+"
+_SCRIPT = r"[A-Za-z][\w:-]{0,40}"
+
+
+class Stream:
+    """One program's lines, without their prefix."""
+
+    def __init__(self, name: str, numbers: Sequence[int], lines: list[str], is_plain: bool = True) -> None:
+        self.name = name
+        self.numbers = numbers
+        """Where each of the lines stands in the output that holds them."""
+        self.lines = lines
+        self.is_plain = is_plain
+        """False if the prefix says more than whose line it is: lines that are alike without it may still differ."""
+
+
+class _Style:
+    """One way of writing a prefix. The pattern's only group is the stream's name."""
+
+    def __init__(self, outline: str, pattern: str, is_plain: bool = True) -> None:
+        self.outline = outline
+        self.pattern = pattern
+        self.is_plain = is_plain
+
+
+_STYLES = (
+    # compose: `web-1  | `.
+    _Style("bar", r"([A-Za-z][\w.-]{0,100}+)(?:(?<=\d) | {2}) {0,100}\|"),
+    # honcho and foreman: `12:18:24 web.1    | `.
+    _Style("bar", r"\d\d:\d\d:\d\d ([\w.-]{1,60}) {1,60}\|"),
+    # BuildKit: `#8 1.234 `.
+    _Style("#", r"(#\d{1,4}) \d{1,6}\.\d{1,3}"),
+    # Maven and sbt put a level before what other tools print.
+    _Style("[", r"\[(INFO|info)\]", is_plain=False),
+    # kubectl's `[pod/api-7d/app] `, concurrently's `[web] ` and `[0] `, and Yarn's `[api]: `.
+    _Style("[", r"\[(?!(?i:info|debug|trace|notice)\])(\d{1,2}|[@A-Za-z][@\w./:-]{0,200})\]:?"),
+    # pnpm: `packages/api test: `, and `api test: ` for a package at the top.
+    _Style("colon", rf"((?:(?=[^ ]*/){_PACKAGE} |{_PACKAGE} (?=test|build|lint)|\. ){_SCRIPT}):"),
+    # Turborepo's `@shop/api:test: `, and Lerna's and Nx's `@shop/api: `.
+    _Style("colon", rf"(?![A-Z]+:)({_PACKAGE}:{_SCRIPT}|@[\w.-]+/[\w.-]+):"),
+    # Times that a flag asked for, or that are the program's own: journalctl, then `docker logs -t` and Jenkins.
+    _Style("time", rf"(?:[A-Z][a-z]{{2}} [ \d]\d [\d:]{{8}}|{_TIME}) [\w.-]+ ([\w@.-]+\[\d+\]):", is_plain=False),
+    _Style("time", rf"()\[?{_TIME}\]?", is_plain=False),
+)
+
+
+def split(lines: Lines, candidates: Sequence[int]) -> list[Stream]:
+    """The streams among these lines. A line belongs to the first style that fits it, and to one stream at most."""
+    # In a long output, a stream that is worth reading apart shows in a few thousand of its lines.
+    sample = candidates[:: len(candidates) // _SAMPLE_LINES * 2 + 1]
+    outlines = Counter(_outline(lines[number][:_LOOKED_AT]) for number in sample)
+    frequent = {outline for (outline, _), count in outlines.items() if count >= FEWEST_LINES}
+    streams: list[Stream] = []
+    for style in _STYLES:
+        if style.outline in frequent and (found := _streams_in(style, lines, candidates)):
+            streams += found
+            used = {number for stream in found for number in stream.numbers}
+            candidates = [number for number in candidates if number not in used]
+    return streams
+
+
+def _outline(line: str) -> tuple[str, str]:
+    """Which styles could fit, and a name to count by. This spares most outputs the compiling of any pattern."""
+    if line[:1] in " \t":
+        return "", ""
+    if "T" in line[10:12] and "-" in line[4:6]:
+        return "time", ""
+    if line[9:10] == ":" and line[12:13] == ":":
+        return "time", ""
+    if line[0] in "#[":
+        return line[0], line.partition(" ")[0]
+    name, bar, _ = line.partition(" |")
+    if bar and name.rstrip().count(" ") <= 1:
+        return "bar", name.rstrip().rpartition(" ")[2]
+    name, colon, _ = (line + " ").partition(": ")
+    if colon and name.count(" ") <= 1:
+        return "colon", name
+    return "", ""
+
+
+def _streams_in(style: _Style, lines: Lines, candidates: Sequence[int]) -> list[Stream]:
+    match = re.compile(f"{style.pattern}(?: |$)").match
+    found: dict[str, tuple[list[int], list[str]]] = {}
+    for number in candidates:
+        line = lines[number]
+        if prefix := match(line):
+            numbers, texts = found.setdefault(prefix[1], ([], []))
+            numbers.append(number)
+            texts.append(line[prefix.end() :])
+    return [
+        Stream(name, numbers, texts, style.is_plain and not mentions_trouble(name))
+        for name, (numbers, texts) in found.items()
+        if len(numbers) >= FEWEST_LINES and not _is_a_severity(name)
+    ]
+
+
+def _is_a_severity(name: str) -> bool:
+    """`[ERROR] ` and `src/a.c warning: ` are part of what the line says."""
+    return name.rpartition(" ")[2].rpartition(":")[2].lower() in _SEVERITIES
