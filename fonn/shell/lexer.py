@@ -110,7 +110,10 @@ class _Lexer:
         if operator == "\n":
             self._read_heredocs()
         self._finish({"\n": ";", ";;": ";", "|&": "|", "(": ";", ")": ""}.get(operator, operator))
-        self.open_groups += (operator == "(") - (operator == ")")
+        if operator == "(":
+            self.open_groups += 1
+        elif operator == ")":
+            self.open_groups -= 1
         self.current.grouped = self.open_groups > 0 or operator == ")"
 
     def _finish(self, operator: str) -> None:

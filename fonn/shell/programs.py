@@ -1,109 +1,23 @@
-"""What is known about programs: which only wrap another, which show data and which print next to nothing."""
+"""Finding the program that a command really runs, and its row in the table."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 
+from fonn.shell import lexer, table
+from fonn.shell.table import PROGRAMS
+from fonn.shell.traits import Prints, Program, word_set
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-KEYWORDS = _set("if then else elif fi while until do done { } ! esac")
-SHELLS = _set("bash sh zsh dash ksh ash")
-
-# A wrapper's words, the number of operands that it takes before the command, and its options that take a value.
-_WRAPPERS: dict[str, tuple[int, str]] = {
-    "timeout": (1, "-s -k --signal --kill-after"),
-    "gtimeout": (1, "-s -k --signal --kill-after"),
-    "time": (0, "-f -o --format --output"),
-    "env": (0, "-u -C --unset --chdir"),
-    "sudo": (0, "-u -g -C -D -h -p -R -T -U --user --group"),
-    "doas": (0, "-u"),
-    "nice": (0, "-n --adjustment"),
-    "ionice": (0, "-c -n"),
-    "stdbuf": (0, "-i -o -e"),
-    "nohup": (0, ""),
-    "setsid": (0, ""),
-    "unbuffer": (0, ""),
-    "command": (0, ""),
-    "builtin": (0, ""),
-    "exec": (0, "-a"),
-    "busybox": (0, ""),
-    "xvfb-run": (0, "-s -n --server-args"),
-    "xargs": (0, "-n -I -P -L -d -a -s -E"),
-    "watch": (0, "-n --interval"),
-    "npx": (0, "-p --package"),
-    "bunx": (0, "-p --package"),
-    "uvx": (0, "--from --with -p --python"),
-    "npm exec": (0, "-p --package -w --workspace"),
-    "pnpm exec": (0, ""),
-    "pnpm dlx": (0, ""),
-    "yarn exec": (0, ""),
-    "yarn dlx": (0, ""),
-    "uv run": (0, "--with -w --with-requirements --with-editable -p --python --project --directory --group --extra "
-                  "--package --env-file --index --only-group --no-group"),
-    "poetry run": (0, ""),
-    "pipenv run": (0, ""),
-    "pdm run": (0, ""),
-    "hatch run": (0, ""),
-    "pipx run": (0, "--spec --python"),
-    "conda run": (0, "-n -p --name --prefix --cwd"),
-    "micromamba run": (0, "-n -p --name --prefix --cwd"),
-    "bundle exec": (0, ""),
-    "composer exec": (0, ""),
-    "docker exec": (1, "-e -u -w --env --user --workdir --env-file"),
-    "podman exec": (1, "-e -u -w --env --user --workdir --env-file"),
-    "docker run": (1, "-e -u -w -v -p --env --user --workdir --volume --name --network --platform --env-file --mount"),
-    "docker compose exec": (1, "-e -u -w --env --user --workdir"),
-    "docker compose run": (1, "-e -u -w -v -p --env --user --workdir"),
-    "docker-compose exec": (1, "-e -u -w --env --user --workdir"),
-    "kubectl exec": (1, "-n -c --namespace --container"),
-}  # fmt: skip
-
-# Their output can look like anything, another tool's output included.
-VIEWERS = _set("""
-    cat tac nl head tail less more bat batcat zcat bzcat xzcat zstdcat zless sed gsed awk gawk mawk cut paste join
-    sort uniq tr rev fold fmt column expand unexpand pr comm shuf iconv base64 grep egrep fgrep zgrep rg ag ack ugrep
-    diff diff3 sdiff colordiff delta difft cmp xxd od hexdump hd strings objdump readelf nm jq yq gojq xq xmllint mlr
-    csvlook csvcut qsv xsv sqlite3 sqlite-utils duckdb psql mysql mariadb mongo mongosh redis-cli clickhouse-client
-    curl http https xh man info journalctl dmesg history pdftotext dd tee look ast-grep sg envsubst openssl
-    json.tool pydoc git gh glab hg svn jj kubectl aws gcloud az ssh fonn gcat ghead gtail ggrep lz4cat pygmentize
-    pbpaste xclip xsel gpg sops crontab bq sqlcmd sqlplus cqlsh pgcli mycli litecli
-""")
-# As any program's operand, they mean that it shows something.
-SHOWING_WORDS = _set("cat -cat head tail grep sed logs capture-pane")
-# They list what was asked for, in rows that no adapter takes for a tool's.
-LISTERS = _set("""
-    ls ll la dir exa eza lsd tree find fd fdfind locate du df stat file wc ps pgrep top lsof ss netstat ip ifconfig
-    free env printenv ldd md5sum sha1sum sha256sum sha512sum cksum seq lscpu lsblk mount getent dpkg-query apt-cache
-    zipinfo tar unzip nvidia-smi sysctl
-""")
-ECHOES = _set("echo printf yes")
-QUIET = _set("""
-    cd pushd popd export unset set shopt source . alias true false : test [ [[ exit return wait sleep kill pkill
-    killall trap ulimit umask mkdir rmdir rm cp mv ln touch chmod chown mktemp pwd which type whereis whoami id date
-    uname hostname nproc basename dirname realpath readlink clear sync hash read local declare shift break continue
-    for deactivate disown
-""")
-# The subcommands that make a viewer a run.
-RUNNING_SUBCOMMANDS = {
-    "git": _set("clone fetch pull push commit checkout switch merge rebase submodule gc bisect lfs cherry-pick"),
-    "fonn": _set("run filter"),
-}
-QUIET_SUBCOMMANDS = {"git": _set("add rm mv restore reset init apply rev-parse")}
-LISTING_SUBCOMMANDS = {
-    "git": _set("status branch tag remote ls-files ls-tree"),
-    "dpkg": _set("-l -L -s -S --list --get-selections"),
-    "apt": _set("list search show policy"),
-    "go": _set("list env doc"),
-    "cargo": _set("tree metadata search expand"),
-    "composer": _set("show info outdated why"),
-    "docker": _set("ps images inspect history"),
-    **dict.fromkeys(("pip", "pip3", "uv", "conda", "poetry", "gem", "brew"), _set("list freeze show tree info search")),
-    **dict.fromkeys(("npm", "pnpm", "yarn"), _set("ls list view info outdated why explain")),
-}
-VIEWING_SUBCOMMANDS = {"helm": _set("template get"), "terraform": _set("show output state"), "wp": _set("db")}
+KEYWORDS = word_set("if then else elif fi while until do done { } ! esac")
+SHELLS = word_set("bash sh zsh dash ksh ash")
+_WINDOWS_ENDINGS = (".exe", ".cmd", ".bat", ".com")
+_MOST_SUBCOMMANDS = 2
+# As any program's operand, they mean that it shows something, as in `adb shell cat`.
+_SHOWING_WORDS = word_set("cat -cat head tail grep sed logs capture-pane")
+_TAKE_A_COMMAND = ("find", "fd", "parallel", "docker", "su")
+_TEST_FILTERS = ("-k", "-t", "-g", "--grep", "--filter")
+_PROJECT_SCRIPTS = ("manage.py", "artisan", "phpunit")
 
 
 def is_assignment(word: str) -> bool:
@@ -112,38 +26,51 @@ def is_assignment(word: str) -> bool:
 
 
 def program_name(word: str) -> str:
-    return word.rpartition("/")[2].lower()
+    name = word.replace("\\", "/").rpartition("/")[2].lower()
+    return name.rpartition(".")[0] if name.endswith(_WINDOWS_ENDINGS) else name
 
 
 def unwrap(words: Sequence[str]) -> Sequence[str]:
     """The words of the command that really runs, without keywords, variables and wrappers such as `uv run`."""
+    return wrappers_and_command(words)[1]
+
+
+def wrappers_and_command(words: Sequence[str]) -> tuple[list[Program], Sequence[str]]:
+    wrappers = []
     position = 0
     while position < len(words):
         if words[position] in KEYWORDS or is_assignment(words[position]):
             position += 1
-        elif (inner := _after_wrapper(words, position)) < len(words):
-            position = inner
+            continue
+        if program_name(words[position]).startswith("python") or program_name(words[position]) == "py":
+            inner = _after_module_flag(words, position + 1)
+            wrapper = None
         else:
+            wrapper, inner = _wrapper_at(words, position)
+        if inner >= len(words):
             break
-    return words[position:]
+        if wrapper:
+            wrappers.append(wrapper)
+        position = inner
+    return wrappers, words[position:]
 
 
-def _after_wrapper(words: Sequence[str], start: int) -> int:
-    """Where the wrapped command starts, or the end if there is none."""
+def _wrapper_at(words: Sequence[str], start: int) -> tuple[Program | None, int]:
+    """The wrapper and where its command starts, or the end if there is none."""
     name = program_name(words[start])
-    if name.startswith("python"):
-        return _after_module_flag(words, start + 1)
-    for length in (3, 2, 1):
-        if wrapper := _WRAPPERS.get(" ".join((name, *words[start + 1 : start + length]))):
+    for length in range(_MOST_SUBCOMMANDS + 1, 0, -1):
+        wrapper = PROGRAMS.get(" ".join((name, *words[start + 1 : start + length])))
+        if wrapper is None:
+            continue
+        if wrapper.wraps_after is None:
             break
-    else:
-        return len(words)
-    operands, with_value = wrapper[0], wrapper[1].split()
-    position = start + length
-    while position < len(words) and (words[position].startswith("-") or operands):
-        operands -= not words[position].startswith("-")
-        position += 2 if words[position] in with_value else 1
-    return position
+        position, operands_left = start + length, wrapper.wraps_after
+        while position < len(words) and (words[position].startswith("-") or operands_left):
+            if not words[position].startswith("-"):
+                operands_left -= 1
+            position += 2 if words[position] in wrapper.options else 1
+        return wrapper, position
+    return None, len(words)
 
 
 def _after_module_flag(words: Sequence[str], position: int) -> int:
@@ -154,9 +81,92 @@ def _after_module_flag(words: Sequence[str], position: int) -> int:
     return len(words)
 
 
-def subcommand(words: Sequence[str]) -> str:
-    """The word that says what a tool such as git does, after any options of the tool's own."""
-    position = 1
-    while position < len(words) and (words[position].startswith("-") or words[position] in ("pip", "compose")):
-        position += 2 if words[position] in ("-C", "-c", "--git-dir", "--work-tree", "--prefix", "-f") else 1
-    return words[position] if position < len(words) else ""
+def started_tool(words: Sequence[str]) -> Sequence[str]:
+    """The tool's own words in `python manage.py test` or `yarn jest`; any other command as it is."""
+    if len(words) < 2:
+        return words
+    name, second = program_name(words[0]), program_name(words[1])
+    if name.startswith(("python", "php")) and second in _PROJECT_SCRIPTS:
+        return words[1:]
+    if name in ("pnpm", "yarn") and row_of(words[1:]).runner:
+        return words[1:]
+    return words
+
+
+def operands(arguments: Sequence[str], options: Sequence[str]) -> Iterator[str]:
+    """The arguments that are no flag, and no value of one of these `options`."""
+    for before, word in pairwise(("", *arguments)):
+        if not word.startswith(("-", "+")) and before not in options:
+            yield word
+
+
+def row_of(words: Sequence[str]) -> Program:
+    name = program_name(words[0])
+    general = PROGRAMS.get(name, table.RUN)
+    actions = list(islice(operands(words[1:], general.options), _MOST_SUBCOMMANDS))
+    for subcommands in (actions, actions[:1], words[1:2]):
+        if subcommands and (specific := PROGRAMS.get(" ".join((name, *subcommands)))):
+            return specific
+    if general is table.RUN and words[0].lower().startswith(table.SHOWING_VERBS) and "." not in name:
+        return table.CMDLET_THAT_SHOWS
+    return general
+
+
+def what_it_prints(words: Sequence[str]) -> int:
+    name, program = program_name(words[0]), row_of(words)
+    if "$" in name or "`" in name:
+        return Prints.UNKNOWN
+    prints = program.rule(words[1:]) if program.rule else None
+    if prints is None:
+        prints = program.prints
+    if prints in (Prints.NOTHING, Prints.REMARK) and not program.rule and _is_a_projects_script(words[0]):
+        return Prints.RUN
+    if prints not in (Prints.RUN, Prints.LISTING):
+        return prints
+    if not program.is_log and not _is_a_subcommand_of_a_viewer(name) and _runs_a_viewer(name, words):
+        return Prints.VIEW
+    return Prints.LISTING if "--help" in words else prints
+
+
+def _is_a_projects_script(word: str) -> bool:
+    """`bin/test` and `./sync` are not the system's programs of those names."""
+    return ("/" in word or "\\" in word) and not word.startswith(("/bin/", "/usr/bin/"))
+
+
+def _is_a_subcommand_of_a_viewer(name: str) -> bool:
+    """The table has spoken for `git commit -m "cat …"`, whatever its operands say."""
+    return PROGRAMS.get(name, table.RUN).prints == Prints.VIEW
+
+
+def _runs_a_viewer(name: str, words: Sequence[str]) -> bool:
+    """`find -exec cat`, or a wrapper that is not known."""
+    if name in _TAKE_A_COMMAND:
+        commands = (word for before, word in pairwise(words) if name != "find" or before.startswith(("-exec", "-ok")))
+        if any(PROGRAMS.get(program_name(word), table.RUN).prints == Prints.VIEW for word in commands):
+            return True
+    # After a test runner's filter, or among packages to install, such a word is only a name.
+    named = (word for before, word in pairwise(words) if before not in _TEST_FILTERS)
+    return "install" not in words and any(word.partition(" ")[0] in _SHOWING_WORDS for word in named)
+
+
+def command_name(command: str) -> str:
+    """What a chain mainly runs: `npm run lint` for `cd web && npm run lint -- --fix | tail`."""
+    try:
+        chain = [words for link in lexer.parse(command) if (words := unwrap(link.words))]
+    except lexer.ShellSyntaxError:
+        chain = []
+    kinds = [PROGRAMS.get(program_name(words[0]), table.RUN).prints for words in chain]
+    runs = [words for words, kind in zip(chain, kinds, strict=True) if kind == Prints.RUN]
+    others = [words for words, kind in zip(chain, kinds, strict=True) if kind not in (Prints.NOTHING, Prints.REMARK)]
+    candidates = runs or others
+    return _name_with_subcommand(candidates[0]) if candidates else "(no command)"
+
+
+def _name_with_subcommand(words: Sequence[str]) -> str:
+    name = program_name(words[0])
+    program = PROGRAMS.get(name, table.RUN)
+    if not program.subcommands:
+        return name
+    actions = [word for word in operands(words[1:], program.options) if word not in ("pip", "compose")]
+    names_a_script = actions[:1] in (["run"], ["artisan"]) and name != "docker"
+    return " ".join((name, *actions[: 2 if names_a_script else 1]))

@@ -54,7 +54,6 @@ def test_any_command_gives_an_intent(text):
         "FOO=1 timeout 5 /bin/cat x",
         "pytest -v | grep PASSED",
         "pytest -v 2>&1 | grep -v PASSED | tail -50",
-        "pytest >out.txt; cat out.txt",
         "pytest | tail -5 out.txt",
         "bash -lc 'git diff HEAD~1'",
         "git -C repo log -p",

@@ -1,0 +1,117 @@
+"""One stretch of a command's output, and what its program's arguments tell about that stretch."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from fonn.shell import flags, programs
+from fonn.shell.traits import Asks, Prints, word_set
+
+# Files of these languages can hold a tool's output only inside a string or a comment.
+_CODE_ENDINGS = word_set("""
+    py pyi js jsx mjs cjs ts tsx mts cts json toml go mod rs c h cc cpp hpp java kt kts scala cs swift php rb css scss
+""")
+_QUIET_FLAGS = word_set("-q --quiet -s --silent --loglevel --reporter --json")
+_OTHER_DIFFS = ("--word-diff", "--color-words", "--ext-diff", "--line-prefix", "--output-indicator", "--check")
+_COUNT_OPTIONS = ("-n", "--lines", "-first", "-last", "-head", "-tail", "-totalcount")
+_DEFAULT_LINES = 10
+
+
+class Source:
+    """What one pipeline prints."""
+
+    def __init__(self, prints: int, name: str = "") -> None:
+        self.prints = prints
+        self.name = name
+        """The program, which starts its complaints with this."""
+        self.asks = ""
+        self.most_lines: int | None = None
+        self.text: str | None = None
+        """The one line that an `echo` prints."""
+        self.is_numbered = False
+        """Each line starts with its number, or with its file and its number."""
+        self.is_code = False
+        """It is one or more whole files of source code."""
+        self.banner = ""
+        self.may_be_skipped = False
+        """What comes before it could succeed, or fail without a word, so that it never starts."""
+        self.may_be_unfinished = False
+        self.leaks_errors = False
+        """A run's errors go round its pipe, so they are among these lines and count against no limit."""
+
+    def lose_extent(self) -> None:
+        """For a source that is repeated, or cut together with others."""
+        self.most_lines = self.text = None
+        self.is_code = False
+        self.banner = ""
+
+
+def of_program(prints: int, words: Sequence[str]) -> Source:
+    tool = programs.started_tool(words)
+    name, program = programs.program_name(tool[0]), programs.row_of(tool)
+    source = Source(prints, name)
+    arguments = tool[1:]
+    if prints == Prints.RUN:
+        quiet_flags = flags.spellings(arguments) & _QUIET_FLAGS
+        if name in ("pytest", "py.test"):
+            quiet_flags -= {"-s"}
+        source.banner = "" if quiet_flags else program.banner
+    elif prints == program.prints or program.asks == Asks.HISTORY:
+        source.asks = program.asks
+        _describe_read(source, arguments)
+    return source
+
+
+def _describe_read(source: Source, arguments: Sequence[str]) -> None:
+    given = flags.spellings(arguments)
+    if source.asks == Asks.SEARCH:
+        source.is_numbered = bool(given & {"-n", "--line-number"}) and not given & {"--heading", "-p", "--json", "-z"}
+    elif source.asks == Asks.PATCH and any(word.startswith(_OTHER_DIFFS) for word in arguments):
+        source.asks = ""
+    elif source.asks == Asks.HISTORY and "show" in arguments and any(":" in word for word in arguments):
+        source.asks = Asks.FILE
+    elif source.asks == Asks.NUMBERED_FILE or (source.name == "cat" and "-n" in given):
+        source.is_numbered = True
+    elif source.asks == Asks.FILE and (files := files_shown(source.name, arguments)):
+        if len(files) == 1 and not re.search(r"[*?\[{$`]", files[0]):
+            source.most_lines = line_limit(source.name, arguments)
+        shows_all = len(files) == len(arguments) and source.name not in ("head", "tail", "ghead", "gtail")
+        source.is_code = shows_all and all(file.rpartition(".")[2].lower() in _CODE_ENDINGS for file in files)
+
+
+def files_shown(name: str, arguments: Sequence[str]) -> list[str] | None:
+    """The files whose lines a viewer shows as they are, all or a stretch of them. None if it does something else."""
+    if name in ("sed", "gsed"):
+        return list(arguments[2:]) if _sed_range(arguments) else None
+    if name in ("cat", "gcat", "less", "more", "type"):
+        return None if any(word.startswith("-") for word in arguments) else list(arguments)
+    if name in ("head", "ghead", "tail", "gtail", "get-content", "gc"):
+        return [word for word in arguments if not word.startswith("-") and not word.lstrip("+").rstrip("kKM").isdigit()]
+    return None
+
+
+def line_limit(name: str, arguments: Sequence[str]) -> int | None:
+    """The most lines that a viewer shows of one input."""
+    if name in ("sed", "gsed"):
+        lines = _sed_range(arguments)
+        return len(lines) if lines else None
+    options = [word for word in arguments if word.startswith(("-", "+"))]
+    if not options:
+        return _DEFAULT_LINES if name in ("head", "ghead", "tail", "gtail") else None
+    if len(options) > 1:
+        return None
+    if joined := re.fullmatch(r"(?:-n?|--lines=)([0-9]{1,9})", options[0]):
+        return int(joined[1])
+    for option, value in pairwise(arguments):
+        if option.lower() in _COUNT_OPTIONS and re.fullmatch(r"[0-9]{1,9}", value):
+            return int(value)
+    return None
+
+
+def _sed_range(arguments: Sequence[str]) -> range | None:
+    found = len(arguments) > 1 and arguments[0] == "-n" and re.fullmatch(r"([0-9]{1,9}),([0-9]{1,9})p", arguments[1])
+    if not found or any(word.startswith("-") for word in arguments[2:]):
+        return None
+    return range(int(found[1]), int(found[2]) + 1)
