@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fonn.adapters.marks import Lines, Marks
-from fonn.engine.parts import recognised_within
 from fonn.engine.parts.extents import Extents
+from fonn.engine.parts.recognised import recognised_within
 from fonn.engine.parts.whole_runs import WholeRuns
 from fonn.shell.intent import Intent
 from fonn.shell.sources import Source

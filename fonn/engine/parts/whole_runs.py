@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from fonn.adapters import registry
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.rows import is_blank, mentions_trouble
-from fonn.engine.parts import marked_spans
+from fonn.engine.parts.recognised import marked_spans
 from fonn.shell.sources import Source
 
 # Totals may take a few lines, with a rule or a blank line among them.
