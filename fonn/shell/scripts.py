@@ -20,8 +20,8 @@ _COMMENT_OR_STRING = (
 _LONGEST_SCRIPT = 100_000
 _SAYS_FIXED_WORDS = r"\b(?:print|console\.log|exit|SystemExit)\(\s*(?:TEXT|\d*)\s*\)"
 _MAY_PRINT = (
-    r"(?i)print|std(?:out|err)|console|\becho\b|\bputs\b|\bpp?(?: \w|\()|\bsay\b|readfile\(|var_dump|logg(?:ing|er)|warn|"
-    r"subprocess|system|spawn|\bexec|os\.write|writeSync|exit\(|display|show"
+    r"(?i)print|std(?:out|err)|console|\becho\b|\bputs\b|\bpp?(?: \w|\()|\bsay\b|readfile\(|var_dump|"
+    r"logg(?:ing|er)|warn|subprocess|system|spawn|\bexec|os\.write|writeSync|exit\(|display|show"
 )
 
 
