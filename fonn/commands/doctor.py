@@ -21,7 +21,7 @@ def command(as_json: bool) -> None:
     Prints the fix for each problem, and exits 1 if there is any. The trial is not archived or counted.
     """
     found = list(findings())
-    problems = sum(bool(finding.fix) for finding in found)
+    problems = len([finding for finding in found if finding.fix])
     if as_json:
         rows = [{"ok": not finding.fix, **asdict(finding)} for finding in found]
         print_json({"ok": not problems, "findings": rows})
@@ -31,5 +31,8 @@ def command(as_json: bool) -> None:
             click.echo(f"{verdict}  {finding.subject}: {printable(finding.text)}")
             if finding.fix:
                 click.echo(f"         Fix: {printable(finding.fix)}")
+            for note in finding.notes:
+                click.echo(f"         Note: {printable(note)}")
         click.echo(f"\n{counted(problems, 'problem')} found.")
-    raise SystemExit(int(bool(problems)))
+    if problems:
+        raise SystemExit(1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -12,7 +12,18 @@ from fonn import hosts, settings
 from fonn.commands import confirm, options
 from fonn.install import changes, config, versions
 from fonn.install.plan import InstallError, Setup
+from fonn.reports.terminal import printable
 from fonn.settings.loading import load_settings
+from fonn.system import WINDOWS, shells
+
+
+@dataclass(frozen=True)
+class _Request:
+    settings: dict[str, object]
+    rewrite: bool | None
+    project: Path | None
+    hooks_only: bool
+    yes: bool
 
 
 @click.command("install", short_help="Add fonn to an agent.")
@@ -33,46 +44,61 @@ def command(name: str | None, yes: bool, project: bool, hooks: bool, rewrite: bo
     settings are saved to config.toml. Run it again after you move fonn.
     """
     chosen = {setting: value for setting, value in flags.items() if value is not None}
-    if name:
-        if rewrite and name not in settings.REWRITING_HOSTS:
-            raise click.UsageError(f"--rewrite is for {' and '.join(settings.REWRITING_HOSTS)}; {name} needs none")
-        if not _install(name, chosen, rewrite, project, hooks, yes):
-            raise SystemExit(1)
-        return
+    if WINDOWS and (rewrite or chosen.get("trap")):
+        raise click.UsageError("--rewrite and --trap are off on Windows, where they have not been tested")
+    request = _Request(chosen, rewrite, Path.cwd() if project else None, hooks, yes)
+    if name is None:
+        succeeded = _offer_each(request)
+    elif rewrite and name not in settings.REWRITING_HOSTS:
+        raise click.UsageError(f"--rewrite is for {' and '.join(settings.REWRITING_HOSTS)}; {name} needs none")
+    else:
+        succeeded = _install(name, request)
+    if not succeeded:
+        raise SystemExit(1)
+
+
+def _offer_each(request: _Request) -> bool:
+    """One agent's trouble does not stop the others. An offer that the user declines is no failure."""
     present = [name for name in hosts.NAMES if _is_present(name)]
     if not present:
         raise click.ClickException(f"no agent was found; name one: fonn install {'|'.join(hosts.NAMES)}")
     click.echo(f"Found {', '.join(hosts.load(name).title for name in present)}.")
-    failed = False
+    succeeded = True
     for name in present:
         click.echo()
         try:
-            _install(name, chosen, rewrite, project, hooks, yes)
+            _install(name, request)
         except InstallError as error:
-            click.echo(f"Error: {error}", err=True)
-            failed = True
-    raise SystemExit(int(failed))
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            succeeded = False
+    return succeeded
 
 
 def _is_present(name: str) -> bool:
     host = hosts.load(name)
-    return bool(shutil.which(host.program)) or host.plan(Setup(settings.Settings())).agent_folder.is_dir()
+    return bool(shells.find_program(host.program)) or host.plan(Setup(settings.Settings())).agent_folder.is_dir()
 
 
-def _install(name: str, chosen: dict[str, object], rewrite: bool | None, project: bool, hooks: bool, yes: bool) -> bool:
+def _install(name: str, request: _Request) -> bool:
     host, in_force = hosts.load(name), load_settings()
-    if rewrite is not None and name in settings.REWRITING_HOSTS and rewrite != (name in in_force.rewrite):
-        chosen = chosen | {"rewrite": tuple(sorted({*in_force.rewrite} ^ {name}))}
+    version = versions.of_program(host.program)
+    if too_old := host.too_old(version):
+        raise InstallError(f"{too_old}. Nothing was changed: upgrade {host.title}, and run this again")
+    chosen = dict(request.settings)
+    if request.rewrite is not None and name in settings.REWRITING_HOSTS:
+        chosen |= config.rewriting(in_force, name, request.rewrite)
     in_force = in_force.replace(**chosen)
-    plan = host.plan(Setup(in_force, Path.cwd() if project else None, versions.of_program(host.program), hooks))
+    plan = host.plan(Setup(in_force, request.project, version, request.hooks_only))
     work = changes.to_install(plan)
     if change := config.change(chosen):
         work.changes.insert(0, change)
-    if work.changes and not confirm.confirmed(work, plan.notes, f"Install fonn for {host.title}?", yes):
+    if work.changes and not confirm.confirmed(work, plan.notes, f"Install fonn for {host.title}?", request.yes):
         click.echo("Nothing was changed.")
         return False
     work.apply()
     click.echo(f"fonn is {'now' if work.changes else 'already'} installed for {host.title}, in {in_force.mode} mode.")
+    if version is None:
+        confirm.paragraph(host.version_unknown())
     for step in plan.next_steps:
         confirm.paragraph(step)
     if os.environ.get("FONN_HOME"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import Enum, auto
 from pathlib import Path
 
 import click
@@ -9,31 +10,69 @@ import click
 from fonn import hosts, paths, settings
 from fonn.commands import confirm, options
 from fonn.install import changes, config
-from fonn.install.plan import Setup
+from fonn.install.plan import InstallError, Setup
+from fonn.reports.terminal import printable
 from fonn.settings.loading import load_settings
 
 
-@click.command("uninstall")
-@click.argument("name", metavar="HOST", type=click.Choice(hosts.NAMES, case_sensitive=False))
+class _Outcome(Enum):
+    ABSENT = auto()
+    REMOVED = auto()
+    KEPT = auto()
+
+
+@click.command("uninstall", short_help="Remove fonn from an agent.")
+@click.argument("name", metavar="[HOST]", required=False, type=click.Choice(hosts.NAMES, case_sensitive=False))
+@click.option("--all", "everywhere", is_flag=True, help="Remove it from every agent that has it.")
 @options.yes
 @options.project
-def command(name: str, yes: bool, project: bool) -> None:
-    """Remove fonn from an agent. The archive stays, so old footers still work."""
+def command(name: str | None, everywhere: bool, yes: bool, project: bool) -> None:
+    """Remove fonn from an agent, or with --all from each. The archive stays, so old footers still work."""
+    if bool(name) == everywhere:
+        raise click.UsageError(f"name one agent ({', '.join(hosts.NAMES)}), or give --all")
+    folder = Path.cwd() if project else None
+    outcomes = {_uninstall(name, folder, yes)} if name else _uninstall_each(folder, yes)
+    if outcomes == {_Outcome.ABSENT}:
+        agent = hosts.load(name).title if name else "any agent"
+        where = "in this project" if project else "for this user; --project looks in the current folder"
+        click.echo(f"fonn is not installed for {agent} {where}.")
+    if _Outcome.REMOVED in outcomes:
+        click.echo(f"Originals stay in {paths.data_dir()} until `fonn forget --all`.")
+        if everywhere and not project:
+            click.echo("An install that was made with --project stays until you give --project in its folder.")
+    if _Outcome.KEPT in outcomes:
+        raise SystemExit(1)
+
+
+def _uninstall_each(project: Path | None, yes: bool) -> set[_Outcome]:
+    """One agent's trouble does not stop the others."""
+    outcomes = set()
+    for name in hosts.NAMES:
+        if project and not hosts.load(name).has_project_scope:
+            continue
+        try:
+            outcomes.add(_uninstall(name, project, yes))
+        except InstallError as error:
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            outcomes.add(_Outcome.KEPT)
+    return outcomes
+
+
+def _uninstall(name: str, project: Path | None, yes: bool) -> _Outcome:
     host = hosts.load(name)
     try:
         in_force = load_settings()
     except settings.SettingsError:
         # A broken config must not keep anyone from leaving.
         in_force = settings.Settings()
-    work = changes.to_uninstall(host.plan(Setup(in_force, Path.cwd() if project else None)))
+    work = changes.to_uninstall(host.plan(Setup(in_force, project)))
     if not work.changes:
-        where = "in this project" if project else "for this user; --project looks in the current folder"
-        click.echo(f"fonn is not installed for {host.title} {where}.")
-        return
-    if name in in_force.rewrite and not project:
-        work.changes += filter(None, [config.change({"rewrite": tuple(sorted({*in_force.rewrite} - {name}))})])
+        return _Outcome.ABSENT
+    if not project and (change := config.change(config.rewriting(in_force, name, wanted=False))):
+        work.changes.append(change)
     if not confirm.confirmed(work, (), f"Remove fonn from {host.title}?", yes):
         click.echo("Nothing was changed.")
-        raise SystemExit(1)
+        return _Outcome.KEPT
     work.apply()
-    click.echo(f"fonn is removed from {host.title}. Originals stay in {paths.data_dir()} until `fonn forget --all`.")
+    click.echo(f"fonn is removed from {host.title}.")
+    return _Outcome.REMOVED

@@ -23,6 +23,7 @@ class Host:
     """The oldest version of the agent that fonn is known to work with. `fonn install` refuses an older one."""
     before_oldest = "fonn has not been seen to work with it"
     """What is wrong with an older version, as the end of a sentence."""
+    has_project_scope = True
     shows = 0
     """The most characters of a successful command's output that the agent shows whole."""
 
@@ -65,3 +66,18 @@ class Host:
     def as_installed(self, setup: Setup) -> Setup:
         """For `fonn doctor`: the setup whose plan to expect, where the install made a choice that no setting holds."""
         return setup
+
+    def too_old(self, version: tuple[int, ...] | None) -> str:
+        """Why fonn is not for this version of the agent, or the empty string."""
+        if version is None or version >= self.oldest_version:
+            return ""
+        needed = _dotted(self.oldest_version)
+        return f"fonn needs {self.title} {needed} or later. This is {_dotted(version)}, and {self.before_oldest}"
+
+    def version_unknown(self) -> str:
+        needed = _dotted(self.oldest_version)
+        return f"fonn needs {self.title} {needed} or later, and could not ask `{self.program}` for its version."
+
+
+def _dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))

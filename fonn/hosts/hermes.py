@@ -11,7 +11,7 @@ from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
 from fonn.hosts.shared import cut_output
 from fonn.nested import Json, at, text_at
-from fonn.system import launcher
+from fonn.system import WINDOWS, launcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +31,8 @@ _SAVED_NAME = r"out-\d+-\d+-[0-9a-f]+\.log"
 class Hermes(Host):
     title = "Hermes Agent"
     program = "hermes"
+    oldest_version = (0, 15, 2)
+    has_project_scope = False
     shows = 50_000
 
     def observe(self, payload: Json, settings: Settings) -> Observation | None:
@@ -82,7 +84,13 @@ class Hermes(Host):
             [
                 OwnFile(plugin / "plugin.yaml", manifest),
                 OwnFile(plugin / "__init__.py", shim("hermes", "hermes_plugin.py")),
-                Entries(folder / "config.yaml", ("plugins", "enabled"), ["fonn"], lambda name: name == "fonn"),
+                Entries(
+                    folder / "config.yaml",
+                    ("plugins", "enabled"),
+                    ["fonn"],
+                    lambda name: name == "fonn",
+                    users_write_these=True,
+                ),
             ],
             notes=["The plugin hands long output of the terminal tool to fonn, and keeps the original on any trouble."],
             next_steps=["Restart Hermes, and its gateway if you run one."],
@@ -139,14 +147,18 @@ def _is_remote() -> bool:
 
 def _with_real_home(text: str) -> str:
     """If this folder exists, Hermes may make it each command's HOME, where `fonn show` would find no archive."""
-    if not os.path.isdir(os.path.join(_home(), "home")):
+    if WINDOWS or not os.path.isdir(os.path.join(_home(), "home")):
         return text
     before, command, after = text.rpartition(launcher.show_command())
     return f"{before}HOME={launcher.shell_words([os.path.expanduser('~')])} {command}{after}"
 
 
 def _home() -> str:
-    return os.environ.get("HERMES_HOME", "").strip() or os.path.expanduser("~/.hermes")
+    if home := os.environ.get("HERMES_HOME", "").strip():
+        return home
+    if WINDOWS:
+        return os.path.join(os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local"), "hermes")
+    return os.path.expanduser("~/.hermes")
 
 
 def _active_profile() -> Path:

@@ -9,6 +9,7 @@ from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
 from fonn.hosts.shared import agent_files, cut_output
 from fonn.nested import Json, at, text_at
+from fonn.system import WINDOWS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ _SAVED_NAME = r"tool_[0-9A-Za-z]{26}"
 class OpenCode(Host):
     title = "OpenCode"
     program = "opencode"
+    oldest_version = (1, 14, 48)
     shows = 50_000
 
     def observe(self, payload: Json, settings: Settings) -> Observation | None:
@@ -39,6 +41,7 @@ class OpenCode(Host):
         observation = Observation(
             shown,
             command=text_at(payload, "input", "args", "command"),
+            shell=_shell(),
             exit_code=exit_code,
             agent="opencode",
             session=text_at(payload, "input", "sessionID"),
@@ -85,6 +88,12 @@ class OpenCode(Host):
 
         if os.environ.get("OPENCODE_PURE", "").lower() in ("1", "true"):
             yield Problem("OPENCODE_PURE is set, so OpenCode loads no plugins", "unset OPENCODE_PURE")
+
+
+def _shell() -> str:
+    """The tool is called `bash` everywhere. On Windows it runs PowerShell, unless SHELL names another."""
+    named = os.path.basename(os.environ.get("SHELL", "")).lower().removesuffix(".exe")
+    return "powershell" if WINDOWS and named in ("", "pwsh", "powershell") else "posix"
 
 
 def _limit(directory: str) -> int:

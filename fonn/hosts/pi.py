@@ -25,6 +25,7 @@ _SAVED_NAME = r"pi-bash-[0-9a-f]{16}\.log"
 class Pi(Host):
     title = "pi"
     program = "pi"
+    oldest_version = (0, 73, 1)
     shows = 50_000
 
     _status = ""
@@ -72,12 +73,14 @@ class Pi(Host):
 
         folder = Path(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser().absolute()
         extensions = (setup.project / ".pi" if setup.project else folder) / "extensions"
-        trust = ["pi loads a project's extensions only once you have told it to trust the project."]
+        steps = ["Restart pi, or type /reload in it."]
+        if setup.project:
+            steps.append("pi loads a project's extensions only once you have told it to trust the project.")
         return Plan(
             folder,
             [OwnFile(extensions / "fonn.ts", shim("pi", "ask_fonn.js", "pi_extension.js"))],
             notes=["The extension hands long output of the bash tool to fonn, and keeps the original on any trouble."],
-            next_steps=["Restart pi, or type /reload in it.", *(trust if setup.project else [])],
+            next_steps=steps,
         )
 
     def sample(self, output: str, command: str, folder: str) -> Json:

@@ -9,6 +9,7 @@ from fonn import paths
 from fonn.install import files
 from fonn.install.documents import Document
 from fonn.install.files import Change
+from fonn.settings import Settings
 
 
 def change(values: Mapping[str, object]) -> Change | None:
@@ -21,3 +22,10 @@ def change(values: Mapping[str, object]) -> Change | None:
     for name, value in values.items():
         document.set((spellings.get(name, name),), list(value) if isinstance(value, tuple) else value)
     return None if document.text == file.text else Change(file, document.text)
+
+
+def rewriting(in_force: Settings, host: str, wanted: bool) -> dict[str, object]:
+    """The setting that turns rewriting on or off for one agent, or nothing if it is so already."""
+    before = set(in_force.rewrite)
+    after = before | {host} if wanted else before - {host}
+    return {} if after == before else {"rewrite": tuple(sorted(after))}

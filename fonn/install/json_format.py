@@ -39,14 +39,17 @@ def add(text: str, keys: Sequence[str], key: str | None, value: object) -> str:
     rendered = rendered if key is None else f"{json.dumps(key)}: {rendered}"
     outer = _indent(source, container)
     if one_line:
-        addition = " " * bool(items) + rendered
+        addition = f" {rendered}" if items else rendered
     else:
-        addition = ("\n" + rendered).replace(
-            "\n", "\n" + (_indent(source, items[-1]) if items else outer + (step or "  "))
-        )
-        addition += "" if items or b"\n" in source[end:closing] else "\n" + outer
-    comma = items[-1].end_byte if items else end
-    return (source[:comma] + b"," * bool(items) + source[comma:end] + addition.encode() + source[end:]).decode()
+        inner = _indent(source, items[-1]) if items else outer + (step or "  ")
+        addition = ("\n" + rendered).replace("\n", "\n" + inner)
+        if not items and b"\n" not in source[end:closing]:
+            addition += "\n" + outer
+    before = source[:end]
+    if items:
+        # The comma goes before any comment that follows the last item.
+        before = before[: items[-1].end_byte] + b"," + before[items[-1].end_byte :]
+    return (before + addition.encode() + source[end:]).decode()
 
 
 def remove(text: str, keys: Sequence[str | int]) -> str:

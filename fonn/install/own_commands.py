@@ -7,31 +7,32 @@ from __future__ import annotations
 
 import re
 
-from fonn.system import launcher
+# One word as fonn quotes it for each shell. The look-behinds say how a path ends.
+_SH_WORD = r"(?:[\w@%+=:,./-]+|'[^']*'(?:\\''[^']*')*)"
+_POWERSHELL_WORD = r"(?:'[^']*')+"
+_IS_FONN = r"(?:(?<=/fonn)|(?<=/fonn')|(?<=/fonn\.exe)|(?<=/fonn\.exe')| -P -m fonn)"
+_IS_ENTRY = r"(?:(?<=/hook_entry\.py)|(?<=/hook_entry\.py'))"
 
-# One word as `launcher.shell_words` writes it.
-_WORD = r"(?:[\w@%+=:,./-]+|'[^']*'(?:\\''[^']*')*)"
-_FONN = rf"{_WORD}(?:(?<=/fonn)|(?<=/fonn')|(?<=/fonn\.exe)|(?<=/fonn\.exe')| -P -m fonn)"
-_ENTRY = rf"{_WORD} -I -S {_WORD}(?:(?<=/hook_entry\.py)|(?<=/hook_entry\.py'))"
-# Gemini CLI's hook stands inside this.
-_WRAPPED = r'exec 2>/dev/null; printf %s "\$\((.*)\)"'
+_FOR_SH = (
+    rf"\{{ {_SH_WORD} -I -S {_SH_WORD}{_IS_ENTRY} HOST \|\| "
+    rf"(?P<fonn>{_SH_WORD}{_IS_FONN}) hook HOST; \}} 2>/dev/null \|\| true"
+)
+_FOR_GEMINI = rf'exec 2>/dev/null; printf %s "\$\({_FOR_SH}\)"'
+_FOR_POWERSHELL = (
+    rf"try \{{ & {_POWERSHELL_WORD} -I -S {_POWERSHELL_WORD}{_IS_ENTRY} HOST 2>\$null \}} catch \{{\}}; "
+    r"if \(\$LASTEXITCODE -ne 0\) \{ "
+    rf"try \{{ & (?P<fonn>{_POWERSHELL_WORD}{_IS_FONN}) hook HOST 2>\$null \}} catch \{{\}} \}}; exit 0"
+)
 
 
 def is_hook(command: object, host: str) -> bool:
     """Whether this is the hook that some install of fonn wrote for this agent."""
-    return command == launcher.hook_command(host) or bool(fonn_in_hook(command, host))
+    return bool(fonn_in_hook(command, host))
 
 
 def fonn_in_hook(command: object, host: str) -> str:
     """How such a hook spells its install's `fonn`. For any other command, the empty string."""
-    if not isinstance(command, str):
-        return ""
-    if wrapped := re.fullmatch(_WRAPPED, command, re.DOTALL):
-        command = wrapped[1]
-    found = re.fullmatch(rf"\{{ {_ENTRY} {host} \|\| ({_FONN}) hook {host}; \}} 2>/dev/null \|\| true", command)
-    return found[1] if found else ""
-
-
-def is_show(command: str) -> bool:
-    """Whether this is the start of a footer's command, as some install of fonn prints it."""
-    return bool(re.fullmatch(rf"(?='?(?:[A-Za-z]:)?/){_FONN} show", command))
+    for form in (_FOR_SH, _FOR_GEMINI, _FOR_POWERSHELL):
+        if isinstance(command, str) and (found := re.fullmatch(form.replace("HOST", host), command)):
+            return found["fonn"]
+    return ""

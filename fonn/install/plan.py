@@ -41,6 +41,11 @@ class Entries:
     values: Sequence[object]
     is_ours: Callable[[object], bool]
     """Asked of each item; for a group such as `{"matcher": ..., "hooks": [...]}`, of each hook in it."""
+    users_write_these: bool = False
+    """Such an item, like an allow rule, does not show who wrote it. So the receipt says which ones are fonn's.
+
+    Only where no receipt says is `is_ours` asked, and only if a hook or a file of fonn's is installed too.
+    """
 
 
 @dataclass(frozen=True)

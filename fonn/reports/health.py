@@ -6,17 +6,19 @@ import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from fonn import hosts, limits, paths, settings
 from fonn.hosts import trial
+from fonn.hosts.base import Host
 from fonn.install import changes, versions
-from fonn.install.plan import InstallError, Plan, Setup
+from fonn.install.plan import InstallError, Setup
 from fonn.settings.loading import load_settings
 from fonn.store import connection
 from fonn.store.archive import Archive
 from fonn.store.record import ArchiveError
-from fonn.system import errorlog, launcher
+from fonn.system import errorlog, files, launcher
 
 _RECENT_SECONDS = 24 * 3_600
 _MOST_ERRORS_SHOWN = 5
@@ -28,6 +30,8 @@ class Finding:
     text: str
     fix: str = ""
     """Only a problem has one."""
+    notes: tuple[str, ...] = ()
+    """What else is worth knowing about the subject, and is no fault."""
 
 
 def findings() -> Iterator[Finding]:
@@ -56,7 +60,7 @@ def _archive(path: str) -> Iterator[Finding]:
     if not os.path.exists(path):
         yield Finding("archive", f"nothing is stored yet; it will be {path}")
         return
-    if os.stat(path).st_mode & 0o077:
+    if files.others_may_read(os.stat(path)):
         yield Finding("archive", "other users may read it", f"Run `chmod 600 {quoted}`.")
     archive = Archive(path)
     try:
@@ -67,38 +71,48 @@ def _archive(path: str) -> Iterator[Finding]:
         yield Finding("archive", str(error), advice)
 
 
-def _agent(name: str, in_force: settings.Settings) -> Iterator[Finding]:
-    plans: list[Plan] = []
-    for project in (None, Path.cwd()):
+def _agent(name: str, in_force: settings.Settings) -> list[Finding]:
+    """An agent either works or has problems: a trial that passed would only be a false comfort beside them."""
+    host = hosts.load(name)
+    found: list[Finding] = []
+    notes: list[str] = []
+    ask_version = cache(lambda: versions.of_program(host.program))
+    for setup in _scopes(host, in_force):
+        subject = f"{name} (project)" if setup.project else name
         try:
-            setup = hosts.load(name).as_installed(Setup(in_force, project))
-            plan = hosts.load(name).plan(setup)
-        except InstallError:
-            continue
-        # In the home folder, an agent's project files are its user files.
-        if not any(other.edits[0].path == plan.edits[0].path for other in plans):
-            plans.append(plan)
-            yield from _installation(name, setup, plan)
+            if installed := changes.installed(host.plan(setup)):
+                setup = host.as_installed(replace(setup, agent_version=ask_version()))
+                found += _installation(name, subject, setup, installed)
+                notes += host.notes(setup)
+                if ask_version() is None:
+                    notes.append(host.version_unknown())
+        except InstallError as error:
+            found.append(Finding(subject, str(error), "Correct the file."))
+    found = [finding for finding in found if finding.fix] or found
+    if found:
+        found[-1] = replace(found[-1], notes=tuple(dict.fromkeys(notes)))
+    return found
 
 
-def _installation(name: str, setup: Setup, plan: Plan) -> Iterator[Finding]:
-    subject = name + " (project)" * bool(setup.project)
-    reinstall = f"Run `fonn install {name}{' --project' * bool(setup.project)}`."
-    review = f"{reinstall} It shows the difference before it changes anything."
-    try:
-        installed = changes.installed(plan)
-        if not installed:
-            return
-        host = hosts.load(name)
-        setup = host.as_installed(replace(setup, agent_version=versions.of_program(host.program)))
-        plan = host.plan(setup)
-        yield from (Finding(subject, note) for note in host.notes(setup))
-        for change in changes.to_install(plan).changes:
-            yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)
-        yield from (Finding(subject, problem.what, problem.fix) for problem in hosts.load(name).problems(setup))
-    except InstallError as error:
-        yield Finding(subject, str(error), "Correct the file.")
+def _scopes(host: Host, in_force: settings.Settings) -> list[Setup]:
+    user, project = Setup(in_force), Setup(in_force, Path.cwd())
+    # In the home folder, an agent's project files are its user files.
+    if host.has_project_scope and host.plan(user).edits[0].path != host.plan(project).edits[0].path:
+        return [user, project]
+    return [user]
+
+
+def _installation(name: str, subject: str, setup: Setup, installed: list[object]) -> Iterator[Finding]:
+    host = hosts.load(name)
+    scope = " --project" if setup.project else ""
+    if too_old := host.too_old(setup.agent_version):
+        yield Finding(subject, too_old, f"Upgrade {host.title}, or run `fonn uninstall {name}{scope}`.")
         return
+    reinstall = f"Run `fonn install {name}{scope}`."
+    review = f"{reinstall} It shows the difference before it changes anything."
+    for change in changes.to_install(host.plan(setup)).changes:
+        yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)
+    yield from (Finding(subject, problem.what, problem.fix) for problem in host.problems(setup))
     failures = {trial.failure_of(name, program) for program in trial.hook_commands(name, installed)} - {""}
     yield from (Finding(subject, f"an installed hook {failure}", reinstall) for failure in sorted(failures))
     if not failures:

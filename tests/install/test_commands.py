@@ -79,3 +79,39 @@ def test_doctor_names_the_line_of_a_broken_config_and_recent_errors():
     errorlog.record("claude", ValueError("an odd payload"))
     found = problems()
     assert "line 2: level" in found and "ValueError: an odd payload" in found
+
+
+def test_uninstall_all_leaves_no_agent_with_fonn(home):
+    assert b"not installed for any agent" in run_fonn("uninstall", "--all").stdout
+    for name in hosts.NAMES:
+        run_fonn("install", name, "--yes")
+    assert run_fonn("uninstall", "--all", stdin="n\n" * len(hosts.NAMES)).returncode == 1
+    result = run_fonn("uninstall", "--all", "--yes")
+    assert (result.returncode, result.stdout.count(b"fonn is removed")) == (0, len(hosts.NAMES))
+    assert [path for path in home.rglob("*") if path.is_file()] == []
+
+
+def test_uninstall_all_goes_on_past_a_broken_file(home, tmp_path):
+    for name in ("gemini", "pi"):
+        run_fonn("install", name, "--yes", "--project", cwd=tmp_path)
+    (tmp_path / ".gemini" / "settings.json").write_text("{")
+    result = run_fonn("uninstall", "--all", "--yes", "--project", cwd=tmp_path)
+    assert (result.returncode, result.stderr.count(b"Error")) == (1, 1)
+    assert not (tmp_path / ".pi").exists()
+
+
+@pytest.mark.parametrize("arguments", [[], ["pi", "--all"]])
+def test_uninstall_needs_one_agent_or_all(arguments):
+    assert b"or give --all" in run_fonn("uninstall", *arguments).stderr
+
+
+def test_doctor_gives_an_agent_one_verdict_and_says_what_codex_needs(tmp_path):
+    run_fonn("install", "codex", "--yes")
+    run_fonn("install", "pi", "--yes")
+    run_fonn("install", "pi", "--yes", "--project", cwd=tmp_path)
+    with (tmp_path / ".pi" / "extensions" / "fonn.ts").open("a") as extension:
+        extension.write("// edited\n")
+    report = run_fonn("doctor", cwd=tmp_path).stdout.decode()
+    for name in ("codex", "pi"):
+        assert f"PROBLEM  {name}" in report and f"ok       {name}" not in report
+    assert "the default among them" in report and "rewrit" in report

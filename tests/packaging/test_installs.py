@@ -9,43 +9,25 @@ import urllib.request
 from pathlib import Path
 
 import pytest
+from install.building import INSTALLER_ENV, pip, repository, run, with_pip
 from support import ROOT, footer_id
 
 from fonn import hosts
 
 pytestmark = pytest.mark.packaging
 
-# Installers need the user's own index and proxy settings, which the `home` fixture would hide.
-INSTALLER_ENV = {name: value for name, value in os.environ.items() if not name.startswith(("FONN_", "VIRTUAL_ENV"))}
 TOOLS = Path(sys.executable).parent
 PYTHONS = [sys.executable, *filter(None, os.environ.get("TEST_PYTHONS", "").split(os.pathsep))]
 SAMPLE = (ROOT / "fonn" / "samples" / "pytest.txt").read_text(encoding="utf-8")
 
 
-def run(*argv, stdin="", **options):
-    result = subprocess.run(list(map(str, argv)), input=stdin, capture_output=True, encoding="utf-8", **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
 @pytest.fixture(scope="module")
 def sources(tmp_path_factory):
-    """A wheel and a git URL, both made from the files that git would commit."""
+    """A wheel and a git URL."""
     folder = tmp_path_factory.mktemp("source")
-    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
-        if (ROOT / name).is_file() and not name.startswith("tests/"):
-            (folder / "repo" / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / "repo" / name)
-    for arguments in (["init"], ["add", "."], ["commit", "-m", "fonn"]):
-        run("git", "-c", "user.name=fonn", "-c", "user.email=fonn@example.com", *arguments, cwd=folder / "repo")
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", folder, folder / "repo", env=INSTALLER_ENV)
-    return {"wheel": next(folder.glob("fonn-*.whl")), "git": f"git+{(folder / 'repo').as_uri()}"}
-
-
-def with_pip(source, folder, python=sys.executable):
-    run(python, "-m", "venv", folder)
-    run(folder / "bin" / "python", "-m", "pip", "install", source, env=INSTALLER_ENV, cwd=folder)
-    return folder / "bin" / "fonn"
+    repo = repository(folder / "repo")
+    pip("wheel", "--no-deps", "-w", folder, repo)
+    return {"wheel": next(folder.glob("fonn-*.whl")), "git": f"git+{repo.as_uri()}"}
 
 
 def with_pipx(source, folder):

@@ -10,6 +10,7 @@ from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
 from fonn.nested import Json, at, text_at
 from fonn.store.record import to_bytes
+from fonn.system import WINDOWS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,9 +26,10 @@ _CUT = "Warning: truncated output (original token count: "
 _CUT_IN_TRANSCRIPT = "\n... command output truncated for persistence ...\n"
 
 
-class HOST(Host):
+class Codex(Host):
     title = "Codex"
     program = "codex"
+    oldest_version = (0, 150, 1)
     shows = limits.CODEX_SHOWS
 
     def observe(self, payload: Json, settings: Settings) -> Observation | None:
@@ -44,7 +46,7 @@ class HOST(Host):
         exit_code = at(finished, "exit_code")
         if type(exit_code) is not int:
             return None
-        observation = observation_of(shown, text_at(finished, "aggregated_output"), command, exit_code, settings)
+        observation = observation_of(shown, text_at(finished, "aggregated_output"), command, exit_code)
         observation.session, observation.folder = text_at(payload, "session_id"), text_at(payload, "cwd")
         return observation
 
@@ -69,14 +71,20 @@ class HOST(Host):
         return {"hookSpecificOutput": fields}
 
     def plan(self, setup: Setup) -> Plan:
-        from fonn.hosts.codex import install as codex_install
+        from fonn.hosts.codex.install import plan
 
-        return codex_install.plan(setup)
+        return plan(setup)
 
     def problems(self, setup: Setup) -> Iterator[Problem]:
-        from fonn.hosts.codex import problems as codex_problems
+        from fonn.hosts.codex.problems import problems
 
-        return codex_problems.problems(setup)
+        return problems(setup)
+
+    def notes(self, setup: Setup) -> Iterator[str]:
+        from fonn.hosts.codex import install
+
+        if not install.rewrites(setup):
+            yield install.WITHOUT_REWRITE
 
     def sample(self, output: str, command: str, folder: str) -> Json:
         transcript = os.path.join(folder, "rollout-sample.jsonl")
@@ -98,24 +106,26 @@ class HOST(Host):
         return text_at(reply, "reason")
 
 
-def observation_of(shown: str, recorded: str, command: str, exit_code: int | None, settings: Settings) -> Observation:
+def observation_of(shown: str, recorded: str, command: str, exit_code: int | None) -> Observation:
     """A direct call, from what the model would read and what the transcript holds. It reads and writes no file."""
     from_transcript = _is_cut_from(shown, recorded)
     text = recorded if from_transcript else shown
-    ceiling = min(MAX_REPLY_BYTES - len(_header(exit_code)), len(shown) - limits.MIN_SAVING)
-    observation = Observation(
+    shown_bytes = len(to_bytes(shown))
+    ceiling = min(MAX_REPLY_BYTES - len(_header(exit_code)), shown_bytes - limits.MIN_SAVING)
+    return Observation(
         text,
         command=command,
+        shell="powershell" if WINDOWS else "posix",
         exit_code=exit_code,
         agent="codex",
         # After a long run the hook gets only the last chunk.
         whole=len(text) >= len(recorded) and not text.startswith(_CUT) and _CUT_IN_TRANSCRIPT not in text,
         native_size=len(shown),
         # fonn does the cutting only where the model asked for no more than a replacement can hold.
-        budget=ceiling if from_transcript and len(shown) < MAX_REPLY_BYTES + limits.MIN_SAVING else None,
+        budget=ceiling if from_transcript and shown_bytes < MAX_REPLY_BYTES + limits.MIN_SAVING else None,
         ceiling=ceiling,
+        counts_bytes=True,
     )
-    return observation if text.isascii() else _allowing_for_bytes(observation, ceiling, settings)
 
 
 def _is_event(payload: Json, name: str, settings: Settings) -> bool:
@@ -138,15 +148,4 @@ def _is_cut_from(shown: str, recorded: str) -> bool:
     return end > 0 and recorded.startswith(kept[:end]) and recorded.endswith(kept[-end:])
 
 
-def _allowing_for_bytes(observation: Observation, ceiling: int, settings: Settings) -> Observation:
-    """The pipeline counts characters and Codex bytes. A trial that stores nothing shows how far they are apart."""
-    from fonn.engine import render
-    from fonn.engine.pipeline import decide
-    from fonn.system import launcher
-
-    trial = decide(observation, settings, None, launcher.show_command()).proposed or ""
-    room = MAX_REPLY_BYTES - len(_header(observation.exit_code)) - (len(to_bytes(trial)) - render.size(trial))
-    observation.ceiling = min(ceiling, room)
-    if observation.budget is not None:
-        observation.budget = observation.ceiling if observation.ceiling >= limits.MIN_LENGTH else None
-    return observation
+HOST = Codex

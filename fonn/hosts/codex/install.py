@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 from fonn import limits, paths
-from fonn.hosts.codex import files as codex_files
+from fonn.hosts.codex import files
 from fonn.install import own_commands
 from fonn.install.plan import Entries, Plan, Setup
 from fonn.nested import at
-from fonn.system import launcher
+from fonn.system import WINDOWS, launcher
 
 _WRITABLE_ROOTS = ("sandbox_workspace_write", "writable_roots")
 TRUST_STEP = "start `codex`, type /hooks, review fonn's hooks and trust them"
 
-_WITHOUT_REWRITE = (
-    "The hook shortens the output of direct shell calls. Most Codex models, the default among them, use code mode "
-    "instead, where output goes to a script and cannot be replaced. To shorten their test, build and check commands, "
-    "add --rewrite."
+_REMEDY = "need rewriting, which is off on Windows" if WINDOWS else "need `fonn install codex --rewrite`"
+WITHOUT_REWRITE = (
+    "Only direct shell calls are shortened. Most Codex models, the default among them, use code mode instead, where "
+    f"output goes to a script and cannot be replaced. Those models {_REMEDY}."
 )
 _WITH_REWRITE = (
     "Known test, build and check commands will run behind `fonn run`, unless an execution rule matches them. "
@@ -28,24 +29,30 @@ _WITH_REWRITE = (
 
 
 def plan(setup: Setup) -> Plan:
-    home, rewrites = Path(codex_files.home()), "codex" in setup.settings.rewrite
     hook = {"type": "command", "command": launcher.hook_command("codex"), "timeout": limits.HOOK_TIMEOUT_SECONDS}
-    groups, hooks = [{"matcher": "Bash", "hooks": [hook]}], hooks_file(setup)
+    group, hooks = {"matcher": "Bash", "hooks": [hook]}, hooks_file(setup)
+    before_command, spools, notes = [], [], [WITHOUT_REWRITE]
+    if rewrites(setup):
+        before_command, spools, notes = [group], [paths.spool_dir()], list(_WITH_REWRITE)
+        if setup.project:
+            notes.append("In this project, its writable_roots will replace any that your own config.toml lists.")
     edits = [
-        Entries(hooks, ("hooks", "PostToolUse"), groups, is_our_hook),
-        Entries(hooks, ("hooks", "PreToolUse"), groups * rewrites, is_our_hook),
-        Entries(hooks.with_name("config.toml"), _WRITABLE_ROOTS, [paths.spool_dir()] * rewrites, _is_our_spool),
+        Entries(hooks, ("hooks", "PostToolUse"), [group], is_our_hook),
+        Entries(hooks, ("hooks", "PreToolUse"), before_command, is_our_hook),
+        Entries(hooks.with_name("config.toml"), _WRITABLE_ROOTS, spools, _is_our_spool, users_write_these=True),
     ]
     steps = [f"Codex silently skips a hook until you trust it, and fonn does not do that for you: {TRUST_STEP}."]
-    notes = [*_WITH_REWRITE] if rewrites else [_WITHOUT_REWRITE]
     if setup.project:
         steps.append("Codex reads a project's hooks only if you have also trusted the project.")
-        notes += ["In this project, its writable_roots will replace any that your own config.toml lists."] * rewrites
-    return Plan(home, edits, notes, steps, [Path(paths.spool_dir())] * rewrites)
+    return Plan(Path(files.home()), edits, notes, steps, [Path(spool) for spool in spools])
+
+
+def rewrites(setup: Setup) -> bool:
+    return "codex" in setup.settings.rewrite and not WINDOWS
 
 
 def hooks_file(setup: Setup) -> Path:
-    return (setup.project / ".codex" if setup.project else Path(codex_files.home())) / "hooks.json"
+    return (setup.project / ".codex" if setup.project else Path(files.home())) / "hooks.json"
 
 
 def is_our_hook(hook: object) -> bool:
@@ -53,4 +60,9 @@ def is_our_hook(hook: object) -> bool:
 
 
 def _is_our_spool(root: object) -> bool:
-    return isinstance(root, str) and (root == paths.spool_dir() or root.endswith("/fonn/spool"))
+    """This data folder's spool, or that of another one, which an install has left its receipts in."""
+    if not isinstance(root, str):
+        return False
+    spool = Path(root)
+    is_named_so = spool.parts[-2:] == ("fonn", "spool")
+    return root == paths.spool_dir() or (is_named_so and os.path.isdir(spool.with_name("installs")))

@@ -10,9 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fonn import paths
-from fonn.hosts.codex import files as codex_files
-from fonn.hosts.codex import install as codex_install
-from fonn.hosts.codex import rewrite as codex_rewrite
+from fonn.hosts.codex import files, install, rewrite
 from fonn.hosts.shared.other_hooks import listed, matches_bash, may_reply
 from fonn.install.documents import read_data
 from fonn.install.plan import Problem, Setup
@@ -45,19 +43,19 @@ class _Hook:
 
 
 def problems(setup: Setup) -> Iterator[Problem]:
-    home = Path(codex_files.home())
+    home = Path(files.home())
     config = read_data(home / "config.toml")
     if at(config, "features", "hooks") is False:
         yield Problem("hooks are turned off in Codex", f"remove `hooks = false` from [features] in {home}/config.toml")
-    if read_data(Path(codex_files.SYSTEM_FOLDER, "requirements.toml")).get("allow_managed_hooks_only"):
+    if read_data(Path(files.SYSTEM_FOLDER, "requirements.toml")).get("allow_managed_hooks_only"):
         yield Problem("Codex allows only managed hooks", "ask your administrator to add fonn's hook to them")
     if setup.project and not _is_trusted(setup.project, config):
         yield Problem("Codex does not trust this project, so it skips its hooks", "start `codex` here and trust it")
-    for hook in _hooks_in(codex_install.hooks_file(setup)):
-        if codex_install.is_our_hook(hook.fields):
+    for hook in _hooks_in(install.hooks_file(setup)):
+        if install.is_our_hook(hook.fields):
             yield from _trust_problems(hook, config)
     yield from _rivals(setup, config)
-    if "codex" in setup.settings.rewrite:
+    if install.rewrites(setup):
         yield from _rewrite_problems(config, home)
 
 
@@ -71,17 +69,17 @@ def _trust_problems(hook: _Hook, config: Json) -> Iterator[Problem]:
     if at(state, "enabled") is False:
         yield Problem(f"{name} is disabled in Codex", "start `codex`, type /hooks and enable it")
     elif not at(state, "trusted_hash"):
-        yield Problem(f"Codex skips {name}, which you have not trusted yet", codex_install.TRUST_STEP)
+        yield Problem(f"Codex skips {name}, which you have not trusted yet", install.TRUST_STEP)
     elif at(state, "trusted_hash") != hook.digest():
-        yield Problem(f"Codex skips {name}, which has changed since you trusted it", codex_install.TRUST_STEP)
+        yield Problem(f"Codex skips {name}, which has changed since you trusted it", install.TRUST_STEP)
 
 
 def _rivals(setup: Setup, config: Json) -> Iterator[Problem]:
-    folders = dict.fromkeys((Path(codex_files.home()), codex_install.hooks_file(setup).parent))
-    files = [folder / name for folder in folders for name in ("hooks.json", "config.toml")]
-    hooks = [hook for file in files for hook in _hooks_in(file) if matches_bash(hook.matcher)]
+    folders = dict.fromkeys((Path(files.home()), install.hooks_file(setup).parent))
+    hook_files = [folder / name for folder in folders for name in ("hooks.json", "config.toml")]
+    hooks = [hook for file in hook_files for hook in _hooks_in(file) if matches_bash(hook.matcher)]
     after = [hook for hook in hooks if hook.event == "PostToolUse" and at(hook.state(config), "enabled") is not False]
-    ours = [hook for hook in after if codex_install.is_our_hook(hook.fields)]
+    ours = [hook for hook in after if install.is_our_hook(hook.fields)]
     if len(ours) > 1:
         yield Problem("fonn's hook is installed twice, and Codex joins both texts", "fonn uninstall codex --project")
     for hook in after:
@@ -94,7 +92,7 @@ def _rivals(setup: Setup, config: Json) -> Iterator[Problem]:
 
 
 def _rewrite_problems(config: Json, home: Path) -> Iterator[Problem]:
-    if problem := codex_rewrite.policy_problem(codex_rewrite.configured_policy(os.getcwd())):
+    if problem := rewrite.policy_problem(rewrite.configured_policy(os.getcwd())):
         yield Problem(f"nothing is rewritten: {problem}", "use the on-request or never policy, or --no-rewrite")
     spool, profile = paths.spool_dir(), text_at(config, "default_permissions")
     if not os.path.isdir(spool):

@@ -6,13 +6,12 @@ import os
 import re
 import sys
 
-from fonn.hosts.codex import files as codex_files
-from fonn.hosts.codex import rules as codex_rules
-from fonn.hosts.codex import transcript as codex_transcript
+from fonn.hosts.codex import files, rules, transcript
 from fonn.nested import Json, at, text_at
 from fonn.run import rewrite
 from fonn.run.rewrite import Declined
 from fonn.shell import programs
+from fonn.system import WINDOWS
 
 # Under `untrusted` and `granular`, Codex offers to retry a command that the sandbox stopped, but only if it failed
 # at once. The start of `fonn run` takes long enough to lose that question. `on-failure` is read as `on-request`.
@@ -21,13 +20,13 @@ _SAFE_POLICIES = ("on-request", "never")
 
 def rewritten_call(payload: Json) -> str:
     """The command of a PreToolUse event, rewritten. Raises `Declined`."""
-    command, transcript = text_at(payload, "tool_input", "command"), text_at(payload, "transcript_path")
+    command, transcript_path = text_at(payload, "tool_input", "command"), text_at(payload, "transcript_path")
     # Most commands end here, before any file is read.
     rewrite.runners_in(command)
-    context = codex_transcript.turn_context(transcript)
+    context = transcript.turn_context(transcript_path)
     if context is None and payload.get("permission_mode") == "bypassPermissions":
         context = {"approval_policy": "never"}
-    elif not transcript:
+    elif not transcript_path:
         raise Declined("the session keeps no transcript, so its approval policy is not known")
     sessions = (text_at(payload, "session_id"), text_at(payload, "agent_id"))
     return rewritten(command, text_at(payload, "cwd"), context, sessions)
@@ -35,13 +34,15 @@ def rewritten_call(payload: Json) -> str:
 
 def rewritten(command: str, folder: str, context: object = None, sessions: tuple[str, ...] = ()) -> str:
     """Raises `Declined`. Without the `context` of a turn, the policy is the one in Codex's settings."""
+    if WINDOWS:
+        raise Declined("rewriting is off on Windows")
     wrapped = rewrite.through_run(command)
     folders = [path for path in (folder, text_at(context, "cwd")) if path]
     try:
         policy = at(context, "approval_policy") or configured_policy(*folders)
         if problem := policy_problem(policy) or _reach_problem(context) or _shadowing_problem(command, sessions):
             raise Declined(problem)
-        codex_rules.ensure_unmatched((command, wrapped), folders)
+        rules.ensure_unmatched((command, wrapped), folders)
     except OSError as error:
         raise Declined(f"Codex's settings cannot be checked: {error}") from None
     return wrapped
@@ -51,11 +52,9 @@ def configured_policy(*folders: str) -> object:
     import tomllib
 
     policy: object = "on-request"
-    for layer in codex_files.layers(*folders):
+    for layer in files.layers(*folders):
         try:
-            policy = tomllib.loads(codex_files.text_of(os.path.join(layer, "config.toml"))).get(
-                "approval_policy", policy
-            )
+            policy = tomllib.loads(files.text_of(os.path.join(layer, "config.toml"))).get("approval_policy", policy)
         except ValueError:
             return "unreadable"
     return "on-request" if policy == "on-failure" else policy
@@ -70,7 +69,7 @@ def policy_problem(policy: object) -> str:
 
 def _reach_problem(context: object) -> str:
     """A command must not fail because fonn is not to be found where it runs."""
-    remote = os.environ.get("CODEX_EXEC_SERVER_URL") or codex_files.text_of(f"{codex_files.home()}/environments.toml")
+    remote = os.environ.get("CODEX_EXEC_SERVER_URL") or files.text_of(f"{files.home()}/environments.toml")
     if remote:
         return "Codex may run commands on another machine"
     entries = at(context, "permission_profile", "file_system", "entries")
@@ -90,9 +89,9 @@ def _reach_problem(context: object) -> str:
 
 def _shadowing_problem(command: str, sessions: tuple[str, ...]) -> str:
     """Codex gives commands the user's aliases and functions, which `fonn run` could not call."""
-    folder = os.path.join(codex_files.home(), "shell_snapshots")
-    names = [name for name in codex_files.names_in(folder) if name.partition(".")[0] in sessions]
-    snapshot = "\n".join(codex_files.text_of(os.path.join(folder, name)) for name in names)
+    folder = os.path.join(files.home(), "shell_snapshots")
+    names = [name for name in files.names_in(folder) if name.partition(".")[0] in sessions]
+    snapshot = "\n".join(files.text_of(os.path.join(folder, name)) for name in names)
     for runner in rewrite.runners_in(command):
         program = next(word for word in runner.words if word != "time" and not programs.is_assignment(word))
         if re.search(rf"^(?:alias (?:-- )?{re.escape(program)}=|{re.escape(program)} ?\(\))", snapshot, re.MULTILINE):

@@ -10,7 +10,7 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 
-from fonn.hosts.codex import files as codex_files
+from fonn.hosts.codex import files
 from fonn.nested import at
 from fonn.run.rewrite import Declined
 from fonn.shell import lexer, programs
@@ -23,16 +23,16 @@ def ensure_unmatched(commands: Sequence[str], folders: Sequence[str]) -> None:
     """Raise `Declined` if a rule matches any part of these commands, or might."""
     if source := _managed_rules():
         raise Declined(f"{source} may hold execution rules that fonn cannot check")
-    files = [
+    rule_files = [
         os.path.join(layer, "rules", name)
-        for layer in codex_files.layers(*folders)
-        for name in codex_files.names_in(os.path.join(layer, "rules"))
+        for layer in files.layers(*folders)
+        for name in files.names_in(os.path.join(layer, "rules"))
         if name.lower().endswith(".rules")
     ]
-    if not files:
+    if not rule_files:
         return
     check = [_codex(folders), "execpolicy", "check", "--resolve-host-executables"]
-    check += [f"--rules={file}" for file in files]
+    check += [f"--rules={file}" for file in rule_files]
     deadline = time.monotonic() + _SECONDS
     for words in dict.fromkeys(tuple(words) for command in commands for words in _views_of(command)):
         if matches := _matches([*check, "--", *words], deadline - time.monotonic()):
@@ -59,9 +59,9 @@ def _login_shell() -> str:
 
 
 def _managed_rules() -> str:
-    requirements = (os.path.join(layer, "requirements.toml") for layer in codex_files.layers())
-    for path in (*requirements, os.path.join(codex_files.home(), "cloud-config-bundle-cache.json")):
-        if "prefix_rules" in codex_files.text_of(path):
+    requirements = (os.path.join(layer, "requirements.toml") for layer in files.layers())
+    for path in (*requirements, os.path.join(files.home(), "cloud-config-bundle-cache.json")):
+        if "prefix_rules" in files.text_of(path):
             return path
     for scope in ("", os.environ.get("USER", "")):
         if os.path.exists(path := os.path.join(_MACOS_POLICIES, scope, "com.openai.codex.plist")):
@@ -71,7 +71,7 @@ def _managed_rules() -> str:
 
 def _codex(folders: Sequence[str]) -> str:
     """Codex's program. A hook is outside the sandbox, so it runs none that a sandboxed command may have put there."""
-    projects = tuple(os.path.join(folder, "") for folder in folders if not codex_files.home().startswith(folder))
+    projects = tuple(os.path.join(folder, "") for folder in folders if not files.home().startswith(folder))
     entries = [entry for entry in os.get_exec_path() if os.path.isabs(entry) and not (entry + "/").startswith(projects)]
     # A running Codex puts links to itself on the PATH of its hooks, and those start faster than npm's launcher.
     own = [os.path.join(entry, "apply_patch") for entry in entries if "codex-arg0" in os.path.basename(entry)]

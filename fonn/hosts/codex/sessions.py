@@ -9,16 +9,15 @@ from pathlib import Path
 
 from fonn import limits
 from fonn.engine.observation import Observation
-from fonn.hosts.codex import host as codex
-from fonn.hosts.shared.calls import NEEDS_REWRITE, Call, stepping_aside, text_of
+from fonn.hosts.codex.host import observation_of
+from fonn.hosts.shared.calls import NEEDS_REWRITE, Call, text_of
 from fonn.nested import Json, at, text_at
 from fonn.run import rewrite
 from fonn.settings import Settings
 from fonn.shell import programs
 from fonn.system import launcher
-from fonn.system.deadline import Deadline
 
-_SHOWS = codex.HOST.shows
+_SHOWS = limits.CODEX_SHOWS
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "container.exec")
 _HEADER = re.compile(
     r"(?:(?:Chunk ID|Wall time|Process|Exit code|Original token count|Total output).*\n){1,6}Output:\n"
@@ -31,7 +30,7 @@ _RECOGNISABLE_HEAD = 200
 
 class CodexTranscript:
     def __init__(self, path: Path, settings: Settings) -> None:
-        self._settings = settings.replace(mode="filter")
+        self._settings = settings
         self._project = ""
         self._commands: dict[str, str] = {}
         """Direct calls that wait for their result."""
@@ -99,13 +98,7 @@ class CodexTranscript:
 
     def _as_the_hook_sees(self, call: Call, recorded: str) -> None:
         shown = call.observation
-        try:
-            with Deadline():
-                call.observation = codex.observation_of(
-                    shown.text, recorded, shown.command, shown.exit_code, self._settings
-                )
-        except Exception as error:
-            call.out_of_reach = stepping_aside(error)
+        call.observation = observation_of(shown.text, recorded, shown.command, shown.exit_code)
         call.observation.folder = self._project
 
     def _nested(self) -> list[str]:

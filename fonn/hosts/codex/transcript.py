@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import mmap
 import os
-import stat
 import time
 from collections.abc import Iterator
 
 from fonn.nested import at
+from fonn.system import files
 
 # Codex writes the transcript in the background, so on a busy machine the row may come after the hook has started.
 _PAUSES = (0.02, 0.08, 0.2)
@@ -17,7 +17,9 @@ _PAUSES = (0.02, 0.08, 0.2)
 
 def finished_command(path: str, call: str) -> object:
     """The item that records the end of this call, or None."""
-    for pause in (0, *_PAUSES) if call and os.path.isfile(path) else ():
+    if not call or not os.path.isfile(path):
+        return None
+    for pause in (0, *_PAUSES):
         time.sleep(pause)
         for row in _rows_with(path, json.dumps(call)):
             item = at(row, "payload", "item")
@@ -35,10 +37,7 @@ def turn_context(path: str) -> object:
 def _rows_with(path: str, text: str) -> Iterator[object]:
     """The rows that hold `text`, last first, if the file is the user's own. A transcript can be very long."""
     try:
-        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-            status = os.fstat(file.fileno())
-            if not stat.S_ISREG(status.st_mode) or status.st_uid != os.geteuid():
-                return
+        with files.open_own(path) as file:
             data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     except (OSError, ValueError):
         return

@@ -10,7 +10,7 @@ from fonn import limits
 from fonn.engine import render
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
-from fonn.hosts.copilot import shells as copilot_shells
+from fonn.hosts.copilot import shells
 from fonn.hosts.shared import cut_output
 from fonn.nested import Json, at, text_at
 from fonn.system import launcher
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.settings import Settings
 
+# Each shell's tool, with the language of its commands. `read_` before its name makes the tool that reads on.
+_SHELL_TOOLS = {"bash": "posix", "powershell": "powershell"}
 _COMPLETED = r"<(?:detached command with )?shellId: (.+) completed with exit code (-?\d{1,10})>"
 _RUNNING = r"<command (?:started in [\w ]+ )?with shellId: (\S+?)(?: is still running.*|\. You will .*)?>"
 _DROPPED = r"(?m)^<\w+ too long - dropped "
@@ -38,27 +40,32 @@ _COMPACTED_NAME = r"original-output-\d+-[0-9a-f]+\.txt"
 class Copilot(Host):
     title = "GitHub Copilot CLI"
     program = "copilot"
+    oldest_version = (1, 0, 69)
     shows = 20_000
 
     _status = ""
 
     def observe(self, payload: Json, settings: Settings) -> Observation | None:
-        tool, session = payload.get("toolName"), text_at(payload, "sessionId")
-        if tool not in ("bash", "read_bash") or text_at(payload, "toolResult", "resultType") != "success":
+        tool, session = text_at(payload, "toolName"), text_at(payload, "sessionId")
+        shell, reads_on = _SHELL_TOOLS.get(tool.removeprefix("read_")), tool.startswith("read_")
+        if shell is None or text_at(payload, "toolResult", "resultType") != "success":
             return None
         shown, _, self._status = text_at(payload, "toolResult", "textResultForLlm").rpartition("\n")
         command = _command(payload)
         if not (completed := re.fullmatch(_COMPLETED, self._status)):
-            if tool == "bash" and settings.mode != "off" and (running := re.fullmatch(_RUNNING, self._status)):
-                copilot_shells.remember(session, running[1], command)
+            if not reads_on and settings.mode != "off" and (running := re.fullmatch(_RUNNING, self._status)):
+                shells.remember(session, running[1], command)
             return None
-        remembered = copilot_shells.take(session, completed[1])
+        remembered = shells.take(session, completed[1])
+        if reads_on:
+            command = remembered
         # Without the command, there is no telling whether the output is a read.
-        if not (command := remembered if tool == "read_bash" else command):
+        if not command:
             return None
         observation = Observation(
             shown,
             command=command,
+            shell=shell,
             exit_code=int(completed[2]),
             agent="copilot",
             session=session,
@@ -91,19 +98,23 @@ class Copilot(Host):
         from fonn.install.plan import OWN_FILE_MARK, OwnFile, Plan
 
         folder = setup.agent_folder(".copilot", "COPILOT_HOME")
+        # Copilot has one shell on each platform, for its tool and for its hooks.
+        shell = launcher.hook_shell("copilot")
         hook = {
             "type": "command",
-            "matcher": "bash|read_bash",
-            "bash": launcher.hook_command("copilot"),
+            "matcher": f"{shell}|read_{shell}",
+            shell: launcher.hook_command("copilot"),
             "timeoutSec": limits.HOOK_TIMEOUT_SECONDS,
         }
         text = json.dumps({"description": OWN_FILE_MARK, "version": 1, "hooks": {"postToolUse": [hook]}}, indent=2)
-        trust = ["Copilot runs a project's hooks only once you have told it to trust the folder."]
+        steps = ["Restart Copilot CLI, which loads hooks when it starts."]
+        if setup.project:
+            steps.append("Copilot runs a project's hooks only once you have told it to trust the folder.")
         return Plan(
             folder,
             [OwnFile((setup.project / ".github" if setup.project else folder) / "hooks" / "fonn.json", text + "\n")],
             notes=["The hook runs after each shell command, and changes no command and no permission."],
-            next_steps=["Restart Copilot CLI, which loads hooks when it starts.", *(trust if setup.project else [])],
+            next_steps=steps,
         )
 
     def sample(self, output: str, command: str, folder: str) -> Json:

@@ -1,7 +1,7 @@
 """Gemini CLI: an `AfterTool` hook, which gets the whole output before Gemini cuts it.
 
 Its reply can put text in the output's place in two ways. A denial reaches the model as an error, so it serves only
-for a command that failed. The better way is to have `read_file` answer the call: see `gemini_handover`.
+for a command that failed. The better way is to have `read_file` answer the call: see `handover`.
 """
 
 from __future__ import annotations
@@ -13,11 +13,11 @@ from fonn import limits
 from fonn.engine import render
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
-from fonn.hosts.gemini import handover as gemini_handover
+from fonn.hosts.gemini import handover
 from fonn.hosts.gemini import settings as gemini_settings
 from fonn.hosts.shared import agent_files
 from fonn.nested import Json, at, text_at
-from fonn.system import launcher
+from fonn.system import WINDOWS, launcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,11 +33,19 @@ _CLOSING = (
     r"(?:\nProcess Group PGID: \d+)?(?:\n</untrusted_context>)?\Z"
 )
 _MAX_CLOSING = 2_000
+_HANDOVER = (
+    "It hands the shorter text over in a file in Gemini's temporary folder, so Gemini shows you a ReadFile step."
+)
+_ON_WINDOWS = (
+    "On Windows only failing commands are shortened. A passing one needs Gemini's read_file tool to hand the text "
+    "over, which has not been tested there."
+)
 
 
 class Gemini(Host):
     title = "Gemini CLI"
     program = "gemini"
+    oldest_version = (0, 40, 1)
     shows = 40_000
 
     _opening = ""
@@ -60,6 +68,7 @@ class Gemini(Host):
         observation = Observation(
             content[opening.end() : closing.start()],
             command=text_at(payload, "tool_input", "command"),
+            shell="powershell" if WINDOWS else "posix",
             exit_code=int(closing["code"] or 0),
             agent="gemini",
             session=text_at(payload, "session_id"),
@@ -69,17 +78,17 @@ class Gemini(Host):
         limit = gemini_settings.output_limit(in_force, self.shows)
         if render.size(content) > limit:
             observation.budget = observation.native_size = limit - len(self._opening + self._closing)
-        if not gemini_handover.has_long_line(content):
-            self._handover_folder = gemini_handover.folder_for(text_at(payload, "transcript_path"), project, in_force)
+        if not WINDOWS and not handover.has_long_line(content):
+            self._handover_folder = handover.folder_for(text_at(payload, "transcript_path"), project, in_force)
         return observation if self._handover_folder or observation.exit_code else None
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
         if decision.replacement is None:
             return None
         # The footer goes outside <untrusted_context>: Gemini distrusts a command whose path was inside it.
-        body, _, footer = decision.replacement.removesuffix("\n").rpartition("\n")
+        body, footer = (text.removesuffix("\n") for text in (decision.body or "", decision.footer))
         text = f"{self._opening}{body}{self._closing}\n{footer}"
-        if self._handover_folder and (call := gemini_handover.tool_call(self._handover_folder, text)):
+        if self._handover_folder and (call := handover.tool_call(self._handover_folder, text)):
             return {"hookSpecificOutput": {"hookEventName": "AfterTool", "tailToolCallRequest": call}}
         return {"decision": "deny", "reason": text} if decision.observation.exit_code else None
 
@@ -90,25 +99,20 @@ class Gemini(Host):
         from fonn.install.plan import Entries, Plan
 
         folder = Path(gemini_settings.user_folder()).absolute()
-        hook = {
-            "name": "fonn",
-            "type": "command",
+        command = launcher.hook_command("gemini")
+        if not WINDOWS:
             # At the timeout Gemini ends only the shell, then waits for its pipes to close: fonn must not hold them.
-            "command": f'exec 2>/dev/null; printf %s "$({launcher.hook_command("gemini")})"',
-            "timeout": limits.HOOK_TIMEOUT_SECONDS * 1000,
-        }
+            command = f'exec 2>/dev/null; printf %s "$({command})"'
+        hook = {"name": "fonn", "type": "command", "command": command, "timeout": limits.HOOK_TIMEOUT_SECONDS * 1000}
         entries = Entries(
             (setup.project / ".gemini" if setup.project else folder) / "settings.json",
             ("hooks", "AfterTool"),
             [{"matcher": "run_shell_command", "hooks": [hook]}],
             lambda hook: own_commands.is_hook(at(hook, "command"), "gemini"),
         )
-        note = (
-            "The hook runs after each shell command, and changes no command and no permission. It hands the shorter "
-            "text over in a file in Gemini's temporary folder, so Gemini shows you a ReadFile step."
-        )
+        note = "The hook runs after each shell command, and changes no command and no permission."
         steps = ["Restart Gemini CLI. It runs hooks only in folders that you have told it to trust."]
-        return Plan(folder, [entries], notes=[note], next_steps=steps)
+        return Plan(folder, [entries], notes=[note, _ON_WINDOWS if WINDOWS else _HANDOVER], next_steps=steps)
 
     def sample(self, output: str, command: str, folder: str) -> Json:
         chats = os.path.join(folder, ".gemini", "tmp", "sample", "chats")
@@ -137,9 +141,13 @@ class Gemini(Host):
             yield Problem("hooksConfig.enabled is false in Gemini's settings", "remove that setting")
         if "fonn" in gemini_settings.names(in_force, "hooksConfig", "disabled"):
             yield Problem("the hook is listed in hooksConfig.disabled", "type /hooks enable fonn in Gemini CLI")
-        file = gemini_handover.new_file(os.path.join(gemini_settings.user_folder(), "tmp", "project", "fonn"))
-        if obstacle := gemini_settings.obstacle_to_reading(in_force, project, file):
+        file = handover.new_file(os.path.join(gemini_settings.user_folder(), "tmp", "project", "fonn"))
+        if not WINDOWS and (obstacle := gemini_settings.obstacle_to_reading(in_force, project, file)):
             yield Problem(f"{obstacle}, so only failing commands are shortened", "allow the read_file tool there")
+
+    def notes(self, setup: Setup) -> Iterator[str]:
+        if WINDOWS:
+            yield _ON_WINDOWS
 
 
 HOST = Gemini

@@ -8,6 +8,7 @@ from fonn.engine import render
 from fonn.engine.observation import Observation
 from fonn.hosts.shared.saved_file import read_saved
 from fonn.store.record import to_bytes
+from fonn.system import WINDOWS
 
 
 def saved_output(path: str, folder: str, name_pattern: str, *parts: str) -> str | None:
@@ -35,4 +36,5 @@ def widen(observation: Observation, whole_text: str | None, limit: int) -> None:
 
 def temporary_folder() -> str:
     """As Node's `os.tmpdir()`."""
-    return os.environ.get("TMPDIR") or os.environ.get("TMP") or os.environ.get("TEMP") or "/tmp"
+    names = ("TEMP", "TMP") if WINDOWS else ("TMPDIR", "TMP", "TEMP")
+    return next(filter(None, map(os.environ.get, names)), "/tmp")
