@@ -6,9 +6,9 @@ import sys
 
 import click
 
-from fonn import limits
+from fonn import limits, paths
 from fonn.commands import options
-from fonn.engine import archiving, pipeline
+from fonn.engine import archiving
 from fonn.engine.observation import Observation
 from fonn.reports import explanation, explanation_text
 from fonn.reports.printing import print_json, print_lines
@@ -51,17 +51,20 @@ def command(
     """
     in_force = load_settings()
     record = None if output_id in (None, "-") else archiving.find(archiving.opened(), str(output_id))
-    if record and (command_line or None, exit_code, mode, level, budget) == (None,) * 5:
+    has_options = bool(command_line or mode or level or budget) or exit_code is not None
+    if record and not has_options:
         explained = explanation.of_record(record, in_force)
     else:
-        observation = explanation.observation_of(record) if record else Observation(_piped_text())
+        observation = (
+            explanation.observation_of(record) if record else Observation(_piped_text(), folder=paths.working_folder())
+        )
         observation.command = command_line or observation.command
         observation.exit_code = observation.exit_code if exit_code is None else exit_code
         if budget:
             observation.budget, observation.native_size = budget, min(len(observation.text), budget)
         usual = record or in_force
         tried = in_force.replace(mode=mode or usual.mode, level=level or usual.level)
-        explained = explanation.of_decision(pipeline.decide(observation, tried, None, launcher.show_command_on_path()))
+        explained = explanation.of_trial(observation, tried, launcher.show_command_on_path())
     if as_json:
         print_json(explained.as_json())
     else:

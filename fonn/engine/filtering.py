@@ -11,10 +11,12 @@ from fonn.system import errorlog
 from fonn.system.deadline import Deadline
 
 
-def filtered(observation: Observation, settings: Settings, show_command: str, save: Save | None = None) -> Decision:
+def filtered(
+    observation: Observation, settings: Settings, show_command: str, save: Save | None = None, use_signals: bool = True
+) -> Decision:
     """Never raises. On any trouble the decision is to deliver the original; `trouble` and the error log say why."""
     try:
-        with Deadline():
+        with Deadline(use_signals=use_signals):
             decision = decide(
                 observation, settings, save or (lambda record: archiving.save(record, settings)), show_command
             )

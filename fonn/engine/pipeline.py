@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from fonn import limits
-from fonn.adapters.shared.data import JSON, is_log_record
+from fonn.adapters.shared.data import JSON, is_log_record, kind_of_document
 from fonn.engine import render
 from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.engine.observation import Observation
-from fonn.engine.plain import why_not_plain
+from fonn.engine.plain import why_not_text
 from fonn.engine.reduction import Reduction
 from fonn.settings import Settings
+from fonn.settings.project import with_project
 from fonn.shell.intent import read_intent
 from fonn.store.record import ArchiveError, Record, new_id
 
@@ -31,7 +32,7 @@ def decide(
     observation: Observation, settings: Settings, save: Save | None = None, show_command: str = "fonn show"
 ) -> Decision:
     """Run the checks. `save` commits an original or raises `ArchiveError`; without it, this is a dry run."""
-    run = _Run(observation, settings, save, show_command)
+    run = _Run(observation, with_project(settings, observation.folder), save, show_command)
     decision = run.decision
     for name, check in _CHECKS:
         if decision.stopped_by:
@@ -58,8 +59,9 @@ class _Run:
         self.save = save
         self.show_command = show_command
         self.decision = Decision(observation, settings.mode, settings.level)
-        self.intent = read_intent(observation.command)
+        self.intent = read_intent(observation.command, observation.shell)
         self.is_json = False
+        self.budget_used = observation.budget
         self.id = new_id() if save else _UNSTORED_ID
         self.size = render.size_in_bytes if observation.counts_bytes else render.size
         self.over_budget = observation.budget is not None and self.size(observation.text) > observation.budget
@@ -77,7 +79,10 @@ class _Run:
         return f"the mode is {self.settings.mode}"
 
     def plain_text(self) -> str:
-        problem = self.observation.not_plain or why_not_plain(self.observation.text)
+        problem = self.observation.not_plain or why_not_text(self.observation.text)
+        # `git diff && pytest` starts like a patch. The part that was read stays exact in any case.
+        if not problem and not self.intent.beside_a_view:
+            problem = kind_of_document(self.observation.text)
         if problem == JSON and self._may_change_json():
             self.is_json = True
             return "it is JSON that a run printed"
@@ -133,7 +138,8 @@ class _Run:
         longest = len(observation.text) - limits.MIN_SAVING
         budget = observation.budget if self.over_budget else None
         if budget is not None and (self.size(proposed) > budget or len(proposed) > longest):
-            proposed = self._cut_to(min(budget, observation.cut_to or budget, longest))
+            self.budget_used = min(budget, observation.cut_to or budget)
+            proposed = self._cut_to(min(self.budget_used, longest))
         if len(proposed) > longest:
             raise _Stop(Code.SMALL_SAVING, f"under {limits.MIN_SAVING} characters would be saved")
         if observation.ceiling is not None and self.size(proposed) > observation.ceiling:
@@ -200,7 +206,7 @@ class _Run:
             level=decision.level,
             adapters=decision.adapters,
             native_size=observation.native_size,
-            budget=observation.budget,
+            budget=self.budget_used,
             whole=observation.whole,
         )
 

@@ -41,7 +41,7 @@ class Reduction:
         self.proposed = folding.proposed
         """For each fold that was proposed, its adapter."""
         self.claims = Claims(len(self.lines), self.marks)
-        self.parts = parts.find(intent, self.lines, self.format_marks())
+        self.parts = parts.find(intent, self.lines, self.format_marks(), self.original)
         self._run_starts = [run.start for run in self.parts.runs]
         self.folds = [fold for fold in folding.folds if self._in_a_run(fold.start, fold.stop)]
         self.folds.sort(key=lambda fold: fold.start)

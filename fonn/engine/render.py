@@ -110,6 +110,17 @@ def footer(show_command: str, output_id: str, *, cut: bool, whole: bool) -> str:
     return f"{OPENING}{what}. {source}: {show_command} {output_id}, optionally --lines A-B or --grep RE]\n"
 
 
+def split_footer(proposed: str) -> tuple[str, str]:
+    """The body and the footer of an archived text, which the archive holds as one."""
+    start = proposed.rfind("\n", 0, -1) + 1
+    return proposed[:start], proposed[start:]
+
+
+def show_command_in(archived_footer: str) -> str:
+    with_id = archived_footer.partition(". ")[2].partition(": ")[2].rpartition(", optionally ")[0]
+    return with_id.rpartition(" ")[0] or "fonn show"
+
+
 def is_filtered(text: str) -> bool:
     return text.startswith(OPENING) or f"\n{OPENING}" in text
 

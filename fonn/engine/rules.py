@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import regex
 
-from fonn.adapters.marks import Grammar, Lines, Marks
+from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.rows import fold_rows
 from fonn.settings import Rule, SettingsError
 
@@ -16,20 +16,29 @@ _SECONDS_PER_PATTERN = 1.0
 _SECONDS_PER_LINE = 2e-5
 
 
+def applies(rule: Rule, command: str) -> bool:
+    return bool(_limited(rule.command)(command))
+
+
 def exempts(rules: Iterable[Rule], command: str) -> bool:
-    return any(rule.never and _limited(rule.command)(command) for rule in rules)
+    return any(rule.never and applies(rule, command) for rule in rules)
+
+
+def matching_lines(rule: Rule, lines: Lines) -> list[int]:
+    matches = _limited(rule.fold, len(lines))
+    return [index for index, line in enumerate(lines) if line.strip() and matches(line)]
 
 
 def mark_by_rules(rules: Iterable[Rule], command: str, lines: Lines) -> Marks:
     marks = Marks("rules")
     for rule in rules:
-        if rule.fold and _limited(rule.command)(command):
-            matches = set(filter(_limited(rule.fold, len(lines)), lines))
+        if rule.fold and applies(rule, command):
+            matches = {lines[index] for index in matching_lines(rule, lines)}
             fold_rows(marks, lines, 0, len(lines), matches.__contains__, rule.label)
     return marks
 
 
-def _limited(pattern: str, line_count: int = 1) -> Grammar:
+def _limited(pattern: str, line_count: int = 1) -> Callable[[str], object]:
     """A search for the pattern, with one time limit over all its calls."""
     compiled = regex.compile(pattern)
     deadline = time.monotonic() + _SECONDS_PER_PATTERN + line_count * _SECONDS_PER_LINE

@@ -13,8 +13,8 @@ from fonn.hosts.shared.calls import Call, stepping_aside
 from fonn.reports.grouping import format_of, project_of
 from fonn.reports.layout import estimated_tokens
 from fonn.settings import LEVELS, Settings
-from fonn.shell import lexer, programs
 from fonn.shell.intent import read_intent
+from fonn.shell.programs import command_name
 from fonn.system import launcher
 from fonn.system.deadline import Deadline
 
@@ -28,11 +28,6 @@ _CODES_OF_FOLDS = (
     Code.SMALL_SAVING,
     Code.OVER_CEILING,
 )
-_HAVE_SUBCOMMANDS = (
-    "apt", "apt-get", "brew", "bun", "cargo", "composer", "conda", "deno", "docker", "dotnet", "gem", "git", "go",
-    "gradle", "gradlew", "helm", "make", "mix", "mvn", "npm", "php", "pip", "pip3", "pnpm", "poetry", "rails", "rake",
-    "swift", "terraform", "uv", "yarn",
-)  # fmt: skip
 _LONGEST_COMMAND = 300
 
 
@@ -75,7 +70,11 @@ class Change:
 def replay(call: Call, settings: Settings, show_command: str) -> Decision:
     """As a hook in filter mode would decide. A short output or a read keeps that reason, in or out of reach."""
     reason = call.out_of_reach
-    if not reason or len(call.observation.text) < limits.MIN_LENGTH or read_intent(call.observation.command).read:
+    if (
+        not reason
+        or len(call.observation.text) < limits.MIN_LENGTH
+        or read_intent(call.observation.command, call.observation.shell).read
+    ):
         try:
             with Deadline():
                 return pipeline.decide(call.observation, settings.replace(mode="filter"), None, show_command)
@@ -169,18 +168,3 @@ def _costs(key: str, tallies: Mapping[str, Tally]) -> list[dict[str, object]]:
 
 def _saved(decision: Decision) -> int | None:
     return None if decision.proposed is None else decision.observation.native_size - len(decision.proposed)
-
-
-def command_name(command: str) -> str:
-    """What a chain mainly runs: `npm run lint` for `cd web && npm run lint -- --fix | tail`."""
-    try:
-        chain = [words for link in lexer.parse(command) if (words := programs.unwrap(link.words))]
-    except lexer.ShellSyntaxError:
-        chain = []
-    for passed_over in (programs.QUIET | programs.VIEWERS | programs.LISTERS | programs.ECHOES, programs.QUIET):
-        for words in chain:
-            if (name := programs.program_name(words[0])) not in passed_over:
-                action = programs.subcommand(words) if name in _HAVE_SUBCOMMANDS else ""
-                script = words[words.index(action) + 1 :][:1] if action in ("run", "artisan") else ()
-                return " ".join((name, action, *(word for word in script if not word.startswith("-")))).strip()
-    return "(no command)"

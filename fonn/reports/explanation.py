@@ -10,12 +10,12 @@ from itertools import groupby
 
 from fonn.adapters.marks import Fold
 from fonn.engine import cleanup, pipeline, render
-from fonn.engine.decision import Check, Decision
+from fonn.engine.decision import Check, Decision, Step
 from fonn.engine.observation import Observation
+from fonn.reports import rule_notes
 from fonn.settings import Settings
 from fonn.store.record import Record
 
-_SHOW_COMMAND = r"\. (?:Original|The part that the agent kept): (.*) \w+, optionally "
 _SPAN = r" (?:line (\d+)|lines (\d+)-(\d+))\b"
 
 
@@ -56,10 +56,17 @@ class Explanation:
     level: str
     checks: tuple[Check, ...]
     adapters: tuple[str, ...]
-    proposed: str | None
+    body: str | None
+    footer: str
     hidden: tuple[Hidden, ...]
     id: str | None = None
     note: str = ""
+    rule_notes: tuple[str, ...] = ()
+    """The rules that match the command and did not apply."""
+
+    @property
+    def proposed(self) -> str | None:
+        return None if self.body is None else self.body + self.footer
 
     @property
     def saved_characters(self) -> int:
@@ -86,13 +93,17 @@ class Explanation:
             "mode": self.mode,
             "level": self.level,
             "budget": observation.budget,
-            "checks": [{"name": check.name, "passed": check.passed, "reason": check.reason} for check in self.checks],
+            "checks": [
+                {"name": check.name, "passed": check.passed, "reason": check.reason, "code": check.code}
+                for check in self.checks
+            ],
             "adapters": self.adapters,
             "original_characters": len(observation.text),
             "characters_without_fonn": observation.native_size,
             "proposed_characters": None if self.proposed is None else len(self.proposed),
             "saved_characters": self.saved_characters,
             "note": self.note,
+            "rule_notes": self.rule_notes,
             "markers": [asdict(span) for span in self.hidden],
             "original": observation.text,
             "proposed": self.proposed,
@@ -105,7 +116,9 @@ def of_decision(decision: Decision) -> Explanation:
         for marker in decision.markers
     )
     checks, adapters = tuple(decision.checks), tuple(decision.adapters)
-    return Explanation(decision.observation, decision.mode, decision.level, checks, adapters, decision.proposed, hidden)
+    return Explanation(
+        decision.observation, decision.mode, decision.level, checks, adapters, decision.body, decision.footer, hidden
+    )
 
 
 def _folded(folds: Iterable[Fold]) -> Iterator[Folded]:
@@ -119,25 +132,25 @@ def _folded(folds: Iterable[Fold]) -> Iterator[Folded]:
         yield Folded(run[0].start + 1, run[-1].stop, adapter, kind.value, label)
 
 
+def of_trial(observation: Observation, settings: Settings, show_command: str) -> Explanation:
+    """What would be done to an output. Nothing is stored."""
+    decision = pipeline.decide(observation, settings, None, show_command)
+    return replace(of_decision(decision), rule_notes=tuple(rule_notes.notes(decision, settings)))
+
+
 def of_record(record: Record, settings: Settings) -> Explanation:
-    """What was done to an archived output. The archive holds no verdicts, so the checks are run again."""
-    in_force = settings.replace(mode=record.mode, level=record.level)
-    body, _, footer = record.proposed.removesuffix("\n").rpartition("\n")
+    """What was done to an archived output. The archive holds only texts, so the checks are run again."""
+    body, footer = render.split_footer(record.proposed)
     # The footer's length counts towards a budget, so the replay needs the same one.
-    show_command = re.search(_SHOW_COMMAND, footer)
-    decision = pipeline.decide(observation_of(record), in_force, None, show_command[1] if show_command else "fonn show")
-    stored = Check(decision.checks[-1].name, True, f"stored as {record.id}")
-    explanation = replace(
-        of_decision(decision),
-        id=record.id,
-        checks=(*decision.checks[:-1], stored),
-        adapters=tuple(record.adapters),
-        proposed=record.proposed,
-    )
-    if (decision.proposed or "").removesuffix("\n").rpartition("\n")[0] == body:
-        return explanation
+    show_command = render.show_command_in(footer)
+    trial = of_trial(observation_of(record), settings.replace(mode=record.mode, level=record.level), show_command)
+    stored = Check(Step.ARCHIVED, True, f"stored as {record.id}")
+    checks = (*trial.checks[:-1], stored)
+    archived = replace(trial, id=record.id, checks=checks, adapters=tuple(record.adapters), body=body, footer=footer)
+    if trial.body == body:
+        return archived
     note = "A replay gives another result. The checks are the replay's; the markers and sizes are as archived."
-    return replace(explanation, hidden=tuple(_markers_in(body)), note=note)
+    return replace(archived, hidden=tuple(_markers_in(body)), note=note)
 
 
 def observation_of(record: Record) -> Observation:
@@ -146,6 +159,7 @@ def observation_of(record: Record) -> Observation:
         command=record.command,
         exit_code=record.exit_code,
         agent=record.agent,
+        folder=record.folder,
         whole=record.whole,
         native_size=record.native_size,
         budget=record.budget,

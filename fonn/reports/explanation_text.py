@@ -22,8 +22,8 @@ def lines(explanation: Explanation, brief: bool) -> Iterator[str]:
     for number, check in enumerate(explanation.checks, 1):
         verdict, colour = _VERDICTS[check.passed]
         yield f"  {number} {check.name:{width}}  {click.style(verdict, fg=colour)}  {printable(check.reason)}"
-    if explanation.note:
-        yield from ("", explanation.note)
+    for note in filter(None, (explanation.note, *explanation.rule_notes)):
+        yield from ("", printable(note))
     if explanation.observation.text and not (brief and explanation.proposed is None):
         yield ""
         yield from _marked_original(explanation, brief)
@@ -32,8 +32,10 @@ def lines(explanation: Explanation, brief: bool) -> Iterator[str]:
 def _summary(explanation: Explanation) -> Iterator[str]:
     observation = explanation.observation
     about = [f"mode {explanation.mode}", f"level {explanation.level}"]
-    about += [f"exit code {observation.exit_code}"] * (observation.exit_code is not None)
-    about += [f"budget {observation.budget:,}"] if observation.budget else []
+    if observation.exit_code is not None:
+        about.append(f"exit code {observation.exit_code}")
+    if observation.budget:
+        about.append(f"budget {observation.budget:,}")
     yield f"{heading(one_line(observation.command, 200) or '(no command)')}  ({printable(', '.join(about))})"
     if explanation.proposed is None:
         stop = next(check for check in explanation.checks if check.passed is False)
@@ -58,7 +60,7 @@ def _marked_original(explanation: Explanation, brief: bool) -> Iterator[str]:
         else:
             yield from _hidden_lines(part, original, width, brief)
     if explanation.proposed is not None:
-        yield _added(explanation.proposed.removesuffix("\n").rpartition("\n")[2], width)
+        yield _added(explanation.footer.rstrip("\n"), width)
 
 
 def _hidden_lines(span: Hidden, original: Sequence[str], width: int, brief: bool) -> Iterator[str]:

@@ -16,6 +16,7 @@ from typing import IO, cast
 import zstandard
 
 from fonn import limits
+from fonn.hosts.claude import folders
 from fonn.hosts.claude.sessions import ClaudeTranscript
 from fonn.hosts.codex.sessions import CodexTranscript
 from fonn.hosts.shared.calls import Call
@@ -27,9 +28,8 @@ _UNPACKING_ERRORS = (EOFError, zlib.error, zstandard.ZstdError)
 
 
 def default_folders() -> list[Path]:
-    claude = Path(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
     codex = Path(os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex"))
-    return [claude / "projects", codex / "sessions", codex / "archived_sessions"]
+    return [Path(folders.sessions_folder()), codex / "sessions", codex / "archived_sessions"]
 
 
 @dataclass

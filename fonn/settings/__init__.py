@@ -20,6 +20,8 @@ class Rule:
         self.fold = fold
         self.label = label
         self.never = never
+        self.source = ""
+        """The project's file that it is from, if it is not the user's own."""
 
 
 class Settings:

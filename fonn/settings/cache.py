@@ -6,8 +6,9 @@ import json
 import os
 
 from fonn import __version__, paths
-from fonn.settings import Rule
+from fonn.settings import Rule, Settings
 from fonn.store.folders import make_private_folder
+from fonn.system import files
 
 
 def parse_file(path: str, data: bytes) -> dict[str, object]:
@@ -18,12 +19,12 @@ def parse_file(path: str, data: bytes) -> dict[str, object]:
             cached_source, values, rules = json.loads(file.read())
         if cached_source == source:
             plain = {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
-            return plain | {"rules": tuple(Rule(**rule) for rule in rules)}
+            return plain | {"rules": tuple(Rule(*rule) for rule in rules)}
     except (OSError, ValueError, TypeError, AttributeError):
         pass
-    from fonn.settings import parser as settings_parser
+    from fonn.settings import parser
 
-    parsed = settings_parser.parse_file(path, data)
+    parsed = parser.parse_file(path, data)
     _store(cache, source, parsed)
     return parsed
 
@@ -31,9 +32,10 @@ def parse_file(path: str, data: bytes) -> dict[str, object]:
 def _store(cache: str, source: str, values: dict[str, object]) -> None:
     """A cache that is half written does not parse, and is made again."""
     plain = {name: value for name, value in values.items() if name != "rules"}
+    rules = [[rule.command, rule.fold, rule.label, rule.never] for rule in Settings(**values).rules]
     try:
         make_private_folder(os.path.dirname(cache))
-        with open(os.open(cache, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-            file.write(json.dumps([source, plain, values.get("rules", ())], default=vars).encode())
+        with files.create_private(cache) as file:
+            file.write(json.dumps([source, plain, rules]).encode())
     except OSError:
         return

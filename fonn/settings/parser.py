@@ -15,14 +15,20 @@ def parse_variable(name: str, text: str) -> object:
         raise SettingsError(f"FONN_{name.upper()} {error}") from None
 
 
-def parse_file(path: str, data: bytes) -> dict[str, object]:
-    import tomllib
-
+def decoded(path: str, data: bytes) -> str:
     try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8").removeprefix("\ufeff")
-        table = tomllib.loads(text)
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8").removeprefix("\ufeff")
     except UnicodeError:
         raise SettingsError(f"{path} is not UTF-8 text") from None
+
+
+def parse_file(path: str, data: bytes, only: tuple[str, ...] = ()) -> dict[str, object]:
+    """`only` names the settings that the file may hold, if it may not hold all."""
+    import tomllib
+
+    text = decoded(path, data)
+    try:
+        table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         last_line = f"line {len(text.splitlines())}"
         raise SettingsError(f"{path}: {str(error).replace('end of document', last_line)}") from None
@@ -30,6 +36,8 @@ def parse_file(path: str, data: bytes) -> dict[str, object]:
     for key, value in table.items():
         name = key.lower().replace("-", "_")
         try:
+            if only and name not in only:
+                raise ValueError(f"cannot be set here; this file may hold {' and '.join(only)}")
             if name not in _PARSERS:
                 raise ValueError(f"is not a setting; the settings are {', '.join(_PARSERS)}")
             values[name] = _PARSERS[name](value)

@@ -20,8 +20,9 @@ from support import FONN, NOISY, ROOT, run_fonn, write_config
 from fonn.engine import pipeline
 from fonn.engine.observation import Observation
 from fonn.hosts.shared.calls import Call
-from fonn.reports.audit import Audit, command_name
+from fonn.reports.audit import Audit
 from fonn.settings import Settings
+from fonn.shell.programs import command_name
 from fonn.system import launcher
 
 LOG = (ROOT / "fonn" / "samples" / "log.txt").read_text(encoding="utf-8")
