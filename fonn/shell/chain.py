@@ -157,6 +157,8 @@ class Chain:
             appends = any(word.lower() in ("-a", "--append", "-append") for word in words)
             for file in programs.operands(words[1:], ()):
                 self._fill(file, piped, appends)
+            if name in ("out-file", "set-content"):
+                return []
         if name in _SHOWS_ALL_INPUT or (name in ("cat", "less", "more") and len(words) == 1):
             return piped
         if _shows_one_end(name, words[1:]):
@@ -164,7 +166,9 @@ class Chain:
         output = self._start(command, words, depth)
         for source in output:
             source.leaks_errors = any(earlier.leaks_errors for earlier in piped)
-            if source.prints == Prints.VIEW:
+            if "xargs" in command.words:
+                source.names_files = source.asks == Asks.SEARCH and "-h" not in flags.spellings(words[1:])
+            elif source.prints == Prints.VIEW:
                 _describe_selection(source, piped, words)
         return output
 
@@ -238,17 +242,16 @@ def _shows_one_end(name: str, arguments: Sequence[str]) -> bool:
 
 def _describe_selection(source: Source, piped: Sequence[Source], words: Sequence[str]) -> None:
     """A stage that picks or sorts whole lines leaves them as they were. Any other may print anything."""
-    keeps_lines = source.name == "sort" or sources.files_shown(source.name, words[1:]) == []
     if source.asks == Asks.SEARCH:
-        keeps_lines = flags.spellings(words[1:]).isdisjoint(("-o", "-n", "-c", "-H", "-r", "-R", "-b"))
+        keeps_lines = flags.spellings(words[1:]).isdisjoint(("-o", "-n", "-H", "-r", "-R", "-b", "-A", "-B", "-C"))
+    else:
+        keeps_lines = source.name == "sort" or sources.files_shown(source.name, words[1:]) == []
     if source.name == "sed" and keeps_lines:
         source.most_lines = sources.line_limit(source.name, words[1:])
-    source.asks = ""
+    source.asks, source.names_files = "", False
     if keeps_lines and len(piped) == 1:
-        source.is_numbered = piped[0].is_numbered
+        source.is_numbered, source.names_files = piped[0].is_numbered, piped[0].names_files
         source.asks = piped[0].asks if piped[0].asks in (Asks.SEARCH, Asks.PATHS) else ""
-    elif piped and piped[0].asks == Asks.PATHS and programs.row_of(words).asks == Asks.SEARCH:
-        source.asks = Asks.SEARCH
 
 
 def _inner_script(name: str, words: Sequence[str], heredoc: str) -> tuple[str, str] | None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
 
 # GNU's and Python's option parsers take any unambiguous start of a long flag.
 _OFTEN_SHORTENED = ("--dry-run", "--just-print", "--recon", "--simulate", "--verbose", "--collect-only", "--durations")
@@ -36,6 +37,24 @@ def spellings(arguments: Sequence[str]) -> set[str]:
     clusters = (word for word in arguments if re.fullmatch(r"-[A-Za-z]+", word))
     verbosity = sum(cluster.count("v") for cluster in clusters) + arguments.count("--verbose")
     found.update("-" + "v" * count for count in range(2, min(verbosity, 4) + 1))
+    return found
+
+
+def given(arguments: Sequence[str], options: Container[str]) -> set[str]:
+    """Only the flags that are surely given, for a program whose `options` with a value are known."""
+    found = set()
+    for before, word in pairwise(("", *arguments)):
+        if word == "--":
+            break
+        if before in options or not word.startswith("-"):
+            continue
+        if word.startswith("--"):
+            found.add(word.partition("=")[0])
+            continue
+        for letter in word[1:]:
+            found.add(f"-{letter}")
+            if f"-{letter}" in options:
+                break
     return found
 
 

@@ -11,8 +11,9 @@ from fonn.shell.sources import Source
 from fonn.shell.traits import Prints
 
 _IS_A_READ = "the command is a read"
-# A program that is called with `&`, by a path with backslashes, or through .NET.
-_LOOKS_LIKE_POWERSHELL = r"(?:^|[;|&\n])[ \t]*+(?:& |[\w.:~$-]++\\[\w.]|\[[A-Za-z.]++\]::)"
+# A program that is called with `&`, by a path with backslashes or through .NET, an assignment, or a read in brackets.
+_LOOKS_LIKE_POWERSHELL = r"(?:^|[;|&\n])[ \t]*+(?:& |[\w.:~$-]++\\[\w.]|\[[A-Za-z.]++\]::|\$\w++ = |\((?:Get-|gc ))"
+_SIGNS_OF_POWERSHELL = ("\\", "::", "& ", " = ", "(Get-", "(gc ")
 
 
 class Intent:
@@ -46,8 +47,10 @@ def read_intent(command: str, shell: str = POSIX) -> Intent:
 
 
 def _may_be_powershell(command: str) -> bool:
-    has_a_sign = "\\" in command or "::" in command or "& " in command
-    return has_a_sign and "<<" not in command and bool(re.search(_LOOKS_LIKE_POWERSHELL, command.replace("&&", ";")))
+    command = command.replace("&&", ";")
+    if "<<" in command or not any(sign in command for sign in _SIGNS_OF_POWERSHELL):
+        return False
+    return re.search(_LOOKS_LIKE_POWERSHELL, command) is not None
 
 
 def _intent_in(command: str, shell: str) -> Intent:

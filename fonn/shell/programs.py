@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import islice, pairwise
 
 from fonn.shell import lexer, table
@@ -93,7 +93,7 @@ def started_tool(words: Sequence[str]) -> Sequence[str]:
     return words
 
 
-def operands(arguments: Sequence[str], options: Sequence[str]) -> Iterator[str]:
+def operands(arguments: Sequence[str], options: Container[str]) -> Iterator[str]:
     """The arguments that are no flag, and no value of one of these `options`."""
     for before, word in pairwise(("", *arguments)):
         if not word.startswith(("-", "+")) and before not in options:

@@ -17,6 +17,12 @@ _QUIET_FLAGS = word_set("-q --quiet -s --silent --loglevel --reporter --json")
 _OTHER_DIFFS = ("--word-diff", "--color-words", "--ext-diff", "--line-prefix", "--output-indicator", "--check")
 _COUNT_OPTIONS = ("-n", "--lines", "-first", "-last", "-head", "-tail", "-totalcount")
 _DEFAULT_LINES = 10
+_LISTS_FILES = word_set("-l --files --files-with-matches --files-without-match --name-only")
+_NUMBERS_HITS = word_set("-n --line-number --vimgrep")
+_OTHER_SEARCH_LAYOUTS = word_set("--heading -p --pretty --json -z -Z -0 --null -c --count --count-matches")
+_SEARCH_OPTIONS = word_set("""
+    -e -f -A -B -C -m -g -t -T --regexp --glob --type --include --exclude --exclude-dir --context --max-count --color
+""")
 
 
 class Source:
@@ -32,6 +38,8 @@ class Source:
         """The one line that an `echo` prints."""
         self.is_numbered = False
         """Each line starts with its number, or with its file and its number."""
+        self.names_files = False
+        """It is a search of several files, so each hit starts with its file."""
         self.is_code = False
         """It is one or more whole files of source code."""
         self.banner = ""
@@ -58,6 +66,8 @@ def of_program(prints: int, words: Sequence[str]) -> Source:
         if name in ("pytest", "py.test"):
             quiet_flags -= {"-s"}
         source.banner = "" if quiet_flags else program.banner
+    elif prints == Prints.LISTING and "--name-only" in arguments and program.asks == Asks.PATCH:
+        source.asks = Asks.PATHS
     elif prints == program.prints or program.asks == Asks.HISTORY:
         source.asks = program.asks
         _describe_read(source, arguments)
@@ -65,20 +75,48 @@ def of_program(prints: int, words: Sequence[str]) -> Source:
 
 
 def _describe_read(source: Source, arguments: Sequence[str]) -> None:
-    given = flags.spellings(arguments)
+    options = {word for word in arguments if word.startswith("-")}
     if source.asks == Asks.SEARCH:
-        source.is_numbered = bool(given & {"-n", "--line-number"}) and not given & {"--heading", "-p", "--json", "-z"}
+        _describe_search(source, arguments)
     elif source.asks == Asks.PATCH and any(word.startswith(_OTHER_DIFFS) for word in arguments):
         source.asks = ""
     elif source.asks == Asks.HISTORY and "show" in arguments and any(":" in word for word in arguments):
         source.asks = Asks.FILE
-    elif source.asks == Asks.NUMBERED_FILE or (source.name == "cat" and "-n" in given):
+    elif source.asks == Asks.NUMBERED_FILE:
+        source.is_numbered = options <= {"-ba"}
+    elif source.name == "cat" and options == {"-n"}:
         source.is_numbered = True
     elif source.asks == Asks.FILE and (files := files_shown(source.name, arguments)):
         if len(files) == 1 and not re.search(r"[*?\[{$`]", files[0]):
             source.most_lines = line_limit(source.name, arguments)
         shows_all = len(files) == len(arguments) and source.name not in ("head", "tail", "ghead", "gtail")
         source.is_code = shows_all and all(file.rpartition(".")[2].lower() in _CODE_ENDINGS for file in files)
+
+
+def _describe_search(source: Source, arguments: Sequence[str]) -> None:
+    given = flags.given(arguments, _SEARCH_OPTIONS)
+    if given & _LISTS_FILES:
+        source.asks = Asks.PATHS
+    elif given & _OTHER_SEARCH_LAYOUTS:
+        source.asks = ""
+    else:
+        source.is_numbered = bool(given & _NUMBERS_HITS) and given.isdisjoint(("-N", "--no-line-number"))
+        source.names_files = _searches_several_files(source.name, arguments, given)
+
+
+def _searches_several_files(name: str, arguments: Sequence[str], given: set[str]) -> bool:
+    if given & {"-h", "--no-filename"} or (name == "rg" and "-I" in given):
+        return False
+    if name == "git" or given & {"-H", "--with-filename"}:
+        return True
+    places = list(programs.operands(arguments, _SEARCH_OPTIONS))
+    if given.isdisjoint(("-e", "-f", "--regexp")):
+        places = places[1:]
+    if len(places) > 1 or any("*" in place for place in places):
+        return True
+    is_recursive = name in ("rg", "ag", "ack") or bool(given & {"-r", "-R", "--recursive"})
+    is_one_file = bool(places) and bool(re.search(r"[^./]\.\w+$", places[0]))
+    return is_recursive and not is_one_file
 
 
 def files_shown(name: str, arguments: Sequence[str]) -> list[str] | None:

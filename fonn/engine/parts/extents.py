@@ -12,7 +12,9 @@ from fonn.shell.sources import Source
 from fonn.shell.traits import Asks, Prints
 
 _SHELLS = ("bash", "sh", "zsh", "dash", "ksh", "fatal")
-_NUMBERED = re.compile(r" *\d+\t|\s*$|(?:.{0,400}?[:-])?\d+[:-]|--$|Binary file ")
+_NUMBERED = re.compile(r" *\d+[\t:]|\s*$|(?:.{0,400}?[:-])?\d+[:-]|--$|Binary file ")
+# On a terminal, ripgrep puts the file above its hits.
+_UNDER_A_HEADING = re.compile(r"\d+[:-]")
 _PROGRAM = re.compile(r"(?:/[\w/]*/)?([\w.-]+):[ \d]")
 
 
@@ -63,12 +65,14 @@ class Extents:
         return max((order.index(line) + 1 for line in edges), default=0)
 
     def _past_numbered_lines(self, order: range, taken: int) -> int:
-        while taken < len(order):
-            line = self._lines[order[taken]]
-            if not _NUMBERED.match(line) and not self._is_complaint(line):
-                break
+        while taken < len(order) and self._belongs_to_numbered_lines(order[taken]):
             taken += 1
         return taken
+
+    def _belongs_to_numbered_lines(self, index: int) -> bool:
+        line, following = self._lines[index], "".join(self._lines[index + 1 : index + 2])
+        is_heading = _UNDER_A_HEADING.match(following)
+        return bool(_NUMBERED.match(line) or is_heading) or self._is_complaint(line)
 
     def _is_complaint(self, line: str) -> bool:
         found = _PROGRAM.match(line)
