@@ -170,12 +170,3 @@ def _name_with_subcommand(words: Sequence[str]) -> str:
     actions = [word for word in operands(words[1:], program.options) if word not in ("pip", "compose")]
     names_a_script = actions[:1] in (["run"], ["artisan"]) and name != "docker"
     return " ".join((name, *actions[: 2 if names_a_script else 1]))
-
-
-# For reports/audit.py, until it calls `command_name`.
-QUIET = frozenset(name for name, row in PROGRAMS.items() if row.prints <= Prints.REMARK)
-VIEWERS = LISTERS = ECHOES = frozenset(name for name, row in PROGRAMS.items() if row.prints != Prints.RUN)
-
-
-def subcommand(words: Sequence[str]) -> str:
-    return next(operands(words[1:], row_of(words[:1]).options), "")

@@ -7,8 +7,7 @@ import subprocess
 import pytest
 from support import MARKER, all_cases
 
-from fonn.engine import render
-from fonn.engine.compact import compact, cut_search
+from fonn.engine.compact import compact, search
 from fonn.shell.intent import read_intent
 
 FILES = {
@@ -48,12 +47,7 @@ def shop(tmp_path):
 
 def read_as(command, text):
     compacted = compact(read_intent(command), text)
-    if compacted is None:
-        return text
-    shown = list(compacted.shown)
-    for marker in compacted.markers:
-        shown[marker.start : marker.stop] = [marker.text] + [None] * (marker.stop - marker.start - 1)
-    return "".join(f"{line}\n" for line in shown if line is not None)
+    return compacted.body() if compacted else text
 
 
 @pytest.mark.parametrize("flags", ["-n", "-n -C1", "-n -A2", "-ni -B1"])
@@ -141,13 +135,14 @@ def test_a_lock_files_hunks_fold_unless_the_command_names_it(shop):
 def test_a_search_that_is_cut_names_every_file_with_its_count():
     text = "".join(f"src/m{file}.py:{line}:heat = {line}\n" for file in range(1, 60) for line in range(file))
     compacted = compact(read_intent("grep -rn heat src"), text)
-    (marker,) = cut_search(compacted, 3_000, len)
-    body = render.body(compacted.shown, [marker])
+    assert search.cut(compacted, 3_000, len)
+    (marker,) = compacted.markers
+    body = compacted.body()
     assert 2_900 < len(body) <= 3_000
     assert body.startswith("src/m1.py\n0:heat = 0\n\nsrc/m2.py\n")
     assert all(f" src/m{file}.py ({file})" in marker.text for file in range(1, 60))
     assert int(MARKER.match(marker.text)[2]) == text.count("\n")
-    assert cut_search(compacted, 500, len) is None
+    assert not search.cut(compacted, 500, len)
 
 
 @pytest.mark.parametrize("case", all_cases()[::4], ids=str)

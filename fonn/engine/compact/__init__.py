@@ -11,7 +11,6 @@ from fonn.adapters.marks import Lines
 from fonn.engine import cleanup
 from fonn.engine.compact import history, lock_files, paths, search
 from fonn.engine.compact.form import Compacted, Shown
-from fonn.engine.render import Marker
 from fonn.shell.intent import Intent
 from fonn.shell.sources import Source
 from fonn.shell.traits import Asks, Prints
@@ -31,11 +30,6 @@ def compact(intent: Intent, text: str) -> Compacted | None:
     if all(source.asks in (Asks.HISTORY, Asks.PATCH) or source.prints == Prints.LISTING for source in asked):
         return _from_git(intent, lines, has_history=Asks.HISTORY in kinds)
     return None
-
-
-def cut_search(compacted: Compacted, room: int, size: Callable[[str], int]) -> list[Marker] | None:
-    """The marker with which a search takes at most `room`. None if it is no search, or its files alone take more."""
-    return search.cut(compacted, room, size) if compacted.hits else None
 
 
 def _search(searches: Sequence[Source], lines: Lines) -> Compacted | None:

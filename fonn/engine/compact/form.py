@@ -28,3 +28,12 @@ class Compacted:
         self.markers: list[Marker] = []
         self.hits: Sequence[Hit | None] = ()
         """For a search, what each line is."""
+
+    def body(self) -> str:
+        rows: list[str | None] = []
+        position = 0
+        for marker in self.markers:
+            rows += [*self.shown[position : marker.start], marker.text]
+            position = marker.stop
+        rows += self.shown[position:]
+        return "".join(f"{row}\n" for row in rows if row is not None)

@@ -94,17 +94,21 @@ def _blocks(rows: Lines) -> Iterator[tuple[str, Lines]]:
         start = stop + 1
 
 
-def cut(compacted: Compacted, room: int, size: Callable[[str], int]) -> list[Marker] | None:
-    """Keep the first hits, and name every file with its count in the marker for the rest."""
+def cut(compacted: Compacted, room: int, size: Callable[[str], int]) -> bool:
+    """Keep the first hits, and name every file with its count in the marker for the rest.
+
+    False if this is no search, or if the names alone take more than `room`.
+    """
     counts = Counter(hit.path for hit in compacted.hits if hit and not hit.is_context)
     index = render.quoted({"hits in each file": [f"{path} ({count})" for path, count in counts.items()]})
     end = len(compacted.shown)
     room -= size(Marker(end - 2, end, "cut", tail=index).text) + 1
-    if room < 0:
-        return None
+    if not counts or room < 0:
+        return False
     for position, line in enumerate(compacted.shown):
         if line is not None:
             room -= size(line) + 1
         if room < 0:
-            return [Marker(position, end, "cut", tail=index)]
-    return []
+            compacted.markers = [Marker(position, end, "cut", tail=index)]
+            break
+    return True
