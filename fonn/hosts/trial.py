@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import re
@@ -11,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from fonn import hosts, limits
-from fonn.system import launcher, shells
+from fonn.system import WINDOWS, launcher, shells
 
 _SAMPLE = "fonn doctor's sample\n" + "waiting for the sample service to start\n" * 120 + "the sample ends here"
 _FOOTER = re.compile(r"^\[fonn: shortened\. [\w ]+: (.+ show \w+), optionally", re.MULTILINE)
@@ -20,11 +21,24 @@ _FOOTER = re.compile(r"^\[fonn: shortened\. [\w ]+: (.+ show \w+), optionally", 
 def hook_commands(name: str, installed: Iterable[object]) -> list[Sequence[str]]:
     """The programs that the agent starts, from fonn's entries, edited or not. A plugin shim starts fonn directly."""
     commands = dict.fromkeys(text for text in _strings(installed) if f" hook {name}" in text)
-    return [shells.argv_to_run(command, _language_of(command)) for command in commands] or [launcher.hook_argv(name)]
+    return [_program(name, command) for command in commands] or [launcher.hook_argv(name)]
 
 
-def _language_of(command: str) -> str:
-    return shells.POWERSHELL if command.startswith("try {") else shells.SH
+def _program(name: str, command: str) -> list[str]:
+    language = shells.POWERSHELL if command.startswith("try {") else shells.SH
+    # Where doctor cannot start the agent's shell, as under Wine, it can still start what the command would.
+    if WINDOWS and command == launcher.hook_command(name) and not _runs_commands(language):
+        return launcher.hook_argv(name)
+    return shells.argv_to_run(command, language)
+
+
+@functools.cache
+def _runs_commands(language: str) -> bool:
+    argv = shells.argv_to_run("exit 7", language)
+    try:
+        return subprocess.run(argv, input=b"", capture_output=True, timeout=limits.HOOK_TIMEOUT_SECONDS).returncode == 7
+    except (OSError, subprocess.TimeoutExpired):
+        return False
 
 
 def _strings(values: Iterable[object]) -> Iterator[str]:

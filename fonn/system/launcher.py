@@ -71,11 +71,6 @@ def hook_command(host: str) -> str:
     return f"{{ {shell_words(faster)} || {shell_words(slower)}; }} 2>/dev/null || true"
 
 
-def is_hook_command(command: object, host: str) -> bool:
-    """Whether a command runs the hook of any install of fonn."""
-    return isinstance(command, str) and "fonn" in command and f" hook {host}" in command
-
-
 def with_slashes(path: str) -> str:
     """Windows takes either separator, and Git Bash would read a backslash as an escape."""
     return path.replace(os.sep, "/")
