@@ -3,6 +3,8 @@
 FORMATS: dict[str, tuple[str, ...]] = {
     "python.pytest": (
         "= test session starts =",
+        "Test session starts (platform: ",
+        "% █",
         "= FAILURES =",
         "= ERRORS =",
         "= warnings summary",
@@ -19,7 +21,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "python.python_traceback": ('  File "',),
     "python.python_warnings": ("Warning: ",),
     "php.phpunit": (" by Sebastian Bergmann", ", Assertions: ", " assertions)\n", ", Memory: ", "%)\n.", "Test::test"),
-    "php.pest": ("\n   PASS  ", "\n   FAIL  ", "\n   FAILED  ", "\n  Tests:  "),
+    "php.pest": ("\n   PASS  ", "\n   FAIL  ", "\n   FAILED  ", "\n   FA", "\n  Tests:  "),
     "php.phpstan": (
         "\n  Line  ",
         "\n [ERROR] Found ",
@@ -37,6 +39,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
         "Using cached ",
         "\nSuccessfully installed",
         "-> build/",
+        "-> build\\",
         "running egg_info",
         " eta ",
     ),

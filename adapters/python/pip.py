@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.shared.chatter import fold_repeated, fold_steps, grammar, shows
+from fonn.adapters.shared.chatter import fold_repeated, fold_steps, shows
+from fonn.adapters.shared.diagnostics import rank_summary
 from fonn.adapters.shared.layout import with_text
 
 _SIZE = r"\([\d.]+ (?:bytes|[kKMG]B)\)"
 _COLLECTING = r" *Collecting [\w.@/+:\[\],<>=!~*#&%-]+(?: @ \S+)?(?: \(from .*\))?"
-_LEAD = grammar(_COLLECTING)
-_STEP = grammar(
+_LEAD = Grammar(_COLLECTING)
+_STEP = Grammar(
     _COLLECTING,
     rf" *(?:Downloading|Using cached) \S+\.(?:whl|gz|bz2|xz|tgz|zip|metadata)(?: {_SIZE})?",
     r" *Processing \S+\.whl(?: \(from .*\))?",
     r" *Obtaining dependency information for \S+ from \S+",
-    r" *(?:[━╸╺]+|-{20,}|\|[█▏▎▍▌▋▊▉ ]+\|) +[\d.]+(?:/[\d.]+)? ?(?:bytes|[kKMG]B) .*",
-    r" *Requirement already satisfied: \S+ in \S.*",
+    r" *(?:[━╸╺]+|-{20,}|\|[█▏▎▍▌▋▊▉ ]+\|) +[\d.]+(?:/[\d.]+)? ?(?:bytes|[kKMG]B) +(?:[\d.]+ ?[kKMG]?B/s|\?)(?: +eta)?(?: +[-\d:]+)?",
+    r" *Requirement already satisfied: \S+ in \S.*[)\w]",
     r" *(?:Installing (?:build|backend) dependencies|Getting requirements to build \w+|Checking if build backend "
     r"supports build_editable|Preparing (?:editable |wheel )?metadata(?: \(\S+\))?|Building (?:wheel|editable) for \S+ "
     r"\([^()]+\))(?:: started|: still running\.\.\.|: finished with status 'done'| \.\.\. done)",
@@ -23,31 +25,39 @@ _STEP = grammar(
     r" *Stored in directory: \S+",
     r" *(?:Attempting uninstall: \S+|Found existing installation: \S+ \S+|Uninstalling \S+:)",
     r" *copying \S+ -> \S+",
-    r" *creating (?:build|\S+\.(?:egg|dist)-info)(?:/\S*)?",
+    r" *creating (?:build|\S+\.(?:egg|dist)-info)(?:[/\\]\S*)?",
     r" *running (?:bdist_wheel|build(?:_py|_ext|_scripts)?|egg_info|install(?:_lib|_egg_info|_scripts)?|sdist)",
-    r" *writing (?:[-\w ]+ to |manifest file ')?\S+\.egg-info/\S+",
+    r" *writing (?:[-\w ]+ to |manifest file ')?\S+\.egg-info[/\\]\S+",
     r" *(?:reading manifest (?:file|template)|adding(?: license file)?) '[^' ]+\.[^' ]+'",
     r" *byte-compiling \S+ to \S+\.pyc",
 )
-_SIGN = grammar(
+_SIGN = Grammar(
     r" *(?:Downloading|Processing) \S+\.whl\b.*",
     r" *(?:Using cached|Requirement already satisfied:|Installing collected packages:|Successfully installed) .*",
-    r" *(?:Installing build dependencies|Preparing metadata|Building wheel for |copying \S+ -> build/).*",
+    r" *(?:Installing build dependencies|Preparing metadata|Building wheel for |copying \S+ -> build[/\\]).*",
     r" *running (?:bdist_wheel|build_py|egg_info)",
 )
-_SUMMARY = grammar(r"Successfully (?:installed|downloaded|built) .*", r"Would install .*")
-_WARNING = grammar(r" *(?:WARNING|DEPRECATION): .*", r"\[notice\] .*")
+_SUMMARY = Grammar(r"Successfully (?:installed|downloaded|built) .*", r"Would install .*")
+_WARNING = Grammar(r" *(?:WARNING|DEPRECATION): .*", r"\[notice\] .*")
+_VERBOSE = Grammar(r"Using pip \d\S* from .*")
+_ANNOUNCED = Grammar(r"Installing collected packages: [\w.-]++(?:, [\w.-]++)*+")
 _SATISFIED = "Requirement already satisfied: "
 _INSTALLING = "Installing collected packages: "
 _FAILED_STEP = ("finished with status 'error'", " ... error")
-_SOURCE_ARCHIVE = grammar(rf" *(?:Downloading|Using cached) \S+\.(?:tar\.\w+|tgz|zip)(?: {_SIZE})?")
+_SOURCE_ARCHIVE = Grammar(rf" *(?:Downloading|Using cached) \S+\.(?:tar\.\w+|tgz|zip)(?: {_SIZE})?")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     if not shows(lines, _SIGN):
         return
+    _rank_errors(marks, lines)
+    fold_repeated(marks, lines, _WARNING, "warnings shown above")
+    # Only `-v` makes pip name itself. In `pip install . && pytest -v`, that flag is not pip's.
+    if "--dry-run" in words or shows(lines, _VERBOSE):
+        rank_summary(marks, lines, _SUMMARY)
+        return
     filled = with_text(lines, 0, len(lines))
-    first_satisfied = next((index for index in filled if lines[index].startswith(_SATISFIED)), -1)
+    first_satisfied = next((index for index in filled if lines[index].startswith(_SATISFIED)), None)
     nothing_installed = not any(lines[index].startswith(_INSTALLING) for index in filled)
     build_failed = any(_fails_a_build(lines[index]) for index in filled)
 
@@ -62,7 +72,6 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         return build_failed and bool(_SOURCE_ARCHIVE(line))
 
     fold_steps(marks, lines, _STEP, "pip steps", stays=is_an_answer, leads=_LEAD, summary=_SUMMARY)
-    fold_repeated(marks, lines, _WARNING, "warnings shown above")
     _fold_announced_lists(marks, lines, filled)
 
 
@@ -79,13 +88,17 @@ def _was_asked_for(satisfied: str) -> bool:
 
 def _fold_announced_lists(marks: Marks, lines: Lines, filled: list[int]) -> None:
     """When the install succeeds, its last line names the same packages with their versions."""
-    announced = -1
+    announced = None
     for index in filled:
         line = lines[index]
-        if line.startswith(_INSTALLING):
+        if _ANNOUNCED(line):
             announced = index
-        elif line.startswith("Successfully installed ") and announced >= 0:
-            marks.noise(announced, announced + 1, "pip steps", lambda row: row.startswith(_INSTALLING), 1)
-            announced = -1
-        elif line.startswith("ERROR: "):
+        elif line.startswith("Successfully installed ") and announced is not None:
+            marks.noise(announced, announced + 1, "pip steps", _ANNOUNCED, 1)
+            announced = None
+
+
+def _rank_errors(marks: Marks, lines: Lines) -> None:
+    for index, line in enumerate(lines):
+        if line.startswith(("ERROR: ", "error: ")):
             marks.rank(Tier.MESSAGE, (index,))

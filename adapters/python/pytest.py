@@ -1,4 +1,4 @@
-"""pytest, from version 3 on, with xdist and subtests."""
+"""pytest, from version 3 on, with xdist, subtests, instafail and sugar."""
 
 from __future__ import annotations
 
@@ -13,19 +13,25 @@ _FAILING_ROW = re.compile(r"(FAILED|FAIL|ERROR|SUBFAILED[(\[].{0,500}?[)\]](?= \
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     for run in split_runs(lines):
-        _mark_run(marks, lines, run)
+        _mark_run(marks, lines, run, words)
 
 
-def _mark_run(marks: Marks, lines: Lines, run: list[Section]) -> None:
-    progress = Progress(lines, run[0]) if run[0].sign is Sign.SESSION else None
+def _mark_run(marks: Marks, lines: Lines, run: list[Section], words: frozenset[str]) -> None:
+    among_rows = (section for section in run if section.sign is Sign.SESSION)
+    progress = Progress(lines, [index for section in among_rows for index in range(section.start, section.stop)])
     summary_rows = [row for section in run if section.sign is Sign.SUMMARY for row in _failing_rows(lines, section)]
-    rows = summary_rows or (progress.failing() if progress else [])
+    rows = summary_rows or progress.failing()
     reports = [section for section in run if section.sign in (Sign.ERRORS, Sign.FAILURES)]
-    failed = _mark_failures(marks, lines, reports, rows, _root(lines, run[0])) if rows or reports else {}
-    finished = run[-1].sign is Sign.TOTALS
-    if progress:
-        named = finished and bool(summary_rows or reports)
-        progress.mark(marks, failed, finished=len(run) > 1 and not _was_stopped(lines, run), failures_named=named)
+    failed = {}
+    if rows or reports:
+        from fonn.adapters.python.pytest_failures import Failures
+
+        failures = Failures(marks, lines, _root(lines, run[0]), keeps_frames="--full-trace" in words)
+        failed = failures.mark(reports, rows)
+    if not any(word.endswith("console_output_style=times") for word in words):
+        finished = run[-1].sign is not Sign.SESSION and not _was_stopped(lines, run)
+        named = run[-1].sign is Sign.TOTALS and bool(summary_rows or reports)
+        progress.mark(marks, failed, finished=finished, failures_named=named)
         if summary_rows:
             progress.fold_failing(marks, failed)
     for section in run:
@@ -49,30 +55,17 @@ def _failing_rows(lines: Lines, section: Section) -> list[tuple[int, str, str]]:
     return [(index, row[1], row[2]) for index, row in rows if row]
 
 
-def _mark_failures(
-    marks: Marks, lines: Lines, reports: list[Section], rows: list[tuple[int, str, str]], root: str
-) -> dict[str, int]:
-    from fonn.adapters.python.pytest_failures import Failures
-
-    failures = Failures(marks, lines, root)
-    for section in reports:
-        failures.read(section)
-    failed = failures.name(rows)
-    failures.mark()
-    if not reports:
-        # With `--tb=no`, these rows are all that tells one cause from another.
-        for line in {text.partition(" - ")[2]: line for line, _, text in reversed(rows) if " - " in text}.values():
-            marks.rank(Tier.MESSAGE, (line,))
-    return failed
-
-
 def _mark_section(marks: Marks, lines: Lines, section: Section) -> None:
     if section.start < section.stop and sign_of(lines[section.start]):
         marks.padding(section.start, section.start + 1)
     if section.sign is not Sign.SESSION:
         for index, _ in section.headers:
             marks.padding(index, index + 1)
-    if section.sign in (Sign.TOTALS, Sign.STOPPED):
+    if section.sign is Sign.TOTALS:
+        # pytest-sugar lists the failing tests among its totals.
+        counts = (index for index in range(section.start, section.stop) if not lines[index].lstrip().startswith("- "))
+        marks.rank(Tier.SUMMARY, counts)
+    elif section.sign is Sign.STOPPED:
         marks.rank(Tier.SUMMARY, (section.start,))
     elif section.sign is Sign.WARNINGS:
         from fonn.adapters.python.pytest_warnings import mark_warnings

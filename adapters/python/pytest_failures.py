@@ -7,13 +7,18 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.python import pytest_traceback, python_frames
 from fonn.adapters.python.pytest_sections import Section, Sign, sign_of, title
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import with_text
 
-_WORKER = re.compile(r"\[gw\d+\] \w+ -- Python \d\S* \S+")
+_WORKER = Grammar(r"\[gw\d+\] \w+ -- Python \d\S* \S+")
+_IMPORT_HINT = Grammar(
+    r"ImportError while importing test module '.*'\.",
+    r"Hint: make sure your test modules/packages have valid Python names\.",
+)
 _PLACE = re.compile(r"(\S+:\d+): \S")
 _ERROR_TITLES = ("ERROR at setup of ", "ERROR at teardown of ", "ERROR at call of ", "ERROR collecting ")
 
@@ -21,7 +26,8 @@ _ERROR_TITLES = ("ERROR at setup of ", "ERROR at teardown of ", "ERROR at call o
 class Failures:
     """One run's failures."""
 
-    def __init__(self, marks: Marks, lines: Lines, root: str) -> None:
+    def __init__(self, marks: Marks, lines: Lines, root: str, *, keeps_frames: bool) -> None:
+        self._keeps_frames = keeps_frames
         self._marks = marks
         self._root = root
         self._lines = lines
@@ -30,10 +36,29 @@ class Failures:
         self._has_hint = False
         self._unnamed: dict[tuple[bool, str], list[Failure]] = {}
 
-    def read(self, section: Section) -> None:
+    def mark(self, reports: list[Section], rows: list[tuple[int, str, str]]) -> dict[str, int]:
+        """`rows` have a line, an outcome and a text that starts with a failing test's id. Returns each id's line."""
+        for section in reports:
+            self._read(section)
+        ids = self._name(rows)
+        uses = Counter(failure.label for failure in self._failures)
+        for failure in self._failures:
+            if not failure.names:
+                failure.names = [(line, failure.label) for line in failure.header]
+            elif uses[failure.label] > 1:
+                failure.label = failure.names[0][1]
+        mark_failures(self._marks, self._lines, self._failures)
+        if not reports:
+            # With `--tb=no`, these rows are all that tells one cause from another.
+            causes = {text.partition(" - ")[2]: line for line, _, text in reversed(rows) if " - " in text}
+            for line in causes.values():
+                self._marks.rank(Tier.MESSAGE, (line,))
+        return ids
+
+    def _read(self, section: Section) -> None:
         headers = [index for index, sign in section.headers if sign is Sign.HEADER]
-        outputs: dict[int, list[int]] = {}
-        header = -1
+        outputs: dict[int | None, list[int]] = {}
+        header = None
         for index, sign in section.headers:
             if sign is Sign.HEADER:
                 header = index
@@ -45,8 +70,8 @@ class Failures:
         first = headers[0] if headers else section.stop
         if sign_of(self._lines[section.start]) is section.sign:
             self._failures += _one_liners(self._marks, self._lines, section.start + 1, first)
-        else:
-            self._read_cut_failure(section.start, first, outputs.get(-1, []))
+        elif section.start < first:
+            self._read_cut_failure(section.start, first, outputs.get(None, []))
         for start, stop in pairwise([*headers, section.stop]):
             self._read_failure(start, stop, outputs.get(start, []))
 
@@ -84,12 +109,12 @@ class Failures:
     def _after_notes(self, failure: Failure, stop: int) -> int:
         """Fold pytest's own notes under a header, and return where the report starts."""
         marks, lines, start = self._marks, self._lines, failure.start + 1
-        if start < stop and _WORKER.fullmatch(lines[start]):
-            marks.context(start, start + 1, "worker", _WORKER.fullmatch, (failure.start,))
+        if start < stop and _WORKER(lines[start]):
+            marks.context(start, start + 1, "worker", _WORKER, (failure.start,))
             start += 1
-        if start + 2 < stop and _is_import_hint(lines[start]) and _is_import_hint(lines[start + 1]):
+        if start + 2 < stop and _IMPORT_HINT(lines[start]) and _IMPORT_HINT(lines[start + 1]):
             if self._has_hint:
-                marks.context(start, start + 2, "hint", _is_import_hint, (failure.start,))
+                marks.context(start, start + 2, "hint", _IMPORT_HINT, (failure.start,))
             self._has_hint = True
             start += 2
         return start
@@ -98,7 +123,8 @@ class Failures:
         marks, lines = self._marks, self._lines
         if chain := pytest_traceback.read_chain(lines, start, stop):
             self._read_entries(failure, chain, start)
-            failure.arguments, failure.call = pytest_traceback.own_lines(lines, chain)
+            failure.arguments = pytest_traceback.argument_lines(lines, chain)
+            failure.call = pytest_traceback.call_lines(lines, chain)
         elif not python_frames.read_failure(marks, lines, failure, start, stop):
             _describe_plain(failure, lines, start, stop)
 
@@ -106,12 +132,13 @@ class Failures:
         pytest_traceback.describe(failure, self._lines, chain, start)
         message = "\n".join(self._lines[index] for index in chain[-1][-1].message)
         is_repeat = message in self._frames_by_message
-        pytest_traceback.fold_context(self._marks, self._lines, chain, self._root, is_repeat=is_repeat)
+        if not self._keeps_frames:
+            pytest_traceback.fold_context(self._marks, self._lines, chain, self._root, is_repeat=is_repeat)
         shown = self._frames_by_message.setdefault(message, {})
         pytest_traceback.fold_known_frames(self._marks, self._lines, chain[-1], shown)
 
-    def name(self, rows: list[tuple[int, str, str]]) -> dict[str, int]:
-        """Give failures their ids from rows of (line, outcome, text that starts with an id), and return each id's line.
+    def _name(self, rows: list[tuple[int, str, str]]) -> dict[str, int]:
+        """Give failures their ids.
 
         A header has only the test's own name, so tests of one name are matched from the end, where `tail` cuts least.
         """
@@ -119,7 +146,9 @@ class Failures:
         for line, outcome, text in reversed(rows):
             subtest = outcome.removeprefix("SUBFAILED").strip() if outcome.startswith("SUB") else ""
             for test_id in _possible_ids(text):
-                waiting = self._unnamed.get((outcome == "ERROR", f"{_heading(test_id)} {subtest}".removesuffix(" ")))
+                heading = f"{_heading(test_id)} {subtest}".removesuffix(" ")
+                # pytest-sugar lists errors as FAILED.
+                waiting = self._unnamed.get((outcome == "ERROR", heading)) or self._sugars_errors(heading)
                 if waiting:
                     failure = waiting.pop()
                     failure.names.append((line, f"{outcome} {test_id}" if subtest else test_id))
@@ -140,25 +169,16 @@ class Failures:
         lines = self._lines
         if row < failure.stop:
             return
-        messages = (lines[part.start : part.stop] for part in failure.parts if part.role is Role.MESSAGE)
-        shown = {text.strip() for message in messages for line in message for text in (line, line.removeprefix("E "))}
+        message = sorted(failure.message_lines())
+        shown = {text.strip() for index in message for text in (lines[index], lines[index].removeprefix("E "))}
         stop = row + 1
         while stop < len(lines) and lines[stop].strip() in shown and not lines[stop].startswith(("FAILED ", "ERROR ")):
             stop += 1
-        self._marks.context(row + 1, stop, "message as above", lambda line: line.strip() in shown, (row,))
+        self._marks.retold(row + 1, stop, "message as above", message)
 
-    def mark(self) -> None:
-        uses = Counter(failure.label for failure in self._failures)
-        for failure in self._failures:
-            if not failure.names:
-                failure.names = [(line, failure.label) for line in failure.header]
-            elif uses[failure.label] > 1:
-                failure.label = failure.names[0][1]
-        mark_failures(self._marks, self._lines, self._failures)
-
-
-def _is_import_hint(line: str) -> bool:
-    return line.startswith(("ImportError while importing test module '", "Hint: make sure your test modules"))
+    def _sugars_errors(self, heading: str) -> list[Failure]:
+        errors = self._unnamed.get((True, heading), [])
+        return errors if errors and self._lines[errors[0].start].startswith("―") else []
 
 
 def _one_liners(marks: Marks, lines: Lines, start: int, stop: int) -> Iterator[Failure]:
@@ -174,7 +194,7 @@ def _one_liners(marks: Marks, lines: Lines, start: int, stop: int) -> Iterator[F
                 continue
             latest = range(start, index + 1)
             if start < index:
-                failure = Failure(place[1].rpartition("/")[2], start, index + 1)
+                failure = Failure(place[1].replace("\\", "/").rpartition("/")[2], start, index + 1)
                 failure.header, failure.headline = (), (index,)
                 failure.add(Role.MESSAGE, start, index)
                 yield failure

@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.python import pytest_source
 from fonn.adapters.python.python_frames import CHAIN_LINKS, headline
 from fonn.adapters.python.python_paths import foldable, is_library
+from fonn.adapters.python.python_rows import spans
 from fonn.adapters.shared.failures import Failure, Role
 from fonn.adapters.shared.frames import Frame, fold_library_frames, fold_recursion
-from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.rows import is_blank, runs
+from fonn.adapters.shared.trouble import reports_trouble
 
 _LOCATION = re.compile(r"(?P<place>(?P<path>[^\s>][^\n]{0,1000}?):\d+)(?::(?P<short> in \S.*)?(?: [\w.]*)?)?")
 _OPAQUE = r"\w+ = <[\w.]+ (?:object at 0x[0-9a-fA-F]+|testMethod=\w+)>"
-_FIXTURES = re.compile(rf"{_OPAQUE}(?:, {_OPAQUE})*")
-# How many lines of source stay above a failing line.
+_FIXTURES = Grammar(rf"{_OPAQUE}(?:, {_OPAQUE})*")
+_ARGUMENTS = re.compile(r"\w++ = ")
+_SOURCE = Grammar(r">   .*", free=r"    .*")
+_FRAME = Grammar(_SOURCE, r"[^\s>].{0,1000}?:\d+(?::(?: in \S+| [\w.]*)?)?", r"(?:_ )+_", r"[\w@.]+ +=(?: .*)?")
+# How many lines of source stay above a failing line, but for the project's own line that raised.
 _NEAR = 4
 _NEAR_IN_LIBRARY = 2
 _NEAR_IF_REPEATED = 1
@@ -29,7 +36,8 @@ class Entry:
     def __init__(self, start: int) -> None:
         self.start = self.stop = start
         self.short = self.library = False
-        self.arrow = self.location = -1
+        self.arrow: int | None = None
+        self.location: int | None = None
         self.message = range(0)
         self.path = self.place = ""
 
@@ -78,17 +86,17 @@ def _read_line(entry: Entry, index: int, line: str, location: re.Match[str] | No
     elif line.startswith(">   ") and not entry.short:
         if entry.message and entry.message.stop == index:
             entry.message = range(entry.message.start, index + 1)
-        elif entry.arrow < 0:
+        elif entry.arrow is None:
             # What looked like a message was a row of an argument's value.
             entry.arrow, entry.message = index, range(0)
-    elif location and not entry.short and (entry.arrow >= 0 or entry.message):
+    elif location and not entry.short and (entry.arrow is not None or entry.message):
         entry.locate(index, location)
         return True
     return False
 
 
 def _close(entries: list[Entry], entry: Entry, stop: int) -> None:
-    if entry.short or entry.arrow >= 0 or entry.message:
+    if entry.short or entry.arrow is not None or entry.message:
         entry.stop = stop
         entries.append(entry)
 
@@ -102,10 +110,10 @@ def describe(failure: Failure, lines: Lines, chain: list[list[Entry]], start: in
         for entry in entries:
             position = _add_parts(failure, lines, entry, position, entry is in_test)
     raising = last[-1]
-    if in_test.location >= 0:
+    if in_test.location is not None:
         failure.locations = (in_test.location,)
         failure.place = (in_test.location, in_test.place)
-    raised_at = [raising.location] if raising is not in_test and raising.location >= 0 else []
+    raised_at = [raising.location] if raising is not in_test and raising.location is not None else []
     failure.headline = sorted([*_headline(lines, raising.message), *raised_at])
 
 
@@ -115,7 +123,7 @@ def _in_test(entries: list[Entry]) -> Entry:
 
 def _add_parts(failure: Failure, lines: Lines, entry: Entry, position: int, in_test: bool) -> int:
     """Add the parts from `position` to the entry's end, and return where the next part starts."""
-    if entry.arrow >= 0:
+    if entry.arrow is not None:
         source = _source_start(lines, entry)
         values = _after_fixtures(lines, entry.start, source) if in_test else position
         failure.add(Role.VALUES, values, source)
@@ -133,7 +141,7 @@ def _add_parts(failure: Failure, lines: Lines, entry: Entry, position: int, in_t
     if entry.message:
         failure.add(Role.MESSAGE, entry.message.start, entry.message.stop)
         position = entry.message.stop
-    locals_stop = entry.location if entry.location >= position else entry.stop
+    locals_stop = entry.stop if entry.short or entry.location is None else entry.location
     failure.add(Role.VALUES, position, locals_stop)
     failure.add(Role.FRAMES, locals_stop, entry.stop)
     return entry.stop
@@ -141,25 +149,27 @@ def _add_parts(failure: Failure, lines: Lines, entry: Entry, position: int, in_t
 
 def recognised_start(lines: Lines, entry: Entry) -> int:
     """Where an entry surely starts. Above its source are arguments, which look like any other text."""
-    return _source_start(lines, entry) if entry.arrow >= 0 else entry.start if entry.short else entry.message.start
+    if entry.arrow is not None:
+        return _source_start(lines, entry)
+    return entry.start if entry.short else entry.message.start
 
 
 def _source_start(lines: Lines, entry: Entry) -> int:
-    index = entry.arrow
+    index = entry.start if entry.arrow is None else entry.arrow
     while index > entry.start and lines[index - 1].startswith("    "):
         index -= 1
     return index
 
 
 def _source_stop(lines: Lines, entry: Entry) -> int:
-    index = entry.arrow + 1
+    index = entry.start if entry.arrow is None else entry.arrow + 1
     while index < entry.stop and lines[index].startswith("    "):
         index += 1
     return index
 
 
 def _after_fixtures(lines: Lines, start: int, stop: int) -> int:
-    while start < stop and (is_blank(lines[start]) or _FIXTURES.fullmatch(lines[start])):
+    while start < stop and (is_blank(lines[start]) or _FIXTURES(lines[start])):
         start += 1
     return start
 
@@ -176,21 +186,25 @@ def _headline(lines: Lines, message: range) -> list[int]:
     return headline(lines, first, message.stop, "E ")
 
 
-def own_lines(lines: Lines, chain: list[list[Entry]]) -> tuple[range, set[int]]:
-    """The test's arguments, and its source. A statement that raised by itself is not among them."""
+def argument_lines(lines: Lines, chain: list[list[Entry]]) -> list[int]:
+    """The rows above the source of each long entry."""
+    entries = (entry for entries in chain for entry in entries if entry.arrow is not None)
+    above = (index for entry in entries for index in range(entry.start, _source_start(lines, entry)))
+    return [index for index in above if _ARGUMENTS.match(lines[index])]
+
+
+def call_lines(lines: Lines, chain: list[list[Entry]]) -> range:
+    """The test's source. A statement that raised by itself is not part of it."""
     entry = _in_test(chain[-1])
-    if entry.location < 0:
-        return range(0), set()
-    if entry.short:
+    if entry.short and not entry.message:
         # Other lines are locals, which are news.
-        source = range(entry.start + 1, entry.start + 1 if entry.message else entry.stop)
-        carets = (index for index in source if not lines[index].strip(" ^~"))
-        return range(0), {*source[:1], *carets}
-    if entry.arrow < 0:
-        return range(0), set()
-    start = _source_start(lines, entry)
-    stop = entry.arrow if entry.message else _source_stop(lines, entry)
-    return range(entry.start, start), set(range(start, stop))
+        stop = min(entry.start + 2, entry.stop)
+        while stop < entry.stop and "^" in lines[stop] and not lines[stop].strip(" ^~"):
+            stop += 1
+        return range(entry.start + 1, stop)
+    if entry.location is None or entry.arrow is None:
+        return range(0)
+    return range(_source_start(lines, entry), entry.arrow if entry.message else _source_stop(lines, entry))
 
 
 def fold_known_frames(marks: Marks, lines: Lines, entries: list[Entry], shown: dict[str, int]) -> None:
@@ -213,34 +227,36 @@ def fold_context(marks: Marks, lines: Lines, chain: list[list[Entry]], root: str
         folds = foldable([entry.path for entry in entries], root)
         frames = [_frame(lines, *entry) for entry in zip(entries, folds, strict=True)]
         fold_recursion(marks, lines, frames)
-        fold_library_frames(marks, frames, frames[-1], _is_frame_row)
+        fold_library_frames(marks, frames, frames[-1], _FRAME)
         for entry, frame in zip(entries, frames, strict=True):
-            if entry.arrow >= 0 and not (frame.library and frame not in (frames[0], frames[-1])):
-                near = _NEAR_IF_REPEATED if is_repeat else _NEAR_IN_LIBRARY if entry.library else _NEAR
-                _fold_far_source(marks, lines, entry, near)
+            if not frame.library or frame in (frames[0], frames[-1]):
+                _fold_source(marks, lines, entry, has_raised=entry is entries[-1], is_repeat=is_repeat)
     in_test = _in_test(chain[-1])
-    if in_test.arrow >= 0:
+    if in_test.arrow is not None:
         fixtures = _after_fixtures(lines, in_test.start, _source_start(lines, in_test))
-        for start, stop, _ in runs(lines, in_test.start, fixtures, _FIXTURES.fullmatch):
-            marks.context(start, stop, "fixtures", _FIXTURES.fullmatch, (in_test.arrow,))
+        for start, stop, _ in runs(lines, in_test.start, fixtures, _FIXTURES):
+            marks.context(start, stop, "fixtures", _FIXTURES, (in_test.arrow,))
 
 
 def _frame(lines: Lines, entry: Entry, folds: bool) -> Frame:
     """The entry as a frame, with the separator above it."""
-    start = entry.start - (entry.start > 0 and is_separator(lines[entry.start - 1]))
+    start = entry.start
+    if start > 0 and is_separator(lines[start - 1]):
+        start -= 1
     return Frame(start, entry.stop, folds and not entry.message)
 
 
-def _is_frame_row(line: str) -> bool:
-    return not _is_message(line)
-
-
-def _is_source(line: str) -> bool:
-    return line.startswith("    ")
-
-
-def _fold_far_source(marks: Marks, lines: Lines, entry: Entry, near: int) -> None:
-    start = _source_start(lines, entry)
-    code = with_text(lines, start, entry.arrow)
-    if len(code) >= near + 2:
-        marks.context(code[0], code[-near], "source", _is_source, (entry.arrow,))
+def _fold_source(marks: Marks, lines: Lines, entry: Entry, *, has_raised: bool, is_repeat: bool) -> None:
+    """Where the project's own code raised, any line of it may hold the bug."""
+    if entry.arrow is None:
+        return
+    source = range(_source_start(lines, entry), entry.arrow)
+    needless: Iterable[int]
+    if has_raised and not entry.library:
+        label, needless = "docstring", pytest_source.docstring(lines, source)
+    elif is_repeat:
+        label, needless = "source", pytest_source.far_lines(lines, source, _NEAR_IF_REPEATED)
+    else:
+        label, needless = "source", pytest_source.far_lines(lines, source, _NEAR_IN_LIBRARY if entry.library else _NEAR)
+    for span in spans(index for index in needless if not reports_trouble(lines[index])):
+        marks.context(span.start, span.stop, label, _SOURCE, (entry.arrow,))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.python.python_paths import foldable, is_library
 from fonn.adapters.shared.failures import Failure, Role
@@ -17,8 +19,20 @@ CHAIN_LINKS = (
     "The above exception was the direct cause of the following exception:",
 )
 _FILE = re.compile(r'File "([^"]*)", line \d+')
+_LOCAL = re.compile(r"    \w++ = ")
 # Indentation, an exception group's bars, or a prefix such as pytest's `INTERNALERROR>` or a container's `web-1 |`.
 _MARGIN = re.compile(r"(?:[\w.-]++ *+[|>])?[ |]*")
+_FRAME = Grammar(
+    rf'{_MARGIN.pattern}  File "[^"]*", line \d+(?:,? in [^\s:]+)?',
+    r"(?:[\w.-]++ *+[|>]| *+\|)[ |]*    .*",
+    rf"{_MARGIN.pattern}\[Previous line repeated \d+ more times?\]",
+    free=r"    .*",
+)
+# pytest and unittest leave out the middle of a long value, which may be all that differs.
+_ELIDED = re.compile(r"\S\.\.\.| \.\.\.\S|\[\d+ chars\]")
+_DIFFERENCE = re.compile(r"[-+] (?! *+(?:where|and) )|At index |(?:Left|Right) contains |Extra items |\{.*\} != \{")
+_DIFFERENCES_IN_HEADLINE = 4
+_LONG_MESSAGE = 8
 # Python prints one line of source, or since 3.13 a few with carets. A longer frame holds other text.
 _LONGEST_FRAME = 13
 
@@ -51,7 +65,8 @@ def tracebacks(lines: Lines, start: int, stop: int) -> Iterator[Traceback]:
     while index < stop:
         found = _read(lines, index, stop) if '  File "' in lines[index] else None
         if found:
-            found.start -= index > start and lines[index - 1].endswith(OPENING)
+            if index > start and lines[index - 1].endswith(OPENING):
+                found.start -= 1
             yield found
         index = found.stop if found else index + 1
 
@@ -75,8 +90,7 @@ def _read(lines: Lines, start: int, stop: int) -> Traceback | None:
 
 def fold_frames(marks: Marks, lines: Lines, traceback: Traceback) -> None:
     fold_recursion(marks, lines, traceback.frames)
-    margin = lines[traceback.frames[0].start].partition('File "')[0]
-    fold_library_frames(marks, traceback.frames, traceback.frames[-1], lambda line: line.startswith(margin))
+    fold_library_frames(marks, traceback.frames, traceback.frames[-1], _FRAME)
 
 
 def read_failure(marks: Marks, lines: Lines, failure: Failure, start: int, stop: int) -> bool:
@@ -97,10 +111,24 @@ def read_failure(marks: Marks, lines: Lines, failure: Failure, start: int, stop:
         fold_frames(marks, lines, traceback)
     raising = last.frames[-1]
     failure.locations = (in_test.start,)
-    failure.headline = (*(() if raising is in_test else (raising.start,)), *headline(lines, last.stop, stop))
+    failure.headline = headline(lines, last.stop, stop)
+    if raising is not in_test:
+        failure.headline = [raising.start, *failure.headline]
+        failure.call = [
+            index for index in range(in_test.start + 1, in_test.stop) if not _is_local(lines, index, in_test)
+        ]
+    frames = (frame for traceback in chain for frame in traceback.frames)
+    failure.arguments = [
+        index for frame in frames for index in range(frame.start, frame.stop) if _is_local(lines, index, frame)
+    ]
     file = lines[in_test.start].rpartition(", in ")[0] or lines[in_test.start]
     failure.place = (in_test.start, _with_one_folder(file.partition('"')[2]))
     return True
+
+
+def _is_local(lines: Lines, index: int, frame: Frame) -> bool:
+    """unittest's `--locals` lists them below the frame's source."""
+    return index > frame.start + 1 and _LOCAL.match(lines[index]) is not None
 
 
 def _with_one_folder(path: str) -> str:
@@ -125,7 +153,19 @@ def _test_frame(lines: Lines, chain: Sequence[Traceback]) -> Frame:
 
 
 def headline(lines: Lines, start: int, stop: int, margin: str = " ") -> list[int]:
-    """A message's first line, and the next one with text if the first only names the exception."""
-    if not lines[start].rstrip().endswith(":"):
-        return [start]
-    return [start, *[index for index in range(start + 1, min(start + 4, stop)) if lines[index].strip(margin)][:1]]
+    """A message's first line, and those that tell the failure where that line does not."""
+    later = {index: text for index in range(start + 1, stop) if (text := _without(margin, lines[index]))}
+    chosen = {start}
+    if lines[start].rstrip().endswith(":"):
+        chosen.update(islice(later, 1))
+    differences = [index for index, text in later.items() if _DIFFERENCE.match(text)]
+    if differences and _ELIDED.search(lines[start]):
+        chosen.update(differences[:_DIFFERENCES_IN_HEADLINE])
+    elif len(later) > _LONG_MESSAGE and not differences:
+        # What was asserted comes after a page that the message dumps.
+        chosen.add(next((index for index, text in later.items() if text.startswith("assert ")), max(later)))
+    return sorted(chosen)
+
+
+def _without(margin: str, line: str) -> str:
+    return line.removeprefix(margin.strip()).strip()

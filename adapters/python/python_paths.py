@@ -5,7 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-_PYTHON = re.compile(r"/lib(?:64)?/(?:python|pypy)\d[\d.]{0,8}t?/|/Python\d{0,4}/Lib/|^<frozen ")
+_PYTHON = re.compile(r"/lib(?:64)?/(?:python|pypy)\d[\d.]{0,8}t?/|^<frozen ")
+# On Windows the library is `Lib`, in the folder of the interpreter or of a conda environment.
+_WINDOWS_PYTHON = re.compile(
+    r"/(?:c?[Pp]ython(?:\d[^/]*+|-\d[^/]*+)?|\w*conda\d?|envs/[^/]++|[\d.]++(?:/x64)?)/[Ll]ib/"
+)
 _VERSION = re.compile(r"-\d.*")
 _STANDARD = "standard library"
 
@@ -18,7 +22,8 @@ def _package(path: str) -> str:
     _, installed, inside = path.replace("dist-packages/", "site-packages/").rpartition("site-packages/")
     if installed:
         return inside.partition("/")[0]
-    return _STANDARD if _PYTHON.search(path) else ""
+    has_drive = path[1:2] == ":" or "AppData/" in path
+    return _STANDARD if _PYTHON.search(path) or (has_drive and _WINDOWS_PYTHON.search(path)) else ""
 
 
 def is_library(path: str) -> bool:
@@ -43,5 +48,5 @@ def foldable(paths: Sequence[str], root: str = "") -> list[bool]:
     flags = [bool(package) and package.lower() not in own for package in packages]
     if flags[-1]:
         callers = (index for index in reversed(range(len(paths))) if packages[index] not in (packages[-1], _STANDARD))
-        flags[next(callers, -1)] = False
+        flags[next(callers, len(flags) - 1)] = False
     return flags

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.marks import Lines, Marks, Tier
 
 _WARNING = re.compile(r"( *+)[^\s:][^\n]{0,500}?:\d+: \w*Warning: ")
 
@@ -15,8 +15,11 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     for index, line in enumerate(lines):
         if "Warning: " in line and (warning := _WARNING.match(line)):
             first = first_seen.setdefault(line, index)
-            length = _repeated_length(lines, first, index, warning[1] + "  ") if first != index else 0
-            marks.repeat(index, index + length, first, "repeated warnings", count=1)
+            if first == index:
+                marks.rank(Tier.WARNING, (index,))
+            else:
+                length = _repeated_length(lines, first, index, warning[1] + "  ")
+                marks.repeat(index, index + length, first, "repeated warnings", count=1)
 
 
 def _repeated_length(lines: Lines, first: int, index: int, margin: str) -> int:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.python import python_frames
 from fonn.adapters.python.python_rows import FEW_FAILURES, LAST_ROWS, fold_chosen
@@ -21,14 +22,20 @@ _VERDICT = re.compile(r"(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?")
 _NAME = re.compile(r"\w++ \([\w.]++\)")
 # Anyone's script may print "disk1 (dev.sda1) ... ok".
 _TEST = r"(?:test\w*+|runTest) \((?:[^\W\d]\w*+\.?)++\)"
-_PASSED = re.compile(rf"(?:{_TEST}|Doctest: \S++) \.\.\. ok")
+_PASSED = Grammar(rf"(?:{_TEST}|Doctest: \S++) \.\.\. ok")
+_DOCUMENTED = Grammar(_TEST)
+_PASSING = Grammar(_PASSED, _DOCUMENTED, free=r".* \.\.\. ok")
+_FAILING = Grammar(r".* \.\.\. (?:FAIL|ERROR)")
+_LETTERS = Grammar(r"[.sxuFE]+")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     start = 0
     for headers, end, finished in _runs(lines):
-        _fold_rows(marks, lines, start, headers[0] if headers else end, finished=finished or bool(headers))
-        _fold_letters(marks, lines, start, headers[0] if headers else end, ".sxuFE" if finished else ".")
+        rows = range(start, headers[0] if headers else end)
+        failed = {lines[rule + 1].partition(": ")[2].partition(")")[0] for rule in headers}
+        _fold_rows(marks, lines, rows, failed, finished=finished or bool(headers))
+        _fold_letters(marks, lines, start, rows.stop, ".sxuFE" if finished else ".")
         if len(headers) > FEW_FAILURES:
             _fold_failing_rows(marks, lines, start, headers)
         _mark_failures(marks, lines, headers, end)
@@ -56,34 +63,38 @@ def _is_quoted(lines: Lines, rule: int, headers: list[int]) -> bool:
     return bool(headers) and rule + 3 < len(lines) and lines[rule + 3].startswith("OK")
 
 
-def _fold_rows(marks: Marks, lines: Lines, start: int, stop: int, *, finished: bool) -> None:
-    passed = [index for index in range(start, stop) if lines[index].endswith(" ... ok") and _is_row(lines, index)]
-    if not finished:
-        del passed[-LAST_ROWS:]
-    names = [index - 1 for index in passed if not _PASSED.fullmatch(lines[index])]
-    fold_chosen(marks, lines, {*passed, *names}, "ok rows", set(passed))
+def _fold_rows(marks: Marks, lines: Lines, span: range, failed: set[str], *, finished: bool) -> None:
+    """A test that prints "ok" and then fails has a row that looks like a passing one."""
+    names = {}
+    for index in span:
+        if lines[index].endswith(" ... ok") and _is_row(lines, index):
+            name = index if _PASSED(lines[index]) else index - 1
+            if lines[name].partition(")")[0] not in failed:
+                names[index] = name
+    passed = list(names) if finished else list(names)[:-LAST_ROWS]
+    fold_chosen(marks, {*passed, *(names[index] for index in passed)}, _PASSING, "ok rows", set(passed))
 
 
 def _fold_letters(marks: Marks, lines: Lines, start: int, stop: int, letters: str) -> None:
     """The line above the first rule has a letter per test. Where the totals were cut off, only it counts failures."""
     if start < stop < len(lines) and lines[stop - 1] and not lines[stop - 1].strip(letters):
-        fold_chosen(marks, lines, {stop - 1}, "progress")
+        fold_chosen(marks, {stop - 1}, _LETTERS, "progress")
 
 
 def _is_row(lines: Lines, index: int) -> bool:
     """A test with a docstring has its name on one line, and that and its result on the next."""
-    if _PASSED.fullmatch(lines[index]):
+    if _PASSED(lines[index]):
         return True
-    return index > 0 and re.fullmatch(_TEST, lines[index - 1]) is not None and lines[index].count(" ... ") == 1
+    return index > 0 and _DOCUMENTED(lines[index - 1]) is not None and lines[index].count(" ... ") == 1
 
 
 def _fold_failing_rows(marks: Marks, lines: Lines, start: int, headers: list[int]) -> None:
     """A row such as `NAME ... FAIL` says nothing that the header `FAIL: NAME` does not."""
     rows = {" ... ".join(reversed(lines[rule + 1].split(": ", 1))): rule + 1 for rule in headers}
     for index in range(start, headers[0]):
-        if header := rows.get(lines[index].lstrip()):
+        if _FAILING(lines[index]) and (header := rows.get(lines[index].lstrip())):
             label = f"{lines[header].partition(':')[0]} rows"
-            marks.context(index, index + 1, label, lambda line: line.lstrip() in rows, (header,), 1)
+            marks.context(index, index + 1, label, _FAILING, (header,), 1)
 
 
 def _mark_failures(marks: Marks, lines: Lines, headers: list[int], end: int) -> None:
@@ -91,7 +102,9 @@ def _mark_failures(marks: Marks, lines: Lines, headers: list[int], end: int) -> 
     uses = Counter(label for name in names for label in _labels(name))
     failures = []
     for rule, stop, name in zip(headers, [*headers[1:], end], names, strict=False):
-        failure = Failure(next((label for label in _labels(name) if uses[label] == 1), name), rule, stop)
+        label = next((label for label in _labels(name) if uses[label] == 1), name)
+        prefix, title = _split_name(name)
+        failure = Failure(label, rule, stop, title=title, prefix=prefix)
         failure.header = (rule + 1,)
         failure.names = [(rule + 1, _rerunnable(name))]
         body = next((index + 1 for index in range(rule + 2, min(rule + 4, stop)) if lines[index] == _RULE), rule + 2)
@@ -99,6 +112,8 @@ def _mark_failures(marks: Marks, lines: Lines, headers: list[int], end: int) -> 
         if lines[body - 1] == _RULE:
             marks.padding(body - 1, body)
         _read_report(marks, lines, failure, body)
+        # The first line of the test's docstring is under its name.
+        failure.arguments = [*range(rule + 2, body - 1), *failure.arguments]
         failures.append(failure)
     mark_failures(marks, lines, failures)
 
@@ -107,6 +122,14 @@ def _rerunnable(name: str) -> str:
     """Since Python 3.11, what `method (module.Class.method)` has in brackets is all that it takes."""
     method, _, rest = name.partition(" (")
     return rest[:-1] if rest.endswith(f".{method})") and " " not in rest else name
+
+
+def _split_name(name: str) -> tuple[str, str]:
+    """A subtest's parameters, after the name that its siblings share."""
+    test = _NAME.match(name)
+    if test and test.end() < len(name):
+        return name[: test.end() + 1], name[test.end() + 1 :]
+    return "", name
 
 
 def _labels(name: str) -> tuple[str, str]:

@@ -1,20 +1,24 @@
 """uv's installer. The list of what was added and removed is its result, and stays."""
 
-from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.chatter import fold_repeated, fold_steps, grammar, shows
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.shared.chatter import fold_repeated, fold_steps, shows
 
-_STEP = grammar(
+_STEP = Grammar(
     r"Downloading \S+(?: \(download\))? \([\d.]+[KMG]iB\)",
     r" Download(?:ed|ing) \S+(?: \(download\))?",
     r" +(?:Building|Built) \S+(?:==\S+| @ \S+)",
 )
-_SUMMARY = grammar(r"(?:Resolved|Prepared|Installed|Uninstalled|Audited|Checked) \d+ packages? in .*")
-_SIGN = grammar(r" +(?:Building|Built) \S+(?:==| @ )\S+", r"Downloading \S+ \(download\) .*")
-_WARNING = grammar(r"warning: .*`.*")
+_SUMMARY = Grammar(r"(?:Resolved|Prepared|Installed|Uninstalled|Audited|Checked) \d+ packages? in .*")
+_SIGN = Grammar(_SUMMARY, r" +(?:Building|Built) \S+(?:==| @ )\S+", r"Downloading \S+ \(download\) .*")
+_WARNING = Grammar(r"warning: .*`.*")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    if not shows(lines, lambda line: _SUMMARY(line) or _SIGN(line)):
+    if not shows(lines, _SIGN):
         return
     fold_steps(marks, lines, _STEP, "uv steps", summary=_SUMMARY)
     fold_repeated(marks, lines, _WARNING, "warnings shown above")
+    for index, line in enumerate(lines):
+        if line.startswith(("error: ", "  × ")):
+            marks.rank(Tier.MESSAGE, (index,))

@@ -65,8 +65,12 @@ def failed_targets(lines: Lines) -> set[str]:
 
 
 def fold_repeated(marks: Marks, lines: Lines, rows: Grammar, label: str) -> None:
-    """Fold the tool's warnings that were already shown, word for word."""
+    """Fold the tool's warnings that were already shown word for word, and rank the others."""
     first_at: dict[str, int] = {}
     for index, line in enumerate(lines):
-        if line and rows(line) and first_at.setdefault(line, index) != index:
+        if not (line and rows(line)):
+            continue
+        if first_at.setdefault(line, index) == index:
+            marks.rank(Tier.WARNING, (index,))
+        else:
             marks.repeat(index, index + 1, first_at[line], label)

@@ -8,7 +8,7 @@ from fonn.adapters.marks import Lines, Twin
 from fonn.adapters.shared.trouble import reports_trouble
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
-_RULE_SIGNS = "-=_─━═⎯ "
+_RULE_SIGNS = "-=_─━═⎯― "
 # What runners count or time for themselves, and objects that show no value.
 _DURATION = r"(?:< )?(?:\d++ ?m )?\d[\d.,]*+ ?(?:sec|[mµ]?s)"
 _IN_HEADER = re.compile(rf"^(?:\d++\)|not ok \d++ -) | [(\[]{_DURATION}[)\]]$|Time elapsed: {_DURATION}")
