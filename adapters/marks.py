@@ -39,7 +39,7 @@ class Tier(IntEnum):
 class Twin:
     """One failure in a "fails like" fold, and what the marker says of it."""
 
-    __slots__ = ("arguments", "ends_with_header", "listed_at", "name", "place", "source", "span", "values")
+    __slots__ = ("arguments", "header", "listed_at", "name", "place", "source", "span", "values")
 
     def __init__(self, span: range, place: str, source: frozenset[int]) -> None:
         self.span = span
@@ -47,7 +47,7 @@ class Twin:
         self.source = source
         """The lines that only show the code at `place`."""
         self.arguments: frozenset[int] = frozenset()
-        self.ends_with_header = False
+        self.header: Sequence[int] = ()
         self.name = ""
         self.values = ""
         self.listed_at: int | None = None

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php.pest_failures import SUITE, TOTALS, FailedRow, mark_report, starts_failure
 from fonn.adapters.php.phpunit_metadata import fold_metadata_warnings
 from fonn.adapters.shared.layout import has_own_spacing, with_text
 from fonn.adapters.shared.rows import fold_rows, is_blank
+from fonn.adapters.shared.trouble import reports_trouble
 
 _ROW = ("  ✓ ", "  ⨯ ", "  ! ", "  - ", "  ↓ ", "  … ")
-_COMPACT = re.compile(r"  [.⨯!sitd]{8,}").fullmatch
+_COMPACT = Grammar(r"  [.⨯!sitd]{8,}")
+_PASSED = Grammar(r"  ✓ .*")
+_PASSING = Grammar(_PASSED, r"   PASS  \S+")
 _DURATION = re.compile(r"\d+\.\d\ds").fullmatch
 _TODOS = re.compile(r" - \d+ todos?$")
 
@@ -54,27 +59,31 @@ def _name(row: str) -> str:
     return name.rstrip() if _DURATION(last) else row[4:].rstrip()
 
 
-def _is_passing_row(line: str) -> object:
-    return line.startswith(("  ✓ ", "   PASS  "))
-
-
 def _mark_rows(marks: Marks, lines: Lines, start: int, stop: int, has_totals: bool) -> None:
-    """Other runners tick their tests too, so rows count only from a heading on, or where `tail` cut that off."""
-    first = next((index for index in with_text(lines, start, stop) if SUITE(lines[index])), stop)
+    blocks = list(_blocks(lines, start, stop))
+    for block in blocks:
+        passed = [index for index in block if _PASSED(lines[index]) and not reports_trouble(lines[index])]
+        # The last row of a run with no totals shows how far it got.
+        folding = set(passed if has_totals or block is not blocks[-1] else passed[:-1])
+        # A heading stays over any row that does.
+        if len(folding) == len(block) - 1 and _PASSING(lines[block.start]) and SUITE(lines[block.start]):
+            marks.noise(block.start, block.start + 1, "passing rows", _PASSING)
+        for index in block:
+            if index in folding:
+                marks.noise(index, index + 1, "passing rows", _PASSING, 1)
+            elif lines[index].startswith(_ROW) and not has_own_spacing(_name(lines[index])):
+                marks.padding(index, index + 1, gaps=True)
+
+
+def _blocks(lines: Lines, start: int, stop: int) -> Iterator[range]:
+    """Each class's heading and rows, which are printed at once. Other runners and tests' own prints have ticks too."""
+    headings = [index for index in with_text(lines, start, stop) if SUITE(lines[index])]
+    first = headings[0] if headings else stop
+    # `tail` may have cut the first heading off.
     if first < len(lines) and all(line.startswith((*_ROW, "  ─")) or is_blank(line) for line in lines[start:first]):
-        first = start
-    # The last row of a run with no totals shows how far it got, and its heading says where that is.
-    last = stop if has_totals else _last_heading(lines, first, stop)
-    for index in range(first, stop):
-        line = lines[index]
-        if index < last and _is_passing_row(line):
-            marks.noise(index, index + 1, "passing rows", _is_passing_row, line.startswith("  ✓ "))
-        elif line.startswith(_ROW) and not has_own_spacing(_name(line)):
-            marks.padding(index, index + 1, gaps=True)
-    if last < stop:
-        end = next((index for index in range(last + 1, stop) if not lines[index].startswith(_ROW)), stop)
-        fold_rows(marks, lines, last + 1, end, _is_passing_row, "passing rows", keep_last=1)
-
-
-def _last_heading(lines: Lines, start: int, stop: int) -> int:
-    return next((index for index in reversed(range(start, stop)) if SUITE(lines[index])), stop)
+        yield range(start, first)
+    for heading, limit in zip(headings, [*headings[1:], stop], strict=False):
+        end = next((index for index in range(heading, limit) if is_blank(lines[index])), limit)
+        while end - 1 > heading and not lines[end - 1].startswith(_ROW):
+            end -= 1
+        yield range(heading, end)

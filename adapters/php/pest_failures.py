@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php import php_traces
 from fonn.adapters.php.php_failures import mark_php_failures
@@ -15,9 +16,13 @@ TOTALS = re.compile(r"  Tests: {2,4}\d+ [a-z]").match
 
 _HEADER = re.compile(
     r"   (?:FAILED|DEPRECATED|WARNINGS?|NOTICES?|RISKY|INCOMPLETED?|SKIPPED)  (?=\S)|  • (?=[\w\\]+ > )"
+    # In a narrow terminal, a long exception's class leaves room for only part of the badge.
+    r"|   (?:F|FA|FAI|FAIL|FAILE|FAILED ?)(?=…)"
 ).match
 _AT = re.compile(r"  at (.+:\d+)").fullmatch
-_SOURCE = re.compile(r"  [➜ ] {1,6}\d+▕").match
+_SOURCE = Grammar(r"  [➜ ] {1,6}\d+▕.*")
+_FAILED_ROW = Grammar(r"  ⨯ .*")
+_FAILED = ("   F", "  •")
 _OLD_TITLE = re.compile(r"   [\w\\]+ ").fullmatch
 
 
@@ -33,7 +38,7 @@ class FailedRow:
 def starts_failure(lines: Lines, index: int) -> bool:
     if not _HEADER(lines[index]):
         return False
-    return lines[index].startswith(("   FAILED", "  •")) or (index > 0 and _is_rule(lines[index - 1]))
+    return lines[index].startswith(_FAILED) or (index > 0 and _is_rule(lines[index - 1]))
 
 
 def _is_rule(line: str) -> bool:
@@ -90,11 +95,15 @@ def _read_title(header: str) -> str:
 
 
 def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> Failure:
-    stop -= stop - 1 > start and _is_rule(lines[stop - 1])
+    if stop - 1 > start and _is_rule(lines[stop - 1]):
+        stop -= 1
     title = _read_title(lines[start])
     name = title.partition(" > ")[2] or title
-    failure = Failure(f'"{name}"', start, stop, title=name, prefix=title.removesuffix(name))
-    if lines[start].startswith(("   FAILED", "  •")):
+    failure = Failure(
+        f'"{name}"', start, stop, title=name, prefix=title.removesuffix(name), scope=title.rpartition(f" > {name}")[0]
+    )
+    failure.has_failed = lines[start].startswith(_FAILED)
+    if failure.has_failed:
         failure.names.append((start, title))
     if not has_own_spacing(title):
         marks.padding(start, start + 1, gaps=True)
@@ -110,7 +119,7 @@ def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> Failure:
     php_traces.add_text_and_traces(marks, lines, failure, excerpt.stop, stop)
     if failure.place is None:
         failure.place = (excerpt.start, lines[excerpt.start].removeprefix("  at "))
-    message = start + 1 + bool(_OLD_TITLE(lines[start + 1]))
+    message = start + 2 if _OLD_TITLE(lines[start + 1]) else start + 1
     failure.headline = [*range(start + 1, message), *php_traces.headline(lines, message, excerpt.start), excerpt.start]
     _fold_far_source(marks, lines, excerpt)
     return failure
@@ -137,17 +146,14 @@ def _name_by_rows(marks: Marks, lines: Lines, failures: list[Failure], rows: lis
         pairs = []
     for failure, row in pairs:
         if failure.names[0][1].endswith(f" > {row.name}") and not row.name.endswith("…"):
-            marks.context(row.line, row.line + 1, "failing rows", _is_failed_row, (failures[0].start,), 1)
+            marks.context(row.line, row.line + 1, "failing rows", _FAILED_ROW, (failures[0].start,), 1)
         else:
             failure.names, failure.is_listed = [(row.line, row.name)], True
             failure.label, failure.title = f'"{row.name}"', row.name
-            failure.prefix = f"{row.suite} > " if row.suite else failure.prefix
+            if row.suite:
+                failure.prefix, failure.scope = f"{row.suite} > ", row.suite
     for row in rows[len(pairs) :]:
         marks.rank(Tier.NAME, (row.line,))
-
-
-def _is_failed_row(line: str) -> bool:
-    return line.startswith("  ⨯ ")
 
 
 def _is_same_test(title: str, row: FailedRow) -> bool:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php import phpunit_testdox
 from fonn.adapters.php.phpunit_lists import BANNER, VERDICT, fold_triggers, mark_list, starts_list
 from fonn.adapters.shared.rows import fold_rows
 
 _COUNTER = r" +\d+ / \d+ \( {0,2}\d+%\)"
-_PROGRESS = re.compile(rf"[.FEWRSIDN]{{0,1000}}{_COUNTER}").fullmatch
-_PASSING = re.compile(rf"\.{{1,1000}}{_COUNTER}").fullmatch
+_PROGRESS = Grammar(rf"[.FEWRSIDN]{{0,1000}}{_COUNTER}")
+_PASSING = Grammar(rf"\.{{1,1000}}{_COUNTER}")
 _TIME = re.compile(r"Time: [^,]{1,30}, Memory: ").match
 
 
@@ -49,13 +50,14 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         elif line.startswith(("PHPUnit ", "ParaTest ")) and BANNER in line:
             run.finish(marks, lines, index, has_totals=False)
             run = _Run(following, has_banner=True)
-        elif starts_list(line):
+        elif starts_list(lines, index):
             following = mark_list(marks, lines, index)
             run.pause(index, following)
             run.recognised = True
         elif VERDICT(line):
             run.finish(marks, lines, index, has_totals=True)
-            following += following < len(lines) and lines[following].startswith("Tests: ")
+            if following < len(lines) and lines[following].startswith("Tests: "):
+                following += 1
             marks.rank(Tier.SUMMARY, range(index, following))
             run = _Run(following, has_banner=False)
         elif _TIME(line):

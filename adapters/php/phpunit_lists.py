@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php import php_traces
 from fonn.adapters.php.php_failures import mark_php_failures
@@ -16,45 +17,51 @@ VERDICT = re.compile(
     r"(?:FAILURES|ERRORS|WARNINGS|No tests executed|OK, but [a-z ,]{1,60})!$|OK \(\d+ tests?, \d+ assertions?\)$"
 ).match
 
-_HEADING = re.compile(
-    r"(?:There (?:was|were)|\d+ tests? triggered) \d+ (?:PHPUnit |PHP )?(?:test runner )?"
-    r"(?:error|failure|warning|deprecation|notice|(?:risky|skipped|incomplete) test(?: suite)?)s?:$"
-).match
+_HEADING = re.compile(r"(?:There (?:was|were)|\d+ tests? triggered) \d+ [^:]{1,80}:$").match
+_OF_FAILURES = re.compile(r"There (?:was|were) \d+ (?:error|failure)s?:$").match
+_OF_ISSUES = re.compile(r" (?:error|warning|deprecation|notice|risky test)s?:$").search
 _ENTRY = re.compile(r"(\d{1,9})\) ").match
 _TEST_ENTRY = re.compile(r"\d{1,9}\) (?:[\w\\]+::\w+(?:$| with data set )|/[^:]+\.php:\d+$)").match
 _NAME = re.compile(r'([\w\\]+::)?(\w+(?: with data set (?:#\d+|".*?"(?= \(|$)))?)').match
-_TRIGGER = re.compile(r"\* [\w\\]+::\S|  (?:/|[A-Z]:\\)[^:]+:\d+$").match
-# Under a budget, a long list of deprecations must not crowd out the failing tests.
-_ISSUES_BEFORE_NAMES = 5
+_TRIGGER = Grammar(
+    r"\* [\w\\]+::\w+(?:#\d+|(?:@|#| with data set ).*)?(?: \(\d+ times?\))?", r"  (?:/|[A-Z]:\\)[^:]+:\d+"
+)
 
 
-def starts_list(line: str) -> bool:
+def starts_list(lines: Lines, index: int) -> bool:
     """Whether this is a list's heading, or an entry whose heading was cut off."""
-    return bool(_HEADING(line) or _TEST_ENTRY(line))
+    return _is_heading(lines, index) or _TEST_ENTRY(lines[index]) is not None
+
+
+def _is_heading(lines: Lines, index: int) -> bool:
+    """Each version adds lists, so whatever stands where a heading would counts as one."""
+    is_announced = index >= 2 and lines[index - 2] == "--" and lines[index].endswith(":")
+    return is_announced or _HEADING(lines[index]) is not None
 
 
 def mark_list(marks: Marks, lines: Lines, start: int) -> int:
     """Mark the list that starts at this line, and return where it ends."""
-    heading = lines[start] if _HEADING(lines[start]) else ""
+    heading = lines[start] if _is_heading(lines, start) else ""
     starts, stop, is_whole = _entries(lines, start)
     if not starts:
         return start + 1
     if heading:
         marks.rank(Tier.SUMMARY, (start,))
     end = stop if is_whole else _end_of_cut_entry(lines, starts[-1], stop)
+    lists_failures = not heading or _OF_FAILURES(heading) is not None
     failures = []
     for position, (first, last) in enumerate(pairwise([*starts, end])):
-        tier = Tier.MESSAGE if position < _ISSUES_BEFORE_NAMES else Tier.EXAMPLE
         if "test runner" in heading:
             marks.claim(first, last)
-            marks.rank(Tier.REST if position and "Metadata found in" in lines[first] else tier, (first,))
+            marks.rank(Tier.REST if position and "Metadata found in" in lines[first] else Tier.WARNING, (first,))
         elif "::" not in lines[first] and "Triggered by:" in lines[first:last]:
-            marks.rank(tier, (first, first + 1))
+            marks.rank(Tier.WARNING, (first, first + 1))
             _mark_issue(marks, lines, first, last)
-        elif "skipped" in heading or "incomplete" in heading:
-            marks.claim(first, last)
-        else:
+        elif lists_failures or _OF_ISSUES(heading):
             failures.append(_failure(marks, lines, first, last))
+            failures[-1].has_failed = lists_failures or "error" in heading
+        else:
+            marks.claim(first, last)
     if "test runner" in heading:
         fold_metadata_warnings(marks, lines, start, end)
     _shorten_names(failures)
@@ -75,7 +82,7 @@ def _entries(lines: Lines, start: int) -> tuple[list[int], int, bool]:
         if not line:
             continue
         entry = None if quotes_list else _ENTRY(line)
-        if entry and (not starts or (int(entry[1]) == expected and not lines[index - 1])):
+        if entry and (not starts or (not lines[index - 1] and _is_next(line, int(entry[1]), expected))):
             starts.append(index)
             expected = int(entry[1]) + 1
             quotes_run = False
@@ -90,6 +97,11 @@ def _entries(lines: Lines, start: int) -> tuple[list[int], int, bool]:
         elif not lines[index - 1] and _ends_list(lines, index):
             return starts, index, True
     return starts, len(lines), False
+
+
+def _is_next(entry: str, number: int, expected: int) -> bool:
+    """An agent's cut in the middle leaves a gap in the numbers."""
+    return number == expected or (number > expected and _TEST_ENTRY(entry) is not None)
 
 
 def _ends_list(lines: Lines, index: int) -> bool:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php import php_traces
 from fonn.adapters.php.php_failures import mark_php_failures
 from fonn.adapters.shared.failures import Failure
 
 # Docker Compose prints such rows too, often just before the tests.
-_PASSED = re.compile(r" ✔ (?!(?:Container|Network|Volume|Image|Service) \S+  )").match
+_PASSED = Grammar(r" ✔ (?!(?:Container|Network|Volume|Image|Service) \S+  ).*")
 _NOT_PASSED = (" ✘ ", " ⚠ ", " ☢ ", " ∅ ", " ↩ ")
 _BOXED = tuple(f"   {sign}" for sign in php_traces.BOX)
 # A heading with no namespace cannot be told from a test's own print, so it stays.
-_CLASS = re.compile(r"[\w ]{1,200} \(\w+\\[\w\\]+\)|\w+\\[\w\\]+").fullmatch
+_CLASS = Grammar(r"[\w ]{1,200} \(\w+\\[\w\\]+\)|\w+\\[\w\\]+")
+_PASSING = Grammar(_PASSED, _CLASS)
 _TIMING = re.compile(r" \[?\d+(?:\.\d+)? ms\]?$")
 _RECAP = ("Summary of non-successful tests:", "Summary of tests with errors, failures, or issues:")
 
@@ -24,8 +26,8 @@ def mark_report(marks: Marks, lines: Lines, start: int, stop: int, has_totals: b
     passed = []
     shown: dict[tuple[str, ...], int] = {}
     in_recap = False
-    heading = -1
-    index = start
+    heading = None
+    index = _start_of_report(lines, start, stop)
     while index < stop:
         line = lines[index]
         end = index + 1
@@ -35,8 +37,7 @@ def mark_report(marks: Marks, lines: Lines, start: int, stop: int, has_totals: b
             end = _end_of_box(lines, end, stop)
             block = tuple(lines[index:end])
             if shown.setdefault(block, index) < index and in_recap and len(block) > 1:
-                # The earlier copy may be a twin, which only a marker names.
-                marks.context(index, end, "shown above", set(block).__contains__, (failures[0].start,))
+                marks.repeat(index, end, shown[block], "shown above")
                 marks.claim(index, end)
             elif len(block) > 1 or line.startswith(" ✘ "):
                 failures.append(_failure(marks, lines, index, end, heading))
@@ -49,10 +50,18 @@ def mark_report(marks: Marks, lines: Lines, start: int, stop: int, has_totals: b
     mark_php_failures(marks, lines, failures)
 
 
+def _start_of_report(lines: Lines, start: int, stop: int) -> int:
+    """Since version 10 the report follows the run, so any tick before the run's time is a test's own print."""
+    time = next((index for index in range(start, stop) if lines[index].startswith("Time: ")), start)
+    following = lines[time : min(time + 6, stop)]
+    has_rows = any(line.startswith((" ✔ ", *_NOT_PASSED)) for line in following)
+    return time if has_rows and not any(line in _RECAP for line in following) else start
+
+
 def _end_of_box(lines: Lines, index: int, stop: int) -> int:
     """A message that ends with a newline leaves an empty line inside its box."""
     while index < stop:
-        row = index + (not lines[index])
+        row = index if lines[index] else index + 1
         if row == stop or not lines[row].startswith(_BOXED):
             break
         index = row + 1
@@ -64,19 +73,17 @@ def _is_heading(lines: Lines, index: int) -> bool:
     return starts_paragraph and lines[index + 1].startswith((" ✔ ", *_NOT_PASSED))
 
 
-def _failure(marks: Marks, lines: Lines, start: int, stop: int, heading: int) -> Failure:
+def _failure(marks: Marks, lines: Lines, start: int, stop: int, heading: int | None) -> Failure:
     name = _TIMING.sub("", lines[start][3:]) if lines[start].endswith(("ms", "ms]")) else lines[start][3:]
     failure = Failure(f'"{name}"', start, stop, title=name)
     php_traces.describe(marks, lines, failure, start + 1)
-    if lines[start].startswith(" ✘ "):
+    failure.has_failed = lines[start].startswith(" ✘ ")
+    failure.scope = "" if heading is None else lines[heading]
+    if failure.has_failed:
         failure.names.append((start, name))
-        if heading >= 0:
+        if heading is not None:
             marks.rank(Tier.NAME, (heading,))
     return failure
-
-
-def _is_passing_row(line: str) -> object:
-    return _PASSED(line) or _CLASS(line)
 
 
 def _fold_passed(marks: Marks, lines: Lines, passed: list[int]) -> None:
@@ -90,7 +97,7 @@ def _fold_passed(marks: Marks, lines: Lines, passed: list[int]) -> None:
             ends_class = lines[index + 1 : index + 2] == [""] and not _continues(lines, index + 2)
             if ends_class and start and _is_heading(lines, start - 1) and _CLASS(lines[start - 1]):
                 start -= 1
-            marks.noise(start, index + 1, "passing rows", _is_passing_row, count)
+            marks.noise(start, index + 1, "passing rows", _PASSING, count)
 
 
 def _continues(lines: Lines, index: int) -> bool:

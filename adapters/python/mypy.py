@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.code_frames import has_bare_frame
+from fonn.adapters.shared.code_frames import BARE_ROWS, has_bare_frame
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 
-_ROW = re.compile(r"(\S.{0,500}?\.pyi?(?::\d+){0,4}): (error|note):(?: |$)(.*)").match
-_SUMMARY = re.compile(r"Found \d+ errors? in \d+ file|Success: no issues found").match
+_ROW = Grammar(r"(\S.{0,500}?\.pyi?(?::\d+){0,4}): (error|note):(?: |$)(.*)")
+_ROWS = Grammar(_ROW, BARE_ROWS)
+_SUMMARY = Grammar(r"Found \d+ errors? in \d+ file.*", r"Success: no issues found.*")
 _SCOPES = ("In function ", "In member ", "In class ", "At top level:")
 _MAX_WRAPPED = 12
 
@@ -18,9 +20,7 @@ _MAX_WRAPPED = 12
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     found = list(_diagnostics(lines))
     if found:
-        # A wrapped message's later lines have no shape of their own.
-        wrapped = {lines[index] for one in found for index in one.headline[1:]}
-        mark_diagnostics(marks, lines, found, lambda line: line.startswith("    ") or line in wrapped or _ROW(line))
+        mark_diagnostics(marks, lines, found, _ROWS)
         rank_summary(marks, lines, _SUMMARY)
 
 
@@ -29,15 +29,15 @@ def _row(line: str) -> re.Match[str] | None:
 
 
 def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
-    heading = -1
+    heading = None
     for index, line in enumerate(lines):
         if not (row := _row(line)):
             continue
         if row[2] == "error":
             one = _error(lines, index, row[1], row[3])
             one.heading = heading
-            if index and heading == index - 1:
-                one.start = heading
+            if heading == index - 1:
+                one.start = index - 1
             _read_notes(lines, one)
             yield one
         elif row[3].startswith(_SCOPES):
@@ -46,24 +46,24 @@ def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
 
 def _error(lines: Lines, index: int, place: str, message: str) -> Diagnostic:
     source = _source_line(lines, index)
-    if source:
+    if source is not None:
         message = " ".join(" ".join((message, *lines[index + 1 : source])).split())
     code = message[message.rfind("[") + 1 : -1] if message.endswith("]") else ""
     one = Diagnostic(index, place, "error", message, code if code.replace("-", "").isalpha() else "")
-    if source:
+    if source is not None:
         one.headline += range(index + 1, source)
         one.stop = source + 2
     return one
 
 
-def _source_line(lines: Lines, head: int) -> int:
-    """Where `--pretty` shows the error's source, or 0."""
+def _source_line(lines: Lines, head: int) -> int | None:
+    """Where `--pretty` shows the error's source."""
     for index in range(head + 1, min(head + _MAX_WRAPPED, len(lines))):
         if not lines[index] or _row(lines[index]):
             break
         if lines[index].startswith("    "):
-            return index if has_bare_frame(lines, index) else 0
-    return 0
+            return index if has_bare_frame(lines, index) else None
+    return None
 
 
 def _read_notes(lines: Lines, one: Diagnostic) -> None:

@@ -16,7 +16,8 @@ _STEP = Grammar(
     rf" *(?:Downloading|Using cached) \S+\.(?:whl|gz|bz2|xz|tgz|zip|metadata)(?: {_SIZE})?",
     r" *Processing \S+\.whl(?: \(from .*\))?",
     r" *Obtaining dependency information for \S+ from \S+",
-    r" *(?:[━╸╺]+|-{20,}|\|[█▏▎▍▌▋▊▉ ]+\|) +[\d.]+(?:/[\d.]+)? ?(?:bytes|[kKMG]B) +(?:[\d.]+ ?[kKMG]?B/s|\?)(?: +eta)?(?: +[-\d:]+)?",
+    r" *(?:[━╸╺]+|-{20,}|\|[█▏▎▍▌▋▊▉ ]+\|) +[\d.]+(?:/[\d.]+)? ?(?:bytes|[kKMG]B)"
+    r" +(?:[\d.]+ ?[kKMG]?B/s|\?)(?: +eta)?(?: +[-\d:]+)?",
     r" *Requirement already satisfied: \S+ in \S.*[)\w]",
     r" *(?:Installing (?:build|backend) dependencies|Getting requirements to build \w+|Checking if build backend "
     r"supports build_editable|Preparing (?:editable |wheel )?metadata(?: \(\S+\))?|Building (?:wheel|editable) for \S+ "

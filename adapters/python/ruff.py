@@ -5,26 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared import code_frames
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 
 _RULE = r"([A-Z]{1,5}\d{3,4}(?= )|[a-z]+(?:-[a-z0-9]+){1,12}(?=: )):? (.*)"
-_HEAD = re.compile(_RULE).match
-_CONCISE = re.compile(r"(\S.{0,500}?\.(?:pyi?|ipynb:cell \d+):\d+:\d+): " + _RULE).match
-_SUMMARY = re.compile(r"Found \d+ errors?(?:\.| \(\d+ fixed)|\[\*\] \d+ fixable|No fixes available").match
-_MIN_FAR_SOURCE = 60
+_HEAD = Grammar(_RULE)
+_CONCISE = Grammar(r"(\S.{0,500}?\.(?:pyi?|ipynb:cell \d+):\d+:\d+): " + _RULE)
+_ROWS = Grammar(_HEAD, _CONCISE, code_frames.GUTTER_ROWS)
+_SUMMARY = Grammar(r"Found \d+ errors?(?:\.| \(\d+ fixed.*)", r"\[\*\] \d+ fixable.*", r"No fixes available.*")
+_PREVIEW_ROW = re.compile(r" *\d* +([-+]) (.*)").match
+_WORD = re.compile(r"\w+")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     found = list(_diagnostics(lines))
     if found:
-        mark_diagnostics(marks, lines, found, _is_row)
+        mark_diagnostics(marks, lines, found, _ROWS)
         rank_summary(marks, lines, _SUMMARY)
-
-
-def _is_row(line: str) -> bool:
-    return code_frames.is_body_row(line) or bool(_HEAD(line) or _CONCISE(line))
 
 
 def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
@@ -53,18 +52,30 @@ def _opening(lines: Lines, index: int) -> Diagnostic | None:
 
 
 def _read_body(lines: Lines, one: Diagnostic, rule_was_shown: bool) -> None:
-    """The first finding of a rule stays whole. Later ones lose the source around their line, and the fix's preview."""
+    """The first finding of a rule stays whole. Later ones lose the source around their line, and a plain fix."""
     frame, *notes = code_frames.read_body(lines, one)
-    one.says += code_frames.said_in(lines, frame)
+    one.says += [*code_frames.said_in(lines, frame), *code_frames.other_places(lines, frame, one.place)]
     if rule_was_shown:
         one.asides += [(far.start, far.stop, "source", 0) for far in _needless_source(lines, frame, one.says[0])]
     for note in notes:
         said = code_frames.said_in(lines, note)
         one.says += said
-        if rule_was_shown and len(said) == 1 and len(note) > 1 and lines[note.start].startswith("help: "):
+        has_preview = len(said) == 1 and len(note) > 1 and lines[note.start].startswith("help: ")
+        if has_preview and not _is_spelled_out(lines, note, one.says):
+            one.add_fix(note.start, note.stop, code_frames.edit_in(lines, note, one.place))
+        elif has_preview and rule_was_shown:
             one.asides.append((note.start + 1, note.stop, "fix preview", 0))
-        else:
-            one.notes.append((note.start, note.stop, code_frames.text_of(lines, note)))
+            continue
+        one.notes.append((note.start, note.stop, code_frames.text_of(lines, note)))
+
+
+def _is_spelled_out(lines: Lines, preview: range, said: list[str]) -> bool:
+    """Whether the fix only removes or moves code, or adds nothing but what the message names."""
+    words: dict[str, set[str]] = {"-": set(_WORD.findall(" ".join(said))), "+": set()}
+    for index in preview:
+        if row := _PREVIEW_ROW(lines[index]):
+            words[row[1]].update(_WORD.findall(row[2]))
+    return words["+"] <= words["-"]
 
 
 def _needless_source(lines: Lines, frame: range, message: str) -> list[range]:
@@ -76,8 +87,7 @@ def _needless_source(lines: Lines, frame: range, message: str) -> list[range]:
     underlined = lines[marked[0] - 1][carets.find("^") : len(carets)]
     if carets.endswith("^") and (f"`{underlined}`" in message or f".{underlined}`" in message):
         return [frame]
-    sides = (range(frame.start, marked[0] - 1), range(marked[0] + 1, frame.stop))
-    return [side for side in sides if sum(len(lines[index]) for index in side) >= _MIN_FAR_SOURCE]
+    return [range(frame.start, marked[0] - 1), range(marked[0] + 1, frame.stop)]
 
 
 def _is_annotation(row: re.Match[str]) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fonn.adapters.marks import Lines, Marks, Twin
-from fonn.adapters.shared.rebuilding import arguments, follows_from, substance, unsaid_arguments
+from fonn.adapters.shared.rebuilding import arguments, follows_from, is_named_in, substance, unsaid_arguments
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def fold_twins(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> set[F
             candidates.append(failure)
             del candidates[_MODELS_TRIED:-1]
     for run in runs:
-        _name_by_range(run)
+        _name_by_range(lines, run)
         marks.like(run.model.label, run.original, run.twins, _label(run))
     return {failure for run in runs for failure in run.failures}
 
@@ -95,7 +95,7 @@ def _join(lines: Lines, runs: list[_Run], failure: Failure, models: list[Failure
 def _as_twin(lines: Lines, failure: Failure) -> Twin:
     twin = Twin(range(failure.start, failure.stop), _place(lines, failure), frozenset(failure.call))
     twin.arguments = frozenset(failure.arguments)
-    twin.ends_with_header = any(part.stop <= line for part in failure.parts[-1:] for line in failure.header[:1])
+    twin.header = failure.header
     return twin
 
 
@@ -124,12 +124,16 @@ def _cause(lines: Lines, failure: Failure) -> Iterator[str]:
             yield text if index in message else text.replace(failure.title, "")
 
 
-def _name_by_range(run: _Run) -> None:
+def _name_by_range(lines: Lines, run: _Run) -> None:
     """Tests that a list names, in this same order, need not all be named again."""
-    pairs = zip(run.failures, run.twins, strict=True)
-    for (_, is_plain), group in groupby(pairs, lambda pair: (pair[1].place, pair[0].is_listed and not pair[1].values)):
-        members = list(group)
-        if is_plain and sum(len(twin.name) + 3 for _, twin in members[1:-1]) > _SHORTEST_RANGE:
+
+    def stretch_of(member: tuple[Failure, Twin]) -> tuple[str, bool]:
+        failure, twin = member
+        return twin.place, failure.is_listed and not twin.values and is_named_in(lines[failure.names[0][0]], twin)
+
+    for (_, is_listed), stretch in groupby(zip(run.failures, run.twins, strict=True), stretch_of):
+        members = list(stretch)
+        if is_listed and sum(len(twin.name) + 3 for _, twin in members[1:-1]) > _SHORTEST_RANGE:
             for failure, twin in members[1:-1]:
                 twin.listed_at = failure.names[0][0]
             last, last_twin = members[-1]
@@ -138,8 +142,8 @@ def _name_by_range(run: _Run) -> None:
 
 
 def _label(run: _Run) -> str:
-    verb = "fails" if len(run.twins) == 1 else "fail"
-    label = f"{len(run.twins)} more {verb} like {run.model.label}"
+    verb = "fails like" if len(run.twins) == 1 else "fail like"
+    label = f"{len(run.twins)} more {verb if run.model.has_failed else 'like'} {run.model.label}"
     for number, (place, twins) in enumerate(groupby(run.twins, lambda twin: twin.place)):
         if number > 0 or place != run.original.place:
             label += f"; at {place}"

@@ -66,6 +66,8 @@ class Failure:
         """The lines that show the test's arguments. A twin's are quoted where they differ."""
         self.call: Collection[int] = ()
         """The source at `place`, if it only says how the test got to the error. A twin's may differ."""
+        self.has_failed = True
+        """False for a test that is reported in the same way, but was only risky or gave a warning."""
         self.is_listed = False
         """Whether its first name is on a row that stays, in a list of the failing tests in this same order."""
 
@@ -223,6 +225,12 @@ def _fold_run(
 
 
 def _rank(marks: Marks, failure: Failure, cause: Failure, is_new: bool) -> None:
+    if not failure.has_failed:
+        if cause is failure:
+            marks.rank(Tier.WARNING, (*failure.header, *failure.headline, *failure.locations))
+        if is_new:
+            marks.rank(Tier.REST, range(failure.start, failure.stop))
+        return
     if cause is failure:
         marks.rank(Tier.MESSAGE, (*failure.header, *failure.headline, *failure.locations))
     if is_new:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Twin
 from fonn.adapters.shared.trouble import reports_trouble
 
@@ -12,7 +13,17 @@ _RULE_SIGNS = "-=_─━═⎯― "
 # What runners count or time for themselves, and objects that show no value.
 _DURATION = r"(?:< )?(?:\d++ ?m )?\d[\d.,]*+ ?(?:sec|[mµ]?s)"
 _IN_HEADER = re.compile(rf"^(?:\d++\)|not ok \d++ -) | [(\[]{_DURATION}[)\]]$|Time elapsed: {_DURATION}")
-_BOOKKEEPING_ROW = re.compile(r"\[\d++/\d++\]|\[gw\d++\] \w++ -- Python \d\S*+ \S++|duration_ms: [\d.]++")
+_LONGEST_HEADER = 4
+_BOOKKEEPING_ROW = Grammar(
+    r"\[\d++/\d++\](?: (?:\(retries\) )?(?:\[[^\]]++\] › )?\S+:\d++:\d++ › .*)?",
+    r"\[gw\d++\] \w++ -- Python \d\S*+ \S++",
+    r"duration_ms: [\d.]++",
+    # Node's own frames depend on the test's position in its suite.
+    r"(?:at )?(?:[\w.<> ]{1,80} \((?:node:[\w/]+:\d+:\d+|<anonymous>|index \d+)\)|(?:async )?node:[\w/]+:\d+:\d+)",
+    # Playwright names the folder of a test's artefacts after the test.
+    r"Error Context: \S+error-context\.md|attachment #\d++: (?:screenshot|video|trace) \(\S++\)",
+    r"\S*test-results[/\\]\S+\.(?:png|webm|zip)",
+)
 _NO_VALUE = re.compile(r"\b\w++ = (?:<[\w.]++ (?:object|testMethod=\w++)>|\w++\('[^']*pytest-of-[^']*'\))(?:, |$)")
 _PLAIN_VALUE = re.compile(r"(?:^|(?<=, ))\w++ = (?:'([^'\\]*+)'|([\w.-]++))(?:, |$)")
 _THREAD = re.compile(r"(?<=') \(\d++\)(?= panicked)")
@@ -29,7 +40,7 @@ def without_addresses(text: str) -> str:
 def substance(line: str) -> str:
     """What a line of a failure says. Rules, counters and timings say nothing."""
     bare = line.strip(_RULE_SIGNS)
-    if not bare or _BOOKKEEPING_ROW.fullmatch(bare):
+    if not bare or (_BOOKKEEPING_ROW(bare) and not reports_trouble(line)):
         return ""
     text = _THREAD.sub("", line) if line.startswith("thread '") else without_addresses(line)
     return _NO_VALUE.sub("", text).removesuffix(", ") if " = " in text else text
@@ -71,12 +82,17 @@ def unsaid_arguments(lines: Lines, twin: Twin) -> list[str]:
 
 def _telling_lines(lines: Lines, twin: Twin, without_source: bool) -> list[str]:
     apart = twin.arguments | twin.source if without_source else twin.arguments
-    indexes = (index for index in twin.span if index not in apart)
-    texts = [text for index in indexes if lines[index] and (text := substance(lines[index]))]
-    if texts:
-        header = -1 if twin.ends_with_header else 0
-        texts[header] = " ".join(_IN_HEADER.sub("", texts[header].strip(_RULE_SIGNS)).split())
+    header = twin.header[:_LONGEST_HEADER]
+    texts = []
+    for index in twin.span:
+        if index not in apart and lines[index] and (text := substance(lines[index])):
+            texts.append(" ".join(_IN_HEADER.sub("", text.strip(_RULE_SIGNS)).split()) if index in header else text)
     return texts
+
+
+def is_named_in(row: str, twin: Twin) -> bool:
+    """A list may join a test to its class in another way than a header does."""
+    return all(part in row for part in twin.name.split("."))
 
 
 def _is_source_at_its_place(lines: Lines, twin: Twin) -> bool:

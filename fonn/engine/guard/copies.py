@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fonn.adapters.marks import Fold, Lines
-from fonn.adapters.shared.rebuilding import follows_from, substance, without_addresses
+from fonn.adapters.shared.rebuilding import follows_from, is_named_in, substance, without_addresses
 from fonn.engine.guard.ledger import GONE, REPEATED, Ledger
 
 
@@ -47,7 +47,7 @@ def rows_that_name(fold: Fold, lines: Lines, ledger: Ledger) -> list[int] | None
             is_named = twin.name in fold.label
         else:
             is_outside = not fold.start <= twin.listed_at < fold.stop
-            is_named = is_outside and ledger.is_visible(twin.listed_at) and _names(lines[twin.listed_at], twin.name)
+            is_named = is_outside and ledger.is_visible(twin.listed_at) and is_named_in(lines[twin.listed_at], twin)
             rows.append(twin.listed_at)
         is_quoted = is_named and twin.values in fold.label and (twin.place == known.place or twin.place in fold.label)
         if not (
@@ -58,8 +58,3 @@ def rows_that_name(fold: Fold, lines: Lines, ledger: Ledger) -> list[int] | None
             return None
         known, position = twin, span.stop
     return rows if position == fold.stop else None
-
-
-def _names(row: str, name: str) -> bool:
-    """A list may join a test to its class in another way than a header does."""
-    return all(part in row for part in name.replace(" > ", ".").split("."))

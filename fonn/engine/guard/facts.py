@@ -8,7 +8,7 @@ from functools import cached_property
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Fold, Kind, Lines, Marks, Tier
-from fonn.adapters.shared.trouble import TROUBLE, reports_trouble
+from fonn.adapters.shared.trouble import report_in, reports_trouble, troubled
 from fonn.engine.claims import Claims
 from fonn.engine.guard.ledger import Ledger
 
@@ -18,12 +18,6 @@ _LEVEL_TAG = re.compile(r"^\[[A-Za-z]++ *+\]")
 
 def _squeezed(line: str) -> str:
     return " ".join(line.split())
-
-
-def _report_in(line: str) -> str:
-    """What a line reports, without its indent, time and place."""
-    found = TROUBLE.match(line)
-    return _squeezed(line[found.end() :]) if found else ""
 
 
 class _Retelling:
@@ -92,8 +86,8 @@ class Facts:
         for line in sorted(self._names.keys() & span):
             for name in self._names[line]:
                 yield name, self._lines_naming[name]
-        troubles = filter(TROUBLE.match, lines[fold.start : fold.stop]) if of_trouble else ()
-        for report in dict.fromkeys(_report_in(line) for line in troubles if not self._is_advice(fold, line)):
+        troubles = troubled(lines[fold.start : fold.stop]) if of_trouble else ()
+        for report in dict.fromkeys(report_in(line) for line in troubles if not self._is_advice(fold, line)):
             yield report, self._lines_reporting[report]
 
     def _is_advice(self, fold: Fold, line: str) -> bool:
@@ -128,7 +122,7 @@ class Facts:
 
     @cached_property
     def _lines_reporting(self) -> dict[str, list[int]]:
-        return _index(self._lines, _report_in)
+        return _index(self._lines, report_in)
 
 
 def _index(lines: Iterable[str], key: Callable[[str], str]) -> dict[str, list[int]]:
