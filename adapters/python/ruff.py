@@ -13,7 +13,9 @@ from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_
 _RULE = r"([A-Z]{1,5}\d{3,4}(?= )|[a-z]+(?:-[a-z0-9]+){1,12}(?=: )):? (.*)"
 _HEAD = Grammar(_RULE)
 _CONCISE = Grammar(r"(\S.{0,500}?\.(?:pyi?|ipynb:cell \d+):\d+:\d+): " + _RULE)
-_ROWS = Grammar(_HEAD, _CONCISE, code_frames.GUTTER_ROWS)
+_ROWS = Grammar(
+    _HEAD, _CONCISE, r" *(?:\d+ +)?[-+|](?: .*|_.*)?", r" *--> \S.*", r"(?:help|note|info): .*", r"\.\.\.+", free=r" .*"
+)
 _SUMMARY = Grammar(r"Found \d+ errors?(?:\.| \(\d+ fixed.*)", r"\[\*\] \d+ fixable.*", r"No fixes available.*")
 _PREVIEW_ROW = re.compile(r" *\d* +([-+]) (.*)").match
 _WORD = re.compile(r"\w+")
@@ -27,14 +29,15 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
 
 def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
-    seen_rules: set[str] = set()
+    words_added_by_rule: dict[str, set[str]] = {}
     reach = 0
     for index, line in enumerate(lines):
         if index >= reach and line and (one := _opening(lines, index)):
             one.says.append(one.code)
+            rule_was_shown = one.code in words_added_by_rule
+            added = words_added_by_rule.setdefault(one.code, set())
             if one.stop < len(lines) and code_frames.GUTTER(lines[one.stop]):
-                _read_body(lines, one, one.code in seen_rules)
-            seen_rules.add(one.code)
+                _read_body(lines, one, added, rule_was_shown)
             reach = one.stop
             yield one
 
@@ -51,8 +54,11 @@ def _opening(lines: Lines, index: int) -> Diagnostic | None:
     return None
 
 
-def _read_body(lines: Lines, one: Diagnostic, rule_was_shown: bool) -> None:
-    """The first finding of a rule stays whole. Later ones lose the source around their line, and a plain fix."""
+def _read_body(lines: Lines, one: Diagnostic, added: set[str], rule_was_shown: bool) -> None:
+    """The first finding of a rule stays whole. Later ones lose the source around their line, and a plain fix.
+
+    A fix is plain if it adds no word but those in its message and those that the rule's earlier fixes `added`.
+    """
     frame, *notes = code_frames.read_body(lines, one)
     one.says += [*code_frames.said_in(lines, frame), *code_frames.other_places(lines, frame, one.place)]
     if rule_was_shown:
@@ -61,7 +67,8 @@ def _read_body(lines: Lines, one: Diagnostic, rule_was_shown: bool) -> None:
         said = code_frames.said_in(lines, note)
         one.says += said
         has_preview = len(said) == 1 and len(note) > 1 and lines[note.start].startswith("help: ")
-        if has_preview and not _is_spelled_out(lines, note, one.says):
+        if has_preview and (new_words := _added_words(lines, note, one.says) - added):
+            added.update(new_words)
             one.add_fix(note.start, note.stop, code_frames.edit_in(lines, note, one.place))
         elif has_preview and rule_was_shown:
             one.asides.append((note.start + 1, note.stop, "fix preview", 0))
@@ -69,13 +76,12 @@ def _read_body(lines: Lines, one: Diagnostic, rule_was_shown: bool) -> None:
         one.notes.append((note.start, note.stop, code_frames.text_of(lines, note)))
 
 
-def _is_spelled_out(lines: Lines, preview: range, said: list[str]) -> bool:
-    """Whether the fix only removes or moves code, or adds nothing but what the message names."""
+def _added_words(lines: Lines, preview: range, said: list[str]) -> set[str]:
     words: dict[str, set[str]] = {"-": set(_WORD.findall(" ".join(said))), "+": set()}
     for index in preview:
         if row := _PREVIEW_ROW(lines[index]):
             words[row[1]].update(_WORD.findall(row[2]))
-    return words["+"] <= words["-"]
+    return words["+"] - words["-"]
 
 
 def _needless_source(lines: Lines, frame: range, message: str) -> list[range]:

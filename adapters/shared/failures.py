@@ -77,8 +77,8 @@ class Failure:
             self.parts.append(Part(role, start, stop))
 
     def place_text(self) -> str:
-        """Its place as `file:line`, which Python spells otherwise."""
-        return self.place[1].replace('", line ', ":") if self.place else ""
+        """Its place as `file:line`, which Python and .NET spell otherwise."""
+        return self.place[1].replace('", line ', ":").replace(":line ", ":") if self.place else ""
 
     def lines_of(self, role: Role) -> Iterator[int]:
         return (index for part in self.parts if part.role is role for index in range(part.start, part.stop))

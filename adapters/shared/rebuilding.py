@@ -26,6 +26,7 @@ _BOOKKEEPING_ROW = Grammar(
 )
 _NO_VALUE = re.compile(r"\b\w++ = (?:<[\w.]++ (?:object|testMethod=\w++)>|\w++\('[^']*pytest-of-[^']*'\))(?:, |$)")
 _PLAIN_VALUE = re.compile(r"(?:^|(?<=, ))\w++ = (?:'([^'\\]*+)'|([\w.-]++))(?:, |$)")
+_TIMINGS = re.compile(r'"(?:delta|start|end)": "[\d :.-]++"')
 _THREAD = re.compile(r"(?<=') \(\d++\)(?= panicked)")
 _TOKEN = re.compile(r"[^\W_]++|\S")
 _WORD = re.compile(r"[^\W_]++")
@@ -43,6 +44,8 @@ def substance(line: str) -> str:
     if not bare or (_BOOKKEEPING_ROW(bare) and not reports_trouble(line)):
         return ""
     text = _THREAD.sub("", line) if line.startswith("thread '") else without_addresses(line)
+    if '"delta": ' in text:
+        return _TIMINGS.sub("", text)
     return _NO_VALUE.sub("", text).removesuffix(", ") if " = " in text else text
 
 
@@ -104,7 +107,7 @@ def _is_source_at_its_place(lines: Lines, twin: Twin) -> bool:
 
 def _holds_place(line: str, place: str) -> bool:
     file, _, number = place.rpartition(":")
-    return bool(file) and (place in line or f'{file}", line {number}' in line)
+    return bool(file) and any(f"{file}{joint}{number}" in line for joint in (":", '", line ', ":line "))
 
 
 def _differs_only_in(text: str, before: str, quoted: str) -> bool:

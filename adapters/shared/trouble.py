@@ -22,10 +22,13 @@ _REPORT = "|".join(
         r"(?:=++ |Tests?:? ++)?[1-9]\d*+ (?:failed|failing)(?:$|,| in | \|)|test result: FAILED|BUILD FAIL|FAILURES!",
     )
 )
-TROUBLE = re.compile(rf"\s*+(?:{_TIME})?(?:{_ORIGIN})??(?={_REPORT})")
-"""Matches the start of such a line, up to where the report itself begins."""
+TROUBLE = re.compile(rf"\s*+(?:{_TIME})?(?:{_ORIGIN})??(?=({_REPORT}))")
+"""Matches the start of such a line, up to where the report begins. The group is its first words."""
 # Another process may write before a row has got its newline.
-_JOINED = re.compile(rf"[)\]](?=\w*(?:Error|Warning): |(?:error|warning|panic|fatal): |(?:{_LEVEL})[: ])").search
+_JOINED = re.compile(
+    rf"[)\]](?:{_TIME})?(?:\S{{1,200}}+(?<=:) )??"
+    rf"(?=\w{{0,80}}(?:Error|Warning): |(?:error|warning|panic|fatal): |\[?(?:{_LEVEL})[\]: ])"
+).search
 _JOINED_SIGNS = ("rror: ", "arning: ", "panic: ", "fatal: ", *_LEVEL.split("|"))
 
 

@@ -31,7 +31,7 @@ from support import dry_run
     ],
 )
 def test_a_scripts_rows_stay(row):
-    text = "".join(row.format(number) + "\n" for number in range(40)) + "all checked\n"
+    text = "".join(row.format(number * number) + "\n" for number in range(40)) + "all checked\n"
     assert text in dry_run(text, "./check.sh").text
 
 

@@ -21,15 +21,30 @@ def _squeezed(line: str) -> str:
 
 
 class _Retelling:
-    """What a context fold's anchors and label say. A tool may wrap, reorder or cut short what it tells again."""
+    """What a fold's label and anchors say."""
 
     def __init__(self, fold: Fold, lines: Lines) -> None:
-        texts = [fold.label, *(lines[line] for line in fold.anchors)] if fold.kind is Kind.CONTEXT else []
-        self._words = {word for text in texts for word in _WORD.findall(text)}
+        self._fold = fold
+        self._lines = lines
+        self._position = 0
 
-    def holds(self, fact: str) -> bool:
+    def quotes(self, fact: str) -> bool:
+        """A label quotes in the order of the lines, so the search goes on from the last quote."""
+        position = self._fold.label.find(fact, self._position)
+        self._position = max(position, self._position)
+        return position >= 0 or fact in self._fold.label
+
+    def has_words_of(self, fact: str) -> bool:
+        """A tool may wrap, reorder or cut short what it tells again."""
         words = _WORD.findall(_LEVEL_TAG.sub("", fact))
-        return bool(words) and all(word in self._words or self._starts_a_word(word) for word in words)
+        if self._fold.kind is not Kind.CONTEXT or not words:
+            return False
+        return all(word in self._words or self._starts_a_word(word) for word in words)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        texts = (self._fold.label, *(self._lines[line] for line in self._fold.anchors))
+        return {word for text in texts for word in _WORD.findall(text)}
 
     def _starts_a_word(self, start: str) -> bool:
         return not start.isdigit() and any(word.startswith(start) for word in self._words)
@@ -44,7 +59,7 @@ class Facts:
         self._lines = lines
         self._folds = folds
         self._ledger = ledger
-        self._witness_of: dict[str, int] = {}
+        self._accounted_for: set[str] = set()
         self._ranked: set[int] = set()
         self._names: dict[int, list[str]] = {}
         self._lines_naming: dict[str, list[int]] = {}
@@ -60,22 +75,27 @@ class Facts:
 
     def witnesses(self, fold: Fold, *, of_trouble: bool) -> list[int] | None:
         """The lines that keep the fold's facts, or None if one would be lost."""
-        found = []
-        retelling = None
-        quoted_at = 0
-        for text, places in self._facts_in(fold, of_trouble):
-            # A label quotes in the order of the lines, so one pass over it finds all.
-            if (position := fold.label.find(text, quoted_at)) >= 0 or text in fold.label:
-                quoted_at = max(position, quoted_at)
+        facts = {text: places for text, places in self._facts_in(fold, of_trouble) if text not in self._accounted_for}
+        if not facts:
+            return []
+        found: set[int] = set()
+        retelling = _Retelling(fold, self._lines)
+        for text, places in facts.items():
+            if retelling.quotes(text):
                 continue
-            witness = self._witness(fold, text, places)
+            staying = [line for line in places if self._ledger.is_visible(line) and not fold.start <= line < fold.stop]
+            # A line that a later fold wants to hide is the last resort.
+            witness = next((line for line in staying if line < fold.start or not self._wanted[line]), None)
             if witness is not None:
-                found.append(witness)
-                continue
-            retelling = retelling or _Retelling(fold, self._lines)
-            if not retelling.holds(text):
+                found.add(witness)
+            elif retelling.has_words_of(text):
+                found.update(fold.anchors)
+            elif staying:
+                found.add(staying[-1])
+            else:
                 return None
-        return [*found, *fold.anchors] if retelling else found
+        self._accounted_for.update(facts)
+        return sorted(found)
 
     def _facts_in(self, fold: Fold, of_trouble: bool) -> Iterator[tuple[str, list[int]]]:
         """Each fact that the fold hides, with all the lines that hold it."""
@@ -95,18 +115,6 @@ class Facts:
         if not (isinstance(fold.rows, Grammar) and fold.rows.is_advice(line)):
             return False
         return any(reports_trouble(self._lines[anchor]) for anchor in fold.anchors)
-
-    def _witness(self, fold: Fold, text: str, places: list[int]) -> int | None:
-        """A line with this text that can stay. One that a later fold wants to hide is the last resort."""
-        if text in self._witness_of:
-            return self._witness_of[text]
-        last_resort = None
-        for line in places:
-            if self._ledger.is_visible(line) and not fold.start <= line < fold.stop:
-                if line < fold.start or not self._wanted[line]:
-                    return self._witness_of.setdefault(text, line)
-                last_resort = line
-        return last_resort
 
     @cached_property
     def _wanted(self) -> bytearray:
