@@ -1,0 +1,5 @@
+package dev.clinic;
+
+public interface Pager {
+    void page(String doctor, int room);
+}
