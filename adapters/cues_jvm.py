@@ -1,3 +1,53 @@
 """The cues of the JVM's, .NET's and operations tools."""
 
-FORMATS: dict[str, tuple[str, ...]] = {}
+FORMATS: dict[str, tuple[str, ...]] = {
+    "jvm.maven": (
+        "[INFO] --- ",
+        "[INFO] BUILD ",
+        "[INFO] Scanning for projects",
+        "] Tests run: ",
+        "] Failed to execute goal ",
+    ),
+    "jvm.gradle": ("\n> Task :", "\nBUILD FAILED in ", "\nBUILD SUCCESSFUL in ", " tests completed, "),
+    "jvm.javac": (".java:",),
+    "jvm.kotlinc": (".kt:", ".kts:"),
+    "jvm.java_trace": ("\n\tat ", ".java:", ".kt:"),
+    "dotnet.dotnet_build": (
+        "proj]\n",
+        "proj::",
+        "): error CS",
+        "): warning CS",
+        " : error ",
+        " : warning NU",
+        " projects to restore...",
+        "Restore complete (",
+    ),
+    "dotnet.dotnet_test": (
+        "\nTest run for ",
+        "\n  Stack Trace:\n",
+        "!  - Failed: ",
+        "\nTest Run ",
+        "\nTest run summary: ",
+        "\nRunning tests from ",
+    ),
+    "dotnet.dotnet_trace": (" at System.", " at Microsoft.", "s:line "),
+    "ops.docker_build": (
+        " [internal] load ",
+        " DONE 0.",
+        " sha256:",
+        "\n ---> Running in ",
+        ": Pull complete\n",
+        ": Pushed\n",
+    ),
+    "ops.terraform": (
+        ": Refreshing state...",
+        " elapsed]\n",
+        " complete after ",
+        " to destroy.\n",
+        " will perform the following actions:",
+        ".tf line ",
+        "\n╷\n",
+        "\nInitializing provider plugins",
+    ),
+    "ops.ansible": ("\nTASK [", "\nPLAY RECAP *"),
+}

@@ -1,0 +1,19 @@
+""".NET stack traces in any output."""
+
+from __future__ import annotations
+
+import re
+
+from fonn.adapters.dotnet.dotnet_frames import ROWS, dotnet_stacks
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared.stacks import fold_repeated_chains, fold_stacks, rank_exceptions
+
+_END_OF_CAUSE = re.compile(r"\s*--- End of inner exception stack trace ---").match
+_EXCEPTION = re.compile(r"\wException(?: \(\w+\))?(?: ?:|$)").search
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    stacks = dotnet_stacks(lines)
+    fold_repeated_chains(marks, lines, stacks, _END_OF_CAUSE)
+    fold_stacks(marks, lines, stacks, ROWS)
+    rank_exceptions(marks, lines, stacks, _EXCEPTION)

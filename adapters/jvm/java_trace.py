@@ -1,0 +1,22 @@
+"""Stack traces of Java, Kotlin and the JVM's other languages, in any output."""
+
+from __future__ import annotations
+
+import re
+
+from fonn.adapters.jvm.java_frames import ROWS, java_stacks
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared.stacks import fold_repeated_chains, fold_stacks, rank_exceptions
+
+_CAUSE = re.compile(r"\s*(?:Caused by|Suppressed):").match
+_EXCEPTION = re.compile(r"(?:Exception|Error|Throwable|Failure)(?::|$)|^\s*(?:Caused by|Suppressed):").search
+# In a thread dump, the libraries' frames are what was asked for.
+_DUMPERS = frozenset(("jstack", "jcmd", "jhsdb", "jfr"))
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    if words.isdisjoint(_DUMPERS):
+        stacks = java_stacks(lines)
+        fold_repeated_chains(marks, lines, stacks, _CAUSE)
+        fold_stacks(marks, lines, stacks, ROWS)
+        rank_exceptions(marks, lines, stacks, _EXCEPTION)

@@ -1,0 +1,123 @@
+"""The failures that Surefire and Failsafe report, in versions 2 and 3, and the list that tells them again."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from itertools import islice
+
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.jvm.java_frames import ROWS, java_stacks
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared.failures import Failure, mark_failures
+from fonn.adapters.shared.layout import end_of_text
+from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.stacks import Stack, describe, fold_stacks, stacks_of
+
+_HEADER = Grammar(
+    r"(?:\[ERROR\] )?(?!Tests run: )(?P<name>\S.*?)(?: --| ) Time elapsed: [\d.,]++ s(?:ec)? ++<<< (?:FAILURE|ERROR)!"
+)
+FAILING_CLASS = Grammar(r"(?:\[ERROR\] )?Tests run: \d.* <<< (?:FAILURE|ERROR)!(?: --? in (?P<suite>.+))?")
+_QUALIFIED = re.compile(r"((?:[\w$]+\.)+)(.+)").fullmatch
+_LISTS = ("[ERROR] Failures:", "[ERROR] Errors:")
+_ENTRY = Grammar(r"\[ERROR\]   (?P<path>(?:[\w$]++>)?[\w$]++\.(?P<method>[\w$]++)\S*+)(?: (?:» )?(?P<message>.*))?")
+_WORD = re.compile(r"\w+").findall
+_TAGS = ("[INFO] ", "[WARNING] ", "[ERROR] ")
+_CANDIDATES_TRIED = 20
+
+
+def mark_surefire(marks: Marks, lines: Lines) -> set[int]:
+    """Returns the lines that belong to failures, where Maven's rows are only something that a test said."""
+    failures = _read_failures(lines)
+    if not failures:
+        return set()
+    stacks = list(stacks_of(failures, java_stacks(lines)))
+    recap = _Recap(lines)
+    for failure, inside in zip(failures, stacks, strict=True):
+        describe(failure, lines, range(failure.start + 1, failure.stop), inside)
+        recap.add(failure, inside)
+    mark_failures(marks, lines, failures)
+    fold_stacks(marks, lines, (stack for inside in stacks for stack in inside), ROWS)
+    return {index for failure in failures for index in range(failure.start, failure.stop)} | recap.fold(marks)
+
+
+def _read_failures(lines: Lines) -> list[Failure]:
+    edges = [index for index, line in enumerate(lines) if " <<< " in line and (_HEADER(line) or FAILING_CLASS(line))]
+    failures = []
+    suite = ""
+    for index, limit in zip(edges, [*edges[1:], len(lines)], strict=False):
+        if row := FAILING_CLASS(lines[index]):
+            suite = row["suite"] or ""
+        elif header := _HEADER(lines[index]):
+            name = header["name"]
+            qualified = _QUALIFIED(name)
+            prefix, title = qualified.groups() if qualified else ("", name)
+            failure = Failure(title, index, _end(lines, index, limit), title=title, prefix=prefix)
+            failure.scope = (prefix.rstrip(".") or suite).rpartition(".")[2]
+            failure.names = [(index, name)]
+            failures.append(failure)
+    return failures
+
+
+def _end(lines: Lines, header: int, limit: int) -> int:
+    """A failure ends at the empty line after a frame. One without frames ends before Maven's next line."""
+    for index in range(header + 1, limit):
+        if is_blank(lines[index]) and ROWS(lines[index - 1]):
+            return index
+    tagged = next((index for index in range(header + 1, limit) if lines[index].startswith(_TAGS)), limit)
+    last_frame = next((index for index in range(tagged - 1, header, -1) if ROWS(lines[index])), None)
+    if last_frame is not None:
+        return last_frame + 1
+    return end_of_text(lines, header + 1, tagged if tagged < len(lines) else min(header + 2, limit))
+
+
+class _Recap:
+    """Under "Results:", an entry names a method and rewords the start of a failure's message."""
+
+    def __init__(self, lines: Lines) -> None:
+        self.lines = lines
+        self.by_method: dict[str, deque[list[int]]] = {}
+        """For each failure that involves the method, the lines that say all that its entry might."""
+        self.first_frames: dict[str, int] = {}
+
+    def add(self, failure: Failure, stacks: list[Stack]) -> None:
+        own = {index: stack.calls[index] for stack in stacks for index in stack.own()}
+        frames = [self.first_frames.setdefault(call.text, index) for index, call in own.items()]
+        telling = [failure.start, *sorted(failure.message_lines()), *frames]
+        for method in {*_WORD(failure.title)[:1], *(call.method.rpartition(".")[2] for call in own.values())}:
+            self.by_method.setdefault(method, deque()).append(telling)
+
+    def fold(self, marks: Marks) -> set[int]:
+        lines = self.lines
+        folded: set[int] = set()
+        in_list = False
+        for index, line in enumerate(lines):
+            if index in folded:
+                continue
+            if line.startswith((*_LISTS, "[ERROR] Tests run: ")):
+                in_list = line.startswith(_LISTS)
+            elif in_list and (entry := _ENTRY(line)) and (told := self._told(index, entry)):
+                stop, anchors = told
+                marks.context(index, stop, "repeated failures", _ENTRY, anchors, count=1)
+                marks.claim(index, stop)
+                folded.update(range(index, stop))
+        return folded
+
+    def _told(self, index: int, entry: re.Match[str]) -> tuple[int, list[int]] | None:
+        """Where the entry ends, and the lines that tell it. Each failure answers for one entry."""
+        lines = self.lines
+        candidates = self.by_method.get(entry["method"], deque())
+        # The message may start with the exception's class, cut short.
+        kind, _, message = (entry["message"] or "").removesuffix("...").partition(" ")
+        for telling in islice(candidates, _CANDIDATES_TRIED):
+            texts = [lines[line].strip() for line in telling]
+            whole = " ".join(texts)
+            if message.strip() not in whole or not all(word in whole for word in (kind, *_WORD(entry["path"]))):
+                continue
+            known, stop = {"", *texts}, index + 1
+            while stop < len(lines) and lines[stop].strip() in known:
+                stop += 1
+            if stop == len(lines) or lines[stop].startswith(_TAGS):
+                candidates.remove(telling)
+                return end_of_text(lines, index, stop), telling
+        return None

@@ -1,0 +1,118 @@
+"""`docker build`, with BuildKit's plain progress or the classic builder, and the layers of a pull or push."""
+
+from __future__ import annotations
+
+import re
+from itertools import takewhile
+
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.shared.steps import Steps
+
+_SIZE = r"[\d.]++ ?[kMGT]?B"
+_TIME = r"(?: [\d.]++s)?(?: done)?"
+_DIGEST = r"sha256:[0-9a-f]{64}"
+_STATUS = Grammar(
+    rf"#\d++ (?:extracting |writing layer |pushing layer |writing config |writing cache manifest )?{_DIGEST}"
+    rf"(?: {_SIZE}(?: / {_SIZE})?)?{_TIME}",
+    rf"#\d++ (?:transferring [\w ]++:|reading from stdin)(?: {_SIZE})?{_TIME}",
+    rf"#\d++ (?:resolve|unpacking to) \S++{_TIME}",
+    rf"#\d++ exporting (?:layers|(?:attestation )?manifest(?: list)? {_DIGEST}|config {_DIGEST}){_TIME}",
+    rf"#\d++ (?:pushing layers|preparing build cache for export|preparing layers for inline cache){_TIME}",
+    rf"#\d++ sending tarball{_TIME}",
+    rf"#\d++ (?:loading|pushing) layer [0-9a-f]{{12}}(?: {_SIZE}(?: / {_SIZE})?)?{_TIME}",
+    r"#\d++ \.\.\.|#0 building with \"[\w.-]++\" instance using [\w-]++ driver",
+)
+_INTERNAL = Grammar(
+    r"#\d++ \[(?:[\w./-]++ )*?internal\] load (?:build definition from \S++|\.dockerignore|build context|"
+    r"metadata for \S++|local bake definitions)",
+    r"#\d++ \[auth\] \S++ token for \S++|#\d++ (?:resolve image config for \S++|docker-image://\S++)",
+    r"#\d++ (?:\[[\w.-]++\] )?(?:exporting to image|resolving provenance for metadata file)",
+)
+_ENDED = Grammar(r"#\d++ (?:DONE(?: [\d.]++s)?|CACHED)")
+_INSTRUCTION = Grammar(r"#\d++ \[[^\]]*?\d++/\d++\] [A-Z]++ .+", r"Step \d++/\d++ : [A-Za-z]++ .+")
+_CLASSIC = Grammar(
+    r" ---> (?:Running in |Removed intermediate container )?[0-9a-f]{12}|Removing intermediate container [0-9a-f]{12}",
+    rf"Sending build context to Docker daemon ++{_SIZE}",
+)
+_LAYER = Grammar(
+    r" ?[0-9a-f]{12}:? (?:Pulling fs layer|Waiting|Verifying Checksum|(?:Download|Pull) complete|Already exists|"
+    r"Preparing|Pushed|Layer already exists|Mounted from \S++|Downloading|Extracting|Pushing)"
+    rf"(?: ++\[[=> ]*+\])?(?: ++{_SIZE}(?:/{_SIZE})?| \d++ s)?"
+)
+_PROGRESS = Grammar(_STATUS, _INTERNAL, _ENDED, _CLASSIC, _LAYER)
+_VERDICT = Grammar(
+    r"(?:ERROR: )?failed to (?:build|solve).+|The command '.+' returned a non-zero code: \d++",
+    r"#\d++ naming to \S.*|Successfully (?:built|tagged) \S++",
+    rf"Status: (?:Downloaded newer image|Image is up to date) for \S++|\S++: digest: {_DIGEST} size: \d++",
+)
+_FAILED_SOURCE = re.compile(r" *\d+ \| >>> |\S*(?:Docker|Container)file\S*:\d+$").match
+# After a failure, BuildKit prints the step's heading and its last ten lines again, between two of these rules.
+_RULE = "------"
+_EXCERPT_LINES = 11
+_NUMBER = re.compile(r"#\d+ ").match
+
+
+def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    build = _Build(marks, lines)
+    for index, line in enumerate(lines):
+        if _VERDICT(line):
+            marks.rank(Tier.SUMMARY, (index,))
+            build.last_verdict = index
+        if number := _NUMBER(line):
+            build.take_row(index, number[0])
+        elif _LAYER(line):
+            build.steps.add(index, "layer rows")
+        elif _CLASSIC(line):
+            build.steps.add(index, "progress rows")
+        elif _INSTRUCTION(line):
+            build.instruction = index
+        elif _FAILED_SOURCE(line):
+            marks.rank(Tier.MESSAGE, (index,))
+        elif line.startswith(" > [") and lines[index - 1] == _RULE:
+            excerpt = takewhile(lambda row: lines[row] != _RULE, range(index, min(index + _EXCERPT_LINES, len(lines))))
+            marks.rank(Tier.LESSER_MESSAGE, excerpt)
+    build.finish()
+
+
+class _Build:
+    """Steps run side by side, and BuildKit repeats a step's heading whenever it turns back to it."""
+
+    def __init__(self, marks: Marks, lines: Lines) -> None:
+        self.marks = marks
+        self.lines = lines
+        self.steps = Steps(lines)
+        self.headings: dict[str, int] = {}
+        """The latest heading of each step, by its number."""
+        self.first_headings: dict[str, int] = {}
+        self.instruction: int | None = None
+        self.last_verdict: int | None = None
+
+    def take_row(self, index: int, number: str) -> None:
+        line, steps = self.lines[index], self.steps
+        heading = self.headings.get(number)
+        if _INTERNAL(line):
+            steps.add(index, "progress rows")
+            self.headings[number] = index
+        elif _INSTRUCTION(line):
+            self._take_instruction(index, number)
+        elif _STATUS(line) or (_ENDED(line) and heading is not None and heading in steps):
+            steps.add(index, "progress rows")
+        elif not _ENDED(line):
+            steps.keep(heading)
+            if line.startswith("ERROR", len(number)):
+                self.marks.rank(Tier.MESSAGE, [index] if heading is None else [heading, index])
+
+    def finish(self) -> None:
+        if self.instruction is not None:
+            self.marks.rank(Tier.LESSER_MESSAGE, (self.instruction,))
+        if self.last_verdict is None:
+            self.steps.keep_last(None)
+        self.steps.fold(self.marks, _PROGRESS)
+
+    def _take_instruction(self, index: int, number: str) -> None:
+        self.headings[number] = index
+        first = self.first_headings.setdefault(self.lines[index], index)
+        below = self.lines[index + 1] if index + 1 < len(self.lines) else ""
+        if first != index and _STATUS(below):
+            self.marks.repeat(index, index + 1, first, "progress rows", count=1)

@@ -1,0 +1,174 @@
+"""Traces as the JVM and .NET print them: each exception's message, then its frames, the raising one first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.shared.frames import Frame, fold_recursion
+from fonn.adapters.shared.layout import with_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.adapters.shared.failures import Failure
+
+_LINES_OF_A_MESSAGE = 8
+_LINES_OF_A_CAUSE = 3
+_FRAMES_OF_A_RECURSION = 8
+
+
+class Call:
+    """What one frame says."""
+
+    __slots__ = ("is_library", "method", "place", "text")
+
+    def __init__(self, text: str, method: str, place: str, is_library: bool) -> None:
+        self.text = text
+        self.method = method
+        self.place = place
+        """Its `file:line` as printed, or nothing if the runtime does not know it."""
+        self.is_library = is_library
+
+
+class Stack:
+    """The frames of one exception, by their lines. Rows such as `... 12 more` lie in its span and are no frames."""
+
+    def __init__(self, start: int) -> None:
+        self.start = start
+        self.stop = start + 1
+        self.calls: dict[int, Call] = {}
+
+    def own(self) -> list[int]:
+        """The lines of the frames that may be the project's."""
+        return [index for index, call in self.calls.items() if not call.is_library]
+
+    def staying(self) -> list[int]:
+        return [index for index, call in self.calls.items() if index == self.start or not call.is_library]
+
+
+def read_stacks(lines: Lines, read_call: Callable[[str], Call | None], is_filler: Grammar) -> list[Stack]:
+    known: dict[str, Call | None] = {}
+    stacks: list[Stack] = []
+    for index, line in enumerate(lines):
+        if "at " in line and line not in known:
+            known[line] = read_call(line)
+        continues = bool(stacks) and stacks[-1].stop == index
+        if call := known.get(line):
+            if not continues:
+                stacks.append(Stack(index))
+            stacks[-1].calls[index] = call
+            stacks[-1].stop = index + 1
+        elif continues and is_filler(line):
+            stacks[-1].stop = index + 1
+    return stacks
+
+
+def fold_stacks(marks: Marks, lines: Lines, stacks: Iterable[Stack], rows: Grammar) -> None:
+    """Fold library frames, and whole stacks whose raising frame and project's frames were already shown."""
+    shown: dict[tuple[str, ...], list[int]] = {}
+    for stack in stacks:
+        staying = stack.staying()
+        earlier = shown.setdefault(tuple(stack.calls[index].text for index in staying), staying)
+        names = _names(stack)
+        if earlier is staying:
+            for name in names:
+                marks.bear(name, stack.start)
+        elif name := next((name for name in names if marks.bearers.get(name) == earlier[:1]), ""):
+            marks.context(stack.start, stack.stop, f"same frames as above at {name}", rows, earlier, refers_to=name)
+        # These give way to the fold of the whole stack, unless the guard refuses that.
+        _fold_library_frames(marks, stack, staying, rows)
+        if len(staying) >= _FRAMES_OF_A_RECURSION:
+            fold_recursion(marks, lines, [Frame(index, index + 1, False) for index in stack.calls])
+
+
+def fold_repeated_chains(marks: Marks, lines: Lines, stacks: Iterable[Stack], links: Callable[[str], object]) -> None:
+    """Fold an exception's frames and causes where a log has them again. `links` knows the line that opens a cause."""
+    chains: list[list[Stack]] = []
+    for stack in stacks:
+        if chains and links(lines[chains[-1][-1].stop]):
+            chains[-1].append(stack)
+        else:
+            chains.append([stack])
+    shown: dict[tuple[str, ...], int] = {}
+    for chain in (chain for chain in chains if len(chain) > 1):
+        start, stop = chain[0].start, chain[-1].stop
+        earlier = shown.setdefault(tuple(lines[start:stop]), start)
+        name = f"causes as above at {_names(next((stack for stack in chain if stack.own()), chain[0]))[0]}"
+        if earlier == start:
+            marks.bear(name, start)
+        elif marks.bearers[name] == [earlier]:
+            marks.repeat(start, stop, earlier, f"same frames and {name}", refers_to=name)
+
+
+def _names(stack: Stack) -> list[str]:
+    """Ever longer ways to say which stack this is."""
+    calls = [stack.calls[index] for index in stack.own() or [stack.start]]
+    first, last = (file_name(call.place).replace(":line ", ":") or call.method for call in (calls[0], calls[-1]))
+    return [first] if first == last else [first, f"{first} from {last}"]
+
+
+def file_name(place: str) -> str:
+    return place.replace("\\", "/").rpartition("/")[2]
+
+
+def _fold_library_frames(marks: Marks, stack: Stack, staying: Sequence[int], rows: Grammar) -> None:
+    for stays, group in groupby(range(stack.start, stack.stop), set(staying).__contains__):
+        run = list(group)
+        count = len(stack.calls.keys() & run)
+        if count and not stays:
+            marks.context(run[0], run[-1] + 1, "library frames", rows, (stack.start,), count)
+
+
+def rank_exceptions(
+    marks: Marks, lines: Lines, stacks: Iterable[Stack], names_exception: Callable[[str], object]
+) -> None:
+    """Rank each distinct exception with its place. The lines between two stacks may be any program's."""
+    seen: set[tuple[str, ...]] = set()
+    previous_stop = 0
+    for stack in stacks:
+        above = range(max(previous_stop, stack.start - _LINES_OF_A_MESSAGE), stack.start)
+        previous_stop = stack.stop
+        heads = [index for index in above if names_exception(lines[index][:500])]
+        unit = [*heads, *stack.own()[:1]] or [stack.start]
+        text = tuple(lines[index].strip() for index in unit)
+        if text not in seen:
+            seen.add(text)
+            marks.rank(Tier.LESSER_MESSAGE, unit)
+            marks.rank(Tier.EXAMPLE, range(min(unit[0], stack.start), stack.stop))
+
+
+def stacks_of(failures: Iterable[Failure], stacks: Iterable[Stack]) -> Iterator[list[Stack]]:
+    """The stacks inside each failure."""
+    remaining = iter(stacks)
+    stack = next(remaining, None)
+    for failure in failures:
+        inside = []
+        while stack and stack.start < failure.stop:
+            if stack.start > failure.start and stack.stop <= failure.stop:
+                inside.append(stack)
+            stack = next(remaining, None)
+        yield inside
+
+
+def describe(failure: Failure, lines: Lines, body: range, stacks: Sequence[Stack]) -> None:
+    """Fill in the messages and places of a failure whose `body` is an exception with its causes."""
+    from fonn.adapters.shared.failures import Role
+
+    headline: list[int] = []
+    starts = [body.start, *(stack.stop for stack in stacks)]
+    stops = [*(stack.start for stack in stacks), body.stop]
+    for start, stop in zip(starts, stops, strict=True):
+        if text := with_text(lines, start, stop):
+            failure.add(Role.MESSAGE, start, stop)
+            headline += text[: _LINES_OF_A_CAUSE if headline else _LINES_OF_A_MESSAGE]
+    failure.headline = headline
+    placed = [[(index, stack.calls[index]) for index in stack.own() if stack.calls[index].place] for stack in stacks]
+    placed = [calls for calls in placed if calls]
+    if placed:
+        # The project's outermost frame is the test, or its set-up.
+        index, call = placed[0][-1]
+        failure.place = (index, file_name(call.place))
+        distinct = {call.place: index for index, call in reversed([placed[0][-1], *(calls[0] for calls in placed)])}
+        failure.locations = sorted(distinct.values())
