@@ -7,8 +7,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from agents import isolation
 from agents.claude_model import Call, bash, subagent
-from agents.claude_rig import Rig, hook
+from agents.claude_rig import ROUTES, Rig, hook
+from hosts.claude_support import MANY_ERRORS
 from support import NOISY, footer_id
 
 pytestmark = pytest.mark.agent
@@ -64,11 +66,17 @@ def saved_output(result):
     return output.removesuffix(advice + b"\n")
 
 
+@pytest.fixture(scope="module", params=ROUTES)
+def route(request):
+    return request.param
+
+
 @pytest.fixture(scope="module", params=[False, True], ids=["plain", "sandbox"])
-def real_runs(request, tmp_path_factory):
+def real_runs(request, route, tmp_path_factory):
     permissions = {"allow": ["Bash(pytest:*)"], "deny": ["Bash(noisy:*)"]}
     sandbox = {"enabled": request.param, "autoAllowBashIfSandboxed": False, "failIfUnavailable": True}
-    rig = with_pytest(Rig(tmp_path_factory.mktemp("c"), {"permissions": permissions, "sandbox": sandbox})).install()
+    rig = Rig(tmp_path_factory.mktemp("c"), {"permissions": permissions, "sandbox": sandbox}, route)
+    with_pytest(rig).install()
     steps = [
         bash("passing", "pytest test_passing.py -v"),
         bash("show_passing", footer_command("passing")),
@@ -110,42 +118,46 @@ def test_nothing_else_became_allowed(real_runs):
     assert model["unlisted"].is_error and not (rig.project / "made").exists()
 
 
-def test_each_mode_works_from_the_one_install(tmp_path):
-    rig = Rig(tmp_path).install("--mode", "observe")
+def test_each_mode_works_from_the_one_install(tmp_path, route):
+    rig = Rig(tmp_path, route=route).install("--mode", "observe")
     steps = [bash("passes", "noisy 0"), bash("fails", "noisy 3"), subagent("agent")]
     for mode, archived in (("observe", 3), ("off", 3), ("filter", 6)):
         rig.fonn("mode", mode)
         model = rig.play(steps, [bash("in_subagent", "noisy 0")])
-        assert model["fails"].is_error == (mode != "filter")
+        assert model["fails"].is_error == (mode != "filter" or route == "module")
         assert {"[fonn: " in model[name].text for name in ("passes", "fails", "in_subagent")} == {mode == "filter"}
         assert rig.fonn("list").count("noisy") == archived
 
 
-def test_no_trap_in_project_scope_leaves_failures_native(tmp_path):
-    rig = Rig(tmp_path).install("--project", "--no-trap")
+def test_no_trap_in_project_scope_leaves_failures_native(tmp_path, route):
+    rig = Rig(tmp_path, route=route).install("--project", "--no-trap")
+    (rig.home / ".claude.json").write_text(
+        json.dumps({"projects": {str(rig.project): {"hasTrustDialogAccepted": True}}})
+    )
     model = rig.play([bash("passes", "noisy 0"), bash("fails", "noisy 3")])
-    assert "hooks" in (rig.project / ".claude" / "settings.local.json").read_text()
+    assert "fonn" not in rig.settings.read_text() and not rig.module.exists()
     assert "[fonn: " in model["passes"].text
     assert model["fails"].is_error and "[fonn" not in model["fails"].text
 
 
-def test_sessions_that_are_forked_or_not_saved(tmp_path):
-    rig = Rig(tmp_path).install()
+def test_sessions_that_are_forked_or_not_saved(tmp_path, route):
+    rig = Rig(tmp_path, route=route).install()
     sessions = {"first": [], "forked": ["--continue", "--fork-session"], "unsaved": ["--no-session-persistence"]}
     for name, arguments in sessions.items():
         text = rig.play([bash(name, "noisy 3 2000")], arguments=arguments)[name].text
         assert text.startswith("Exit code 3\n") and "[fonn: shortened" in text
 
 
-def test_settings_move_the_budgets(tmp_path):
+def test_settings_move_the_budgets(tmp_path, route):
     for name, settings, lengths in (
-        ("usual", {}, (30_000, 20_000)),
+        ("usual", {}, (20_000, 20_000)),
         ("low", {"bashOutputMaxChars": 8000}, (8_000,) * 2),
     ):
-        rig = Rig(tmp_path / name, {"permissions": {"allow": ["Bash"]}, **settings}, FONN_FAILURE_BUDGET="20000")
-        rig.add_program("count", 'seq 40000; echo "the end"; exit "$1"')
+        rig = Rig(tmp_path / name, {"permissions": {"allow": ["Bash"]}, **settings}, route, FONN_FAILURE_BUDGET="20000")
+        rig.add_program("count", f'echo "{MANY_ERRORS}the end"; exit "$1"')
         model = rig.install().play([bash("passes", "count 0"), bash("fails", "count 3")])
         for result, length in zip(model.results.values(), lengths, strict=True):
+            assert "withheld" not in result.text
             assert "the end" in result.text and length / 2 < len(result.text) <= length
 
 
@@ -160,7 +172,7 @@ def test_a_file_with_a_comment_is_ignored_and_the_installer_says_so(tmp_path):
     assert "[fonn: " not in rig.play(steps, arguments=allowed)["passes"].text
 
 
-def test_mcp_text_loses_identical_lines_and_nothing_else(tmp_path):
+def test_mcp_text_loses_identical_lines_and_nothing_else(tmp_path, route):
     def give(name, *texts, **more):
         content = [{"type": "text", "text": text} for text in texts]
         return Call(name, {"result": {"content": content, **more}}, "mcp__echo__give")
@@ -169,13 +181,42 @@ def test_mcp_text_loses_identical_lines_and_nothing_else(tmp_path):
     server = {"command": sys.executable, "args": [str(Path(__file__).with_name("claude_mcp_server.py"))]}
     arguments = ["--mcp-config", json.dumps({"mcpServers": {"echo": server}})]
     steps = [give("text", "title", rows + NOISY), give("structured", NOISY, structuredContent={"log": NOISY})]
-    rig = Rig(tmp_path, {"permissions": {"allow": ["mcp__echo"]}})
+    rig = Rig(tmp_path, {"permissions": {"allow": ["mcp__echo"]}}, route)
     before = rig.install().play(steps, arguments=arguments)
     after = rig.install("--mcp").play(steps, arguments=arguments)
     assert NOISY.rstrip() in before["text"].text
     assert after["text"].text.startswith(f"title\n{rows}") and after["text"].text.count("waiting") == 1
     assert rig.fonn("show", footer_id(after["text"].text)) == rows + NOISY
     assert after["structured"] == before["structured"]
+
+
+def test_powershell_runs_are_shortened_and_its_reads_are_exact(tmp_path, route):
+    rig = Rig(tmp_path, {"permissions": {"allow": ["PowerShell"]}}, route, CLAUDE_CODE_USE_POWERSHELL_TOOL="1")
+    rig.env["PATH"] += f":{isolation.installed('powershell/bin')}"
+    rig.env["DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"] = "1"
+    (rig.project / "build.log").write_text(NOISY)
+    commands = {"passes": "noisy 0", "saved": "noisy 0 2000", "read": "Get-Content build.log", "fails": "noisy 3"}
+    model = rig.install().play([Call(name, {"command": text}, "PowerShell") for name, text in commands.items()])
+    assert "[fonn: shortened" in model["passes"].text and "[fonn: shortened" in model["saved"].text
+    assert model["read"].text == NOISY.rstrip()
+    assert model["fails"].is_error and model["fails"].text.startswith("Exit code 3\n")
+
+
+def test_show_is_allowed_however_a_path_with_a_space_is_quoted(tmp_path):
+    rig = Rig(tmp_path, {"permissions": {"allow": ["Bash(noisy:*)"]}}, "module")
+    environment = tmp_path / "Application Support"
+    environment.symlink_to(sys.prefix)
+    rig.put_on_path(rig.claude)
+    argv = [environment / "bin" / "python", "-m", "fonn", "install", "claude", "--yes"]
+    assert isolation.run(argv, env=rig.env, cwd=rig.project).returncode == 0
+    fonn = str(environment / "bin" / "fonn")
+    spellings = {"single": f"'{fonn}'", "double": f'"{fonn}"', "backslash": fonn.replace(" ", "\\ ")}
+
+    def show(spelling):
+        return lambda model: f"{spelling} show {footer_id(model['run'].text)}"
+
+    model = rig.play([bash("run", "noisy 0"), *(bash(name, show(spelling)) for name, spelling in spellings.items())])
+    assert {name: model[name].text.count("waiting") for name in spellings} == dict.fromkeys(spellings, 200)
 
 
 def test_the_rewrite_keeps_the_status_and_the_rules(tmp_path):

@@ -1,11 +1,16 @@
 """Recorded Claude Code payloads, and the real hook to give them to."""
 
+import itertools
 import json
 from pathlib import Path
 
 from support import run_fonn
 
 PAYLOADS = Path(__file__).parent / "payloads" / "claude"
+# Nothing in it folds and every line matters, so a cut uses all its room.
+MANY_ERRORS = "".join(
+    f"error: the name {''.join(letters)} is not defined\n" for letters in itertools.product("ghkmnpqrstvw", repeat=3)
+)
 
 
 def recorded(name, command=None, **response):

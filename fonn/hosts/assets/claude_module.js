@@ -14,7 +14,8 @@ let commands, orders;
 /** The state of the files that the orders were asked for with, and the pending request. */
 let askedWith, asking;
 let retryAt = Infinity;
-let launchFiles, agentPid;
+/** The file that holds the commands, in a list. It is empty on a version that is too old. */
+let launchFiles;
 /** The text of each trapped failure, by the id of its call, until its row is stored. */
 const failures = new Map();
 
@@ -97,9 +98,10 @@ async function findLaunchFiles($) {
   const numbers = version.split(/\D/, 3).map(Number);
   const differs = OLDEST_VERSION.findIndex((number, place) => number !== numbers[place]);
   if (differs in numbers && !(numbers[differs] > OLDEST_VERSION[differs])) return [];
-  const variables = await $.process.hookEnv();
-  agentPid = variables.CLAUDE_PID ?? "";
-  return [`${$.plugin.root}/module.json`, `${variables.CLAUDE_PLUGIN_DATA}/module.json`];
+  const installed = `${$.plugin.root}/module.json`;
+  if (await $.fs.exists(installed)) return [installed];
+  // The plugin writes its own, once it has built its environment.
+  return [`${(await $.process.hookEnv()).CLAUDE_PLUGIN_DATA}/module.json`];
 }
 
 async function stateOf($, paths) {
@@ -173,7 +175,7 @@ function isName(text) {
 async function arm($, e, trap, call) {
   const keepsStatus = e.run_in_background || mayAnswerWith1(e.command, trap.answerWith1);
   const seconds = keepsStatus ? 0 : Math.floor((e.timeout || trap.defaultTimeoutMs) / 1000) - 1;
-  const heading = `armed-2 ${seconds} ${orders.shortest} ${trap.longest} pid=${agentPid} 1`;
+  const heading = `armed-2 ${seconds} ${orders.shortest} ${trap.longest} pid=any 1`;
   const lines = [heading, trap.recordFolder, "", "", "/dev/null", asInTheShell(e.command)];
   await $.fs.write(`${trap.armedFolder}/${call}`, lines.join("\n")).catch(() => {});
 }

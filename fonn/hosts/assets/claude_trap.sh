@@ -30,7 +30,8 @@ __fonn_claim() {
     for __fonn_file in "${__fonn_calls:-${FONN_CLAUDE_CALLS:?}}"*; do
         __fonn_read_armed "$__fonn_file" || continue
         __fonn_started=$__fonn_records/fonn-started.$__fonn_call
-        [ ! -e "$__fonn_started" ] && [ "$__fonn_agent_pid" = "pid=$CLAUDE_PID" ] || continue
+        [ ! -e "$__fonn_started" ] || continue
+        [ "$__fonn_agent_pid" = pid=any ] || [ "$__fonn_agent_pid" = "pid=$CLAUDE_PID" ] || continue
         case $BASH_EXECUTION_STRING$ZSH_EXECUTION_STRING in
         *"${__fonn_quoted:-$__fonn_file}"*)
             # Of two calls with the same text, a shell cannot tell which it is.

@@ -157,7 +157,7 @@ def _before_command(payload: Json, settings: Settings) -> Json | None:
     tool_input, command = payload.get("tool_input"), text_at(payload, "tool_input", "command")
     if not command or not isinstance(tool_input, dict):
         return None
-    filtering = settings.mode == "filter" and not _is_exempt(command, settings)
+    filtering = settings.mode == "filter" and not _is_exempt(command, text_at(payload, "cwd"), settings)
     if filtering and "claude" in settings.rewrite and (piped := _rewritten(tool_input)):
         # No permission decision: Claude Code matches the user's rules against the new command.
         return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": {**tool_input, "command": piped}}}
@@ -166,12 +166,15 @@ def _before_command(payload: Json, settings: Settings) -> Json | None:
     return None
 
 
-def _is_exempt(command: str, settings: Settings) -> bool:
-    if not any(rule.never for rule in settings.rules):
+def _is_exempt(command: str, folder: str, settings: Settings) -> bool:
+    from fonn.settings.project import with_project
+
+    rules = with_project(settings, folder).rules
+    if not any(rule.never for rule in rules):
         return False
     from fonn.engine.rules import exempts
 
-    return exempts(settings.rules, command)
+    return exempts(rules, command)
 
 
 def _rewritten(tool_input: Json) -> str:

@@ -107,9 +107,8 @@ def _hook_groups(setup: Setup) -> dict[str, list[object]]:
     if uses_module(setup):
         return groups
     hook = launcher.hook_command("claude")
-    shell_tools = "Bash|PowerShell" if WINDOWS else "Bash"
-    groups["PostToolUse"].append(_group(hook, shell_tools))
-    groups["PostToolUseFailure"].append(_group(hook, shell_tools))
+    groups["PostToolUse"].append(_group(hook, "Bash|PowerShell"))
+    groups["PostToolUseFailure"].append(_group(hook, "Bash|PowerShell"))
     if setup.settings.mcp:
         groups["PostToolUse"].append(_group(hook, "mcp__.*"))
     if _traps(setup) or _rewrites(setup):

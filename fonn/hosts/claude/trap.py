@@ -11,6 +11,8 @@ An armed file is named `SESSION.CALL`. Its lines, which the script and the modul
     the command's start, as JSON text. The fallback hook of earlier installs takes it from this line
     the transcript, in which the call's result will stand after byte OFFSET
     the command as the shell's arguments hold it, to the end of the file
+
+The module arms a call only once it is allowed to run, so it needs no pid and no transcript to tell a stale file.
 """
 
 from __future__ import annotations
@@ -66,8 +68,10 @@ def start_session(payload: Json) -> None:
 
 
 def remove_stale_files() -> None:
-    """The armed files go first: without its claim, one could be claimed again."""
-    for path in [*_entries(armed_folder(), ""), *_entries(folders.temporary_folder(), (_CLAIM, _RECORD))]:
+    for path in _entries(armed_folder(), ""):
+        if _age(path) > _STALE_SECONDS:
+            _remove_armed(path)
+    for path in _entries(folders.temporary_folder(), (_CLAIM, _RECORD)):
         if _age(path) > _STALE_SECONDS:
             _remove(path)
 
@@ -89,7 +93,8 @@ def prepare(payload: Json, may_arm: bool) -> None:
     quoted = _as_in_the_shell(command)
     _clear_leftovers(text_at(payload, "session_id"), agent, quoted)
     # Some providers use the same call id again.
-    for path in [os.path.join(armed_folder(), call), _claim(call), *_records(call)]:
+    _remove_armed(os.path.join(armed_folder(), call))
+    for path in _records(call):
         _remove(path)
     if not (may_arm and _could_shorten(command) and make_folders()):
         return
@@ -109,7 +114,7 @@ def disarm(payload: Json) -> None:
             # Its shell may not have started yet, and must not take the file of a later call for its own.
             os.rename(path, path + _STARTING)
         else:
-            _remove(path)
+            _remove_armed(path)
 
 
 def trapped_exit_code(payload: Json) -> int | None:
@@ -125,8 +130,10 @@ def default_timeout_ms() -> int:
     return _positive(os.environ.get("BASH_DEFAULT_TIMEOUT_MS", "")) or _DEFAULT_TIMEOUT_MS
 
 
-def _claim(call: str) -> str:
-    return os.path.join(folders.temporary_folder(), _CLAIM + call)
+def _remove_armed(path: str) -> None:
+    """The claim goes second: without it, the file could be claimed again."""
+    _remove(path)
+    _remove(os.path.join(folders.temporary_folder(), _CLAIM + os.path.basename(path).removesuffix(_STARTING)))
 
 
 def _records(call: str) -> list[str]:
@@ -194,7 +201,7 @@ def _clear_leftovers(session: str, agent: str, quoted: str) -> None:
         repeated = os.path.basename(path).startswith(f"{session}.") and _agent_and_text(path) == same_call
         lifetime = _STARTING_SECONDS if starting else _STALE_SECONDS
         if _age(path) > lifetime or (repeated and not starting):
-            _remove(path)
+            _remove_armed(path)
 
 
 def _agent_and_text(path: str) -> list[bytes]:

@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from hosts.claude_support import answer, read_by_model, recorded, result, saved_result
+from hosts.claude_support import MANY_ERRORS, answer, read_by_model, recorded, result, saved_result
 from support import NOISY, footer_id, run_fonn, write_config
 
 from fonn import hosts
@@ -18,7 +18,7 @@ def archived(text):
     return archiving.find(archiving.opened(), footer_id(text))
 
 
-@pytest.mark.parametrize("name", ["exit0", "subagent_exit0", "cd_outside"])
+@pytest.mark.parametrize("name", ["exit0", "subagent_exit0", "cd_outside", "exit0.PowerShell"])
 def test_a_result_is_shortened_and_keeps_its_other_fields(name):
     payload = recorded(f"{name}.PostToolUse", "make", stdout=NOISY)
     output = answer(payload)["updatedToolOutput"]
@@ -49,10 +49,17 @@ def test_older_versions_save_a_hard_link(tmp_path):
 
 
 def test_only_a_saved_output_is_cut(tmp_path):
-    text = read_by_model(saved_result(tmp_path, NUMBERS.encode()))
-    assert len(text) <= 30_000 and "\n19999\n" in text
+    payload = saved_result(tmp_path, f"{MANY_ERRORS}the end\n".encode())
+    text = read_by_model(payload)
+    assert 5_000 < len(text) <= 10_000 and "\nthe end\n" in text
+    assert 10_000 < len(read_by_model(payload, FONN_FAILURE_BUDGET="20000")) <= 20_000
     assert answer(result(NUMBERS)) is None
     assert answer(saved_result(tmp_path, NUMBERS.encode(), "cat numbers.txt")) is None
+
+
+def test_a_success_that_fits_once_folded_is_not_cut(tmp_path):
+    errors = MANY_ERRORS[: MANY_ERRORS.index("\n", 25_000) + 1]
+    assert errors in read_by_model(saved_result(tmp_path, (errors + NOISY * 3).encode()))
 
 
 def test_a_file_that_the_agent_capped_is_not_called_the_original(tmp_path):
@@ -73,21 +80,24 @@ def test_only_the_agents_own_file_is_trusted(tmp_path, fault):
     assert answer(payload) is None
 
 
-@pytest.mark.parametrize(
-    "payload",
-    [
-        recorded("image.PostToolUse", "make", stdout=NOISY),
-        recorded("background.PostToolUse", stdout=NOISY),
-        recorded("timeout.PostToolUse", stdout=NOISY),
-        result(NOISY, interrupted=True),
-        result(NOISY, "cat build.log"),
-        result(NOISY) | {"tool_name": "Read"},
-        result(NOISY) | {"turn_id": "1", "tool_response": NOISY},
-        result(NOISY) | {"cursor_version": "2.0"},
-        {"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_result": {"text_result_for_llm": NOISY}},
-    ],
-    ids=["image", "background", "timeout", "interrupted", "read", "other tool", "codex", "cursor", "copilot"],
-)
+UNTOUCHED = {
+    "image": recorded("image.PostToolUse", "make", stdout=NOISY),
+    "background": recorded("background.PostToolUse", stdout=NOISY),
+    "timeout": recorded("timeout.PostToolUse", stdout=NOISY),
+    "interrupted": result(NOISY, interrupted=True),
+    "head and tail": result(NOISY, stdoutHoldsOutputEnd=True),
+    "unsaved": result(NOISY, unsavedOutputNote="The rest could not be saved."),
+    "from a script": result(NOISY) | {"tool_use_id": "repl_5d1c"},
+    "read": result(NOISY, "cat build.log"),
+    "PowerShell read": recorded("exit0.PowerShell.PostToolUse", "Get-Content logs\\build.log", stdout=NOISY),
+    "other tool": result(NOISY) | {"tool_name": "Read"},
+    "codex": result(NOISY) | {"turn_id": "1", "tool_response": NOISY},
+    "cursor": result(NOISY) | {"cursor_version": "2.0"},
+    "copilot": {"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_result": {"text_result_for_llm": NOISY}},
+}
+
+
+@pytest.mark.parametrize("payload", UNTOUCHED.values(), ids=UNTOUCHED)
 def test_what_passes_untouched(payload):
     assert answer(payload) is None
     assert not errorlog.entries()
@@ -166,6 +176,7 @@ def rewriting(tmp_path, monkeypatch):
     write_config('rewrite = ["claude"]\n[[rules]]\ncommand = "^mypy"\nnever = true\n')
 
 
+@pytest.mark.posix
 def test_the_rewrite_makes_no_permission_decision_and_keeps_the_status(rewriting, tmp_path):
     payload = recorded("exit1.PreToolUse", "cd . && ./pytest -k 'a b'")
     payload["tool_input"]["timeout"] = 5_000
@@ -179,6 +190,38 @@ def test_the_rewrite_makes_no_permission_decision_and_keeps_the_status(rewriting
     assert finished.returncode == 3 and archived(finished.stdout).command == "./pytest -k 'a b'"
 
 
+@pytest.mark.posix
+@pytest.mark.parametrize(
+    ("command", "is_rewritten"),
+    [
+        ("./pytest a\\", False),
+        ("./pytest a\\\\", True),
+        ("./pytest ${Y:=5}; echo $Y", False),
+        ("./pytest ${Y=5}; echo $Y", False),
+        ("./pytest ${Y:?}; echo goes on", False),
+        ("./pytest $((Y = 5)); echo $Y", False),
+        ("./pytest ${A[Y++]}; echo $Y", False),
+        ("./pytest last; echo $_", False),
+        ("./pytest; echo ${PIPESTATUS[@]}", False),
+        ("set +o pipefail; ./pytest", False),
+        ("exec ./pytest; echo goes on", False),
+        ("./pytest $HOME ${HOME} ${Y:-5} 'a$'; echo $? $Y", True),
+    ],
+)
+def test_a_rewrite_means_the_same(rewriting, tmp_path, command, is_rewritten):
+    (tmp_path / "pytest").write_text('#!/bin/sh\nprintf "<%s>" "$@"; exit 3')
+    (tmp_path / "pytest").chmod(0o755)
+    reply = answer(recorded("exit1.PreToolUse", command))
+    assert bool(reply) == is_rewritten
+    if reply:
+        before, after = (
+            subprocess.run(["bash", "-c", text], cwd=tmp_path, capture_output=True)
+            for text in (command, reply["updatedInput"]["command"])
+        )
+        assert (after.returncode, after.stdout) == (before.returncode, before.stdout)
+
+
+@pytest.mark.posix
 def test_what_is_not_rewritten(rewriting):
     payload = recorded("exit1.PreToolUse", "pytest")
     assert answer(payload)
