@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
 from fonn.adapters.marks import Tier
 from fonn.adapters.shared.rows import is_blank
 from fonn.engine import render
-from fonn.engine.budget.importance import Importance
 from fonn.engine.budget.quoting import PATIENCE, Quoter
+from fonn.engine.budget.ranking import FAILURE_TIERS, Ranking, Unit
 from fonn.engine.budget.selection import Selection
 from fonn.engine.reduction import Reduction
 from fonn.engine.render import Marker
 
-_Unit = Sequence[int]
 # Lines are easier to read than quotes, so quoting must rescue at least this many more messages and names.
 _WORTH_QUOTING = 3
+# Past this share of the room, the markers between kept lines cost more than quoting those lines would.
+_MOST_FOR_CUTS = 0.1
 _FEW = 30
-_FAILURE_TIERS = (Tier.MESSAGE, Tier.NAME, Tier.LESSER_MESSAGE)
 
 
 def fit(reduction: Reduction, budget: int, measure: Callable[[str], int]) -> list[Marker] | None:
@@ -29,67 +28,20 @@ def fit(reduction: Reduction, budget: int, measure: Callable[[str], int]) -> lis
     selection = Selection(reduction.shown, markers, budget, measure)
     if not selection.keep(reduction.exact_spans()):
         return None
-    ranking = _Ranking(reduction, markers, selection)
+    ranking = Ranking(reduction, markers, selection)
     missed = _Cutter(reduction, ranking, selection).fill(quoting=False)
-    if missed >= _WORTH_QUOTING:
-        tighter = selection.emptied()
-        tighter.keep(reduction.exact_spans())
-        if _Cutter(reduction, ranking, tighter).fill(quoting=True) <= missed - _WORTH_QUOTING:
-            return tighter.markers()
-    return selection.markers()
-
-
-class _Ranking:
-    """The adapters' units by tier, and the importance of the lines that they say nothing about."""
-
-    def __init__(self, reduction: Reduction, markers: Sequence[Marker], selection: Selection) -> None:
-        count = len(reduction.shown)
-        self.failed = reduction.failed_steps or [range(count)]
-        self._failed_starts = [span.start for span in self.failed]
-        self.units: dict[Tier, list[_Unit]] = {tier: [] for tier in Tier}
-        self.of_failures = bytearray(count)
-        """The lines that an adapter claims, or ranks as part of a failure."""
-        spoken_for = bytearray(count)
-        for tier, unit in self._ranks(reduction):
-            # What a step that passed printed is not the news, whatever its adapter thinks.
-            self.units[tier if self.is_in_failed_step(unit[0]) else Tier.TOLD].append(unit)
-            for line in unit:
-                spoken_for[line] = 1
-                self.of_failures[line] |= tier in _FAILURE_TIERS
-        # A name is quoted, which takes less room than its row.
-        for line in (quote.line for marks in reduction.marks for quote in marks.quotes if 0 <= quote.line < count):
-            spoken_for[line] = self.of_failures[line] = 1
-        header_of = {line: unit[0] for unit in self.units[Tier.EXAMPLE] for line in unit}
-        for line in header_of:
-            spoken_for[line] = 0
-        for marker in markers:
-            spoken_for[marker.start : marker.stop] = b"\1" * (marker.stop - marker.start)
-        weighed = [line for line in range(count) if not spoken_for[line] and not is_blank(reduction.bare[line])]
-        for line in weighed:
-            self.of_failures[line] |= reduction.claims.is_claimed(line)
-        self.importance = Importance(reduction.bare, weighed, reduction.failed_steps, selection.cost)
-        ranked = self.importance.ranked()
-        self.strange: list[_Unit] = [[line] for line in ranked if line not in header_of]
-        self.of_examples: list[_Unit] = [[header_of[line], line] for line in ranked if line in header_of]
-        """For an example that is too long to keep whole: its lines one by one, each with the failure's header."""
-
-    def is_in_failed_step(self, line: int) -> bool:
-        index = bisect_right(self._failed_starts, line) - 1
-        return index >= 0 and line in self.failed[index]
-
-    @staticmethod
-    def _ranks(reduction: Reduction) -> Iterator[tuple[Tier, _Unit]]:
-        """An adapter has no say over lines inside another's claim, such as a run quoted in a failure."""
-        allow = reduction.claims.allow
-        for marks in reduction.marks:
-            for tier, unit in marks.ranks:
-                in_range = unit and min(unit) >= 0 and max(unit) < len(reduction.shown)
-                if in_range and allow(marks.adapter, unit[0], unit[0] + 1):
-                    yield tier, unit
+    is_choppy = ranking.units[Tier.MESSAGE] and selection.size_of_cuts() > budget * _MOST_FOR_CUTS
+    if missed < _WORTH_QUOTING and not is_choppy:
+        return selection.markers()
+    tighter = selection.emptied()
+    tighter.keep(reduction.exact_spans())
+    rescued = missed - _Cutter(reduction, ranking, tighter).fill(quoting=True)
+    is_smoother = is_choppy and rescued >= 0 and tighter.size_of_cuts() < selection.size_of_cuts()
+    return tighter.markers() if rescued >= _WORTH_QUOTING or is_smoother else selection.markers()
 
 
 class _Cutter:
-    def __init__(self, reduction: Reduction, ranking: _Ranking, selection: Selection) -> None:
+    def __init__(self, reduction: Reduction, ranking: Ranking, selection: Selection) -> None:
         self._reduction = reduction
         self._ranking = ranking
         self._selection = selection
@@ -103,7 +55,7 @@ class _Cutter:
         ranking, quoter = self._ranking, self._quoter
         units = ranking.units
         tell = self._quote_or_keep if quoting else self._keep_unit
-        is_explained = any(units[tier] for tier in _FAILURE_TIERS)
+        is_explained = any(units[tier] for tier in FAILURE_TIERS)
         errors = [unit for unit in ranking.strange if ranking.importance.is_grave(unit[-1])]
 
         self._keep_lines(self._failed_headings(), share=0.1)
@@ -117,17 +69,21 @@ class _Cutter:
         quoter.causes()
         missed += self._tell(Tier.LESSER_MESSAGE, tell)
         self._keep(units[Tier.EXAMPLE], share=0.15)
+        quoter.drop_what_is_shown()
         quoter.places()
         self._keep(ranking.of_examples[:_FEW], share=0.15)
         self._keep(ranking.strange, share=0.15 if is_explained else 0.4)
         self._keep(units[Tier.SUMMARY], share=0.1)
         self._keep(errors, share=0.15)
         self._tell(Tier.WARNING, tell)
-        self._keep(units[Tier.EXAMPLE])
+        for _ in range(2):
+            self._keep(units[Tier.EXAMPLE])
+            quoter.drop_what_is_shown()
         self._keep(ranking.of_examples, share=0.6)
         self._keep(ranking.strange)
         self._keep(ranking.of_examples)
         self._keep(units[Tier.REST])
+        quoter.drop_what_is_shown()
         quoter.widen_excerpts()
         self._keep_lines(self._reduction.ci_headings, share=0.1)
         return missed
@@ -159,7 +115,7 @@ class _Cutter:
         routine, bare = self._ranking.importance.routine, self._reduction.bare
         return (line for line in lines if line not in routine and not is_blank(bare[line]))
 
-    def _tell(self, tier: Tier, tell: Callable[[_Unit], bool]) -> int:
+    def _tell(self, tier: Tier, tell: Callable[[Unit], bool]) -> int:
         """Returns how many units did not fit."""
         refusals = 0
         for unit in self._ranking.units[tier]:
@@ -170,7 +126,7 @@ class _Cutter:
     def _keep_lines(self, lines: Iterable[int], share: float = 1, patience: int = PATIENCE) -> None:
         self._keep(([line] for line in lines), share, patience)
 
-    def _keep(self, units: Iterable[_Unit], share: float = 1, patience: int = PATIENCE) -> None:
+    def _keep(self, units: Iterable[Unit], share: float = 1, patience: int = PATIENCE) -> None:
         """Keep each unit that fits, within this share of the whole budget."""
         selection, limit, refusals = self._selection, self._selection.limit, 0
         selection.limit = min(limit, selection.size + int(limit * share))
@@ -180,10 +136,10 @@ class _Cutter:
                 break
         selection.limit = limit
 
-    def _quote_or_keep(self, unit: _Unit) -> bool:
+    def _quote_or_keep(self, unit: Unit) -> bool:
         return self._quoter.message(unit) or self._keep_unit(unit)
 
-    def _keep_unit(self, unit: _Unit) -> bool:
+    def _keep_unit(self, unit: Unit) -> bool:
         if isinstance(unit, range):
             return self._selection.keep([(unit.start, unit.stop)])
         long = [line for line in unit if self._is_long(line)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
@@ -13,6 +14,9 @@ from fonn.engine.reduction import Reduction
 
 # After this many refusals in a row, the budget is spent.
 PATIENCE = 60
+# More of a dumped page or value is seldom news.
+_LONGEST_EXCERPT = 3_000
+_AROUND_A_PLACE = r"\W*\0(?::\d+)?(?:: ?in .*|:)?"
 
 
 class Quoter:
@@ -32,6 +36,7 @@ class Quoter:
         self._told_names: set[str] = set()
         self._told_lines: set[int] = set()
         self._named: list[tuple[Note, Quote]] = []
+        self._messages: list[tuple[Note, Quote, Sequence[int]]] = []
         self._excerpts: dict[int, list[Note]] = {}
 
     def _holds(self, line: int, text: str) -> bool:
@@ -45,7 +50,7 @@ class Quoter:
         if not lines or any(len(self._reduction.shown[line]) > self.long_line for line in lines):
             return False
         if quote:
-            fits = self._quote_lines(quote.line, lines, quote.text)
+            fits = self._quote_lines(quote.line, lines, quote)
             if fits:
                 self._told_names.add(quote.text)
             return fits
@@ -53,15 +58,41 @@ class Quoter:
         parts = ([line for _, line in run] for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0]))
         return all(self._quote_lines(part[0], part) for part in parts)
 
-    def _quote_lines(self, at: int, lines: Sequence[int], name: str = "") -> bool:
-        texts = filter(None, [name, *(self._reduction.shown[line].strip() for line in lines)])
-        note = Note(at, "quoting", " ⏎ ".join(texts), lines)
+    def _quote_lines(self, at: int, lines: Sequence[int], quote: Quote | None = None) -> bool:
+        texts = [self._short_text(line, quote) for line in lines]
+        if quote:
+            texts.insert(0, quote.text)
+        note = Note(at, "quoting", " ⏎ ".join(filter(None, texts)), lines)
         if self._selection.is_kept(at):
             return all(map(self._selection.is_kept, lines))
         fits = self._selection.add_note(note)
         if fits:
             self._told_lines.update(lines)
+            if quote:
+                self._messages.append((note, quote, lines))
         return fits
+
+    def _short_text(self, line: int, quote: Quote | None) -> str:
+        """Of the test's own frame, the place is enough: the test has just been named."""
+        text = self._reduction.shown[line].strip()
+        if quote and quote.place and quote.place.line == line:
+            before, place, after = text.partition(quote.place.text)
+            if place and re.fullmatch(_AROUND_A_PLACE, f"{before}\0{after}"):
+                return place
+        return text
+
+    def drop_what_is_shown(self) -> None:
+        """Name nothing twice: take back the quotes whose text has been kept since."""
+        selection = self._selection
+        shown = [(note, quote) for note, quote, lines in self._messages if all(map(selection.is_kept, lines))]
+        self._messages = [entry for entry in self._messages if not all(map(selection.is_kept, entry[2]))]
+        if selection.reword([(note, "naming", quote.text) for note, quote in shown]):
+            self._named += shown
+        kept = selection.kept_text(self._reduction.shown)
+        twice = {note for note, _ in self._named if _has_whole(kept, note.text)}
+        self._named = [(note, quote) for note, quote in self._named if note not in twice]
+        for note in twice:
+            selection.remove_note(note)
 
     def names(self) -> int:
         """Quote each name that is not there yet, and return how many did not fit."""
@@ -112,6 +143,8 @@ class Quoter:
         for line in lines:
             notes = self._excerpts[line]
             length = sum(len(note.text) for note in notes) + room - 2
+            if not excerpts.is_json(self._reduction.shown[line]):
+                length = min(length, _LONGEST_EXCERPT)
             # The measure may count some characters more than once.
             for attempt in (length, length * 9 // 10, length // 2, length // 4):
                 parts = zip(notes, self._parts(line, attempt), strict=True)
@@ -125,3 +158,14 @@ class Quoter:
             return [(f"parts of line {line + 1}", excerpts.of_json(text, length))]
         head, tail = excerpts.ends(text, length)
         return [(f"line {line + 1} starts", head), (f"line {line + 1} ends", tail)]
+
+
+def _has_whole(text: str, name: str) -> bool:
+    """Whether the name is in the text, and not just as part of a longer one."""
+    start = text.find(name)
+    while start >= 0:
+        following = text[start + len(name) : start + len(name) + 3]
+        if text[start - 1 : start] in " \t\n" and following.startswith(("\n", " - ", " | ", " (")):
+            return True
+        start = text.find(name, start + 1)
+    return False

@@ -109,6 +109,33 @@ class Selection:
         self._notes.remove(note)
         return False
 
+    def remove_note(self, note: Note) -> None:
+        if self.is_kept(note.line):
+            return
+        before = self._cost_around(note.line)
+        self._notes.remove(note)
+        self.size += self._cost_around(note.line) - before
+
+    def kept_text(self, lines: Lines) -> str:
+        """The lines that are kept so far, without any marker."""
+        edges = [0, *(edge for gap in self._gaps for edge in gap), len(lines)]
+        kept = []
+        for line, stop in zip(edges[::2], edges[1::2], strict=True):
+            while line < stop:
+                start, following = self.piece(line)
+                if not self._is_folded(start):
+                    kept.append(lines[line])
+                line = following
+        return "\n".join(("", *kept, ""))
+
+    def size_of_cuts(self) -> int:
+        """What the markers of the cuts take, without what they quote."""
+        return sum(len(Marker(*gap, "cut").text) for gap in self._gaps if not self._is_better_shown(gap))
+
+    def _is_folded(self, start: int) -> bool:
+        index = bisect_left(self._marker_starts, start)
+        return index < len(self._marker_starts) and self._marker_starts[index] == start
+
     def reword(self, changes: Sequence[tuple[Note, str, str]]) -> bool:
         """Give notes another heading and text: all of them, or none."""
         gaps = {self._gap_at(note.line) for note, _, _ in changes if not self.is_kept(note.line)}

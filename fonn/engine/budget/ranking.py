@@ -1,0 +1,78 @@
+"""What there is to spend a budget on: the adapters' units by tier, and the other lines by importance."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from fonn.adapters.marks import Lines, Tier
+from fonn.adapters.shared.rows import is_blank
+from fonn.engine.budget.importance import Importance
+from fonn.engine.budget.selection import Selection
+from fonn.engine.reduction import Reduction
+from fonn.engine.render import Marker
+
+Unit = Sequence[int]
+"""Lines that are kept together or not at all."""
+FAILURE_TIERS = (Tier.MESSAGE, Tier.NAME, Tier.LESSER_MESSAGE)
+
+
+class Ranking:
+    def __init__(self, reduction: Reduction, markers: Sequence[Marker], selection: Selection) -> None:
+        count = len(reduction.shown)
+        self.failed = reduction.failed_steps or [range(count)]
+        self._failed_starts = [span.start for span in self.failed]
+        self.units: dict[Tier, list[Unit]] = {tier: [] for tier in Tier}
+        self.of_failures = bytearray(count)
+        """The lines that an adapter claims, or ranks as part of a failure."""
+        spoken_for = bytearray(count)
+        for tier, unit in self._ranks(reduction):
+            # What a step that passed printed is not the news, whatever its adapter thinks.
+            self.units[tier if self.is_in_failed_step(unit[0]) else Tier.TOLD].append(unit)
+            for line in unit:
+                spoken_for[line] = 1
+                self.of_failures[line] |= tier in FAILURE_TIERS
+        # A name is quoted, which takes less room than its row.
+        for line in (quote.line for marks in reduction.marks for quote in marks.quotes if 0 <= quote.line < count):
+            spoken_for[line] = self.of_failures[line] = 1
+        self.units[Tier.EXAMPLE] = _one_of_each_first(self.units[Tier.EXAMPLE], reduction.bare)
+        header_of = {line: unit[0] for unit in self.units[Tier.EXAMPLE] for line in unit}
+        for line in header_of:
+            spoken_for[line] = 0
+        for marker in markers:
+            spoken_for[marker.start : marker.stop] = b"\1" * (marker.stop - marker.start)
+        weighed = [line for line in range(count) if not spoken_for[line] and not is_blank(reduction.bare[line])]
+        for line in weighed:
+            self.of_failures[line] |= reduction.claims.is_claimed(line)
+        self.importance = Importance(reduction.bare, weighed, reduction.failed_steps, selection.cost)
+        ranked = self.importance.ranked()
+        self.strange: list[Unit] = [[line] for line in ranked if line not in header_of]
+        self.of_examples: list[Unit] = [[header_of[line], line] for line in ranked if line in header_of]
+        """For an example that is too long to keep whole: its lines one by one, each with the failure's header."""
+
+    def is_in_failed_step(self, line: int) -> bool:
+        index = bisect_right(self._failed_starts, line) - 1
+        return index >= 0 and line in self.failed[index]
+
+    @staticmethod
+    def _ranks(reduction: Reduction) -> Iterator[tuple[Tier, Unit]]:
+        """An adapter has no say over lines inside another's claim, such as a run quoted in a failure."""
+        allow = reduction.claims.allow
+        for marks in reduction.marks:
+            for tier, unit in marks.ranks:
+                in_range = unit and min(unit) >= 0 and max(unit) < len(reduction.shown)
+                if in_range and allow(marks.adapter, unit[0], unit[0] + 1):
+                    yield tier, unit
+
+
+def _one_of_each_first(examples: Sequence[Unit], lines: Lines) -> list[Unit]:
+    """A test's second set of parameters comes after every other test's first."""
+    seen: Counter[str] = Counter()
+    rounds = []
+    for unit in examples:
+        test = re.sub(r"\[.*\]|\d+|[\W_]", "", lines[unit[0]][:500])
+        rounds.append((seen[test], unit))
+        seen[test] += 1
+    return [unit for _, unit in sorted(rounds, key=lambda pair: pair[0])]
