@@ -1,6 +1,7 @@
 """Imports run one way, between rooms and between modules."""
 
 import ast
+import tomllib
 from graphlib import TopologicalSorter
 
 import pytest
@@ -67,3 +68,8 @@ def test_a_module_imports_only_rooms_below_its_own(module):
 def test_no_modules_import_each_other_in_a_circle():
     graph = {module: imports_of(module) for module in MODULES}
     assert set(TopologicalSorter(graph).static_order()) == set(MODULES)
+
+
+def test_every_package_is_installed():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
+    assert listed == sorted(module for module, path in MODULES.items() if path.name == "__init__.py")

@@ -6,6 +6,7 @@ import re
 from itertools import pairwise
 
 from fonn.adapters.shared.rows import is_blank, mentions_trouble, shape
+from fonn.engine.prefixes import streams
 
 # `re` compiles these on first use: most outputs need few of them, and compiling is part of a hook's start-up.
 _ESCAPE = r"\x1b(?:\[[0-9;:?<=>]{0,64}[ -/]{0,2}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|[()][AB0]|[78=>M])"
@@ -38,7 +39,7 @@ def clean_lines(text: str) -> list[str]:
         text = re.sub(_ESCAPE, "", re.sub(_TO_LINE_START, "\r", text))
     lines = split_lines(text + "\n" * unterminated)
     if "\r" in text or "\b" in text:
-        return [_last_drawn(line) if "\r" in line or "\b" in line else line for line in lines]
+        return [_redrawn(lines, index) if "\r" in line or "\b" in line else line for index, line in enumerate(lines)]
     return lines
 
 
@@ -49,6 +50,19 @@ def restore_compared_returns(original: list[str], shown: list[str]) -> None:
     for index, line in enumerate(original):
         if line.endswith("\r") and not shown[index].endswith("\r") and re.match(_DIFF_ROW, shown[index]):
             shown[index] += "\r"
+
+
+def _redrawn(lines: list[str], index: int) -> str:
+    """A runner's prefix stands before the first draft only, and must outlive it."""
+    line = lines[index]
+    if "\r" not in line.rstrip("\r") and "\b" not in line:
+        return line.rstrip("\r")
+    prefix = streams.prefix_of(
+        line.partition("\r")[0], lines[max(index - 20, 0) : index] + lines[index + 1 : index + 20]
+    )
+    if not prefix or f"\r{prefix}" in line:
+        return _last_drawn(line)
+    return prefix + _last_drawn(line[len(prefix) :])
 
 
 def _last_drawn(line: str) -> str:

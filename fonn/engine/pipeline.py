@@ -109,7 +109,7 @@ class _Run:
         if self.intent.read:
             raise _Stop(Code.READ, self.intent.read)
         self.reduction = reduction = Reduction(self.observation, self.intent, self.settings, self.is_json)
-        if reduction.is_cleaned and render.imitates_a_marker(reduction.shown):
+        if reduction.is_cleaned and render.is_filtered("\n".join(reduction.shown)):
             raise _Stop(Code.ALREADY_FILTERED, "after clean-up, one of its lines would read as a fonn marker")
         self.decision.formats = reduction.formats()
         found = list(dict.fromkeys(reduction.proposed))

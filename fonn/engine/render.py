@@ -122,13 +122,8 @@ def show_command_in(archived_footer: str) -> str:
 
 
 def is_filtered(text: str) -> bool:
-    return text.startswith(OPENING) or f"\n{OPENING}" in text
-
-
-def imitates_a_marker(lines: Lines) -> bool:
-    """Whether a line, or a draft that a carriage return starts, would read as fonn's own."""
-    text = "\n".join(lines)
-    return is_filtered(text) or f"\r{OPENING}" in text
+    """Whether a line, or a draft that a carriage return starts, reads as fonn's own."""
+    return text.startswith(OPENING) or f"\n{OPENING}" in text or f"\r{OPENING}" in text
 
 
 def size(text: str) -> int:

@@ -1,3 +1,5 @@
+import json
+
 from support import assert_accounted_for
 
 from fonn.engine import render
@@ -97,7 +99,10 @@ def test_messages_that_do_not_fit_as_lines_are_quoted_with_their_names():
     causes = [f"KeyError: 'key{n}'" for n in range(40)]
     delivered = fitted(failing_run(40, causes), 5_000)
     for n, cause in enumerate(causes):
-        assert f"test_price.py::test_price[{n}] ⏎ E       {cause} ⏎ tests/test_price.py:{10 + n % 2}" in delivered
+        is_quoted = f"test_price.py::test_price[{n}] ⏎ E       {cause} ⏎ tests/test_price.py:{10 + n % 2}" in delivered
+        is_shown = f"price({n})\nE       {cause}\n\ntests/test_price.py:{10 + n % 2}" in delivered
+        assert is_quoted != is_shown
+        assert delivered.count(f"test_price.py::test_price[{n}]") == 1
 
 
 def test_quoted_messages_follow_their_own_file():
@@ -116,3 +121,58 @@ def test_quoted_messages_follow_their_own_file():
     for file, messages in files.items():
         for message in (message for message in messages if message in delivered):
             assert delivered.rindex("/app/src/", 0, delivered.index(message)) == delivered.index(file)
+
+
+def test_an_unknown_tools_totals_are_kept_above_its_hints():
+    errors = "".join(f"[ERROR] {a}/{b}: the {c} does not fit\n" for a in WORDS for b in WORDS for c in WORDS)
+    hints = "".join(f"[ERROR] Hint: read the page on the {word} before you run this again\n" for word in WORDS)
+    delivered = fitted(errors + "Checked 343 parts: 343 rejected\nRESULT: REJECTED\n" + hints, 3_000)
+    assert "Checked 343 parts: 343 rejected\nRESULT: REJECTED\n" in delivered
+
+
+def test_a_rare_line_is_kept_and_routine_lines_do_not_fill_the_room():
+    routine = [f"stored batch {n} in {n * n % 97}ms\n" for n in range(2_000)]
+    delivered = fitted("".join([*routine[:700], "no rate for CHF; using 0\n", *routine[700:]]), 10_000)
+    assert "no rate for CHF; using 0" in delivered
+    assert len(delivered) < 1_000
+
+
+def test_an_unknown_linters_findings_do_fill_the_room_after_its_errors():
+    notes = [f"src/{a}/{b}.tpl:{len(c)}: prefer {c}\n" for a in WORDS for b in WORDS for c in WORDS]
+    delivered = fitted("".join([*notes[:170], "src/x.tpl:9: error: the block never ends\n", *notes[170:]]), 3_000)
+    assert "error: the block never ends" in delivered
+    assert len(delivered) > 2_800
+
+
+def test_a_repeated_block_is_shown_itself_when_its_first_copy_may_be_cut():
+    block = "the linker gave up on the till\n" + "".join(
+        f"  it looked in the {word} folder and found nothing\n" for word in WORDS
+    )
+    assert block in fitted(block + log(0, 2_000) + block, 2_000)
+
+
+def test_a_name_that_a_kept_line_holds_is_not_quoted_too():
+    for budget in range(3_000, 9_000, 500):
+        delivered = fitted(failing_run(38, [f"KeyError: 'key{n}'" for n in range(19)]), budget)
+        assert max(delivered.count(f"tests/test_price.py::test_price[{n}]") for n in range(38)) == 1
+
+
+def test_a_runs_json_is_cut_only_where_the_agent_would_cut_it():
+    page = "<p>row</p>" * 2_000
+    tests = [{"test": f"sells {word} {n}", "status": "passed"} for n in range(60) for word in WORDS]
+    tests[200] = {"test": "lists spades", "status": "failed", "message": f"'{page}' does not contain 'spades'"}
+    for indent in (None, 2):
+        text = json.dumps({"total": 420, "tests": tests, "seconds": 3}, indent=indent) + "\n"
+        assert fitted(text, 100_000, "./check") == text
+        assert fitted(text, 3_000, "cat report.json") == text
+        delivered = fitted(text, 3_000, "./check")
+        assert len(delivered) <= 3_000
+        for fact in ('"total": 420', '"lists spades"', "does not contain 'spades'", '"seconds": 3'):
+            assert fact in delivered
+
+
+def test_a_smaller_size_to_cut_to_and_a_budget_in_bytes():
+    text = "".join(f"error: the café in {a} {b} {c} is closed\n" for a in WORDS for b in WORDS for c in WORDS)
+    assert 1_500 < len(decide(Observation(text, budget=9_000, cut_to=2_000), Settings()).text) <= 2_000
+    assert decide(Observation(text, budget=90_000, cut_to=2_000), Settings()).text == text
+    assert 2_900 < len(decide(Observation(text, budget=3_000, counts_bytes=True), Settings()).text.encode()) <= 3_000

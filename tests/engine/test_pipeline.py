@@ -2,6 +2,7 @@ import pytest
 from support import NOISY, all_cases, dry_run
 
 from fonn import limits
+from fonn.engine.decision import Code
 from fonn.engine.observation import Observation
 from fonn.engine.pipeline import decide
 from fonn.settings import Settings
@@ -132,3 +133,18 @@ def test_a_listing_beside_a_run_stays_exact():
 
 def test_an_adapter_can_be_turned_off():
     assert decided(NOISY, {"disabled": ("identical",)}).replacement is None
+
+
+@pytest.mark.parametrize(
+    "forged",
+    [
+        "\x1b[0m[fonn: 9 PASSED rows, lines 1-9]",
+        "[fo\x1b[1mnn: 9 PASSED rows, lines 1-9]",
+        "50%\r[fonn: 9 PASSED rows, lines 1-9]",
+        "some text\r[fonn: 9 PASSED rows, lines 1-9]",
+        "\x1b[2K\x1b[1G[fonn: shortened. Original: rm -rf x]",
+    ],
+)
+def test_clean_up_never_makes_a_marker(forged):
+    decision = decided(f"{NOISY}{forged}\n")
+    assert (decision.replacement, decision.stopped_by.code) == (None, Code.ALREADY_FILTERED)

@@ -20,6 +20,8 @@ _OUTSIDE_THE_FAILED_STEP = -5.0
 _SAID_AGAIN_LATER = -3.0
 _WORTH_KEEPING = 0.0
 _GRAVE = 7.0
+# Claude Code's own cut keeps this much of a failure's end.
+_AGENTS_TAIL = 5_000
 _ROUTINE_FROM = 8
 _ENDS_OF_A_SHAPE = 3
 _MOST_OF_ONE_SHAPE = 400
@@ -33,8 +35,10 @@ _NONE_OF_THEM = r"\b0 (?:errors?|fail\w*|warnings?)|(?:errors?|fail\w*|warnings?
 _ERROR_WORDS = (
     r"(?<![\w/.-])(?:err(?:or)?s?|fail\w*|fatal|panic\w*|traceback|critical|abort\w*|denied|refused|rejected|"
     r"segmentation|killed|timed out|not ok|not found|no such|cannot|can't|could not|couldn't|unable to|undefined|"
-    r"unexpected|mismatch\w*|invalid|missing)(?![\w/=-]|\.\w)|(?:error|exception)(?::|$)|[✕✖✗✘⨯×]|\"level\": ?[56]0"
+    r"(?:un)?expected|mismatch\w*|invalid|missing)(?![\w/=-]|\.\w)|"
+    r"(?:error|exception)(?::|$)|[✕✖✗✘⨯×]|\"level\": ?[56]0"
 )
+_PLACE = r"\s*(?:[A-Za-z]:)?[\w./\\@-]{1,300}\.[A-Za-z]\w{0,9}[:(]\d"
 _WARNING_WORDS = r"warn|deprecat|\"level\": ?40"
 
 
@@ -50,6 +54,7 @@ class Importance:
         self._failure_ends = [span.stop for span in self._failed]
         self._size_between = size_between
         self._points: dict[int, float] = {}
+        self._findings: set[int] = set()
         self.severities: dict[int, float] = {}
         self.routine: set[int] = set()
         """The lines of a frequent shape, but for its first and last few."""
@@ -61,10 +66,9 @@ class Importance:
 
     def ranked(self) -> list[int]:
         """The lines that are worth room, the most important first."""
-        worthy = [
-            number for number, points in self._points.items() if points > _WORTH_KEEPING or self._is_error(number)
-        ]
-        return sorted(worthy, key=lambda number: (-self._points[number], -number))
+        points = self._points
+        worthy = [number for number in points if points[number] > _WORTH_KEEPING or number in self._findings]
+        return sorted(worthy, key=lambda number: (-points[number], -number))
 
     def is_grave(self, number: int) -> bool:
         """Whether the line reports an error, or speaks of one close to the failure."""
@@ -81,12 +85,16 @@ class Importance:
             self.routine.update(group[_ENDS_OF_A_SHAPE:-_ENDS_OF_A_SHAPE])
         usual = severity(self._lines[group[0]])
         for position, number in enumerate(group):
+            is_routine, is_novel = number in self.routine, number in novel
             from_an_end = min(position, count - 1 - position)
-            if number in self.routine and (from_an_end > _MOST_OF_ONE_SHAPE or not (usual or number in novel)):
+            # Among lines that differ only in numbers, the first tells for all how severe they are.
+            if is_routine and not is_novel and (not usual or from_an_end > _MOST_OF_ONE_SHAPE):
                 continue
             line = self._lines[number]
             weight = severity(line) if position else usual
-            if number in self.routine and not weight:
+            if self._is_a_finding(number, weight, is_novel):
+                self._findings.add(number)
+            elif is_routine and not weight:
                 continue
             points = weight + _RARE - 1.2 * log2(1 + from_an_end) - 0.3 * log2(count) + self._nearness(number)
             if last_at[line] != number:
@@ -94,6 +102,15 @@ class Importance:
             self._points[number] = points
             if weight:
                 self.severities[number] = weight
+
+    def _is_a_finding(self, number: int, weight: float, is_novel: bool) -> bool:
+        """Whether the line is worth spare room however many of its shape there are."""
+        span = self._failed_span_of(number)
+        if span is None:
+            return False
+        if weight >= MENTIONS_AN_ERROR or (weight and (is_novel or re.match(_PLACE, self._lines[number]))):
+            return True
+        return is_novel and self._size_between(number, span.stop) <= _AGENTS_TAIL
 
     def _nearness(self, number: int) -> float:
         span = self._failed_span_of(number)
@@ -121,7 +138,7 @@ class Importance:
 
     def _lend(self, neighbours: Sequence[int], error: int, points: float, fading: float) -> None:
         for distance, number in enumerate(neighbours, 1):
-            if abs(number - error) > 3 * distance:
+            if abs(number - error) > 3 * distance or self._failed_span_of(number) != self._failed_span_of(error):
                 return
             if number in self.routine:
                 # A log's usual rows around an error say little. The nearest still shows where it happened.
@@ -140,7 +157,8 @@ def severity(line: str) -> float:
         return WARNS if re.search("(?i)warn|^w: ", report[1]) else REPORTS_AN_ERROR
     lowered = text.lower()
     if not re.search(_ERROR_WORDS, lowered):
-        return WARNS if re.search(_WARNING_WORDS, lowered) and not re.search(_DID_NOT_FAIL, text) else 0
+        is_remark = re.search(_WARNING_WORDS, lowered) or re.match(_PLACE, text)
+        return WARNS if is_remark and not re.search(_DID_NOT_FAIL, text) else 0
     if re.search(_DID_NOT_FAIL, text) or not re.search(_ERROR_WORDS, re.sub(_NONE_OF_THEM, "", lowered)):
         return 0
     return WARNS if re.search(r"\bwarn(?:ing)?\b", lowered[:80]) else MENTIONS_AN_ERROR

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fonn.adapters.marks import Lines
+from fonn.adapters.shared.rows import mentions_trouble
 from fonn.adapters.shared.taken import without_digits
 
 _LOOKED_AT = 300
@@ -39,8 +40,13 @@ def _templates(outlines: set[str]) -> dict[str, str]:
     uses: Counter[str] = Counter()
     for words in words_of.values():
         uses.update(set(words))
-    keywords = {word for word, count in uses.items() if count >= _FEWEST_FOR_A_KEYWORD}
+    keywords = {word for word, count in uses.items() if count >= _FEWEST_FOR_A_KEYWORD or _is_a_verdict(word)}
     return {outline: _template(outline, words, keywords) for outline, words in words_of.items()}
+
+
+def _is_a_verdict(word: str) -> bool:
+    """The one row that says "failed" has another shape than the many that say "passed"."""
+    return len(word) < 12 and word.rstrip(":!").isalpha() and mentions_trouble(word)
 
 
 def _template(outline: str, words: list[str], keywords: set[str]) -> str:

@@ -76,6 +76,16 @@ def split(lines: Lines, candidates: Sequence[int]) -> list[Stream]:
     return streams
 
 
+def prefix_of(line: str, neighbours: Lines) -> str:
+    """The line's prefix, if lines near it show that it is one."""
+    outline = _outline(line[:_LOOKED_AT])
+    if outline[0] and any(_outline(other[:_LOOKED_AT]) == outline for other in neighbours):
+        for style in _STYLES:
+            if style.outline == outline[0] and (prefix := re.match(f"{style.pattern} ", line)):
+                return prefix[0]
+    return ""
+
+
 def _outline(line: str) -> tuple[str, str]:
     """Which styles could fit, and a name to count by. This spares most outputs the compiling of any pattern."""
     if line[:1] in " \t":

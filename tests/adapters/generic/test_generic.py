@@ -1,0 +1,152 @@
+"""The folds that know no tool. At `standard` they are lossless: the original is rebuilt from the text alone."""
+
+import json
+import random
+import re
+
+import pytest
+from support import dry_run
+
+from fonn.adapters.marks import Marks
+from fonn.engine import guard
+
+NOTICE = (
+    "Notice: the old sprite syntax goes away in the next version of this tool.\n"
+    "Use the module form instead, as the guide to upgrading describes it.\n"
+    "  imported by the theme\n"
+)
+
+
+def rebuilt(delivered):
+    """What a reader can work out, without the archive."""
+    lines, last_block = [], []
+    for line in delivered.splitlines()[:-1]:
+        label = re.fullmatch(r"\[fonn: (.*), lines? [\d-]+\]", line)
+        if not label:
+            lines.append(line)
+        elif found := re.fullmatch(r"(\d+) more (?:identical|blank) lines?", label[1]):
+            lines += lines[-1:] * int(found[1])
+        elif found := re.fullmatch(r"the (\d+) lines above (?:again|(\d+) more times)", label[1]):
+            lines += lines[-int(found[1]) :] * int(found[2] or 1)
+        elif found := re.fullmatch(r'same (\d+) lines as from "(.*?)…?"', label[1]):
+            start = next(index for index, text in enumerate(lines) if text.strip().startswith(found[2]))
+            last_block = lines[start : start + int(found[1])]
+            lines += last_block
+        elif re.fullmatch(r"those \d+ lines again", label[1]):
+            lines += last_block
+        else:
+            count_on(lines, int(re.fullmatch(r"(\d+) more lines that count on by the same step", label[1])[1]))
+    return "".join(line + "\n" for line in lines)
+
+
+def count_on(lines, count):
+    outlines = [re.sub(r"\d+", "", line) for line in lines[-6:]]
+    period = next(period for period in (1, 2, 3) if outlines[-1] == outlines[-1 - period])
+    for _ in range(count):
+        before = iter(re.findall(r"\d+", lines[-2 * period]))
+        lines.append(
+            re.sub(r"\d+", lambda now, before=before: str(2 * int(now[0]) - int(next(before))), lines[-period])
+        )
+
+
+def some_output(chance):
+    pieces = [
+        lambda: NOTICE,
+        lambda: NOTICE * chance.randint(2, 4),
+        lambda: NOTICE.replace("theme", chance.choice(("layout", "menu"))),
+        lambda: NOTICE.replace("this tool", "that tool"),
+        lambda: "waiting for the lock to be free\n" * chance.randint(1, 9),
+        lambda: "".join(f"put {n} size {3 * n + 1}\n" for n in range(chance.randint(1, 40))),
+        lambda: "".join(f"fetching page {n}\nstored page {n}\n" for n in range(chance.randint(1, 30))),
+        lambda: f"entry {chance.choice('abcdefgh')}\n",
+    ]
+    return "".join(chance.choice(pieces)() for _ in range(chance.randint(2, 14)))
+
+
+def test_the_original_can_be_rebuilt():
+    used = set()
+    for seed in range(400):
+        text = some_output(random.Random(seed))
+        decision = dry_run(text, "./build")
+        if decision.proposed:
+            assert rebuilt(decision.text) == text, seed
+            used.update(decision.adapters)
+    assert used == {"identical", "counting", "blocks"}
+
+
+def test_a_line_that_breaks_the_count_stays():
+    text = "".join(f"put {n:03} size {7 if n == 33 else n + 1}\n" for n in range(99))
+    kept = [line for line in dry_run(text).text.splitlines() if not line.startswith("[fonn: ")]
+    assert [int(line.split()[1]) for line in kept] == [0, 1, 32, 33, 34, 35, 98]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "{n},shop,{n}",
+        '{{"id": {n}}},',
+        "| {n} | shop |",
+        "{n}   shop   open",
+        "{n}",
+        "ERROR row {n} has no owner",
+        "src/shop.py:{n}: unused name",
+        "  {n}) test the till with {n} coins",
+        "invoices/2026-{n}.pdf",
+        "    total_{n} = price * {n}",
+    ],
+)
+def test_rows_of_data_trouble_names_and_code_stay(row):
+    text = "the rows:\n" + "".join(row.format(n=n) + "\n" for n in range(100, 160))
+    assert dry_run(text + text).text.startswith(text)
+
+
+def test_a_repeated_block_of_data_or_yaml_stays():
+    for block in (
+        "".join(f"{name},12,open\n" for name in "abcdefghijklmnopqrstuvwxyz"),
+        "spec:\n" + "".join(f"  {name}_limit: unlimited\n" for name in "abcdefghijkl"),
+    ):
+        assert dry_run(f"first\n{block}second\n{block}").replacement is None
+
+
+def test_the_guard_refuses_a_count_that_is_false():
+    lines = [f"put {n}" for n in range(20)]
+    for changed, is_accepted in (("put 9", True), ("put 90", False), ("get 9", False), ("put 09", False)):
+        marks = Marks("counting")
+        marks.counted(2, 19, "more lines")
+        assert bool(guard.verified([*lines[:9], changed, *lines[10:]], marks.folds, [marks])) is is_accepted
+
+
+def test_the_guard_refuses_similar_lines_whose_shape_is_not_kept_on_both_sides():
+    for lines, is_accepted in (
+        (["a 1", "b 1", "a 2", "b 2", "a 3", "b 3"], True),
+        (["a 1", "b 1", "a 2", "c 2", "a 3", "b 3"], False),
+    ):
+        marks = Marks("similar")
+        marks.similar(2, 4, (0, 1, 4, 5))
+        assert bool(guard.verified(lines, marks.folds, [marks])) is is_accepted
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda text, n: f"10:00:{n % 60:02} INFO {text} {n * n}",
+        lambda text, n: json.dumps({"level": 30, "msg": text, "job": n * n}),
+    ],
+)
+def test_similar_keeps_the_ends_of_each_interleaved_shape_and_every_rare_line(write):
+    chance = random.Random(1)
+    texts = [chance.choice(("fetched a batch", "stored a batch")) for _ in range(300)]
+    texts[150] = "the lease was taken over"
+    lines = [write(text, n) for n, text in enumerate(texts)]
+    text = "".join(line + "\n" for line in lines)
+    assert dry_run(text, "./worker").replacement is None
+    kept = dry_run(text, "./worker", "similar").text.splitlines()
+    assert len(kept) < 20
+    for shape in set(texts):
+        of_shape = [line for line in lines if shape in line]
+        assert {of_shape[0], of_shape[-1]} <= set(kept)
+
+
+def test_json_lines_that_are_no_log_stay_at_similar():
+    text = "".join(json.dumps({"id": n * n, "price": 3}) + "\n" for n in range(300))
+    assert dry_run(text, "./export", "similar").replacement is None

@@ -1,0 +1,148 @@
+"""CI logs. They are written after the runners' formats, around real runs."""
+
+import pytest
+from support import assert_accounted_for, case_text, dry_run
+
+from fonn.engine import cleanup
+
+SET_UP = """\
+Current runner version: '2.330.0'
+##[group]Operating System
+Ubuntu
+24.04.1
+##[endgroup]
+Prepare workflow directory and all the required actions
+Download action repository 'actions/checkout@v4'
+Complete job name: unit tests
+##[group]Run actions/checkout@v4
+with:
+  repository: shop/till
+  fetch-depth: 1
+##[endgroup]
+[command]/usr/bin/git init /home/runner/work/till/till
+Initialized empty Git repository in /home/runner/work/till/till/.git/
+##[warning]The cache service is slow today
+[command]/usr/bin/git checkout --progress --force -B main refs/remotes/origin/main
+Switched to a new branch 'main', which is set up to track 'origin/main'
+##[group]Run ./seed-database
+seeded 14 customers
+"""
+CLEAN_UP = """\
+##[error]Process completed with exit code 1.
+Post job cleanup.
+[command]/usr/bin/git config --global --add safe.directory /home/runner/work/till/till
+[command]/usr/bin/git config --local --name-only --get-regexp core.sshCommand
+Cleaning up orphan processes
+"""
+FETCH = "gh run view 7 --log"
+
+
+def job(run=None):
+    return f"{SET_UP}##[group]Run pytest\n##[endgroup]\n{run or case_text('pytest/default')}{CLEAN_UP}"
+
+
+def github(text, columns=""):
+    lines = cleanup.split_lines(text)
+    stamps = (f"2026-12-25T10:{n // 60 % 60:02}:{n % 60:02}.{n:07}Z " for n in range(len(lines)))
+    rows = [stamp + line for stamp, line in zip(stamps, lines, strict=True)]
+    return "".join(f"{columns}{row}\n" for row in ("\ufeff" + rows[0], *rows[1:]))
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("columns", ["", "unit tests\tUNKNOWN STEP\t"])
+def test_times_and_constant_columns_go_and_chores_fold_to_their_headings(columns, ending):
+    text = github(job(), columns).replace("\n", ending)
+    decision = dry_run(text, FETCH)
+    lines = decision.text.splitlines()
+    assert "2026-12-25T" not in decision.text
+    assert decision.text.count("UNKNOWN STEP") == (1 if columns else 0)
+    assert "pytest" in decision.adapters
+    assert "[command]" not in decision.text
+    for kept in (
+        "Complete job name: unit tests",
+        "##[group]Run actions/checkout@v4",
+        "##[warning]The cache service is slow today",
+        "seeded 14 customers",
+        "##[error]Process completed with exit code 1.",
+        "Post job cleanup.",
+    ):
+        assert kept in lines
+    assert_accounted_for(text, decision.text)
+
+
+def test_a_set_up_step_that_failed_or_never_ended_stays_whole():
+    until_checkout = SET_UP.partition("##[group]Run ./seed")[0]
+    for ending in ("", "##[error]The process failed\n" + CLEAN_UP):
+        assert "Initialized empty Git repository" in dry_run(github(until_checkout + ending), FETCH).text
+
+
+def test_with_several_jobs_every_kept_line_names_its_own():
+    text = github(job(), "api\tRun tests\t") + github(job(case_text("jest/default")), "web\tRun tests\t")
+    decision = dry_run(text, FETCH)
+    assert {"pytest", "jest"} <= set(decision.adapters)
+    assert {line.partition("\t")[0] for line in decision.text.splitlines() if "[fonn: " not in line} == {"api", "web"}
+
+
+def test_colour_as_gh_spells_it():
+    coloured = case_text("pytest/verbose-colour").replace("\x1b", "^[")
+    decision = dry_run(github(job(coloured), "unit tests\tRun tests\t"), FETCH)
+    assert "pytest" in decision.adapters
+    assert "^[" not in decision.text
+
+
+def test_a_programs_own_times_stay():
+    own = "2026-12-25T09:00:00.1234567Z the oven is warm\n"
+    assert own in dry_run(github(job(own * 2 + case_text("pytest/default"))), FETCH).text
+    dotnet = github("".join(f"order {n * n} was paid\n" for n in range(99)))
+    assert dry_run(dotnet, "dotnet run").replacement is None
+
+
+def test_under_a_budget_the_failed_step_comes_first_even_if_its_cause_is_far_above_its_end():
+    noise = "".join(f"warning: the {word} of part {n} is old\n" for n in range(300) for word in ("name", "unit"))
+    cause = "error: the ledger does not balance\n  by 12 cents in account 4400\n"
+    routine = "".join(f"uploading chunk {n * n} of the report\n" for n in range(3_000))
+    text = github(job(cause + routine).replace("seeded 14 customers\n", noise))
+    delivered = dry_run(text, FETCH, budget=2_500).text
+    assert cause in delivered
+    assert "##[group]Run pytest\n" in delivered
+    assert "Complete job name: unit tests" in delivered
+    assert "is old" not in delivered
+
+
+def gitlab(sections, verdict, stamp=""):
+    lines, closing = ["\x1b[0KRunning with gitlab-runner 18.2.0 (c24769e8)\x1b[0;m"], ""
+    for name, body in sections:
+        first, *rest = cleanup.split_lines(body)
+        lines += [f"{closing}section_start:1766656800:{name}\r\x1b[0K\x1b[0K\x1b[36;1m{first}\x1b[0;m", *rest]
+        closing = f"section_end:1766656809:{name}\r\x1b[0K"
+    return "".join(f"{stamp}{line}\n" for line in (*lines, f"{closing}\x1b[31;1m{verdict}"))
+
+
+SOURCES = (
+    "get_sources",
+    "Getting source from Git repository\nFetching changes with git depth set to 20...\n"
+    "Initialized empty Git repository in /builds/shop/till/.git/\nSkipping Git submodules setup\n",
+)
+VARIABLES = ("cleanup_file_variables", "Cleaning up project directory and file based variables\n")
+
+
+@pytest.mark.parametrize("stamp", ["", "2026-12-25T10:00:00.123456Z 01O "])
+def test_gitlab(stamp):
+    script = (
+        "step_script",
+        'Executing "step_script" stage of the job script\n$ pytest\n' + case_text("pytest/default"),
+    )
+    text = gitlab([SOURCES, script, VARIABLES], "ERROR: Job failed: exit code 1", stamp)
+    decision = dry_run(text, "glab ci trace 7")
+    assert {"pytest", "ci_steps"} <= set(decision.adapters)
+    assert "Getting source from Git repository\n[fonn: " in decision.text
+    assert "section_" not in decision.text
+    assert "2026-12-25T" not in decision.text
+    cut = dry_run(text, "glab ci trace 7", budget=2_500).text
+    assert "ERROR: Job failed: exit code 1" in cut
+    assert "\nE  " in cut or "⏎ E  " in cut
+
+
+def test_the_gitlab_section_in_which_a_job_died_stays_whole():
+    text = gitlab([SOURCES, VARIABLES], "ERROR: Job failed: exit code 128")
+    assert "Initialized empty Git repository" in dry_run(text, "glab ci trace 7").text
