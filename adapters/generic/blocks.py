@@ -5,6 +5,7 @@ from __future__ import annotations
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.data import is_in_columns, is_mostly_source, looks_like_data
 from fonn.adapters.shared.taken import TAKEN
+from fonn.adapters.shared.worth import marker_pays
 
 _FEWEST_ROWS = 2
 _FEWEST_CHARACTERS = 150
@@ -48,8 +49,11 @@ class _Finder:
             return stop
         # Lines that occur twice in the first block cannot name it, so the fold may start a little later.
         for lead in range(min(_LONGEST_LEAD, stop - start - 1)):
-            if label := self._label(start + lead, stop, source + lead):
-                self._marks.repeat(start + lead, stop, source + lead, label, self._brief(start + lead, stop, source))
+            label = self._label(start + lead, stop, source + lead)
+            if label and marker_pays(lines, start + lead, stop, label):
+                self._marks.repeat(
+                    start + lead, stop, source + lead, label, self._brief(start + lead, stop, source + lead)
+                )
                 self._hidden[start + lead : stop] = b"\1" * (stop - start - lead)
                 break
         return stop
@@ -100,5 +104,5 @@ class _Finder:
         last = self._marks.folds[-1]
         is_near = start - last.stop <= _LONGEST_LEAD and TAKEN not in self._lines[last.stop : start]
         if is_near and last.same_as == source and last.stop - last.start == stop - start < start - source:
-            return f"those {stop - start} lines again"
+            return "same as the last marker"
         return ""

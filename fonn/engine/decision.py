@@ -70,7 +70,10 @@ class Decision:
         self.formats: list[str] = []
         """The adapters that know some of this output as their tool's, whether or not anything folds."""
         self.lines: Sequence[str] = ()
-        """Each line of the original, as the model reads it if it is kept."""
+        """Each line of the original, as the model reads it if it is kept.
+
+        In a compacted read a line may have gained a heading before it, and padding that was dropped is empty.
+        """
         self.markers: list[Marker] = []
         self.adapters: list[str] = []
         """The adapters whose folds are in the proposal, largest share first, then `cleanup` and `budget`."""

@@ -78,6 +78,7 @@ class Folding:
             inner = Folding(stream.lines, self._choice)
             inner.keep_visible(index for index, number in enumerate(stream.numbers) if self._states[number])
             stays = bytes(inner._states)
+            has_company = len(found) > 1 or not stream.is_unbroken
             inner.fold_all(depth=depth, generic=generic and stream.is_plain)
             self.proposed += inner.proposed
             for name, marks in inner.marks.items():
@@ -91,7 +92,7 @@ class Folding:
                     self._states[number] = max(self._states[number], _STAYS)
             for fold in sorted(inner.folds, key=lambda fold: fold.start):
                 if _STAYS not in stays[fold.start : fold.stop]:
-                    self._hide(carry_fold(stream, fold, has_company=len(found) > 1))
+                    self._hide(carry_fold(stream, fold, has_company))
 
     def fold_generic(self) -> None:
         if _FREE not in self._states:

@@ -16,8 +16,14 @@ from fonn.settings.project import with_project
 from fonn.shell.intent import read_intent
 from fonn.store.record import ArchiveError, Record, new_id
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.engine.compact.form import Compacted
+
 Save = Callable[[Record], None]
 _UNSTORED_ID = "XXXXXXXX"
+COMPACT = "compact"
+"""The setting's value, and the adapter's name under which a compacted read is archived."""
 
 
 class _Stop(Exception):
@@ -61,6 +67,8 @@ class _Run:
         self.decision = Decision(observation, settings.mode, settings.level)
         self.intent = read_intent(observation.command, observation.shell)
         self.is_json = False
+        self.may_compact = settings.reads == COMPACT and bool(self.intent.read) and not observation.identical_only
+        self.compacted: Compacted | None = None
         self.budget_used = observation.budget
         self.id = new_id() if save else _UNSTORED_ID
         self.size = render.size_in_bytes if observation.counts_bytes else render.size
@@ -81,7 +89,7 @@ class _Run:
     def plain_text(self) -> str:
         problem = self.observation.not_plain or why_not_text(self.observation.text)
         # `git diff && pytest` starts like a patch. The part that was read stays exact in any case.
-        if not problem and not self.intent.beside_a_view:
+        if not problem and not self.intent.beside_a_view and not self.may_compact:
             problem = kind_of_document(self.observation.text)
         if problem == JSON and self._may_change_json():
             self.is_json = True
@@ -106,6 +114,12 @@ class _Run:
         return f"{length:,} characters"
 
     def recognised(self) -> str:
+        if self.may_compact:
+            from fonn.engine.compact import compact
+
+            self.compacted = compact(self.intent, self.observation.text)
+            if self.compacted:
+                return f"a read with a compact form: {self.compacted.form}"
         if self.intent.read:
             raise _Stop(Code.READ, self.intent.read)
         self.reduction = reduction = Reduction(self.observation, self.intent, self.settings, self.is_json)
@@ -124,6 +138,8 @@ class _Run:
         raise _Stop(Code.NOTHING_TO_FOLD if self.decision.formats else Code.UNKNOWN_FORMAT, "nothing to fold")
 
     def safe_reduction(self) -> str:
+        if self.compacted:
+            return "the lines that are shown give the original's back"
         reduction = self.reduction
         self.decision.lines = reduction.shown
         self.decision.markers = render.markers_for(reduction.shown, reduction.bare, reduction.folds)
@@ -132,14 +148,9 @@ class _Run:
         return f"{len(reduction.folds):,} of {len(reduction.proposed):,} folds passed the guard"
 
     def minimum_saving(self) -> str:
-        observation, decision = self.observation, self.decision
-        decision.adapters = self._adapters_used()
-        proposed = self._render(cut=False)
+        observation = self.observation
         longest = len(observation.text) - limits.MIN_SAVING
-        budget = observation.budget if self.over_budget else None
-        if budget is not None and (self.size(proposed) > budget or len(proposed) > longest):
-            self.budget_used = min(budget, observation.cut_to or budget)
-            proposed = self._cut_to(min(self.budget_used, longest))
+        proposed = self._propose_compacted(self.compacted) if self.compacted else self._propose_folded(longest)
         if len(proposed) > longest:
             raise _Stop(Code.SMALL_SAVING, f"under {limits.MIN_SAVING} characters would be saved")
         if observation.ceiling is not None and self.size(proposed) > observation.ceiling:
@@ -154,6 +165,38 @@ class _Run:
             raise _Stop(Code.NOT_ARCHIVED, str(error)) from None
         self.decision.id = self.id
         return f"stored as {self.id}"
+
+    def _propose_folded(self, longest: int) -> str:
+        self.decision.adapters = self._adapters_used()
+        proposed = self._render(cut=False)
+        budget = self.observation.budget if self.over_budget else None
+        if budget is not None and (self.size(proposed) > budget or len(proposed) > longest):
+            self.budget_used = min(budget, self.observation.cut_to or budget)
+            proposed = self._cut_to(min(self.budget_used, longest))
+        return proposed
+
+    def _propose_compacted(self, compacted: Compacted) -> str:
+        decision, budget = self.decision, self.observation.budget
+        decision.adapters = [COMPACT]
+        decision.footer = self._footer(cut=False, how=compacted.form)
+        if budget is not None and self.over_budget and self.size(compacted.body() + decision.footer) > budget:
+            decision.footer = self._footer(cut=True)
+            self._cut_search(compacted, budget)
+        decision.lines = [line or "" for line in compacted.shown]
+        decision.markers = compacted.markers
+        decision.body = compacted.body()
+        return decision.body + decision.footer
+
+    def _cut_search(self, compacted: Compacted, budget: int) -> None:
+        """To the smaller size if the names of its files leave room, and otherwise to the agent's own limit."""
+        from fonn.engine.compact import search
+
+        for size in (min(budget, self.observation.cut_to or budget), budget):
+            if search.cut(compacted, size - self.size(self.decision.footer), self.size):
+                self.budget_used = size
+                self.decision.adapters.append("budget")
+                return
+        raise _Stop(Code.DOES_NOT_FIT, "the compact form does not fit the budget")
 
     def _may_change_json(self) -> bool:
         """Only where the agent would cut it anyway, or where it is a log and the level allows that."""
@@ -179,8 +222,8 @@ class _Run:
         decision.footer = self._footer(cut)
         return decision.body + decision.footer
 
-    def _footer(self, cut: bool) -> str:
-        return render.footer(self.show_command, self.id, cut=cut, whole=self.observation.whole)
+    def _footer(self, cut: bool, how: str = "shortened") -> str:
+        return render.footer(self.show_command, self.id, cut=cut, whole=self.observation.whole, how=how)
 
     def _adapters_used(self) -> list[str]:
         hidden: dict[str, int] = {}

@@ -104,8 +104,8 @@ def body(lines: Lines, markers: Iterable[Marker], start: int = 0) -> str:
     return "\n".join(shown)
 
 
-def footer(show_command: str, output_id: str, *, cut: bool, whole: bool) -> str:
-    what = "cut to fit, more than noise was left out" if cut else "shortened"
+def footer(show_command: str, output_id: str, *, cut: bool, whole: bool, how: str = "shortened") -> str:
+    what = "cut to fit, more than noise was left out" if cut else how
     source = "Original" if whole else "The part that the agent kept"
     return f"{OPENING}{what}. {source}: {show_command} {output_id}, optionally --lines A-B or --grep RE]\n"
 

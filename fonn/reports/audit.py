@@ -98,6 +98,8 @@ class Audit:
         self.uncovered: dict[str, Tally] = defaultdict(Tally)
         self.uncounted: dict[str, Tally] = defaultdict(Tally)
         """Changes that are left out of every other figure, by the reason."""
+        self.compact_reads = Tally()
+        """What `reads = "compact"` would add. It counts no calls if that is set already."""
         self._changes: list[Change] = []
         self._settings = settings
         self._show_command = launcher.show_command()
@@ -121,6 +123,8 @@ class Audit:
             there = replay(call, self._settings.replace(level=level), self._show_command) if differs else decision
             tally.add(call, None if call.uncounted else _saved(there))
         saved = None if call.uncounted else _saved(decision)
+        if stop and stop.code in (Code.READ, Code.NOT_PLAIN) and self._settings.reads != pipeline.COMPACT:
+            self._try_compact(call)
         self.projects[project_of(observation.folder)].add(call, saved)
         self.agents[observation.agent].add(call, saved)
         if stop is None:
@@ -129,6 +133,11 @@ class Audit:
             self.left_alone[stop.reason].add(call, None)
             if foldable:
                 self.uncovered[command_name(observation.command)].add(call, None)
+
+    def _try_compact(self, call: Call) -> None:
+        if not call.uncounted and not call.out_of_reach:
+            compacted = replay(call, self._settings.replace(reads=pipeline.COMPACT), self._show_command)
+            self.compact_reads.add(call, _saved(compacted))
 
     def _add_change(self, call: Call, decision: Decision) -> None:
         observation, name, saved = call.observation, format_of(decision.adapters), _saved(decision) or 0
@@ -143,6 +152,7 @@ class Audit:
             "level": self.level,
             **self.total.as_json(),
             "by_level": {level: tally.as_json() for level, tally in self.levels.items()},
+            "compact_reads": self.compact_reads.as_json(),
             "by_format": _listed("format", self.formats),
             "by_project": _listed("project", self.projects),
             "by_agent": _listed("agent", self.agents),

@@ -60,9 +60,18 @@ def _headline(audit: Audit, transcripts: Transcripts) -> Iterator[str]:
             f"That counts {total.added_characters:,} characters more in {counted(total.longer_calls, 'call')}, "
             "where fonn delivers the facts and the agent only showed a preview."
         )
+    if audit.compact_reads.changed_calls:
+        yield _compact_reads(audit.compact_reads, read)
     for reason, tally in ranked(audit.uncounted):
         change = f"{abs(tally.saved_characters):,} characters {'saved' if tally.saved_characters >= 0 else 'added'}"
         yield f"Not counted: {change} in {counted(tally.calls, 'call')} where {reason}."
+
+
+def _compact_reads(tally: Tally, read: int) -> str:
+    size = abs(tally.saved_characters)
+    change = f"save {size:,} characters more" if tally.saved_characters >= 0 else f"add {size:,} characters"
+    calls = counted(tally.changed_calls, "call")
+    return f'The setting reads = "compact" would {change} ({share(size, read)}), in {calls}.'
 
 
 def _savings(title: str, tallies: Sequence[tuple[str, Tally]], most: int | None) -> Iterator[str]:

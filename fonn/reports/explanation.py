@@ -16,6 +16,7 @@ from fonn.reports import rule_notes
 from fonn.settings import Settings
 from fonn.store.record import Record
 
+_LINE_BREAK = " ↵ "
 _SPAN = r" (?:line (\d+)|lines (\d+)-(\d+))\b"
 
 
@@ -63,6 +64,8 @@ class Explanation:
     note: str = ""
     rule_notes: tuple[str, ...] = ()
     """The rules that match the command and did not apply."""
+    rows: tuple[str, ...] | None = None
+    """For a compacted read, whose lines are not the original's one for one: a row for each kept line and marker."""
 
     @property
     def proposed(self) -> str | None:
@@ -75,7 +78,7 @@ class Explanation:
     def parts(self) -> Iterator[Kept | Hidden]:
         """The original from top to bottom."""
         original = cleanup.split_lines(self.observation.text)
-        shown = iter(original if self.proposed is None else self.proposed.split("\n"))
+        shown = iter(self.rows or (original if self.proposed is None else self.proposed.split("\n")))
         starts = {span.first_line: span for span in self.hidden}
         number = 1
         while number <= len(original):
@@ -107,6 +110,7 @@ class Explanation:
             "markers": [asdict(span) for span in self.hidden],
             "original": observation.text,
             "proposed": self.proposed,
+            "rows": self.rows,
         }
 
 
@@ -116,9 +120,13 @@ def of_decision(decision: Decision) -> Explanation:
         for marker in decision.markers
     )
     checks, adapters = tuple(decision.checks), tuple(decision.adapters)
-    return Explanation(
+    explanation = Explanation(
         decision.observation, decision.mode, decision.level, checks, adapters, decision.body, decision.footer, hidden
     )
+    if pipeline.COMPACT not in adapters:
+        return explanation
+    lines = [line.replace("\n", _LINE_BREAK) for line in decision.lines]
+    return replace(explanation, rows=tuple(render.body(lines, decision.markers).split("\n")[:-1]))
 
 
 def _folded(folds: Iterable[Fold]) -> Iterator[Folded]:
@@ -143,14 +151,16 @@ def of_record(record: Record, settings: Settings) -> Explanation:
     body, footer = render.split_footer(record.proposed)
     # The footer's length counts towards a budget, so the replay needs the same one.
     show_command = render.show_command_in(footer)
-    trial = of_trial(observation_of(record), settings.replace(mode=record.mode, level=record.level), show_command)
+    reads = pipeline.COMPACT if pipeline.COMPACT in record.adapters else "exact"
+    as_then = settings.replace(mode=record.mode, level=record.level, reads=reads)
+    trial = of_trial(observation_of(record), as_then, show_command)
     stored = Check(Step.ARCHIVED, True, f"stored as {record.id}")
     checks = (*trial.checks[:-1], stored)
     archived = replace(trial, id=record.id, checks=checks, adapters=tuple(record.adapters), body=body, footer=footer)
     if trial.body == body:
         return archived
     note = "A replay gives another result. The checks are the replay's; the markers and sizes are as archived."
-    return replace(archived, hidden=tuple(_markers_in(body)), note=note)
+    return replace(archived, hidden=tuple(_markers_in(body)), note=note, rows=None)
 
 
 def observation_of(record: Record) -> Observation:

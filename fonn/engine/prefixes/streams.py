@@ -30,6 +30,10 @@ class Stream:
         self.is_plain = is_plain
         """False if the prefix says more than whose line it is: lines that are alike without it may still differ."""
 
+    @property
+    def is_unbroken(self) -> bool:
+        return not self.numbers or self.numbers[-1] - self.numbers[0] == len(self.numbers) - 1
+
 
 class _Style:
     """One way of writing a prefix. The pattern's only group is the stream's name."""
@@ -90,9 +94,8 @@ def _outline(line: str) -> tuple[str, str]:
     """Which styles could fit, and a name to count by. This spares most outputs the compiling of any pattern."""
     if line[:1] in " \t":
         return "", ""
-    if "T" in line[10:12] and "-" in line[4:6]:
-        return "time", ""
-    if line[9:10] == ":" and line[12:13] == ":":
+    is_iso_time = "T" in line[10:12] and line[1:4].isdigit()
+    if is_iso_time or (line[9:10] == ":" and line[7:15].replace(":", "").isdigit()):
         return "time", ""
     if line[0] in "#[":
         return line[0], line.partition(" ")[0]

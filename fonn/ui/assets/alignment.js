@@ -24,9 +24,11 @@ export class Alignment {
   blocks = [];
   rowCount = 0;
 
-  constructor({ original, proposed, markers }) {
+  constructor({ original, proposed, markers, rows }) {
     this.original = splitLines(original);
     this.result = proposed === null ? this.original : splitLines(proposed);
+    // A compacted read has headings among its lines, so it comes as a row for each of the original's.
+    if (rows) this.result = [...rows, this.result.at(-1)];
     let [line, resultIndex] = [1, 0];
     const add = (length, resultLength, more) => {
       if (length || resultLength) this.blocks.push({ line, resultIndex, length, ...more });

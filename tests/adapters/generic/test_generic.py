@@ -25,16 +25,19 @@ def rebuilt(delivered):
         if not label:
             lines.append(line)
         elif found := re.fullmatch(r"(\d+) more (?:identical|blank) lines?", label[1]):
-            lines += lines[-1:] * int(found[1])
+            last_block = lines[-1:] * int(found[1])
+            lines += last_block
         elif found := re.fullmatch(r"the (\d+) lines above (?:again|(\d+) more times)", label[1]):
-            lines += lines[-int(found[1]) :] * int(found[2] or 1)
+            last_block = lines[-int(found[1]) :] * int(found[2] or 1)
+            lines += last_block
         elif found := re.fullmatch(r'same (\d+) lines as from "(.*?)…?"', label[1]):
             start = next(index for index, text in enumerate(lines) if text.strip().startswith(found[2]))
             last_block = lines[start : start + int(found[1])]
             lines += last_block
-        elif re.fullmatch(r"those \d+ lines again", label[1]):
+        elif label[1] == "same as the last marker":
             lines += last_block
         else:
+            last_block = []
             count_on(lines, int(re.fullmatch(r"(\d+) more lines that count on by the same step", label[1])[1]))
     return "".join(line + "\n" for line in lines)
 
