@@ -19,6 +19,7 @@ OPT_IN = ("agent", "browser", "tools", "packaging")
 INHERITED = ("PATH", "LANG", "LC_ALL", "TMPDIR", "PYTEST_CURRENT_TEST")
 if WINDOWS:
     INHERITED += ("COMSPEC", "PATHEXT", "SYSTEMROOT", "TEMP", "TMP")
+    collect_ignore = ["run/test_run.py"]
 
 
 def pytest_addoption(parser):
@@ -29,6 +30,13 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "posix: cannot apply on Windows, and is deselected there")
     config.addinivalue_line("markers", "windows: applies only on Windows, and is deselected elsewhere")
+
+
+def pytest_make_parametrize_id(val):
+    """pytest keeps a test's id in a variable, whose length Windows limits."""
+    if isinstance(val, str | bytes) and len(val) > 200:
+        return f"{val[:30]!a} and more"
+    return None
 
 
 def pytest_collection_modifyitems(config, items):

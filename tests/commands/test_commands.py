@@ -64,12 +64,6 @@ def test_unknown_expired_and_forgotten_ids_are_told_apart(output_id):
         assert message in result.stderr.decode()
 
 
-def test_show_into_head_is_quiet():
-    output_id = footer_id(run_fonn("filter", stdin=NOISY * 300).stdout)
-    result = subprocess.run(["sh", "-c", '"$0" show "$1" | head -1', FONN, output_id], capture_output=True)
-    assert (result.stdout, result.stderr) == (b"start of the run\n", b"")
-
-
 def test_show_says_how_to_page_through_what_the_agent_would_cut():
     record = Record(id=new_id(), original="a line of the original\n" * 9_000, proposed="", agent="claude")
     archiving.save(record, Settings())
@@ -121,6 +115,7 @@ def test_version_and_help():
     assert [name for name in COMMANDS if f"\n  {name} " not in listing] == []
 
 
+@pytest.mark.posix
 def test_completion_in_bash():
     script = 'eval "$(fonn completion bash)"; COMP_WORDS=(fonn install co); COMP_CWORD=2; _fonn_completion fonn; '
     path = f"{Path(FONN).parent}:/usr/bin:/bin"

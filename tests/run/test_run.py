@@ -15,7 +15,27 @@ from fonn import paths
 from fonn.engine import archiving
 from fonn.store import spool
 
+# These spell out POSIX's signals as they are collected, so conftest.py leaves the whole file out on Windows.
 PRINT_NOISE = f"import os, signal, sys, time\nprint({NOISY!r}, end='', flush=True)\n"
+
+# XNU, in bsd/kern/kern_sig.c, drops a SIGCHLD whose action is the default before it looks for a waiting thread.
+AS_ON_MACOS = """
+import signal, sys
+import fonn.system
+fonn.system.MACOS = True
+vars(signal).pop("sigwaitinfo", None)
+sigwait = signal.sigwait
+
+def discarding_sigwait(numbers):
+    while (number := sigwait(numbers)) == signal.SIGCHLD and signal.getsignal(number) == signal.SIG_DFL:
+        pass
+    return number
+
+signal.sigwait = discarding_sigwait
+from fonn.__main__ import main
+main()
+"""
+ON_MACOS = [sys.executable, "-P", "-c", AS_ON_MACOS]
 
 
 def noisy(then=""):
@@ -27,10 +47,10 @@ def original(output):
 
 
 @contextmanager
-def running(argv, **options):
+def running(argv, fonn=(FONN,), **options):
     """`fonn run` in a session of its own, as agents start commands."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([FONN, "run", "--", *argv], start_new_session=True, **pipes | options) as process:
+    with subprocess.Popen([*fonn, "run", "--", *argv], start_new_session=True, **pipes | options) as process:
         try:
             yield process
         finally:
@@ -127,7 +147,21 @@ def test_a_command_may_handle_an_interrupt(tmp_path, kill):
     assert process.returncode == 7 and output.count(b"tidied up") == 1
 
 
-def test_on_a_terminal_the_command_reads_it_and_gets_one_interrupt():
+@pytest.mark.parametrize(("end", "status"), [("sys.exit(3)", 3), ("os.abort()", 134)])
+def test_it_ends_under_the_signal_rules_of_macos(end, status, tmp_path):
+    with running(noisy(f"time.sleep(0.5); {end}"), ON_MACOS, cwd=tmp_path) as process:
+        output = process.communicate(timeout=60)[0]
+    assert process.returncode == status and output.count(b"waiting for") == 1
+
+
+def test_it_ends_though_whoever_started_it_ignores_sigchld():
+    with running(noisy("sys.exit(3)"), preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)) as process:
+        assert original(process.communicate(timeout=60)[0]) == NOISY
+    assert process.returncode == 3
+
+
+@pytest.mark.parametrize("fonn", [[FONN], ON_MACOS], ids=["here", "as on macOS"])
+def test_on_a_terminal_the_command_reads_it_and_gets_one_interrupt(fonn):
     command = (
         "import signal, sys, time\n"
         "signal.signal(signal.SIGINT, lambda *_: (print('interrupted'), time.sleep(0.3), sys.exit(7)))\n"
@@ -135,7 +169,7 @@ def test_on_a_terminal_the_command_reads_it_and_gets_one_interrupt():
     )
     ours, theirs = pty.openpty()
     login = "import os, sys; out = os.dup(1); os.login_tty(0); os.dup2(out, 1); os.execv(sys.argv[1], sys.argv[1:])"
-    argv = [sys.executable, "-c", login, FONN, "run", "--", sys.executable, "-c", command]
+    argv = [sys.executable, "-c", login, *fonn, "run", "--", sys.executable, "-c", command]
     with subprocess.Popen(argv, stdin=theirs, stdout=subprocess.PIPE) as process, open(ours, "wb", 0) as keyboard:
         os.close(theirs)
         keyboard.write(b"yes\n")

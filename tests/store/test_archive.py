@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from support import NOISY, footer_id, run_fonn, write_config
 
 from fonn import paths
 from fonn.engine import archiving
@@ -16,6 +17,7 @@ from fonn.store import connection, schema
 from fonn.store.archive import Archive, RemovedError
 from fonn.store.compression import pack
 from fonn.store.record import ArchiveError, Record, new_id, to_bytes
+from fonn.store.retention import Retention
 from fonn.system import errorlog
 
 RELEASED = Path(__file__).parent / "released"
@@ -46,6 +48,7 @@ def test_the_version_counts_the_migrations():
         assert database.execute("SELECT count(*) FROM _sqlite_migrations").fetchone() == (connection.SCHEMA_VERSION,)
 
 
+@pytest.mark.posix
 def test_files_are_private_whatever_the_umask():
     previous = os.umask(0)
     try:
@@ -81,6 +84,23 @@ def test_the_size_cap_removes_the_oldest_and_shrinks_the_file():
     assert len(kept) >= 3 and kept == [record.id for record in reversed(records)][: len(kept)]
     with pytest.raises(RemovedError, match="max_archive_mb"):
         archive().record(records[0].id)
+
+
+def test_the_last_output_outlives_a_cap_that_even_an_empty_archive_exceeds():
+    write_config("max_archive_mb = 0.001")
+    for _ in range(2):
+        output_id = footer_id(run_fonn("filter", stdin=NOISY).stdout)
+        assert run_fonn("show", output_id).stdout.decode() == NOISY
+    assert archive().count() == 1
+
+
+def test_after_the_clock_is_set_back_the_cap_still_removes_what_was_written_first():
+    cap = {"max_archive_mb": 0.5}
+    for seed in range(5):
+        saved(noise(100_000, seed), cap, created=time.time() + 86_400)
+    later = [saved(noise(100_000, seed), cap) for seed in range(3)]
+    archive().expire(Retention(30, 0.4), 60)
+    assert {entry.id for entry in archive().entries()} == {record.id for record in later}
 
 
 def test_an_output_above_the_cap_evicts_nothing():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import sqlite3
 import subprocess
@@ -23,7 +24,7 @@ from fonn.hosts import dispatcher
 from fonn.settings import Settings
 from fonn.store import connection
 from fonn.store.record import Record, new_id
-from fonn.system import deadline, errorlog, launcher
+from fonn.system import WINDOWS, deadline, errorlog, launcher
 
 CLAUDE = hosts.load("claude")
 # For each line "N FOLDER", a child dies by `kill -9` just before its Nth SQL statement, with pages half written.
@@ -62,7 +63,8 @@ for line in sys.stdin:
 def hook(text, prefix="", **options):
     """What the model reads, by way of the installed hook command."""
     payload = json.dumps(CLAUDE.sample(text, "./build", os.environ["HOME"])).encode()
-    command = ["sh", "-c", prefix + launcher.hook_command("claude")]
+    # Wine runs neither Git Bash nor PowerShell.
+    command = launcher.hook_argv("claude") if WINDOWS else ["sh", "-c", prefix + launcher.hook_command("claude")]
     result = subprocess.run(command, input=payload, capture_output=True, timeout=120, **options)
     assert (result.returncode, result.stderr) == (0, b"")
     return CLAUDE.delivered(json.loads(result.stdout)) if result.stdout else text
@@ -105,6 +107,7 @@ def test_a_lock_that_is_never_released():
 
 
 @pytest.mark.parametrize("is_new", [True, False], ids=["migration", "write"])
+@pytest.mark.posix
 def test_a_writer_killed_at_any_statement(is_new, tmp_path, monkeypatch):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", DYING_WRITER], **pipes) as writer:
@@ -124,6 +127,7 @@ def test_a_writer_killed_at_any_statement(is_new, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("is_new", [True, False])
+@pytest.mark.posix
 def test_a_full_disk(is_new):
     earlier = [] if is_new else [shortened_here()]
     text = os.urandom(12_000).hex() + "\n" + NOISY[:3_000]
@@ -132,22 +136,24 @@ def test_a_full_disk(is_new):
 
 
 @pytest.mark.parametrize("bad_home", ["/dev/null/home", "relative", ""])
+@pytest.mark.posix
 def test_an_unusable_home_leaves_nothing_in_the_project(bad_home, tmp_path):
     assert hook(NOISY, cwd=tmp_path, env={"HOME": bad_home or "/dev/null", "XDG_DATA_HOME": bad_home}) == NOISY
     assert list(tmp_path.iterdir()) == []
 
 
 def test_a_home_that_does_not_exist_yet(monkeypatch, tmp_path):
-    monkeypatch.setenv("HOME", str(tmp_path / "not" / "yet"))
+    monkeypatch.setenv("USERPROFILE" if WINDOWS else "HOME", str(tmp_path / "not" / "yet"))
     assert recovered(hook(NOISY)) == NOISY
 
 
+@pytest.mark.posix
 def test_a_read_only_home_delivers_originals_and_still_shows(home):
     earlier = shortened_here()
     for path in [*home.rglob("*"), home]:
         path.chmod(0o500)
     # Root ignores file modes unless it gives up that power.
-    unprivileged = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
+    unprivileged = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     filtering = subprocess.run([*unprivileged, FONN, "filter"], input=NOISY, capture_output=True, text=True)
     showing = subprocess.run([*unprivileged, FONN, "show", footer_id(earlier)], capture_output=True, text=True)
     for path in [home, *home.rglob("*")]:
@@ -196,7 +202,7 @@ def test_an_adapter_that_raises(monkeypatch):
 
 def test_past_the_deadline_fonn_steps_aside_and_says_why(monkeypatch):
     monkeypatch.setattr(limits, "DEADLINE_SECONDS", 0.05)
-    monkeypatch.setattr(identical, "mark", lambda *arguments: signal.pause())
+    monkeypatch.setattr(identical, "mark", lambda *arguments: re.fullmatch("(a+)+b", "a" * 60))
     assert shortened_here() == NOISY
     assert deadline.DeadlineError.__name__ in errorlog.entries()[-1][2]
 

@@ -8,6 +8,7 @@ from fonn.store import spool
 from fonn.store.archive import Archive
 from fonn.store.record import ArchiveError, Record
 from fonn.store.retention import Retention
+from fonn.system import files
 
 ID = "bcdfghjk"
 
@@ -26,7 +27,7 @@ def moved_in(folder):
 
 def test_an_original_is_private_and_reaches_the_archive_byte_for_byte(folder):
     spool.save(str(folder), Record(id=ID, original="a\udcff\r\n\0", proposed="b", command="make \udcff", exit_code=2))
-    assert (folder / ID).stat().st_mode & 0o777 == 0o600
+    assert not files.others_may_read((folder / ID).stat())
     record = moved_in(folder).record(ID)
     assert (record.original, record.proposed, record.exit_code) == ("a\udcff\r\n\0", "b", 2)
     assert os.listdir(folder) == []
@@ -38,7 +39,7 @@ def test_a_spooled_file_cannot_replace_an_archived_original(folder):
         assert moved_in(folder).record(ID).original == "first"
 
 
-@pytest.mark.parametrize("link", [os.symlink, os.link])
+@pytest.mark.parametrize("link", [pytest.param(os.symlink, marks=pytest.mark.posix), os.link])
 def test_a_link_to_another_file_is_not_read(folder, link):
     spool.save(str(folder.parent), Record(id=ID, original="elsewhere", proposed=""))
     link(folder.parent / ID, folder / ID)
@@ -46,6 +47,7 @@ def test_a_link_to_another_file_is_not_read(folder, link):
 
 
 @pytest.mark.parametrize("content", [b"", b"\xff", b"[]\n", b"{}\n", b"[" * 100_000], ids=lambda data: repr(data[:4]))
+@pytest.mark.posix
 def test_a_file_that_is_no_record_does_not_hold_up_the_others(folder, content):
     (folder / "22222222").write_bytes(content)
     os.mkfifo(folder / "33333333")
