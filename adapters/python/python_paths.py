@@ -40,12 +40,18 @@ def foldable(paths: Sequence[str], root: str = "") -> list[bool]:
     """Which of a traceback's frames are a library's, but for the one that called into the library that raised.
 
     When two packages do not fit together, that frame names the one to upgrade. A package that is named as the
-    project's folder is, or its `root`, is the project itself, as tox and `pip install .` install it.
+    project's folder is, or its `root`, is the project itself, as tox and `pip install .` install it. So may be a
+    file that is named as one of the project's own in this traceback.
     """
     packages = [_package(path) for path in paths]
     homes = (path for path, package in zip(paths, packages, strict=True) if package != _STANDARD)
     own = {folder for home in {f"{root}/", *homes} for folder in _folders(home)}
-    flags = [bool(package) and package.lower() not in own for package in packages]
+    files = [path.replace("\\", "/").rpartition("/")[2] for path in paths]
+    own_files = {file for file, package in zip(files, packages, strict=True) if not (package or file.startswith("__"))}
+    flags = [
+        bool(package) and package.lower() not in own and file not in own_files
+        for package, file in zip(packages, files, strict=True)
+    ]
     if flags[-1]:
         callers = (index for index in reversed(range(len(paths))) if packages[index] not in (packages[-1], _STANDARD))
         flags[next(callers, len(flags) - 1)] = False

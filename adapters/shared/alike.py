@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fonn.adapters.marks import Lines, Marks, Twin
-from fonn.adapters.shared.rebuilding import arguments, follows_from, is_named_in, substance, unsaid_arguments
+from fonn.adapters.shared.rebuilding import arguments, follows_from, is_named_in, margin_of, substance, unsaid_arguments
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -114,8 +114,10 @@ def _cause(lines: Lines, failure: Failure) -> Iterator[str]:
     message = failure.message_lines()
     own = {*failure.header, *failure.locations, *failure.arguments, *failure.call}
     place_line, place = failure.place or (None, "")
-    for index in range(failure.start, failure.stop):
-        line = lines[index]
+    span = range(failure.start, failure.stop)
+    margin = margin_of(lines, span, failure.header)
+    for index in span:
+        line = lines[index].removeprefix(margin)
         if index == place_line:
             yield line.replace(place, "") if index in message else ""
         elif index in exact:

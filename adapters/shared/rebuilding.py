@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Twin
+from fonn.adapters.shared.layout import indent
+from fonn.adapters.shared.rows import is_blank
 from fonn.adapters.shared.trouble import reports_trouble
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
@@ -86,11 +89,22 @@ def unsaid_arguments(lines: Lines, twin: Twin) -> list[str]:
 def _telling_lines(lines: Lines, twin: Twin, without_source: bool) -> list[str]:
     apart = twin.arguments | twin.source if without_source else twin.arguments
     header = twin.header[:_LONGEST_HEADER]
+    margin = margin_of(lines, twin.span, header)
     texts = []
     for index in twin.span:
-        if index not in apart and lines[index] and (text := substance(lines[index])):
-            texts.append(" ".join(_IN_HEADER.sub("", text.strip(_RULE_SIGNS)).split()) if index in header else text)
+        if index in apart or not lines[index] or not (text := substance(lines[index])):
+            continue
+        if index in header:
+            texts.append(" ".join(_IN_HEADER.sub("", text.strip(_RULE_SIGNS)).split()))
+        else:
+            texts.append(text.removeprefix(margin))
     return texts
+
+
+def margin_of(lines: Lines, span: range, header: Container[int]) -> str:
+    """The indent of a failure's body, which may depend on the width of its number or on how deep its suite is."""
+    first = next((lines[index] for index in span if index not in header and not is_blank(lines[index])), "")
+    return " " * indent(first)
 
 
 def is_named_in(row: str, twin: Twin) -> bool:
