@@ -1,63 +1,212 @@
+"""The guard's rules, each against a fold that holds and the nearest one that does not."""
+
 import pytest
 
-from fonn.adapters.marks import Marks
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.marks import Marks, Tier, Twin
+from fonn.adapters.shared.trouble import reports_trouble, troubled
 from fonn.engine import guard
 
-LINES = [
-    "ok 1",
-    "ok 2",
-    "error 3",
-    "frame a",
-    "frame b",
-    "ok 1",
-    "ok 2",
-    "n 1",
-    "n 2",
-    "n 3",
-    "error 4",
-    "error 5",
-    "error 6",
-]
+LINES = ["ok 1", "ok 2", "odd 3", "frame a", "frame b", "ok 1", "ok 2", "n 1", "n 2", "n 3"]
+OK = Grammar(r"ok \d")
+FRAME = Grammar(r"frame \w")
+FRAME_AND_SOURCE = Grammar(FRAME, free=r".*")
+ANYTHING = Grammar(r".*")
+ANYTHING_INDENTED = Grammar(r" {4}.*")
+DIAGNOSTIC = Grammar(r"\S+:\d+: error: .*")
+MAVEN = Grammar(r"\[ERROR\] .*", advice=("[ERROR] -> [Help 1]",))
 
 
-def is_ok(line):
-    return line.startswith("ok")
-
-
-def is_frame(line):
-    return line.startswith("frame")
-
-
-def accepted(propose, other=None):
+def accepted(propose, lines=LINES, other=None):
     mine, theirs = Marks("mine"), Marks("theirs")
     propose(mine)
     if other:
         other(theirs)
-    return [(fold.start, fold.stop) for fold in guard.verified(LINES, mine.folds, [mine, theirs])]
+    return [(fold.start, fold.stop) for fold in guard.verified(lines, mine.folds, [mine, theirs])]
 
 
 @pytest.mark.parametrize(
     ("propose", "spans"),
     [
-        (lambda marks: marks.noise(0, 2, "rows", is_ok), [(0, 2)]),
-        (lambda marks: marks.noise(0, 3, "rows", is_ok), []),
-        (lambda marks: marks.noise(0, 2, "two\nlines", is_ok), []),
-        (lambda marks: marks.noise(12, 99, "rows", bool), []),
+        (lambda marks: marks.noise(0, 2, "rows", OK, 2), [(0, 2)]),
+        (lambda marks: marks.noise(0, 3, "rows", OK), []),
+        (lambda marks: marks.noise(0, 2, "two\nlines", OK), []),
+        (lambda marks: marks.noise(0, 2, "213 rows", OK), []),
+        (lambda marks: marks.noise(0, 2, "rows", OK, 3), []),
+        (lambda marks: marks.noise(9, 99, "rows", OK), []),
         (lambda marks: marks.repeat(5, 7, 0, "same"), [(5, 7)]),
         (lambda marks: marks.repeat(5, 8, 0, "same"), []),
         (lambda marks: marks.repeat(0, 2, 5, "same"), []),
-        (lambda marks: (marks.noise(0, 2, "rows", is_ok), marks.repeat(5, 7, 0, "same")), [(0, 2)]),
-        (lambda marks: marks.context(3, 4, "frames", is_frame, [4]), [(3, 4)]),
-        (lambda marks: marks.context(3, 5, "frames", is_frame, [4]), []),
-        (lambda marks: (marks.context(3, 4, "frames", is_frame, [4]), marks.noise(4, 5, "rows", is_frame)), [(3, 4)]),
+        (lambda marks: (marks.noise(0, 2, "rows", OK), marks.repeat(5, 7, 0, "same")), [(0, 2)]),
+        (lambda marks: marks.context(3, 4, "frames", FRAME, [4]), [(3, 4)]),
+        (lambda marks: marks.context(3, 4, "frames", FRAME, []), []),
+        (lambda marks: marks.context(3, 4, "frames", FRAME, [99]), []),
+        (lambda marks: marks.context(3, 5, "frames", FRAME, [4]), []),
         (lambda marks: marks.similar(8, 9), [(8, 9)]),
-        (lambda marks: marks.similar(8, 10), []),
-        (lambda marks: marks.similar(11, 12), []),
+        (lambda marks: marks.similar(6, 8), []),
     ],
 )
 def test_only_what_can_be_verified_passes(propose, spans):
     assert accepted(propose) == spans
 
 
+def test_a_later_fold_cannot_hide_an_anchor():
+    def propose(marks):
+        marks.context(3, 4, "frames", FRAME, [4])
+        marks.noise(4, 5, "rows", FRAME)
+
+    assert accepted(propose) == [(3, 4)]
+
+
+@pytest.mark.parametrize("hide", [lambda marks: marks.noise(0, 2, "rows", OK), lambda marks: marks.context(0, 2, "rows", OK, [2])])
+def test_an_anchor_that_is_already_hidden_is_none(hide):
+    assert accepted(lambda marks: (hide(marks), marks.context(3, 5, "frames", FRAME, [1]))) == [(0, 2)]
+
+
+def test_two_folds_cannot_each_be_the_others_copy():
+    lines = ["head", "told", "head", "told"]
+    assert accepted(lambda marks: (marks.retold(1, 2, "below", [3]), marks.repeat(2, 4, 0, "above")), lines) == [(1, 2)]
+
+
 def test_another_adapters_claim_keeps_folds_out():
-    assert accepted(lambda marks: marks.noise(0, 2, "rows", is_ok), lambda marks: marks.claim(1, 4)) == []
+    assert accepted(lambda marks: marks.noise(0, 2, "rows", OK), other=lambda marks: marks.claim(1, 4)) == []
+
+
+def test_a_grammar_is_a_pattern_declared_before_any_output():
+    for rows in (Grammar(r"ok \d"), Grammar(OK), OK.pattern.fullmatch, set(LINES).__contains__, bool):
+        assert accepted(lambda marks, rows=rows: marks.noise(0, 2, "rows", rows)) == []
+
+
+def test_a_grammar_that_takes_any_text_vouches_for_none():
+    assert accepted(lambda marks: marks.noise(0, 2, "rows", ANYTHING)) == []
+    assert accepted(lambda marks: marks.noise(0, 1, "rows", ANYTHING_INDENTED), ["    source"]) == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "anchors", "holds"),
+    [
+        (["frame a", "  x = 1", "  y = 2", "end"], [], True),
+        (["start", "  x = 1", "  y = 2", "frame a"], [], True),
+        (["start", "  x = 1", "  y = 2", "end", "frame a"], [], False),
+        (["start", "  x = 1", "  y = 2", "end", "frame a"], [4], True),
+        (["frame a", "x = 1", "y = 2", "frame b"], [], True),
+        (["frame a", "x = 1", "y = 2", "end"], [0], False),
+    ],
+)
+def test_free_text_needs_a_row_to_vouch_for_it(lines, anchors, holds):
+    assert bool(accepted(lambda marks: marks.noise(1, 3, "source", FRAME_AND_SOURCE, anchors=anchors), lines)) is holds
+
+
+@pytest.mark.parametrize(("text", "holds"), [("  the pump", True), ("pump has seized", True), ("the valve", False)])
+def test_a_retelling_is_text_of_its_anchors(text, holds):
+    assert bool(accepted(lambda marks: marks.retold(2, 3, "above", [0, 1]), ["the pump", "has seized", text])) is holds
+
+
+@pytest.mark.parametrize("tier", [Tier.SUMMARY, Tier.MESSAGE, Tier.NAME, Tier.WARNING])
+def test_a_line_that_any_adapter_ranks_stays_unless_its_text_does(tier):
+    def rank(marks):
+        marks.rank(tier, [0, 3])
+
+    assert accepted(lambda marks: marks.noise(3, 5, "rows", FRAME), other=rank) == []
+    assert accepted(lambda marks: (marks.noise(0, 2, "rows", OK), marks.noise(5, 7, "rows", OK)), other=rank) == [(0, 2)]
+
+
+@pytest.mark.parametrize(("label", "holds"), [("same error at b.c:7", True), ("same error", False)])
+def test_a_name_is_hidden_only_if_the_marker_quotes_it(label, holds):
+    def propose(marks):
+        marks.quote(1, "b.c:7")
+        marks.context(1, 2, label, DIAGNOSTIC, [0])
+
+    assert bool(accepted(propose, ["a.c:3: error: no such type", "b.c:7: error: no such type"])) is holds
+
+
+def test_trouble_stays_unless_its_text_does():
+    lines = ["a.c:3: error: no such type", "b.c:7: error: no such field"]
+    assert accepted(lambda marks: marks.context(1, 2, "same error at b.c:7", DIAGNOSTIC, [0]), lines) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "holds"),
+    [
+        ("[ERROR] it broke", "[ERROR] -> [Help 1]", True),
+        ("[ERROR] it broke", "[ERROR] -> [Help 2]", False),
+        ("all is well", "[ERROR] -> [Help 1]", False),
+    ],
+)
+def test_stock_advice_goes_only_below_an_error_that_stays(first, second, holds):
+    assert bool(accepted(lambda marks: marks.context(1, 2, "advice", MAVEN, [0]), [first, second])) is holds
+
+
+@pytest.mark.parametrize(
+    ("line", "is_trouble"),
+    [
+        ("Error: boom", True),
+        ("      java.io.IOException: boom", True),
+        ("2031-05-04T09:30:00Z ERROR boom", True),
+        ("[09:30:00] WARNING: boom", True),
+        ("panic: boom", True),
+        ("src/a.c:3:9: warning: boom", True),
+        ("  ✓ adds (3 ms)TypeError: boom", True),
+        ("=== 3 failed, 2 passed in 0.1s ===", True),
+        ("tests/test_web.py::test_error_page PASSED", False),
+        ("  ✓ throws Error: boom", False),
+        ("  Error handling", False),
+        ("    ERROR = 40", False),
+        ("    except ValueError:", False),
+    ],
+)
+def test_reporting_trouble_is_more_than_mentioning_it(line, is_trouble):
+    assert reports_trouble(line) is is_trouble
+    assert list(troubled([line])) == ([line] if is_trouble else [])
+
+
+MODEL = ["1) adds (3 ms)", "n = 1", "  add(n)", "KeyError: 'vat'", "t.py:5: in adds"]
+TWIN = ["2) sums (9 ms)", "n = 2", "  sum(n)", "KeyError: 'vat'", "t.py:8: in sums"]
+LABEL = "1 more fails like adds; at t.py:8: sums with n = 2"
+
+
+def is_like(twin_lines=TWIN, label=LABEL, source=(7,), bearers=(0,), place="t.py:8"):
+    model, twin = Twin(range(5), "t.py:5", frozenset([2])), Twin(range(5, 5 + len(twin_lines)), place, frozenset(source))
+    model.header, model.arguments = (0,), frozenset([1])
+    twin.header, twin.arguments, twin.name, twin.values = (5,), frozenset([6]), "sums", "n = 2"
+
+    def propose(marks):
+        for line in bearers:
+            marks.bear("adds", line)
+        marks.like("adds", model, [twin], label)
+
+    return bool(accepted(propose, MODEL + twin_lines))
+
+
+def changed(position, line):
+    return [*TWIN[:position], line, *TWIN[position + 1 :]]
+
+
+def test_a_twin_differs_only_in_what_is_quoted_and_in_source_at_its_place():
+    assert is_like()
+    assert not is_like(changed(0, "2) divides (9 ms)"))
+    assert not is_like(changed(1, "n = 3"))
+    assert not is_like(changed(2, "  Error: boom"))
+    assert not is_like(changed(3, "KeyError: 'net'"))
+    assert not is_like(changed(4, "t.py:9: in sums"))
+    assert not is_like([*TWIN, "a print"])
+    assert not is_like(source=(7, 8))
+    assert not is_like(changed(4, "t.py:5: in sums"), place="t.py:5")
+
+
+@pytest.mark.parametrize("quoted", ["t.py:8", "sums", "n = 2", "adds"])
+def test_what_differs_is_really_in_the_marker(quoted):
+    assert not is_like(label=LABEL.replace(quoted, ""))
+
+
+def test_a_marker_names_exactly_one_earlier_thing():
+    assert not is_like(bearers=())
+    assert not is_like(bearers=(0, 3))
+    assert is_like(bearers=(0, 5))
+
+    def propose(marks):
+        marks.bear("TestNew", 0)
+        marks.bear("TestNew", 3)
+        marks.repeat(5, 7, 0, "same error as TestNew")
+
+    assert accepted(propose) == []

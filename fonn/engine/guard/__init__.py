@@ -61,10 +61,11 @@ class _Guard:
         """A label is one line, counts no more than is hidden, and refers to exactly one earlier thing."""
         if "\n" in fold.label or "\n" in fold.brief or not 0 <= fold.count <= fold.stop - fold.start:
             return False
-        if not fold.refers_to:
+        bearers = self._bearers[fold.adapter]
+        name = fold.refers_to or fold.label.partition(" as ")[2]
+        if not fold.refers_to and name not in bearers:
             return True
-        bearers = self._bearers[fold.adapter].get(fold.refers_to, ())
-        return fold.refers_to in fold.label and bisect_left(bearers, fold.start) == 1
+        return name in fold.label and bisect_left(bearers.get(name, ()), fold.start) == 1
 
     def _witnesses(self, fold: Fold) -> Sequence[int] | None:
         """The lines that must stay for the fold to lose nothing, or None if it does not hold."""
