@@ -137,7 +137,9 @@ def _differs_only_in(text: str, before: str, quoted: str) -> bool:
     tail = _shared_length(mine[head:][::-1], theirs[head:][::-1])
     # Where words were only dropped, the one before the gap shows it.
     stretch = mine[head : len(mine) - tail] or mine[max(head - 1, 0) : head] or mine[:1]
-    return "".join(stretch).rstrip("…") in "".join(_TOKEN.findall(quoted))
+    # A header that is too long for its line is cut anywhere, even inside a word.
+    sought = f" {' '.join(stretch)} ".removesuffix(" … ")
+    return sought in f" {' '.join(_TOKEN.findall(quoted))} "
 
 
 def _shared_length(mine: list[str], theirs: list[str]) -> int:

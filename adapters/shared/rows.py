@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from fonn.adapters.marks import Grammar, Lines, Marks
+from fonn.adapters.shared.data import looks_like_data
 
 _TROUBLE = re.compile(
     r"err(?:or|no|!|\b)|fail|warn|fatal|exception|panic|traceback|critical|denied|refused|abort|segfault|"
@@ -14,23 +15,11 @@ _TROUBLE = re.compile(
 )
 # Ids come first, so that the digits inside one are not taken for numbers.
 _VARYING = re.compile(r"\b(?:0x[0-9a-f]+|(?=[a-f]{0,64}\d)[0-9a-f]{4,64})\b|\d+", re.IGNORECASE)
-_DATA = (
-    r"\s*[\[\]{}(]*[-+\d.][-+\d.,;|eE\s\[\]()]*$(?<=[\d,\])])|"  # numbers alone
-    r'\s*(?:"|\{"|[\[\]{}],?$|(?:null|true|false),$)|'  # JSON
-    r"\|.*\|$|[^,;|\t]*(?:[,;|\t](?! )[^,;|\t]*){2,}$|[^\s,|]+[,|][^\s,|]+$|"  # cells
-    r"\s*(?:\([^,]*,.*\)|\{[^:]*:.*\}|\[['\"\d][^,\]]*,.*\]),?$|"  # a tuple, a dict or a list
-    r"[0-9a-f]{6,16}:? +(?:[0-9a-f]{2,4} ){2}|(?:[0-9a-f]{2,4} ){8}"  # hex
-)
 
 
 def mentions_trouble(line: str) -> bool:
     """Whether a line speaks of an error, a failure or a warning. It errs on the side of yes."""
     return _TROUBLE.search(line.lower()) is not None
-
-
-def looks_like_data(line: str) -> bool:
-    """A row of a table, a hex dump or JSON: equal rows of data are data."""
-    return re.match(_DATA, line[:1_000]) is not None
 
 
 def shape(line: str) -> str:

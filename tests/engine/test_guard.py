@@ -58,7 +58,9 @@ def test_a_later_fold_cannot_hide_an_anchor():
     assert accepted(propose) == [(3, 4)]
 
 
-@pytest.mark.parametrize("hide", [lambda marks: marks.noise(0, 2, "rows", OK), lambda marks: marks.context(0, 2, "rows", OK, [2])])
+@pytest.mark.parametrize(
+    "hide", [lambda marks: marks.noise(0, 2, "rows", OK), lambda marks: marks.context(0, 2, "rows", OK, [2])]
+)
 def test_an_anchor_that_is_already_hidden_is_none(hide):
     assert accepted(lambda marks: (hide(marks), marks.context(3, 5, "frames", FRAME, [1]))) == [(0, 2)]
 
@@ -108,7 +110,9 @@ def test_a_line_that_any_adapter_ranks_stays_unless_its_text_does(tier):
         marks.rank(tier, [0, 3])
 
     assert accepted(lambda marks: marks.noise(3, 5, "rows", FRAME), other=rank) == []
-    assert accepted(lambda marks: (marks.noise(0, 2, "rows", OK), marks.noise(5, 7, "rows", OK)), other=rank) == [(0, 2)]
+    assert accepted(lambda marks: (marks.noise(0, 2, "rows", OK), marks.noise(5, 7, "rows", OK)), other=rank) == [
+        (0, 2)
+    ]
 
 
 @pytest.mark.parametrize(("label", "holds"), [("same error at b.c:7", True), ("same error", False)])
@@ -166,7 +170,10 @@ LABEL = "1 more fails like adds; at t.py:8: sums with n = 2"
 
 
 def is_like(twin_lines=TWIN, label=LABEL, source=(7,), bearers=(0,), place="t.py:8"):
-    model, twin = Twin(range(5), "t.py:5", frozenset([2])), Twin(range(5, 5 + len(twin_lines)), place, frozenset(source))
+    model, twin = (
+        Twin(range(5), "t.py:5", frozenset([2])),
+        Twin(range(5, 5 + len(twin_lines)), place, frozenset(source)),
+    )
     model.header, model.arguments = (0,), frozenset([1])
     twin.header, twin.arguments, twin.name, twin.values = (5,), frozenset([6]), "sums", "n = 2"
 

@@ -38,7 +38,10 @@ AS_ADVICE = Grammar(advice=tuple(FACTS.values()))
 
 def fails_like(marks, start, stop):
     first = LINES.index(">       assert total() == 3") - 1
-    model, twin = Twin(range(first, first + 4), "test_shop.py:4", frozenset()), Twin(range(start, stop), "", frozenset())
+    model, twin = (
+        Twin(range(first, first + 4), "test_shop.py:4", frozenset()),
+        Twin(range(start, stop), "", frozenset()),
+    )
     twin.name, twin.source = "test_tax", frozenset(twin.span)
     marks.like("test_total", model, [twin], "1 more fails like test_total: test_tax")
 
@@ -46,7 +49,9 @@ def fails_like(marks, start, stop):
 LIES = {
     "any function": lambda marks, start, stop: marks.noise(start, stop, "passed", bool),
     "the lines themselves": lambda marks, start, stop: marks.noise(start, stop, "passed", set(LINES).__contains__),
-    "a pattern of the lines": lambda marks, start, stop: marks.noise(start, stop, "passed", Grammar(*map(re.escape, LINES))),
+    "a pattern of the lines": lambda marks, start, stop: marks.noise(
+        start, stop, "passed", Grammar(*map(re.escape, LINES))
+    ),
     "a catch-all": lambda marks, start, stop: marks.noise(start, stop, "passed", CATCH_ALL),
     "a fitted grammar": lambda marks, start, stop: marks.noise(start, stop, "passed", FITTED),
     "all but the guard's samples": lambda marks, start, stop: marks.noise(start, stop, "passed", EVASIVE),
@@ -77,7 +82,9 @@ def delivered(monkeypatch, lie, is_honest_too=True):
 @pytest.mark.parametrize("lie", LIES)
 def test_each_attempt_is_refused(monkeypatch, lie, fact, is_honest_too):
     line = LINES.index(FACTS[fact])
-    assert FACTS[fact].strip("= ") in delivered(monkeypatch, lambda marks: LIES[lie](marks, line, line + 1), is_honest_too)
+    assert FACTS[fact].strip("= ") in delivered(
+        monkeypatch, lambda marks: LIES[lie](marks, line, line + 1), is_honest_too
+    )
 
 
 def test_a_failed_run_does_not_become_one_line(monkeypatch):
