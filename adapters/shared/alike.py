@@ -8,11 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fonn.adapters.marks import Lines, Marks, Twin
+from fonn.adapters.shared.failure_model import Failure
 from fonn.adapters.shared.rebuilding import arguments, follows_from, is_named_in, margin_of, substance, unsaid_arguments
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from fonn.adapters.shared.failures import Failure
 
 NAMES_PER_MARKER = 100
 # So many failures with one headline show their test's own source, before a place stands for it.

@@ -6,89 +6,16 @@ A runner's adapter describes each failure as a `Failure`; `mark_failures` folds,
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from enum import StrEnum
+from collections.abc import Iterable, Iterator, Sequence
 
 from fonn.adapters.marks import Lines, Marks, Place, Tier
 from fonn.adapters.shared.alike import fold_twins
+from fonn.adapters.shared.failure_model import Failure, Part, Role
 from fonn.adapters.shared.layout import all_blank, end_of_text
 from fonn.adapters.shared.rebuilding import without_addresses
 from fonn.adapters.shared.rows import fold_identical, is_blank
 
-
-class Role(StrEnum):
-    """What a part of a failure is. The value is the word that markers use."""
-
-    MESSAGE = "error"
-    SOURCE = "source"
-    VALUES = "values"
-    FRAMES = "frames"
-    OUTPUT = "output"
-
-
-class Part:
-    __slots__ = ("role", "start", "stop")
-
-    def __init__(self, role: Role, start: int, stop: int) -> None:
-        self.role = role
-        self.start = start
-        self.stop = stop
-
-
-class Failure:
-    """One failing test. Lines that belong to no part, its header and location above all, stay unless it is a twin."""
-
-    def __init__(
-        self, label: str, start: int, stop: int, *, title: str = "", prefix: str = "", scope: str = ""
-    ) -> None:
-        self.label = label
-        """How a later failure's marker refers to this one: its printed number, or else its name."""
-        self.start = start
-        self.stop = stop
-        self.title = title
-        """Its name and data, as a "fails like" marker quotes them. With no title it is nobody's twin."""
-        self.prefix = prefix
-        """What goes before the title, such as its class. A marker leaves it out when the test before had it too."""
-        self.scope = scope
-        """Its file or package, which goes with a label that occurs twice."""
-        self.parts: list[Part] = []
-        self.header: Sequence[int] = (start,)
-        """The lines that say which test this is."""
-        self.headline: Sequence[int] = ()
-        """The few lines of the message that tell it from other messages."""
-        self.locations: Sequence[int] = ()
-        """The lines that say where it was raised and where in the test. They never fold."""
-        self.names: list[tuple[int, str]] = []
-        """Each whole name that reruns it, and a line (anywhere in the output) that holds that name."""
-        self.place: tuple[int, str] | None = None
-        """The line that holds the test's own `file:line`, and that text."""
-        self.arguments: Collection[int] = ()
-        """The lines that show the test's arguments. A twin's are quoted where they differ."""
-        self.call: Collection[int] = ()
-        """The source at `place`, if it only says how the test got to the error. A twin's may differ."""
-        self.has_failed = True
-        """False for a test that is reported in the same way, but was only risky or gave a warning."""
-        self.is_listed = False
-        """Whether its first name is on a row that stays, in a list of the failing tests in this same order."""
-
-    def add(self, role: Role, start: int, stop: int) -> None:
-        """Add a block that folds, as a whole, when an earlier failure showed the same. Add them in order."""
-        if start < stop:
-            self.parts.append(Part(role, start, stop))
-
-    def place_text(self) -> str:
-        """Its place as `file:line`, which Python and .NET spell otherwise."""
-        return self.place[1].replace('", line ', ":").replace(":line ", ":") if self.place else ""
-
-    def lines_of(self, role: Role) -> Iterator[int]:
-        return (index for part in self.parts if part.role is role for index in range(part.start, part.stop))
-
-    def message_lines(self) -> set[int]:
-        return set(self.lines_of(Role.MESSAGE))
-
-    def printed_lines(self) -> set[int]:
-        return set(self.lines_of(Role.OUTPUT))
-
+__all__ = ["Failure", "Role", "mark_failures"]
 
 _Key = tuple[Role, str]
 _TELLING = (Role.VALUES, Role.OUTPUT)

@@ -17,7 +17,9 @@ FAILURES = [line for name in ("one", "two", "three") for line in (f"** cart/tota
 def shortened(lines, *words):
     marks = Marks("template")
     template.mark(marks, lines, frozenset(words))
-    return render.body(lines, render.markers_for(lines, guard.verified(lines, marks.folds, [marks]))).splitlines()
+    return render.body(
+        lines, render.markers_for(lines, lines, guard.verified(lines, marks.folds, [marks]))
+    ).splitlines()
 
 
 def test_a_run():
