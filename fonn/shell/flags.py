@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import pairwise
 
 # GNU's and Python's option parsers take any unambiguous start of a long flag.
 _OFTEN_SHORTENED = ("--dry-run", "--just-print", "--recon", "--simulate", "--verbose", "--collect-only", "--durations")
@@ -40,22 +39,27 @@ def spellings(arguments: Sequence[str]) -> set[str]:
     return found
 
 
-def given(arguments: Sequence[str], options: Container[str]) -> set[str]:
-    """Only the flags that are surely given, for a program whose `options` with a value are known."""
-    found = set()
-    for before, word in pairwise(("", *arguments)):
+def split(arguments: Sequence[str], options: Container[str]) -> tuple[set[str], list[str]]:
+    """The flags that are surely given, and the operands, for a program whose `options` with a value are known."""
+    given, operands = set(), []
+    rest = iter(arguments)
+    for word in rest:
         if word == "--":
-            break
-        if before in options or not word.startswith("-"):
-            continue
-        if word.startswith("--"):
-            found.add(word.partition("=")[0])
-            continue
-        for letter in word[1:]:
-            found.add(f"-{letter}")
-            if f"-{letter}" in options:
-                break
-    return found
+            operands += rest
+        elif not word.startswith("-"):
+            operands.append(word)
+        elif word.startswith("--"):
+            given.add(word.partition("=")[0])
+            if word in options:
+                next(rest, None)
+        else:
+            for position, letter in enumerate(word[1:], 2):
+                given.add(f"-{letter}")
+                if f"-{letter}" in options:
+                    if position == len(word):
+                        next(rest, None)
+                    break
+    return given, operands
 
 
 def _with_value(name: str, value: str | None) -> tuple[str, ...]:

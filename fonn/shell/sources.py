@@ -21,7 +21,7 @@ _LISTS_FILES = word_set("-l --files --files-with-matches --files-without-match -
 _NUMBERS_HITS = word_set("-n --line-number --vimgrep")
 _OTHER_SEARCH_LAYOUTS = word_set("--heading -p --pretty --json -z -Z -0 --null -c --count --count-matches")
 _SEARCH_OPTIONS = word_set("""
-    -e -f -A -B -C -m -g -t -T --regexp --glob --type --include --exclude --exclude-dir --context --max-count --color
+    -e -f -A -B -C -m -g -t -T --regexp --glob --type --include --exclude --exclude-dir --context --max-count
 """)
 
 
@@ -94,24 +94,23 @@ def _describe_read(source: Source, arguments: Sequence[str]) -> None:
 
 
 def _describe_search(source: Source, arguments: Sequence[str]) -> None:
-    given = flags.given(arguments, _SEARCH_OPTIONS)
+    given, operands = flags.split(arguments, _SEARCH_OPTIONS)
     if given & _LISTS_FILES:
         source.asks = Asks.PATHS
     elif given & _OTHER_SEARCH_LAYOUTS:
         source.asks = ""
     else:
         source.is_numbered = bool(given & _NUMBERS_HITS) and given.isdisjoint(("-N", "--no-line-number"))
-        source.names_files = _searches_several_files(source.name, arguments, given)
+        source.names_files = _searches_several_files(source.name, operands, given)
 
 
-def _searches_several_files(name: str, arguments: Sequence[str], given: set[str]) -> bool:
+def _searches_several_files(name: str, operands: Sequence[str], given: set[str]) -> bool:
     if given & {"-h", "--no-filename"} or (name == "rg" and "-I" in given):
         return False
     if name == "git" or given & {"-H", "--with-filename"}:
         return True
-    places = list(programs.operands(arguments, _SEARCH_OPTIONS))
-    if given.isdisjoint(("-e", "-f", "--regexp")):
-        places = places[1:]
+    has_pattern_option = bool(given & {"-e", "-f", "--regexp"})
+    places = operands if has_pattern_option else operands[1:]
     if len(places) > 1 or any("*" in place for place in places):
         return True
     is_recursive = name in ("rg", "ag", "ack") or bool(given & {"-r", "-R", "--recursive"})

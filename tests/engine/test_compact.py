@@ -78,6 +78,8 @@ def test_other_searches_are_grouped(shop, command):
         "sed -n 1,99p build.log",
         "grep error build.log",
         "grep -r error build.log",
+        "grep -iC 5 error build.log",
+        "rg -trust error build.log",
         "rg error build.log",
         "grep -rh error logs",
         "make | grep error",

@@ -11,6 +11,7 @@ from fonn.shell.intent import read_intent
 VERBOSE = case_text("pytest/green")
 QUIET = case_text("pytest/one-cause-short")
 JEST = case_text("jest/default")
+REDRAWN = "".join(f"\rrow {number} of 99" for number in range(100)) + "\n"
 NOTES = "Bake at 180.\nCool for an hour.\n"
 CODE = 'def heat():\n    """In degrees."""\n    return 180\n'
 
@@ -40,6 +41,7 @@ def body_of(text, command, **known):
         ("sed -n 1,500p notes.txt && pytest -vv", NOTES, VERBOSE, ""),
         ("head -2 notes.txt && pytest -q", NOTES, QUIET, ""),
         ("pytest -q; tail -n 2 notes.txt", "", QUIET, NOTES),
+        ("./render && head -n 2 old.log", "", REDRAWN, REDRAWN + NOTES.partition("\n")[2]),
         ("cat oven.py && pytest -q", CODE, QUIET, ""),
         ("cat src/cart.js && npx jest", "export const cart = [];\n", JEST, ""),
         ("npx jest; cat src/cart.js", "", JEST, "export const cart = [];\n"),
@@ -63,6 +65,7 @@ def test_a_run_beside_a_read_folds(command, before, run, after):
 @pytest.mark.parametrize(
     ("command", "text"),
     [
+        ("grep -tjson PASSED old.log; make test", VERBOSE),
         ("cat old.log || pytest", NOTES + VERBOSE),
         ("cat old.log && test -f oven.py && pytest", NOTES + VERBOSE),
         ("cat old.log; if [ -d tests ]; then pytest; fi", NOTES + VERBOSE),

@@ -22,7 +22,7 @@ _MOST_SOURCES = 60
 
 
 def runs_in(intent: Intent, lines: Lines, original: Lines, format_marks: Sequence[Marks]) -> list[range]:
-    if len(intent.sources) > _MOST_SOURCES or not recognised_within(range(len(lines)), format_marks):
+    if len(intent.sources) > _MOST_SOURCES:
         return []
     extents = Extents(intent, original)
     whole_runs = WholeRuns(lines, format_marks)
@@ -30,10 +30,17 @@ def runs_in(intent: Intent, lines: Lines, original: Lines, format_marks: Sequenc
     for sources, section in _sections(intent.sources, lines, extents):
         for before, started, after in _groups_of_runs(sources):
             span = _span_of(before, started, after, section, extents, whole_runs)
-            span = recognised_within(span, format_marks)
             if span and (not runs or runs[-1].stop <= span.start):
-                runs.append(span)
+                runs += _what_may_change(span, original, format_marks)
     return runs
+
+
+def _what_may_change(span: range, original: Lines, format_marks: Sequence[Marks]) -> list[range]:
+    """As beside a listing, which the span may still hold: what is in a known format, and lines that were redrawn."""
+    known = recognised_within(span, format_marks)
+    redrawn = (index for index in span if index not in known and "\r" in original[index].rstrip("\r"))
+    pieces = [known, *(range(index, index + 1) for index in redrawn)]
+    return sorted(filter(None, pieces), key=lambda piece: piece.start)
 
 
 def _sections(sources: Sequence[Source], lines: Lines, extents: Extents) -> Iterator[tuple[Sequence[Source], range]]:
