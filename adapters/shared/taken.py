@@ -3,7 +3,7 @@
 from fonn.adapters.marks import Lines
 
 TAKEN = "\0"
-"""Stands in for a line that is hidden, claimed or needed."""
+"""Stands in for lines that are hidden, claimed or needed."""
 
 
 def without_digits(lines: Lines) -> list[str]:

@@ -121,7 +121,8 @@ def padded_to_width(lines: list[str]) -> list[int]:
     return [
         index
         for index, line in enumerate(lines)
-        if line.endswith("    ")
+        if line
+        and line.endswith("    ")
         and any(len(lines[other]) == len(line) for other in (index - 1, index + 1) if 0 <= other < len(lines))
         and not re.match(_DIFF_ROW, line)
     ]

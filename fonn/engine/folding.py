@@ -19,6 +19,7 @@ from fonn.engine.prefixes.streams import Stream
 _DEEPEST = 3
 # How a line is spoken for, from the least to the most.
 _FREE, _STAYS, _CLAIMED, _HIDDEN = range(4)
+_TAKEN_OR_FREE = b"\0" + b"\1" * 255
 
 
 class Choice:
@@ -95,18 +96,43 @@ class Folding:
                     self._hide(carry_fold(stream, fold, has_company))
 
     def fold_generic(self) -> None:
-        if _FREE not in self._states:
-            return
+        free: Stream | None = None
         for name in self._choice.reducers:
-            lines = self.lines
-            if self._states.count(_FREE) < len(lines):
-                lines = [TAKEN if state else line for line, state in zip(lines, self._states, strict=True)]
-            marks = registry.run(name, lines, self._choice.words)
-            folds = [fold for fold in marks.folds if not any(self._states[fold.start : fold.stop])]
+            free = free or self._free_lines()
+            marks = registry.run(name, free.lines, self._choice.words)
+            folds = [fold for fold in marks.folds if TAKEN not in free.lines[fold.start : fold.stop]]
             self.proposed += (name for _ in folds)
             # A fold that is too small for its marker would only be in the way of the next pass.
-            if folds := [fold for fold in folds if marker_pays(lines, fold.start, fold.stop, fold.brief or fold.label)]:
-                self._add_verified(guard.verified(lines, folds, [marks]))
+            folds = [fold for fold in folds if marker_pays(free.lines, fold.start, fold.stop, fold.label)]
+            if folds:
+                self._add_generic(free, guard.verified(free.lines, folds, [marks]))
+                free = None
+
+    def _free_lines(self) -> Stream:
+        """The lines that nothing has spoken for, with one `TAKEN` for each run of the others."""
+        is_taken = self._states.translate(_TAKEN_OR_FREE) + b"\1"
+        numbers: list[int] = []
+        lines: list[str] = []
+        start = 0
+        while start < len(self.lines):
+            stop = is_taken.index(1, start)
+            numbers += range(start, min(stop + 1, len(self.lines)))
+            lines += self.lines[start:stop]
+            if stop < len(self.lines):
+                lines.append(TAKEN)
+            start = is_taken.find(0, stop)
+            if start < 0:
+                break
+        return Stream("", numbers, lines)
+
+    def _add_generic(self, free: Stream, folds: Sequence[Fold]) -> None:
+        for fold in folds:
+            start = free.numbers[fold.start]
+            moved = Fold(fold.adapter, fold.kind, start, start + fold.stop - fold.start, fold.label)
+            moved.brief, moved.count = fold.brief, fold.count
+            self._hide([moved])
+        for fold in folds:
+            self.keep_visible(free.numbers[line] for line in guard.needed_lines(fold))
 
     def open_lines(self, numbers: Sequence[int]) -> Sequence[int]:
         """Those of these lines that are neither hidden nor part of a failure."""

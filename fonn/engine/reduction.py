@@ -14,6 +14,18 @@ from fonn.settings import Settings
 from fonn.shell.intent import Intent
 
 _CI_PROGRAMS = ("gh", "glab")
+_MAKERS = ("make", "gmake", "ninja", "just")
+_LISTING_FLAGS = (
+    "--dry-run",
+    "--just-print",
+    "--recon",
+    "--list",
+    "--list-tests",
+    "--listTests",
+    "--collect-only",
+    "--co",
+    "-t=commands",
+)
 
 
 class Reduction:
@@ -70,7 +82,7 @@ class Reduction:
         if self._observation.identical_only:
             return ["identical"]
         # Beside a listing or a read, text that no adapter recognises may have been asked for.
-        if self._intent.careful:
+        if self._intent.careful or _asks_for_a_list(self._intent.words):
             return []
         lossless = [] if is_json else list(registry.LOSSLESS_REDUCERS)
         return [*lossless, "similar"] if level == "similar" else lossless
@@ -142,6 +154,11 @@ class Reduction:
     def _without_padding(self, index: int, gaps: bool) -> str:
         line, bare = self.lines[index], self.bare[index]
         return line[: len(line) - len(bare)] + cleanup.shrink_padding(bare, gaps)
+
+
+def _asks_for_a_list(words: frozenset[str]) -> bool:
+    """With a dry run or a listing of tests, the rows are the answer."""
+    return not words.isdisjoint(_LISTING_FLAGS) or ("-n" in words and not words.isdisjoint(_MAKERS))
 
 
 def _may_be_a_ci_log(text: str) -> bool:
