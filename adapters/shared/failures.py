@@ -15,7 +15,7 @@ from fonn.adapters.shared.layout import all_blank, end_of_text
 from fonn.adapters.shared.rebuilding import without_addresses
 from fonn.adapters.shared.rows import fold_identical, is_blank
 
-__all__ = ["Failure", "Role", "mark_failures"]
+__all__ = ["Failure", "Part", "Role", "mark_failures"]
 
 _Key = tuple[Role, str]
 _TELLING = (Role.VALUES, Role.OUTPUT)
