@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.code_frames import has_bare_frame, is_caret_row
+from fonn.adapters.shared.code_frames import BARE_ROWS, has_bare_frame
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics
 from fonn.adapters.shared.rows import fold_rows
 
 # The column tells a diagnostic from a line of Go's logger.
-_HEAD = re.compile(r"(?:vet: )?(\S{1,500}\.go:\d+:\d+): (\S.*)").match
-_DOWNLOAD = re.compile(r"go: (?:downloading|extracting) \S+ v\d\S*$").match
+_HEAD = Grammar(r"(?:vet(?:\.exe)?: )?(\S{1,500}\.go:\d+:\d+): (\S.*)")
+_ROWS = Grammar(_HEAD, BARE_ROWS)
+_DOWNLOAD = Grammar(r"go: (?:downloading|extracting) \S++ v\d[\w.+-]*+")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    fold_rows(marks, lines, 0, len(lines), _DOWNLOAD, "module downloads", keep_last=bool(_DOWNLOAD(lines[-1])))
-    found = list(_diagnostics(lines))
-    sources = {lines[one.start + 1] for one in found if has_bare_frame(lines, one.start + 1)}
-    mark_diagnostics(
-        marks, lines, found, lambda line: line[:1] == "\t" or line in sources or is_caret_row(line) or _HEAD(line)
-    )
+    # A download that ends the output may be the one that hangs.
+    keep_last = 1 if _DOWNLOAD(lines[-1]) else 0
+    fold_rows(marks, lines, 0, len(lines), _DOWNLOAD, "module downloads", keep_last)
+    mark_diagnostics(marks, lines, list(_diagnostics(lines)), _ROWS)
 
 
 def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:

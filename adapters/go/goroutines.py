@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.frames import Frame, fold_library_frames
 
-_GOROUTINE = re.compile(r"goroutine \d+ (?:gp=\S+ m=\S+ (?:mp=\S+ )?)?\[([^,\]]*).*\]:$").match
-_SOURCE = re.compile(r"\t(\S.*\.(?:go|s):\d+)(?: \+0x[0-9a-f]+)?(?: fp=\S+ sp=\S+ pc=\S+)?$").match
-_FUNCTION = re.compile(r"created by \S|[^\s(]+\(.*\)$").match
+_GOROUTINE = Grammar(r"goroutine \d++ (?:gp=\S++ m=\S++ (?:mp=\S++ )?)?\[([^,\]]*+)[^\]]*+\]:")
+_SOURCE = Grammar(r"\t\S.*\.(?:go|s):\d++(?: \+0x[0-9a-f]++)?(?: fp=\w++ sp=\w++ pc=\w++)?")
+_FUNCTION = Grammar(r"created by \S++(?: in goroutine \d++)?", r"[^\s(]++(?:\(\*?[\w.\[\]]++\)[^\s(]++)*+\([^()]*+\)")
+_ROWS = Grammar(_GOROUTINE, _SOURCE, _FUNCTION)
 _GOROOT = re.compile(r"\t(.*/src/|)(?:runtime|testing)/\w+\.go:").match
 _PANICKING = ("panic(", "runtime.", "testing.tRunner.func")
 
@@ -19,35 +22,39 @@ def mark_goroutines(marks: Marks, lines: Lines) -> None:
     stacks = list(_stacks(lines))
     library = _library_folders(lines, stacks)
     seen: dict[tuple[str, ...], int] = {}
-    opening = reach = -1
+    names: Counter[str] = Counter()
+    opening = 0
+    reach: int | None = None
     for start, state, stop in stacks:
         frames = [
             Frame(index, index + 2, _is_library(lines[index + 1], library)) for index in range(start + 1, stop, 2)
         ]
         key = (state, *(lines[frame.start + 1].partition(" +0x")[0] for frame in frames))
-        if start > reach + 1:
+        names[_name(lines[start])] += 1
+        if reach is None or start > reach + 1:
             opening, seen = start, {}
         reach = stop
         if start != opening and all(frame.library for frame in frames):
-            marks.context(start, stop, "library goroutines", _is_row, (opening,), 1)
+            marks.context(start, stop, "library goroutines", _ROWS, (opening,), 1)
         elif seen.setdefault(key, start) != start:
-            label = f"more like {' '.join(lines[seen[key]].split()[:2])}"
-            marks.context(start, stop, label, _is_row, (seen[key],), 1)
+            name = _name(lines[seen[key]])
+            label = f"more like {name}" if names[name] == 1 else f"more like {name} of this dump"
+            marks.context(start, stop, label, _ROWS, (seen[key],), 1)
         else:
             raising = next((frame for frame in frames if not lines[frame.start].startswith(_PANICKING)), frames[0])
-            fold_library_frames(marks, frames, raising, _is_row)
+            fold_library_frames(marks, frames, raising, _ROWS)
             own = [frame.start + 1 for frame in frames if not frame.library]
             marks.rank(Tier.MESSAGE if start == opening else Tier.EXAMPLE, own[:1])
             marks.rank(Tier.EXAMPLE, range(start, stop))
 
 
-def _is_row(line: str) -> bool:
-    return bool(_SOURCE(line) or _FUNCTION(line) or _GOROUTINE(line))
+def _name(header: str) -> str:
+    return " ".join(header.split()[:2])
 
 
 def _stacks(lines: Lines) -> Iterator[tuple[int, str, int]]:
     for start, line in enumerate(lines):
-        if line.startswith("goroutine ") and (header := _GOROUTINE(line[:300])):
+        if line.startswith("goroutine ") and (header := _GOROUTINE(line)):
             stop = start + 1
             while stop + 1 < len(lines) and _SOURCE(lines[stop + 1]) and _FUNCTION(lines[stop]):
                 stop += 2
@@ -61,7 +68,8 @@ def _library_folders(lines: Lines, stacks: list[tuple[int, str, int]]) -> tuple[
         for index in range(start + 1, stop, 2):
             if lines[index].startswith(("runtime.", "testing.", "panic(")) and (root := _GOROOT(lines[index + 1])):
                 # -trimpath leaves no folder to know the standard library by.
-                return ("\t_testmain.go", *((f"\t{root[1]}",) if root[1] else ("\truntime/", "\ttesting/")))
+                folders = (f"\t{root[1]}",) if root[1] else ("\truntime/", "\ttesting/")
+                return ("\t_testmain.go", *folders)
     return ()
 
 

@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import re
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 from fonn.adapters.shared.layout import has_own_spacing
 
-_ROW = re.compile(r"  +(\d+:\d+) +(error|warning)  +(\S.*)").match
+_ROW = Grammar(r"  ++(\d++:\d++) ++(error|warning)  ++(\S.*)")
 _RULE = re.compile(r"[@\w/.-]+").fullmatch
-_SUMMARY = re.compile(r"✖ \d+ problems? \(|  \d+ errors? and \d+ warnings? potentially fixable").match
+_SUMMARY = Grammar(r"✖ \d+ problems? \(.*", r"  \d+ errors? and \d+ warnings? potentially fixable.*")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     found: list[Diagnostic] = []
     files: list[int] = []
+    with_errors: set[int] = set()
     for index, line in enumerate(lines):
         if line.startswith("  ") and (row := _ROW(line)):
             if index and lines[index - 1][:1].strip() and (index == 1 or not lines[index - 2]):
                 files.append(index - 1)
             found.append(one := _problem(index, row))
             one.headline = files[-1:] + one.headline
+            if one.severity == "error":
+                with_errors.update(files[-1:])
             if one.code and not has_own_spacing(one.says[0]):
                 marks.padding(index, index + 1, gaps=True)
     if found:
@@ -29,7 +33,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         mark_diagnostics(marks, lines, found, _ROW)
         # A row's location means nothing without its file.
         for index in files:
-            marks.rank(Tier.MESSAGE, (index,))
+            marks.rank(Tier.MESSAGE if index in with_errors else Tier.WARNING, (index,))
 
 
 def _problem(index: int, row: re.Match[str]) -> Diagnostic:

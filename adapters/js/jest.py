@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.jest_output import SUITE, TEST, Detail, Output, Suite
-from fonn.adapters.js.js_failures import Report, short_labels
-from fonn.adapters.js.js_frames import is_frame
+from fonn.adapters.js.js_failures import Report, short_labels, split_name
+from fonn.adapters.js.js_frames import FRAME
 from fonn.adapters.js.js_logs import mark_logs
-from fonn.adapters.js.js_rows import FAILING, PASSING, SKIPPED, STAYS, Rows, shrink_coverage
-from fonn.adapters.js.js_workspaces import mark_each_package
+from fonn.adapters.js.js_rows import FAILING, PASSING, SKIPPED, STAYS, TITLE, Rows
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.shared.twins import NamedFailure, mark_failures_and_twins
+from fonn.adapters.shared.failures import Failure
 
+_ROWS = Grammar(SUITE, rf"(?:  )++[✓√✕×○✎] {TITLE}(?:\([\d.]++ ?m?s\))?", free=r"(?:  )++\S.*")
 _TIME = re.compile(r" \([\d.]+ ?m?s\)$")
 _TEST_FILE = re.compile("test|spec", re.IGNORECASE).search
 _BROKEN_SUITE = "Test suite failed to run"
@@ -20,43 +22,41 @@ _MAX_ADVICE_LINES = 40
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    mark_each_package(marks, lines, _mark_runs)
-
-
-def _mark_runs(marks: Marks, lines: Lines) -> None:
     output = Output(lines)
     output.read()
-    has_suites = any(suite.tree or _TEST_FILE(suite.path) for suite in output.suites)
+    has_suites = any(suite.tree or _TEST_FILE(suite.path) for suite in output.suites if suite.path)
     if has_suites or output.totals or output.failures or output.logs:
         _mark_rows(marks, lines, output)
         _mark_failures(marks, lines, output)
-        mark_logs(marks, lines, output.logs, is_frame)
-        shrink_coverage(marks, lines)
+        mark_logs(marks, lines, output.logs, FRAME)
         for index in output.totals:
             marks.rank(Tier.SUMMARY, (index,))
 
 
 def _mark_rows(marks: Marks, lines: Lines, output: Output) -> None:
     rows = Rows(lines)
-    last_total = output.totals[-1] if output.totals else -1
-    titles = {detail.title.rpartition(" › ")[2] for detail in output.failures}
+    last_total = max(output.totals, default=0)
+    detailed = {(detail.suite.path, split_name(detail.title, " › ")[1]) for detail in output.failures}
+    titles = {title for _, title in detailed}
 
-    def kind_of(index: int) -> str | None:
+    def kind_of(index: int, path: str) -> str | None:
         row = TEST.match(lines[index])
         if not row:
             return None
         if row[1] in "✕×":
             title = _without_time(lines[index][row.end() :])
-            return FAILING if index < last_total and title in titles else STAYS
+            is_detailed = (path, title) in detailed or ("", title) in detailed or (not path and title in titles)
+            return FAILING if index < last_total and is_detailed else STAYS
         return PASSING if row[1] in "✓√" else SKIPPED
 
-    for suite in (output.fragment, *output.suites):
-        rows.hide_tree(suite.tree, kind_of, lambda index: lines[index].startswith("  "))
-        shows_tests = any(kind_of(index) == SKIPPED for index in suite.tree)
-        if suite.path and not (suite.failed or suite.has_details or shows_tests or "heap" in lines[suite.row][-12:]):
-            rows.hide(suite.row, PASSING)
-    rows.show_last(after=last_total)
-    rows.fold(marks, lambda line: line.startswith("  ") or SUITE.match(line))
+    for suite in output.suites:
+        root = suite.start if suite.path else None
+        rows.hide_tree(suite.tree, partial(kind_of, path=suite.path), lambda index: lines[index].startswith("  "), root)
+        shows_heap = lines[suite.start].endswith("heap size)")
+        if suite.path and not (suite.failed or suite.has_details or shows_heap):
+            rows.hide(suite.start, PASSING)
+    rows.show_last(after=last_total if output.totals else None)
+    rows.fold(marks, _ROWS)
 
 
 def _without_time(title: str) -> str:
@@ -67,25 +67,31 @@ def _without_time(title: str) -> str:
 def _mark_failures(marks: Marks, lines: Lines, output: Output) -> None:
     report = Report(marks, lines)
     details = _without_recap(marks, lines, output.failures)
-    names = [detail.suite.path or detail.title if detail.title == _BROKEN_SUITE else detail.title for detail in details]
-    failures = []
-    for detail, label in zip(details, short_labels(names, " › "), strict=True):
+    for detail, label in zip(details, short_labels(list(map(_name, details)), " › "), strict=True):
+        suite = detail.suite
+        failure = Failure(label, detail.start, detail.body.stop, scope=suite.path)
         # A title of several lines cannot be quoted in a marker, so its failure is nobody's twin.
-        kind = str(detail.start) if detail.body.start > detail.start + 1 else ""
-        failure = NamedFailure(label, detail.start, detail.body.stop, detail.title, kind=kind)
-        failures.append(failure)
+        if detail.body.start == detail.start + 1 and detail.title != _BROKEN_SUITE:
+            failure.prefix, failure.title = split_name(detail.title, " › ")
         failure.header = range(detail.start, detail.body.start)
-        if detail.suite.path:
-            failure.header = (detail.suite.row, *failure.header)
-        is_suite = detail.title == _BROKEN_SUITE and detail.suite.path
-        failure.names = [(detail.suite.row, detail.suite.path) if is_suite else (detail.start, detail.title)]
+        if suite.path:
+            failure.header = (suite.start, *failure.header)
+        if _name(detail) == suite.path:
+            failure.names = [(suite.start, suite.path)]
+        else:
+            failure.names = [(detail.start, detail.title)]
         report.add(failure, _after_advice(report, lines, detail.body), detail.body.stop)
-    report.share_frames()
     # Where not every name fits a budget, the files still rerun them all.
     for suite in dict.fromkeys(detail.suite for detail in details if detail.title != _BROKEN_SUITE):
         if suite.path:
-            marks.quote(suite.row, suite.path)
-    mark_failures_and_twins(marks, lines, failures)
+            marks.quote(suite.start, suite.path)
+    report.mark()
+
+
+def _name(detail: Detail) -> str:
+    if detail.title == _BROKEN_SUITE and detail.suite.path:
+        return detail.suite.path
+    return detail.title
 
 
 def _without_recap(marks: Marks, lines: Lines, details: list[Detail]) -> list[Detail]:
@@ -97,17 +103,14 @@ def _without_recap(marks: Marks, lines: Lines, details: list[Detail]) -> list[De
         first = shown.setdefault((detail.suite.path, "\n".join(lines[detail.start : detail.body.stop])), detail)
         if detail.suite.recap and not first.suite.recap:
             marks.repeat(detail.start, detail.body.stop, first.start, "repeated failures", count=1)
-            # If the first copy is a twin that a marker names, there is no visible text to repeat.
-            rows = frozenset(lines[first.start : first.body.stop]).__contains__
-            marks.context(detail.start, detail.body.stop, "repeated failures", rows, (first.suite.row,), 1)
             marks.claim(detail.start, detail.body.stop)
             repeats[detail.suite] = first.suite
         else:
             others.append(detail)
     partly_shown = {detail.suite for detail in others}
     for suite, earlier in repeats.items():
-        if suite not in partly_shown and lines[suite.row] == lines[earlier.row]:
-            marks.repeat(suite.row, suite.row + 1, earlier.row, "repeated failures")
+        if suite not in partly_shown and suite.path and lines[suite.start] == lines[earlier.start]:
+            marks.repeat(suite.start, suite.start + 1, earlier.start, "repeated failures")
     return others
 
 

@@ -4,31 +4,37 @@ from __future__ import annotations
 
 import re
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_frames import is_frame, is_library
 from fonn.adapters.js.js_logs import Log
 from fonn.adapters.marks import Lines
+from fonn.adapters.shared.cuts import is_cut_notice
 from fonn.adapters.shared.layout import block_end, indent
 from fonn.adapters.shared.rows import is_blank
 
 # With colour the verdict is padded. A project's name may come before the path.
-SUITE = re.compile(r"(?:(PASS|FAIL) | (PASS|FAIL)  )(\S.*\.(?:[cm]?[jt]sx?|vue|coffee)|.+\.test\.\w+)( \(.{1,40}\))?$")
+SUITE = Grammar(
+    r"(?:(?P<verdict>PASS|FAIL) | (?P<padded>PASS|FAIL)  )(?P<path>\S.*\.(?:[cm]?[jt]sx?|vue|coffee)|.+\.test\.\w+)"
+    r"(?: \([^()]{1,40}\))?"
+)
 TEST = re.compile(r"(?:  )++([✓√✕×○✎]) ")
 _CONSOLE = re.compile(r"(?:  ){1,2}console\.[a-zA-Z]+$")
 _TOTALS = ("Test Suites: ", "Tests:  ", "Snapshots:  ", 'Jest: "', "Jest: Coverage ")
 _BULLET = "  ● "
 _MAX_TITLE_LINES = 20
+_RAGGED_LINES = 3
 
 
 class Suite:
-    """A `PASS` or `FAIL` row, and the tree of tests under it. A fragment begins in a suite with no row."""
+    """A `PASS` or `FAIL` row, and the tree of tests under it. After a cut comes a suite with no row and no path."""
 
-    def __init__(self, row: int, path: str = "", failed: bool = False, recap: bool = False) -> None:
-        self.row = row
+    def __init__(self, start: int, path: str = "", failed: bool = False, recap: bool = False) -> None:
+        self.start = start
         self.path = path
         self.failed = failed
         self.recap = recap
         """It is part of "Summary of all failing tests"."""
-        self.tree = range(row + 1, row + 1)
+        self.tree = range(0)
         self.has_details = False
 
 
@@ -46,14 +52,14 @@ class Output:
     def __init__(self, lines: Lines) -> None:
         self._lines = lines
         self._recap = False
-        self._suite = self.fragment = Suite(-1)
-        self.suites: list[Suite] = []
+        self._suite = Suite(0)
+        self.suites = [self._suite]
         self.failures: list[Detail] = []
         self.logs: list[Log] = []
         self.totals: list[int] = []
 
     def read(self) -> None:
-        index = self._read_tree()
+        index = self._read_piece(0)
         while index < len(self._lines):
             index = self._read_from(index) if self._lines[index] else index + 1
 
@@ -61,13 +67,19 @@ class Output:
         line = self._lines[index]
         if line.startswith(_BULLET):
             self._suite.has_details = True
-            return index + 1 if line == "  ● Console" else self._read_failure(index)
+            # Two spaces follow the bullet of an open handle, a late log and a call to `process.exit`.
+            if line == "  ● Console" or line.startswith(_BULLET + " "):
+                return index + 1
+            return self._read_failure(index)
         if _CONSOLE.match(line):
             return self._read_log(index)
-        if row := SUITE.match(line):
-            self._suite = Suite(index, row[3], "FAIL" in (row[1], row[2]), self._recap)
-            self.suites.append(self._suite)
-            return self._read_tree()
+        if row := SUITE(line):
+            failed = "FAIL" in (row["verdict"], row["padded"])
+            self._open(Suite(index, row["path"], failed, self._recap))
+            return self._read_tree(index + 1)
+        if is_cut_notice(line):
+            self._open(Suite(index, recap=self._recap))
+            return self._read_piece(index + 1)
         if line.startswith(_TOTALS) and (self.totals or line.startswith(("Test Suites", "Jest")) or " total" in line):
             self.totals.append(index)
             self._recap = False
@@ -75,9 +87,22 @@ class Output:
             self._recap = True
         return index + 1
 
-    def _read_tree(self) -> int:
+    def _open(self, suite: Suite) -> None:
+        self._suite = suite
+        self.suites.append(suite)
+
+    def _read_piece(self, start: int) -> int:
+        """A piece may begin with empty lines and half a line, and go on in the middle of a tree."""
+        for index, line in enumerate(self._lines[start : start + _RAGGED_LINES], start):
+            if line.startswith("  "):
+                return self._read_tree(index)
+            if SUITE(line) or line.startswith(_TOTALS):
+                break
+        return start
+
+    def _read_tree(self, start: int) -> int:
         lines = self._lines
-        start = end = self._suite.row + 1
+        end = start
         for index in range(start, len(lines)):
             line = lines[index]
             if TEST.match(line):
@@ -91,7 +116,7 @@ class Output:
         lines = self._lines
         body = start + 1
         for index in range(body, min(start + _MAX_TITLE_LINES, len(lines))):
-            if lines[index].startswith(_BULLET) or SUITE.match(lines[index]):
+            if lines[index].startswith(_BULLET) or SUITE(lines[index]):
                 break
             if is_blank(lines[index]) or lines[index].startswith("    "):
                 body = index
@@ -106,8 +131,8 @@ class Output:
         depth = indent(lines[start]) + 2
         stop = block_end(lines, start + 1, depth)
         # A code frame's arrow sticks out to the left.
-        while arrow := next((n for n in range(stop, min(stop + 2, len(lines))) if lines[n].startswith("    > ")), 0):
-            stop = block_end(lines, arrow + 1, depth)
+        while arrows := [near for near, line in enumerate(lines[stop : stop + 2], stop) if line.startswith("    > ")]:
+            stop = block_end(lines, arrows[0] + 1, depth)
         first = stop
         while is_frame(lines[first - 1]):
             first -= 1
@@ -117,13 +142,13 @@ class Output:
         site = next((index for index in range(first, stop) if not is_library(lines[index])), first)
         # A log that is printed at once, and not under "● Console", comes before its suite's verdict.
         may_fail = self._suite.failed or not lines[start].startswith("    ")
-        owner = str(self._suite.row) if may_fail else ""
+        owner = str(self._suite.start) if may_fail else ""
         self.logs.append(Log(start, stop, range(start, site + 1), owner, lines[site]))
         return stop
 
 
 def _ends_tree(line: str, follows_row: bool) -> bool:
-    if is_blank(line) or line.startswith((_BULLET, *_TOTALS)) or _CONSOLE.match(line) or SUITE.match(line):
+    if is_blank(line) or line.startswith((_BULLET, *_TOTALS)) or _CONSOLE.match(line) or SUITE(line):
         return True
     # Only the rest of a title with a newline in it starts at the margin.
-    return not (line.startswith("  ") or follows_row)
+    return not line.startswith("  ") and (not follows_row or is_cut_notice(line))

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from fonn.adapters.js.js_frames import Stack, fold_context, is_frame, is_library, place_of, raising_frame, stacks
-from fonn.adapters.marks import Grammar, Lines, Marks
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.js.js_frames import FRAME, Stack, fold_context, is_library, place_of, raising_frame, stacks
+from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.rows import is_blank
@@ -16,7 +17,6 @@ from fonn.adapters.shared.rows import is_blank
 # A compared value or a changed row, but not a diff's legend.
 _COMPARED = re.compile(r" *+(?:(?:Expected|Received)[\w ]{0,20}: |[-+](?! (?:[Ee]xpected|Received|Snapshot|actual)\b))")
 _COMPARED_IN_HEADLINE = 4
-_LINES_AFTER_A_CUT = 2
 _Trail = list[tuple[range, int]]
 """Frames, each with a number that stands for the message and all the frames up to it."""
 
@@ -31,16 +31,14 @@ class Report:
         self._paths: dict[tuple[object, str], int] = {}
         self._advice: dict[str, int] = {}
 
-    def add(self, failure: Failure, start: int, stop: int, frame_rows: Grammar = is_frame) -> None:
+    def add(self, failure: Failure, start: int, stop: int, frame_rows: Grammar = FRAME) -> None:
         """Read the errors that lines `start` to `stop` of a failure hold."""
         lines = self._lines
         errors = list(stacks(lines, start, stop, frame_rows))
         self._locate(failure, errors)
         trail: _Trail = []
-        # Where `head` cut the output, the source after the last error is all that shows of the next test.
-        is_cut = len(lines) - stop <= _LINES_AFTER_A_CUT
         for error in errors:
-            fold_context(self._marks, lines, error, frame_rows, keep_source=is_cut)
+            fold_context(self._marks, lines, error, frame_rows)
             message, importers = _without_require_stack(lines, error.message)
             failure.add(Role.MESSAGE, message.start, message.stop)
             for code in error.code:
@@ -57,10 +55,10 @@ class Report:
             self._marks.repeat(start, stop, first, "same advice as above")
 
     def mark(self) -> None:
-        self.share_frames()
+        self._share_frames()
         mark_failures(self._marks, self._lines, [failure for failure, _ in self._failures])
 
-    def share_frames(self) -> None:
+    def _share_frames(self) -> None:
         """Make parts of the frames that failures have in common, once all have been added."""
         users = Counter(path for _, trail in self._failures for _, path in trail)
         for failure, trail in self._failures:
@@ -88,7 +86,11 @@ class Report:
                 file = place_of(lines[own[-1]]).rpartition(":")[0]
                 in_test = next(index for index in own if place_of(lines[index]).rpartition(":")[0] == file)
                 failure.place = (in_test, place_of(lines[in_test]))
-                headline += own[:1] if len(own) > 1 else ()
+                if len(own) > 1:
+                    headline.append(own[0])
+                if in_test != error.frames[0]:
+                    # Source under a caller's frame only shows how the test got to the error.
+                    failure.call = [index for code in error.code if code.start == in_test + 1 for index in code]
                 break
         failure.headline = headline
 
@@ -96,8 +98,14 @@ class Report:
 def short_labels(names: Sequence[str], separator: str) -> list[str]:
     """How markers refer to these tests: by their own title where it is unique, else by their whole name."""
     titles = [name.rpartition(separator)[2] for name in names]
-    counts = Counter(titles)
-    return [f'"{title if title and counts[title] == 1 else name}"' for name, title in zip(names, titles, strict=True)]
+    unique = {title for title, count in Counter(titles).items() if title and count == 1}
+    return [f'"{title}"' if title in unique else f'"{name}"' for name, title in zip(names, titles, strict=True)]
+
+
+def split_name(name: str, separator: str) -> tuple[str, str]:
+    """A test's suites with the separator after them, and its own title."""
+    suites, joint, title = name.rpartition(separator)
+    return suites + joint, title
 
 
 def _headline(lines: Lines, message: range) -> list[int]:
@@ -117,7 +125,9 @@ def _without_require_stack(lines: Lines, message: range) -> tuple[range, range]:
 
 def _calls(lines: Lines, frames: Sequence[int]) -> list[range]:
     """Each frame that a first failure shows, with the library frames that directly follow it."""
-    return list(_grouped(lines, frames, (frames[0], raising_frame(lines, frames)))) if frames else []
+    if not frames:
+        return []
+    return list(_grouped(lines, frames, (frames[0], raising_frame(lines, frames))))
 
 
 def _grouped(lines: Lines, frames: Sequence[int], staying: Sequence[int]) -> Iterator[range]:

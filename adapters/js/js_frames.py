@@ -5,13 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from fonn.adapters.marks import Grammar, Lines, Marks
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.frames import Frame, fold_library_frames, fold_recursion
 from fonn.adapters.shared.rows import is_blank
 
 # A frame ends in ` {` when the error's own properties follow.
 _POSITION = re.compile(r"(:\d+):\d+\)?(?: \{)?$").search
-_BUILT_IN = re.compile(r"(?:\((?:<anonymous>|native|index \d+)\)|at <anonymous>)(?: \{)?$").search
+CALL = r"(?:.*[^\d (]\d*+:\d++:\d++\)?|.*\((?:<anonymous>|native|index \d++)\)|<anonymous>)(?: \{)?"
+"""What follows a frame's opening: it ends in a position, or as a built-in function."""
+FRAME = Grammar(rf"[ #]*+(?<=  )at {CALL}")
+"""V8's own form, also inside a TAP comment."""
+_SOURCE = Grammar(r" *+(?:> *+)?\d*+ *+\|.*")
 _CODE_ROW = re.compile(r" *+(?:> *+)?\d* *+\|").match
 _CARET_ROW = re.compile(r" ++\|\s*+\^+$").match
 # Node's own modules, then Deno's and its registries', then Bun's.
@@ -27,17 +32,13 @@ def place_of(frame: str) -> str:
     if not position:
         return ""
     file = frame[frame.rfind(" ", 0, position.start()) + 1 : position.start()].removeprefix("(")
-    return "" if file.isdigit() else file + position[1]
-
-
-def is_call(line: str) -> bool:
-    """Whether a line ends as a frame does: in a position, or as a built-in function."""
-    return bool(place_of(line) or _BUILT_IN(line, max(len(line) - _ENDING, 0)))
+    if file.isdigit():
+        return ""
+    return file + position[1]
 
 
 def is_frame(line: str) -> bool:
-    """V8's own form, also inside a TAP comment."""
-    return "  at " in line and line.lstrip(" #").startswith("at ") and is_call(line)
+    return "  at " in line and FRAME(line) is not None
 
 
 def is_library(frame: str) -> bool:
@@ -54,7 +55,7 @@ class Stack:
         self.code: list[range] = []
 
 
-def stacks(lines: Lines, start: int, stop: int, frame_rows: Grammar = is_frame) -> Iterator[Stack]:
+def stacks(lines: Lines, start: int, stop: int, frame_rows: Grammar = FRAME) -> Iterator[Stack]:
     """Split a span into errors. Text after frames, such as a cause, starts the next one."""
     stack = Stack(start)
     index = start
@@ -88,21 +89,23 @@ def raising_frame(lines: Lines, frames: Sequence[int]) -> int:
     return next((index for index in frames if place_of(lines[index])), frames[0])
 
 
-def fold_context(
-    marks: Marks, lines: Lines, stack: Stack, frame_rows: Grammar = is_frame, *, keep_source: bool = False
-) -> None:
-    """Fold a stack's library frames, and the source after its failing statement."""
+def fold_context(marks: Marks, lines: Lines, stack: Stack, frame_rows: Grammar = FRAME) -> None:
+    """Fold a stack's library frames and its recursion. The source that raised stays, as it may hold the bug."""
     if stack.frames:
         frames = {index: Frame(index, index + 1, is_library(lines[index])) for index in stack.frames}
         fold_library_frames(marks, list(frames.values()), frames[raising_frame(lines, stack.frames)], frame_rows)
         # A code frame may come between the frames, but not inside a cycle.
         last_code = stack.code[-1].stop if stack.code else 0
         fold_recursion(marks, lines, [frame for frame in frames.values() if frame.start >= last_code])
-    for code in () if keep_source else stack.code:
+
+
+def fold_source_after_call(marks: Marks, lines: Lines, stack: Stack) -> None:
+    """Fold the source after the statement that logged something."""
+    for code in stack.code:
         caret = next(index for index in code if _CARET_ROW(lines[index]))
         after = sum(len(line.strip()) for line in lines[caret + 1 : code.stop])
         if caret > code.start and after > _WORTH_A_MARKER and _ends_its_statement(lines[caret - 1]):
-            marks.context(caret + 1, code.stop, "source", _CODE_ROW, (caret - 1, caret))
+            marks.context(caret + 1, code.stop, "source", _SOURCE, (caret - 1, caret))
 
 
 def _ends_its_statement(source: str) -> bool:

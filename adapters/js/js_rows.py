@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from fonn.adapters.marks import Grammar, Lines, Marks
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.layout import all_blank, indent
+from fonn.adapters.shared.trouble import reports_trouble
 
 PASSING = "passing rows"
 SKIPPED = "skipped rows"
@@ -15,6 +17,9 @@ PROGRESS = "progress rows"
 ATTACHED = ""
 """A heading or other line that goes with the rows around it, and is not counted."""
 STAYS = "stays"
+
+TITLE = r"[^(]*+(?:\((?!\d[\d.]*+ ?m?s\))[^(]*+)*+"
+"""A title ends at the first time in brackets, so that text which lands after the time is no part of the row."""
 
 # A few skipped tests are worth reading. More are the work of a name filter.
 FEW_SKIPPED = 10
@@ -28,11 +33,19 @@ class Rows:
         self._lines = lines
         self._kinds: dict[int, str] = {}
         self._headings: dict[int, int] = {}
+        self._ends: dict[int, int] = {}
+        self._retellings: dict[int, Sequence[int]] = {}
 
-    def hide(self, start: int, kind: str, stop: int | None = None) -> None:
-        """Hide the row at `start`, and the lines up to `stop` that belong to it."""
+    def hide(self, start: int, kind: str, stop: int | None = None, retold_at: Sequence[int] = ()) -> None:
+        """Hide the row at `start`, and the lines up to `stop` that belong to it.
+
+        Those that no grammar can know, such as the rest of a message, are `retold_at` lines that stay.
+        """
         if stop is not None:
             self._kinds.update(dict.fromkeys(range(start + 1, stop), ATTACHED))
+            self._ends[start] = stop
+        if retold_at:
+            self._retellings[start] = retold_at
         self._kinds[start] = kind
 
     def put_under(self, row: int, heading: int) -> None:
@@ -55,28 +68,40 @@ class Rows:
             while index > span.start and index - 1 not in kinds and self._leads(index - 1) and is_heading(index - 1):
                 index -= 1
                 kinds[index] = ATTACHED
+        if not kinds:
+            return
         staying = {STAYS}
         if sum(kind == SKIPPED for kind in kinds.values()) <= FEW_SKIPPED:
             staying.add(SKIPPED)
         path: list[int] = []
-        for index, kind in sorted(kinds.items()):
-            depth = indent(self._lines[index])
-            while path and indent(self._lines[path[-1]]) >= depth:
-                path.pop()
-            if path:
-                self.put_under(index, path[-1])
-            elif root is not None:
-                self.put_under(index, root)
-            if kind == ATTACHED:
-                path.append(index)
-            if kind not in staying:
-                self._kinds[index] = kind
+        for index in range(min(kinds), max(kinds) + 1):
+            if index in kinds:
+                self._place(index, path, root)
+                if kinds[index] == ATTACHED:
+                    path.append(index)
+                if kinds[index] not in staying:
+                    self._kinds[index] = kinds[index]
+            elif self._lines[index].startswith("  "):
+                # It may be a row that is not understood. It may as well be a print, so it closes no heading.
+                self._place(index, list(path), root)
+
+    def _place(self, index: int, path: list[int], root: int | None) -> None:
+        """Close the headings on the path that the line is not under, and put it under the last of the others."""
+        depth = indent(self._lines[index])
+        while path and indent(self._lines[path[-1]]) >= depth:
+            path.pop()
+        if path:
+            self.put_under(index, path[-1])
+        elif root is not None:
+            self.put_under(index, root)
 
     def _leads(self, index: int) -> bool:
-        return indent(self._lines[index]) + 2 == indent(self._lines[index + 1])
+        line = self._lines[index]
+        return indent(line) + 2 == indent(self._lines[index + 1]) and not reports_trouble(line)
 
     def show(self, index: int) -> None:
-        self._kinds.pop(index, None)
+        for line in range(index, self._ends.get(index, index + 1)):
+            self._kinds.pop(line, None)
 
     def show_few_skipped(self) -> None:
         skipped = [index for index, kind in self._kinds.items() if kind == SKIPPED]
@@ -91,7 +116,9 @@ class Rows:
             self.show(last)
 
     def fold(self, marks: Marks, rows: Grammar) -> None:
-        """`rows` matches every line that may be hidden."""
+        """`rows` vouches for every line that may be hidden. A row that it does not match stays."""
+        for row in [index for index, kind in self._kinds.items() if kind != ATTACHED and not rows(self._lines[index])]:
+            self.show(row)
         # From the end, so that a heading that comes to stay is looked at in its turn.
         for row in sorted(self._headings, reverse=True):
             if row not in self._kinds:
@@ -116,16 +143,5 @@ class Rows:
         for label, group in groupby(run, labels.__getitem__):
             indexes = list(group)
             counted = [index for index in indexes if self._kinds[index] != ATTACHED]
-            marks.noise(indexes[0], indexes[-1] + 1, label, rows, len(counted))
-
-
-def shrink_coverage(marks: Marks, lines: Lines) -> None:
-    """Istanbul's table keeps every row and loses its padding."""
-    end = 0
-    for index, line in enumerate(lines):
-        if index >= end and line.startswith("File ") and "| % Stmts |" in line:
-            end = index
-            while end < len(lines) and lines[end].count("|") == line.count("|"):
-                end += 1
-            has_top_rule = index > 0 and lines[index - 1].startswith("---")
-            marks.padding(index - 1 if has_top_rule else index, end, gaps=True)
+            anchors = {line for index in counted for line in self._retellings.get(index, ())}
+            marks.noise(indexes[0], indexes[-1] + 1, label, rows, len(counted), sorted(anchors))

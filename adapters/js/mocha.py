@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_failures import Report
-from fonn.adapters.js.js_frames import is_frame
-from fonn.adapters.js.js_rows import FAILING, PASSING, PROGRESS, SKIPPED, STAYS, Rows, shrink_coverage
-from fonn.adapters.js.js_workspaces import mark_each_package
+from fonn.adapters.js.js_frames import CALL
+from fonn.adapters.js.js_rows import FAILING, PASSING, PROGRESS, SKIPPED, STAYS, TITLE, Rows
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.shared.cuts import is_cut_notice
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import indent
 from fonn.adapters.shared.rows import is_blank, mentions_trouble
@@ -19,6 +20,9 @@ _OTHER_TOTAL = re.compile(r"  \d+ (?:pending|failing)$").match
 _HEADER = re.compile(r"  (\d{1,9})\) ").match
 _ROW = re.compile(r"(?:  )++(?:([✔✓√])|-|(\d{1,9})\)) ").match
 _DOTS = re.compile(r"  [.․,!]+$").match
+_ROWS = Grammar(rf"(?:  )++(?:[-✔✓√]|\d++\)) {TITLE}(?:\(\d++ms\))?", r"  [.․,!]++", free=r"(?:  )++\S.*")
+# A frame that a message or a diff quotes is indented otherwise.
+_OWN_FRAME = Grammar(rf" {{6}}at {CALL}")
 # `node --test` has the same rows, with a finer time.
 _NODE_TIME = re.compile(r"\(\d+\.\d+ms\)$").search
 _PRINTED_VALUE = re.compile(r"=|: |[,;:{\[]$|(?i:debug)|\d\d:\d\d").search
@@ -50,10 +54,8 @@ def _total(totals: Lines, word: str) -> int:
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    mark_each_package(marks, lines, _mark_runs)
-
-
-def _mark_runs(marks: Marks, lines: Lines) -> None:
+    if "--dry-run" in words:
+        return
     start = index = 0
     while index < len(lines):
         if not lines[index]:
@@ -65,7 +67,8 @@ def _mark_runs(marks: Marks, lines: Lines) -> None:
             marks.rank(Tier.SUMMARY, range(index, end))
             totals = lines[index:end]
             titles, end = _mark_failures(marks, lines, end, _total(totals, "failing"))
-            _mark_tree(marks, lines, range(_run_start(lines, start, index) or start, index), _Summary(totals, titles))
+            tree = range(_run_start(lines, start, index) or start, index)
+            _mark_tree(marks, lines, tree, _Summary(totals, titles))
             start = index = end
         elif _is_header_in_fragment(lines, index):
             start = index = max(_mark_failures(marks, lines, index, None)[1], index + 1)
@@ -74,16 +77,14 @@ def _mark_runs(marks: Marks, lines: Lines) -> None:
     opening = _run_start(lines, start, len(lines))
     if opening and any(line.startswith("    ") and line.lstrip(" ").startswith("✔ ") for line in lines[opening:]):
         _mark_tree(marks, lines, range(opening, len(lines)), None)
-    if start:
-        shrink_coverage(marks, lines)
 
 
-def _run_start(lines: Lines, start: int, stop: int) -> int:
-    """A run opens with two empty lines. Zero if there are none."""
+def _run_start(lines: Lines, start: int, stop: int) -> int | None:
+    """A run opens with two empty lines."""
     for index in range(stop - 1, start + 1, -1):
         if lines[index] and not lines[index - 1] and not lines[index - 2] and indent(lines[index]) == 2:
             return index
-    return 0
+    return None
 
 
 def _mark_tree(marks: Marks, lines: Lines, span: range, summary: _Summary | None) -> None:
@@ -116,7 +117,7 @@ def _mark_tree(marks: Marks, lines: Lines, span: range, summary: _Summary | None
     rows.hide_tree(span, kind_of, is_heading)
     if not summary:
         rows.show_last()
-    rows.fold(marks, lambda line: line.startswith("  "))
+    rows.fold(marks, _ROWS)
 
 
 def _is_printed(line: str, row_depth: int) -> bool:
@@ -128,32 +129,32 @@ def _is_header_in_fragment(lines: Lines, index: int) -> bool:
     if not _HEADER(lines[index]) or (index and lines[index - 1]):
         return False
     end = _nested_titles_end(lines, index)
-    return lines[end - 1].endswith(":") and any(map(_is_own_frame, lines[end : end + 2 * _MAX_TITLE_LINES]))
+    return lines[end - 1].endswith(":") and any(map(_OWN_FRAME, lines[end : end + 2 * _MAX_TITLE_LINES]))
 
 
 def _mark_failures(marks: Marks, lines: Lines, start: int, count: int | None) -> tuple[_Titles, int]:
     """Mark `count` failures from `start` on, or those that a fragment has. Return their titles and their end."""
     report = Report(marks, lines)
     titles: _Titles = {}
-    while len(titles) != count:
+    number = 0
+    while number != count:
         first = next((index for index in range(start, len(lines)) if not is_blank(lines[index])), start)
         header = _HEADER(lines[first]) if first < len(lines) else None
         if not header:
             break
         body = _title_end(lines, first)
-        start = _body_end(lines, body, f"  {int(header[1]) + 1}) ", is_last=count in (None, len(titles) + 1))
-        failure = Failure(f"{header[1]})", first, start)
+        number = int(header[1])
+        start = _body_end(lines, body, number, is_last=count in (None, number))
+        failure = Failure(f"{number})", first, start)
         failure.header = range(first, body)
         failure.names = [(index, lines[index].strip().removesuffix(":")) for index in failure.header]
-        report.add(failure, body, start, _is_own_frame)
-        titles[header[1]] = {name.removeprefix(f"{header[1]}) ") for _, name in failure.names}
+        *suites, title = [name.removeprefix(f"{number}) ") for _, name in failure.names]
+        if body == _nested_titles_end(lines, first):
+            failure.prefix, failure.title = "".join(f"{suite} > " for suite in suites), title
+        report.add(failure, body, start, _OWN_FRAME)
+        titles[header[1]] = {*suites, title}
     report.mark()
     return titles, start
-
-
-def _is_own_frame(line: str) -> bool:
-    """A frame that a message or a diff quotes is indented otherwise."""
-    return line.startswith("      at ") and is_frame(line)
 
 
 def _nested_titles_end(lines: Lines, start: int) -> int:
@@ -166,16 +167,24 @@ def _nested_titles_end(lines: Lines, start: int) -> int:
 
 def _title_end(lines: Lines, start: int) -> int:
     end = _nested_titles_end(lines, start)
-    last = min(end + _MAX_TITLE_LINES, len(lines))
-    return next((index + 1 for index in range(end - 1, last) if lines[index].endswith(":")), end)
+    for index in range(end - 1, min(end + _MAX_TITLE_LINES, len(lines))):
+        if is_cut_notice(lines[index]):
+            break
+        if lines[index].endswith(":"):
+            return index + 1
+    return end
 
 
-def _body_end(lines: Lines, start: int, next_header: str, is_last: bool) -> int:
+def _body_end(lines: Lines, start: int, number: int, is_last: bool) -> int:
     """A message can hold anything, so it takes the next header, or the end of the last one's frames, to end it."""
-    has_frames = False
+    next_header = f"  {number + 1}) "
+    has_frames = is_cut = False
     for index in range(start, len(lines)):
         line = lines[index]
         if line.startswith(next_header) or (is_last and has_frames and is_blank(line)):
             return index
-        has_frames = _is_own_frame(line)
+        if is_cut and _is_header_in_fragment(lines, index):
+            return index
+        has_frames = _OWN_FRAME(line) is not None
+        is_cut = is_cut or is_cut_notice(line)
     return len(lines)

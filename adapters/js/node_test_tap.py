@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_failures import Report, short_labels
-from fonn.adapters.js.js_frames import is_call
+from fonn.adapters.js.js_frames import CALL
 from fonn.adapters.js.js_rows import ATTACHED, PASSING, SKIPPED, Rows
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.failures import Failure
@@ -14,42 +15,53 @@ from fonn.adapters.shared.layout import indent
 SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 """A failure that is named after a file is its process dying. The last row before it shows how far that got."""
 _RESULT = re.compile(r"(?:    )*+(not )?ok \d+ - ").match
-_ROUTINE = re.compile(r" ++(?:---|\.\.\.|duration_ms: [\d.]+|type: '(?:test|suite)')$").match
-_HEADING = re.compile(r"(?:    )*+# Subtest: ").match
-_PLAN = re.compile(r"(?:    )++1\.\.\d+$").match
+_ROUTINE = Grammar(r" ++(?:---|\.\.\.|duration_ms: [\d.]++|type: '(?:test|suite)')")
+_HEADING = Grammar(r"(?:    )*+# Subtest: .*")
+_PLAN = Grammar(r"(?:    )++1\.\.\d++")
+_ROWS = Grammar(_ROUTINE, _HEADING, _PLAN, r"(?:    )*+ok \d++ - .*")
+# The `stack` field has its frames without the "at". A field's own value, such as `location`, ends in a quote.
+_FRAME = Grammar(rf" {{4}} *+(?:async |new )?(?:[\w$.<>#]++(?: \[as \w++\])? (?=\()|(?=[^ ]++$)){CALL}")
+_LEVEL = 4
 
 
-def mark_tap(marks: Marks, lines: Lines, last_total: int) -> None:
+def mark_tap(marks: Marks, lines: Lines, last_total: int | None) -> None:
     rows = Rows(lines)
-    failing: list[tuple[int, int, str]] = []
+    failing: list[tuple[int, int, int]] = []
     headings: dict[int, int] = {}
-    index, last_passed = 0, -1
-    while index < len(lines):
-        line, stop = lines[index], index + 1
-        result = _RESULT(line) if "ok " in line else None
-        if result and _has_block(lines, index):
-            stop = _block_stop(lines, index)
-            heading = headings.pop(indent(line), -1)
-            if result[1]:
-                failing.append((index, stop, line[result.end() :]))
-                if line.endswith(SCRIPTS):
+    last_passed: int | None = None
+    reach = 0
+    for index, line in enumerate(lines):
+        if index < reach:
+            continue
+        if "# Subtest: " in line and _HEADING(line):
+            _put_under_suite(rows, headings, index, indent(line))
+            headings[indent(line)] = index
+        elif "ok " in line and (row := _RESULT(line)) and _has_block(lines, index):
+            reach = _block_stop(lines, index)
+            heading = headings.pop(indent(line), None)
+            _put_under_suite(rows, headings, index, indent(line))
+            if row[1]:
+                start = heading if heading == index - 1 else index
+                failing.append((start, index, reach))
+                if line.endswith(SCRIPTS) and last_passed is not None:
                     rows.show(last_passed)
-                if heading == index - 1 >= 0:
-                    rows.hide(heading, ATTACHED)
-            elif " # TODO" not in line and all(map(_ROUTINE, lines[index + 1 : stop])):
-                rows.hide(index, SKIPPED if " # SKIP" in line else PASSING, stop)
+            elif " # TODO" not in line and all(map(_ROUTINE, lines[index + 1 : reach])):
+                rows.hide(index, SKIPPED if " # SKIP" in line else PASSING, reach)
                 _hide_around(rows, lines, heading, index)
                 last_passed = index
-        elif line and _HEADING(line):
-            headings[indent(line)] = index
-        index = stop
     rows.show_few_skipped()
     rows.show_last(after=last_total)
-    rows.fold(marks, lambda line: _ROUTINE(line) or _RESULT(line) or _HEADING(line) or _PLAN(line))
+    rows.fold(marks, _ROWS)
     report = Report(marks, lines)
-    for (start, stop, title), label in zip(failing, short_labels([title for *_, title in failing], "\n"), strict=True):
-        _add_failure(report, lines, Failure(label, start, stop), title)
+    titles = [lines[result].partition(" - ")[2] for _, result, _ in failing]
+    for (start, result, stop), title, label in zip(failing, titles, short_labels(titles, "\n"), strict=True):
+        _add_failure(report, lines, Failure(label, start, stop, title=title), result)
     report.mark()
+
+
+def _put_under_suite(rows: Rows, headings: dict[int, int], index: int, depth: int) -> None:
+    if depth - _LEVEL in headings:
+        rows.put_under(index, headings[depth - _LEVEL])
 
 
 def _has_block(lines: Lines, result: int) -> bool:
@@ -67,24 +79,21 @@ def _block_stop(lines: Lines, result: int) -> int:
     return len(lines)
 
 
-def _hide_around(rows: Rows, lines: Lines, heading: int, result: int) -> None:
+def _hide_around(rows: Rows, lines: Lines, heading: int | None, result: int) -> None:
     """A heading with no result stays: it names the test that was running."""
-    if heading >= 0:
+    if heading is not None:
         rows.hide(heading, ATTACHED)
-    if _PLAN(lines[result - 1]) and result:
+    if result > 0 and _PLAN(lines[result - 1]):
         rows.hide(result - 1, ATTACHED)
 
 
-def _add_failure(report: Report, lines: Lines, failure: Failure, title: str) -> None:
-    margin = " " * (indent(lines[failure.start]) + 2)
-    block = range(failure.start + 1, failure.stop)
+def _add_failure(report: Report, lines: Lines, failure: Failure, result: int) -> None:
+    margin = " " * (indent(lines[result]) + 2)
 
     def find(key: str, default: int) -> int:
-        return next((index for index in block if lines[index].startswith(margin + key)), default)
+        return next((index for index in range(result, failure.stop) if lines[index].startswith(margin + key)), default)
 
     stop = find("...", failure.stop)
-    start = min(find("error: ", stop), stop)
-    frames = {lines[index] for index in range(find("stack: |", stop) + 1, stop) if is_call(lines[index])}
-    failure.names = [(failure.start, title)]
-    failure.header = (failure.start, find("location: ", failure.start))
-    report.add(failure, start, stop, frames.__contains__)
+    failure.names = [(result, failure.title)]
+    failure.header = (result, find("location: ", result))
+    report.add(failure, min(find("error: ", stop), stop), stop, _FRAME)

@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 
-_HEAD = re.compile(r"(\S.{0,500}?(?:\(\d+,\d+\)(?=:)|:\d+:\d+(?= -)))(:| -) error (TS\d+): (.*)").match
-_SOURCE = re.compile(r" *\d+(?: |$)").match
-_RELATED = re.compile(r"  \S.{0,500}:\d+:\d+(?:$| - )").match
-_SUMMARY = re.compile(r"(?:.{0,30} )?Found \d+ errors?\b").match
-_FILE_ROW = re.compile(r" {0,5}(\d{1,9})  (\S.*):\d+").fullmatch
+_HEAD = Grammar(r"((?:[A-Za-z]:)?[^\s:][^:]{0,500}?(?:\(\d+,\d+\)(?=:)|:\d+:\d+(?= -)))(:| -) error (TS\d+): (.*)")
+_SOURCE = Grammar(r" *+\d++(?: .*)?")
+_RELATED = Grammar(r"  \S.{0,500}:\d+:\d+(?: - .*)?")
+_ROWS = Grammar(_HEAD, _SOURCE, _RELATED, r" [ \t]*+~++", r" *+\.\.\.", free=r" .*")
+# In watch mode a time comes first.
+_SUMMARY = Grammar(r"(?:\[?[\d:]++(?: [AP]M)?(?:\]| -) )?Found \d++ errors?\b.*")
+_FILE_ROW = Grammar(r" {0,5}(\d{1,9})  (\S.*):\d+")
 _SHORTEST_TABLE = 5
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     found = list(_diagnostics(lines))
     if found:
-        mark_diagnostics(marks, lines, found, _is_row)
-        rank_summary(marks, lines, lambda line: "Found " in line and _SUMMARY(line))
+        mark_diagnostics(marks, lines, found, _ROWS)
+        rank_summary(marks, lines, _SUMMARY)
         _fold_file_table(marks, lines, found)
 
 
@@ -35,10 +37,6 @@ def _fold_file_table(marks: Marks, lines: Lines, found: list[Diagnostic]) -> Non
         stop += 1
     if stop - start >= _SHORTEST_TABLE:
         marks.context(start, stop, "files, all named above", _FILE_ROW, found[0].headline, stop - start)
-
-
-def _is_row(line: str) -> bool:
-    return line.startswith((" ", "...")) or ":   " in line or bool(_SOURCE(line) or _HEAD(line))
 
 
 def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
@@ -57,14 +55,11 @@ def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
 
 
 def _read_elaboration(lines: Lines, one: Diagnostic) -> None:
-    # Workspace runners put the package's name before every line.
-    package, separator, _ = one.place.rpartition(": ")
-    prefix = package + separator
     stop = one.stop
-    while stop < len(lines) and lines[stop].startswith(prefix + "  "):
+    while stop < len(lines) and lines[stop].startswith("  "):
         stop += 1
     if stop > one.stop:
-        one.add_note(one.stop, stop, "\n".join(line[len(prefix) :] for line in lines[one.stop : stop]))
+        one.add_note(one.stop, stop, "\n".join(lines[one.stop : stop]))
 
 
 def _read_frame(lines: Lines, one: Diagnostic) -> None:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from fonn.adapters.js.js_rows import shrink_coverage
-from fonn.adapters.js.js_workspaces import mark_each_package
 from fonn.adapters.js.vitest_failures import RULE, find_details, mark_details
 from fonn.adapters.js.vitest_progress import END, Progress
 from fonn.adapters.marks import Lines, Marks
@@ -15,10 +13,6 @@ _QUOTED = "(a line of a quoted run)"
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    mark_each_package(marks, lines, _mark_runs)
-
-
-def _mark_runs(marks: Marks, lines: Lines) -> None:
     own = list(lines)
     for quoted in _quoted_runs(lines):
         own[quoted.start : quoted.stop] = [_QUOTED] * len(quoted)
@@ -31,8 +25,6 @@ def _mark_runs(marks: Marks, lines: Lines) -> None:
     for index, line in enumerate(own):
         if line and line.startswith(RULE) and line.endswith("⎯"):
             marks.padding(index, index + 1)
-    if any(line.startswith((END, *_BANNER)) for line in filter(None, own)):
-        shrink_coverage(marks, lines)
 
 
 def _quoted_runs(lines: Lines) -> list[range]:

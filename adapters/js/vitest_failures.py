@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from fonn.adapters.js.js_failures import Report, short_labels
-from fonn.adapters.js.js_frames import is_call
-from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.js.js_failures import Report, short_labels, split_name
+from fonn.adapters.js.js_frames import CALL
+from fonn.adapters.marks import Lines, Marks, Twin
+from fonn.adapters.shared.alike import NAMES_PER_MARKER
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import end_of_text
+from fonn.adapters.shared.rebuilding import follows_from
 from fonn.adapters.shared.rows import is_blank
 
 RULE = "⎯⎯"
 _HEADER = " FAIL  "
-_NUMBERED_RULE = re.compile(r"⎯++\[\d+/\d+\]⎯*$").match
+_NUMBERED_RULE = Grammar(r"⎯++\[\d++/\d++\]⎯*+")
+_FRAME = Grammar(rf" ❯ {CALL}")
 _UNHANDLED = re.compile(r"⎯++ (?:Unhandled (?:Rejection|Error)|Uncaught Exception) ⎯").match
 _ERROR = re.compile(r"[\w $]{1,60}: ").match
 _MAX_TITLE_LINES = 20
@@ -36,31 +41,27 @@ class Detail:
                 # What came since the last header is the rest of a title with newlines in it.
                 self.body = index
                 break
-            elif not self.names or index - self.body > _MAX_TITLE_LINES or is_frame(lines[index]):
+            elif not self.names or index - self.body > _MAX_TITLE_LINES or _FRAME(lines[index]):
                 break
 
 
-def is_frame(line: str) -> bool:
-    return line.startswith(" ❯ ") and is_call(line)
-
-
 def find_details(lines: Lines, first: int, stop: int) -> Iterator[Detail]:
-    start = -1
+    start: int | None = None
     follows_rule = is_certain = False
     for index in range(first, stop):
         line = lines[index]
         if is_blank(line):
             continue
-        if start >= 0 and _closes(lines, start, index):
+        if start is not None and _closes(lines, start, index):
             yield Detail(lines, start, index)
-            start = -1
-        elif start >= 0 and not is_certain and line.startswith(RULE):
+            start = None
+        elif not is_certain and line.startswith(RULE):
             # In colour, Jest's rows look like these headers.
-            start = -1
-        if start < 0 and (line.startswith(_HEADER) or _UNHANDLED(line)):
+            start = None
+        if start is None and (line.startswith(_HEADER) or _UNHANDLED(line)):
             start, is_certain = index, follows_rule or line.startswith(RULE)
         follows_rule = line.startswith(RULE)
-    if start >= 0 and is_certain:
+    if start is not None and is_certain:
         yield Detail(lines, start, stop)
 
 
@@ -76,6 +77,7 @@ def mark_details(marks: Marks, lines: Lines, details: Sequence[Detail]) -> None:
     report = Report(marks, lines)
     labels = short_labels([detail.names[0][1] if detail.names else "" for detail in details], " > ")
     unhandled, first_fold = 0, len(marks.folds)
+    failures = []
     for detail, label in zip(details, labels, strict=True):
         stop = detail.stop
         if not detail.names:
@@ -84,9 +86,38 @@ def mark_details(marks: Marks, lines: Lines, details: Sequence[Detail]) -> None:
             stop = _before_origin(report, lines, detail)
         failure = Failure(label, detail.start, detail.stop)
         failure.names = [(index, _rerunnable(name)) for index, name in detail.names]
-        report.add(failure, detail.body, stop, is_frame)
+        if detail.names and detail.body == detail.start + 1:
+            failure.prefix, failure.title = split_name(failure.names[0][1], " > ")
+        report.add(failure, detail.body, stop, _FRAME)
+        failures.append(failure)
     report.mark()
+    for detail, failure in zip(details, failures, strict=True):
+        if detail.body == detail.start + len(detail.names):
+            _fold_headers(marks, lines, detail, failure.label)
     _fold_closing_rules(marks, lines, details, first_fold)
+
+
+def _fold_headers(marks: Marks, lines: Lines, detail: Detail, label: str) -> None:
+    """Tests with one error share it under a header each. One header stays for each suite, and the rest are named."""
+    for _, group in groupby(detail.names, lambda named: split_name(named[1], " > ")[0]):
+        runs: list[list[Twin]] = []
+        for index, name in group:
+            twin = _header_as_twin(index, name)
+            can_be_named = twin.name and " | " not in twin.name
+            if runs and can_be_named and len(runs[-1]) <= NAMES_PER_MARKER and follows_from(lines, twin, runs[-1][-1]):
+                runs[-1].append(twin)
+            else:
+                runs.append([twin])
+        for model, *twins in runs:
+            if len(twins) > 1:
+                titles = " | ".join(twin.name for twin in twins)
+                marks.like(label, model, twins, f"{len(twins)} more in this suite fail like {label}: {titles}")
+
+
+def _header_as_twin(index: int, name: str) -> Twin:
+    twin = Twin(range(index, index + 1), "", frozenset())
+    twin.name = split_name(name, " > ")[1]
+    return twin
 
 
 def _fold_closing_rules(marks: Marks, lines: Lines, details: Sequence[Detail], first_fold: int) -> None:

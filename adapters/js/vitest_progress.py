@@ -6,20 +6,28 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_logs import Log, mark_logs
 from fonn.adapters.js.js_rows import ATTACHED, FAILING, PASSING, PROGRESS, SKIPPED, Rows
 from fonn.adapters.js.vitest_failures import RULE, Detail
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.shared.layout import end_of_text
+from fonn.adapters.shared.layout import end_of_text, indent
 
 # A project's name comes first, between bars or, with colour, between spaces.
 _PATH = r"(?:\|[^|]{1,80}+\| | [^ ]{1,80}+(?: \(\w+\))?  )?[^ ]{1,400}\.(?:[cm]?[jt]sx?|vue|svelte)"
-_FILE_ROW = re.compile(rf" ([✓❯↓]) ({_PATH})  ?\(\d+ tests?(?: \| (\d+) failed)?[^()]{{0,60}}\)(?: \d+ ?ms)?$").match
+_FILE_ROW = Grammar(rf" ([✓❯↓]) ({_PATH})  ?\(\d+ tests?(?: \| (\d+) failed)?[^()]{{0,60}}\)(?: \d+ ?ms)?")
 _TEST_ROW = re.compile(rf"(?: (?=. {_PATH} > )|   ++)([✓×❯↓□]) ").match
 _TIME = re.compile(r" \d+ms$").search
-_DOTS = re.compile(r"[-x*]*+·[-·x*]*+$").match
+_DOTS = Grammar(r"[-x*]*+·[-·x*]*+")
+_SUITE_SIZE = re.compile(r" \(\d++\)$").search
+# A title ends at a time that something follows closely, so that text which lands after the time is no part of the row.
+_TITLE = r"[^ ]*+(?: (?!\d++ms\S)[^ ]*+)*+"
+_ROWS = Grammar(_FILE_ROW, _DOTS, rf"(?: (?=. {_PATH} > )|   ++)[✓×❯↓□] {_TITLE}", r"   ++→ .*")
+_LOG_HEADER = Grammar(r"[-·x*]*+std(?:out|err) \| .*")
 _LOG = re.compile(r"[-·x*]*+std(?:out|err) \| ").match
 _MESSAGE = re.compile(r"   ++→ ").match
+# The verbose reporter's rows are not indented under a file's, and give a test's whole name.
+_WHOLE_NAME_AT = len(" ✓ ")
 END = " Test Files  "
 _TOTALS = (END, "      Tests  ", "     Errors  ", "  Snapshots  ", "Type Errors  ", "ERROR: Coverage for ")
 # A passing row with one of these says more than that it passed.
@@ -46,15 +54,15 @@ class _Failed:
         """`name` is whole, or a title in `file`, which a fragment may not know."""
         return _split(name) in self._names or (file, name) in self._names
 
-    def message_end(self, start: int, stop: int, first_line: str) -> int:
-        """Where the message at `start` ends if a detail has it too, else `start`."""
+    def retelling(self, start: int, stop: int, first_line: str) -> range:
+        """The lines of a detail that have the message at `start` too."""
         detail = self._messages.get(first_line)
         if not detail:
-            return start
+            return range(0)
         lines, end, shift = self._lines, start + 1, detail.body - start
         while end < stop and end + shift < detail.stop and lines[end] == lines[end + shift]:
             end += 1
-        return end
+        return range(detail.body, end + shift)
 
 
 def _split(name: str) -> tuple[str, str]:
@@ -77,8 +85,9 @@ class Progress:
         self._failed = _Failed(lines, details)
         self._rows = Rows(lines)
         self._logs: list[Log] = []
-        self._messages: set[str] = set()
         self._file = ""
+        self._path: list[int] = []
+        """The rows of the file and of the suites that the next row may be under."""
         self._file_is_detailed = True
         self._has_totals = False
         """Without them the run was cut short, and any test may have failed."""
@@ -90,17 +99,19 @@ class Progress:
         self._has_totals = any(line.startswith(END) for line in filter(None, self._own[start:stop]))
         for end, resume in [*((detail.start, detail.stop) for detail in self._details), (stop, stop)]:
             while start < end:
-                start = self._read(start, end) if self._own[start] else start + 1
+                start = self._read(start, end)
             start = resume
         self._rows.show_few_skipped()
         # A worker that dies is reported as an unhandled error, which names no test.
         if not self._has_totals or any(not detail.names for detail in self._details):
             self._rows.show_last()
-        self._rows.fold(self._marks, lambda line: line in self._messages or _is_row(line))
-        mark_logs(self._marks, self._lines, self._logs, _LOG)
+        self._rows.fold(self._marks, _ROWS)
+        mark_logs(self._marks, self._lines, self._logs, _LOG_HEADER)
 
     def _read(self, index: int, stop: int) -> int:
         line = self._own[index]
+        if not line:
+            return index + 1
         if row := _FILE_ROW(line):
             self._read_file_row(index, row)
         elif row := _TEST_ROW(line):
@@ -115,6 +126,7 @@ class Progress:
 
     def _read_file_row(self, index: int, row: re.Match[str]) -> None:
         self._file = _split(row[2])[0]
+        self._path = [index]
         self._file_is_detailed = self._failed.per_file[self._file] >= int((row[3] or "1")[:9])
         if row[1] != "❯":
             self._rows.hide(index, PASSING if row[1] == "✓" else SKIPPED)
@@ -124,19 +136,38 @@ class Progress:
     def _read_test_row(self, index: int, stop: int, row: re.Match[str]) -> int:
         name = row.string[row.end() :]
         time = _TIME(name, max(len(name) - 12, 0))
+        if row.end() > _WHOLE_NAME_AT:
+            self._put_in_tree(index)
+            if self._is_suite(index, stop):
+                self._rows.hide(index, ATTACHED)
+                return index + 1
         if row[1] in "×❯":
             name = name[: time.start()] if time else name
-            is_detailed = (self._file_is_detailed or row.end() == 3) and self._failed.has(name, self._file)
+            is_detailed = (self._file_is_detailed or row.end() == _WHOLE_NAME_AT) and self._failed.has(name, self._file)
             return self._read_failing_row(index, stop, is_detailed)
         if row[1] in "↓□":
             # A reason for skipping is in brackets.
             if not name.endswith("]"):
                 self._rows.hide(index, SKIPPED)
-        elif (row.end() == 3 or (time and (self._file or self._has_totals))) and not any(
-            remark in name for remark in _REMARKS
-        ):
+            return index + 1
+        is_vitests = row.end() == _WHOLE_NAME_AT or (time and (self._file or self._has_totals))
+        if is_vitests and not any(remark in name for remark in _REMARKS):
             self._rows.hide(index, PASSING)
         return index + 1
+
+    def _put_in_tree(self, index: int) -> None:
+        path, depth = self._path, indent(self._own[index])
+        while path and indent(self._own[path[-1]]) >= depth:
+            path.pop()
+        if path:
+            self._rows.put_under(index, path[-1])
+        path.append(index)
+
+    def _is_suite(self, index: int, stop: int) -> bool:
+        """The tree reporter gives a suite a row, with the number of its tests."""
+        own = self._own
+        has_rows_below = index + 1 < stop and _TEST_ROW(own[index + 1]) and indent(own[index + 1]) > indent(own[index])
+        return bool(self._file and has_rows_below and _SUITE_SIZE(own[index][-12:]))
 
     def _read_failing_row(self, index: int, stop: int, is_detailed: bool) -> int:
         """The row and its messages fold together, or stay together."""
@@ -144,15 +175,17 @@ class Progress:
         # The rest of a title with a newline in it may come before its message.
         if end + 1 < stop and _MESSAGE(own[end + 1]) and not own[end].startswith(" "):
             is_detailed, end = False, end + 1
+        retold_at: list[int] = []
         while end < stop and (message := _MESSAGE(own[end])):
-            known = self._failed.message_end(end, stop, own[end][message.end() :])
-            is_detailed &= known > end
-            end = max(known, end + 1)
+            retelling = self._failed.retelling(end, stop, own[end][message.end() :])
+            if not retelling:
+                is_detailed = False
+            retold_at += retelling[1:]
+            end += max(len(retelling), 1)
             if end < stop and own[end] and not (_MESSAGE(own[end]) or _is_row(own[end]) or _opens_block(own[end])):
                 is_detailed, end = False, self._unknown_message_end(end, stop)
         if is_detailed:
-            self._rows.hide(index, FAILING, end)
-            self._messages.update(self._lines[index + 1 : end])
+            self._rows.hide(index, FAILING, end, retold_at)
         elif not self._details:
             self._marks.rank(Tier.NAME, (index,))
         if end > index + 1:

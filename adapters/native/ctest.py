@@ -5,30 +5,37 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import has_own_spacing
 from fonn.adapters.shared.rows import is_blank, mentions_trouble
 
-_START = re.compile(r" +Start +(\d+): ").match
+_START = Grammar(r" ++Start ++(\d++): .*")
 _RESULT = re.compile(r" *(\d{1,9})/(\d{1,9}) Test +#(\d+): (\S.*)").match
-_PASSED = re.compile(r" {3}Passed +[\d.]+ sec$").search
+_PASSED = Grammar(r" *+\d++/\d++ Test ++#\d++: \S.* {3}Passed ++[\d.]++ sec")
 _SUMMARY = re.compile(r"\d+% tests passed, \d+ tests failed out of ").match
 _LISTED = re.compile(r"\t *\d+ - (.+) \(").match
 _NUMBERED = re.compile(r"(\d+): ?").match
-_SETUP = re.compile(
-    r"test \d+$|UpdateCTestConfiguration |Parse Config file:|(?:Done c|C)onstructing a list of tests$"
-    r"|Updating test list for fixtures$|Added 0 tests to meet fixture|Checking test dependency graph"
-    r"|\d+: Test timeout computed to be: "
-).match
-_LAUNCH = re.compile(r"\d+: (?:Test command|Working Directory): ").match
+_SETUP = Grammar(
+    r"test \d++",
+    r"(?:UpdateCTestConfiguration  from :|Parse Config file:).*\.(?:tcl|ini)",
+    r"(?:Done c|C)onstructing a list of tests",
+    r"Updating test list for fixtures",
+    r"Added 0 tests to meet fixture requirements",
+    r"Checking test dependency graph(?:\.\.\.| end)",
+    r"\d++: Test timeout computed to be: [\d.e+]++",
+)
+_LAUNCH = Grammar(r"\d++: (?:Test command|Working Directory): .*")
 # What Unity and GoogleTest print for a passing case, and then for a program whose cases all passed.
-_CASE_PASSED = re.compile(r"(?:\d+: )?(?:\S+:\d+:\w+:PASS$|\[       OK \] \S)").match
-_CASE_STARTED = re.compile(r"(?:\d+: )?\[ RUN      \] (\S+)$").match
-_ALL_PASSED = re.compile(
-    r"\d+: (?:$|-{20,}$|[1-9]\d* Tests 0 Failures 0 Ignored ?$|OK$|Running main\(\) from "
-    r"|\[(?:-{10}|={10})\] |\[  PASSED  \] [1-9])"
-).match
+_CASE_PASSED = Grammar(r"(?:\d++: )?(?:\S+:\d+:\w++:PASS|\[       OK \] \S++(?: \(\d++ ms\))?)")
+_CASE_STARTED = Grammar(r"(?:\d++: )?\[ RUN      \] (\S++)")
+_ALL_PASSED = Grammar(
+    r"\d++:(?: -{20,}| [1-9]\d*+ Tests 0 Failures 0 Ignored| OK| Running main\(\) from \S++)?",
+    r"\d++: \[(?:-{10}|={10})\] (?:Running \d|\d++ tests? from |Global test environment )[^:]*+",
+    r"\d++: \[  PASSED  \] [1-9]\d*+ tests?\.",
+)
+_PROGRESS = Grammar(_SETUP, _START, _LAUNCH, _ALL_PASSED, _CASE_STARTED)
 
 
 class _Test:
@@ -36,7 +43,7 @@ class _Test:
         self.row = row
         self.number = result[3]
         self.name = result[4].partition(" ..")[0]
-        self.passed = _PASSED(result[4][-40:]) is not None
+        self.passed = _PASSED(result.string) is not None
         self.output = range(0)
         """The lines after its row, where `--output-on-failure` prints."""
 
@@ -77,7 +84,7 @@ def _mark_run(marks: Marks, lines: Lines, span: range, tests: Sequence[_Test], f
     for test in tests:
         # The row of a passing test stays where it says whose output that was.
         if test.passed and test.number not in spoke and (finished or test is not tests[-1]):
-            marks.noise(test.row, test.row + 1, "passing tests", _RESULT, 1)
+            marks.noise(test.row, test.row + 1, "passing tests", _PASSED, 1)
         elif not has_own_spacing(test.name):
             marks.padding(test.row, test.row + 1, gaps=True)
     mark_failures(marks, lines, [_failure(marks, lines, test, spoke.get(test.number, [])) for test in failing])
@@ -98,18 +105,14 @@ def _fold_progress(marks: Marks, lines: Lines, index: int, by_number: dict[str, 
     row = _START(line) or _NUMBERED(line)
     test = by_number.get(row[1]) if row else None
     if _SETUP(line) or (test and test.row > index and _START(line)):
-        marks.noise(index, index + 1, "progress", _is_progress)
+        marks.noise(index, index + 1, "progress", _PROGRESS)
     elif test is None or test.row < index:
         return False
     elif test.passed and (_LAUNCH(line) or _ALL_PASSED(line)):
-        marks.noise(index, index + 1, "progress", _is_progress)
+        marks.noise(index, index + 1, "progress", _PROGRESS)
     else:
         return _fold_case(marks, lines, index)
     return True
-
-
-def _is_progress(line: str) -> bool:
-    return bool(_SETUP(line) or _START(line) or _LAUNCH(line) or _ALL_PASSED(line) or _CASE_STARTED(line))
 
 
 def _fold_case(marks: Marks, lines: Lines, index: int) -> bool:
@@ -118,7 +121,7 @@ def _fold_case(marks: Marks, lines: Lines, index: int) -> bool:
         return True
     started = _CASE_STARTED(lines[index])
     if started and index + 1 < len(lines) and f"[       OK ] {started[1]} " in lines[index + 1]:
-        marks.noise(index, index + 1, "progress", _is_progress)
+        marks.noise(index, index + 1, "progress", _PROGRESS)
         return True
     return False
 

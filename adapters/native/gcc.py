@@ -4,30 +4,38 @@ from __future__ import annotations
 
 import re
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.code_frames import GUTTER, has_bare_frame, label_of, other_places
+from fonn.adapters.shared.code_frames import BARE_ROWS, GUTTER, GUTTER_ROWS, has_bare_frame, label_of, other_places
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 
-_FILE = r"[^\s:][^:]{0,500}"
-_HEAD = re.compile(rf"(({_FILE}):\d+(?::\d+)?): (?:fatal )?(error|warning|note): (.*)").match
-_C_FAMILY = re.compile(r"\.(?:[chm]|cc|hh|mm|cuh?|[chi](?:pp|xx|\+\+)|tcc|inc|inl|def)$|/include/", re.I).search
-_INCLUDE = re.compile(r"(?:In file included| {16}) from .{1,500}:\d+[:,]$").match
-_SCOPE = re.compile(rf"{_FILE}: (?:In (?!instantiation|substitution)[a-z ]+(?:[‘'].*)?|At [a-z]+ [a-z]+):$").match
-_BACKTRACE = re.compile(
-    rf"{_FILE}(?::\d+){{0,2}}:(?: In (?:instantiation|substitution) of |   (?:required|recursively|in|\[ skipping) )"
-    r"|In [a-z ]+ [‘'].*,$|    inlined from "
-).match
+_FILE = r"(?:[A-Za-z]:(?=[/\\]))?[^\s:][^:]{0,500}+"
+_HEAD = Grammar(rf"(({_FILE}):\d+(?::\d+)?): (?:fatal )?(error|warning|note): (.*)")
+_C_FAMILY = re.compile(r"\.(?:[chm]|cc|hh|mm|cuh?|[chi](?:pp|xx|\+\+)|tcc|inc|inl|def)$|[/\\]include[/\\]", re.I).search
+_INCLUDE = Grammar(r"(?:In file included| {16}) from .{1,500}:\d+[:,]")
+_SCOPE = Grammar(rf"{_FILE}: (?:In (?!instantiation|substitution)[a-z ]+(?:[‘'].*)?|At [a-z]+ [a-z]+):")
+_BACKTRACE = Grammar(
+    rf"{_FILE}(?::\d+){{0,2}}:(?: In (?:instantiation|substitution) of |   (?:required|recursively|in|\[ skipping) ).*",
+    r"In [a-z ]+ [‘'].*,",
+    r"    inlined from .*",
+)
+_ROWS = Grammar(_HEAD, _INCLUDE, _SCOPE, _BACKTRACE, GUTTER_ROWS, BARE_ROWS)
+_PATH = re.compile(rf"(?:(?:In file included)? +from )?({_FILE})").match
 _SYSTEM = re.compile(r"/usr/(?:include|lib|lib64|bin/\.\.)/|/include/c\+\+/|\.sdk/usr/|/lib/(?:gcc|clang)/").search
-_SUMMARY = re.compile(r"\d+ (?:warning|error)s? (?:and \d+ errors? )?generated|cc1\w*: \w+ warnings being").match
+_SUMMARY = Grammar(r"\d+ (?:warning|error)s? (?:and \d+ errors? )?generated.*", r"cc1[\w.]*: \w+ warnings being.*")
 _FLAG = re.compile(r" \[(-W[\w=+,-]{1,80})\]$").search
 # The first notes from a system header say what was expected; the rest list candidates and instantiations.
 _SYSTEM_NOTES_KEPT = 2
+_ASKS_FOR_DEPTH = ("-ftemplate-backtrace-limit", "-fconcepts-diagnostics-depth", "-fshow-overloads=all")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     reader = _Reader(lines)
+    if any(word.startswith(_ASKS_FOR_DEPTH) for word in words):
+        for one in reader.found:
+            one.asides.clear()
     if reader.found:
-        mark_diagnostics(marks, lines, reader.found, lambda line: line in reader.bare or _is_row(line))
+        mark_diagnostics(marks, lines, reader.found, _ROWS)
         rank_summary(marks, lines, _SUMMARY)
 
 
@@ -40,7 +48,8 @@ def _is_lead(line: str) -> bool:
 
 
 def _is_system(line: str) -> bool:
-    return _SYSTEM(line.partition(":")[0]) is not None
+    path = _PATH(line)
+    return path is not None and _SYSTEM(path[1].replace("\\", "/")) is not None
 
 
 class _Reader:
@@ -49,8 +58,6 @@ class _Reader:
     def __init__(self, lines: Lines) -> None:
         self.lines = lines
         self.found: list[Diagnostic] = []
-        self.bare: set[str] = set()
-        """The rows of clang's excerpts that have no gutter to know them by."""
         self.heading: int | None = None
         self.system_notes = 0
         self.in_folded_note = False
@@ -63,7 +70,8 @@ class _Reader:
                 # Newer versions of gcc show source inside a backtrace.
                 leads = line and (_is_lead(line) or (lead < index and GUTTER(line)))
                 index += 1
-                lead = lead if leads else index
+                if not leads:
+                    lead = index
 
     def _entry(self, lead: int, index: int, head: re.Match[str]) -> int:
         stop, labels = self._excerpt(index + 1)
@@ -92,7 +100,6 @@ class _Reader:
             if index < len(lines) and lines[index].startswith(" ") and not _is_lead(lines[index]):
                 labels.append(lines[index].strip())
                 index += 1
-            self.bare.update(lines[start:index])
         return index, [label for label in labels if label]
 
     def _lead(self, one: Diagnostic, lead: range) -> None:
@@ -120,7 +127,8 @@ class _Reader:
         is_system = _is_system(head[0])
         # gcc indents the notes that explain the candidate before them.
         if not head[4].startswith(" "):
-            self.system_notes += is_system
+            if is_system:
+                self.system_notes += 1
             self.in_folded_note = is_system and self.system_notes > _SYSTEM_NOTES_KEPT
         if self.in_folded_note and all(map(_is_system, steps)):
             one.asides.append((entry.start, entry.stop, "system header notes", 1))

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 
-from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.chatter import fold_repeated, fold_steps, grammar, shows
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.shared.chatter import fold_repeated, fold_steps, shows
+from fonn.adapters.shared.layout import block_end
 
-_STEP = grammar(
+_STEP = Grammar(
     r"(?:Get|Hit):\d+ \S+ .*(?:Release|Packages|\[[\d.,]+ [kMG]?B\])",
     r"(?:Reading package lists|Building dependency tree|Reading state information|Calculating upgrade)"
     r"(?:\.\.\.(?: Done)?)?",
-    r"\(Reading database \.\.\..*",
+    r"(?:\(Reading database \.\.\. ?(?:\d++%)?)++(?:\d++ files and directories currently installed\.\))?",
     r"Selecting previously unselected package \S+",
     r"Preparing to unpack \S+ \.\.\.",
     r"(?:Unpacking|Setting up|Processing triggers for) \S+ \(\d\S*\)(?: over \(\S+\))? \.\.\.",
@@ -21,19 +23,20 @@ _STEP = grammar(
     r"Creating config file \S+ with new version",
     r"Adding debian:\S+\.pem",
 )
-_SIGN = grammar(
+_SIGN = Grammar(
     r"(?:Get|Hit):\d+ .*(?:Release| (?:all|amd64|arm64|i386) .*)",
     r"(?:Reading package lists|\(Reading database |Preparing to unpack |Processing triggers for |debconf: ).*",
     r"Setting up \S+:(?:amd64|arm64|i386) .*",
 )
-_SUMMARY = grammar(r"\d+ upgraded, \d+ newly installed, .*", r"Fetched [\d.,]+ \w+ in .*")
-_WARNING = grammar(r"debconf: .*", r"invoke-rc\.d: .*")
-_NAMES = grammar(r"  [a-z0-9|][-+.:|\w ]*")
+_SUMMARY = Grammar(r"\d+ upgraded, \d+ newly installed, .*", r"Fetched [\d.,]+ \w+ in .*")
+_WARNING = Grammar(r"debconf: .*", r"invoke-rc\.d: .*")
 _ADDITIONAL = "The following additional packages will be installed:"
 _RECOMMENDED = "Recommended packages:"
 _NEW = "The following NEW packages will be installed:"
 _SUGGESTED = "Suggested packages:"
-_ASKS_FOR_THE_PLAN = {"-s", "--simulate", "--dry-run", "--just-print", "--assume-no"}
+_LISTS = Grammar(_ADDITIONAL, _SUGGESTED, r"  [a-z0-9|][-+.a-z0-9| ]*+(?::[a-z0-9]++[-+.a-z0-9| ]*+)*+")
+_LONGEST_MESSAGE = 4
+_ASKS_FOR_THE_PLAN = ("-s", "--simulate", "--dry-run", "--just-print", "--recon", "--no-act", "--assume-no")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
@@ -45,6 +48,11 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
     fold_steps(marks, lines, _STEP, "apt steps", stays=gives_a_requested_version, summary=_SUMMARY)
     fold_repeated(marks, lines, _WARNING, "warnings shown above")
+    for index, line in enumerate(lines):
+        if line.startswith(("E: ", "Err:", "dpkg: error")):
+            marks.rank(Tier.MESSAGE, range(index, min(block_end(lines, index + 1, 1), index + _LONGEST_MESSAGE)))
+        elif line.startswith(("W: ", "dpkg: warning")):
+            marks.rank(Tier.WARNING, (index,))
     if words.isdisjoint(_ASKS_FOR_THE_PLAN):
         _fold_lists(marks, lines)
 
@@ -60,14 +68,10 @@ def _fold_lists(marks: Marks, lines: Lines) -> None:
         if line in (_RECOMMENDED, _NEW) and start is not None:
             lists = range(start, index)
         if line == _NEW:
-            marks.noise(lists.start, lists.stop, "additional and suggested packages", _is_list_row)
+            marks.noise(lists.start, lists.stop, "additional and suggested packages", _LISTS)
         if lists and line != _RECOMMENDED and not line.startswith("  "):
             lists = range(0)
-        if not (line and _is_list_row(line)):
+        if not _LISTS(line):
             start = None
         elif start is None and not line.startswith(" "):
             start = index
-
-
-def _is_list_row(line: str) -> object:
-    return line in (_ADDITIONAL, _SUGGESTED) or (line.startswith("  ") and _NAMES(line))

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import re
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared.cuts import is_cut_notice
 from fonn.adapters.shared.layout import indent
+from fonn.adapters.shared.trouble import reports_trouble
 
-_CONSTANT = re.compile(r"[A-Z]\w*(?:::[A-Z]\w*)*").fullmatch
+_CONSTANT = Grammar(r"[A-Z]\w*+(?:::[A-Z]\w*+)*+")
 _USUAL_GROUP = re.compile(
     r" +(?:[#.]\w|::[A-Z]|(?:when|with|without|if|unless|for|given|and|as|on|behaves like|GET|POST|PUT|PATCH|DELETE) )"
 ).match
-_FAILED = re.compile(r" \(FAILED - (\d{1,9})\)$").search
+_FAILED = Grammar(r"(?:  )++(\S.*) \(FAILED - (\d{1,9})\)")
+# Prose has no shape of its own: the totals, which it adds up to, vouch for it.
+_PROSE = Grammar(_CONSTANT, r"\d++ examples?, \d++ failures?.*", free=r"(?:  )++\S.*")
+_LOOKS_PRINTED = re.compile(r"=|: |[,;:{\[]$|(?i:debug)|\d\d:\d\d|\d ?ms$").search
 
 
 class _Node:
@@ -20,72 +26,95 @@ class _Node:
     def __init__(self, line: int, parent: _Node | None, follows_print: bool) -> None:
         self.line = line
         self.parent = parent
-        self.children = 0
+        self.children: list[_Node] = []
         self.stays = follows_print
 
 
-def mark_tree(marks: Marks, lines: Lines, start: int, stop: int, total: int, headers: dict[int, int]) -> None:
-    """Fold the rows of examples that passed, or that failed and are named below. `headers` locates those."""
-    nodes = _nodes(lines, start, stop)
-    if sum(not node.children for node in nodes) != total:
-        return
-    first_header = list(headers.values())[:1]
-    for node in reversed(nodes):
-        line = lines[node.line]
-        if node.children:
-            if not node.stays and _is_usual_group(line):
-                marks.noise(node.line, node.line + 1, "passing rows", _is_usual_group)
-        elif failed := _FAILED(line):
-            header = headers.get(int(failed[1]))
-            if header is not None and not node.stays and lines[header].endswith(line[: failed.start()].strip()):
-                marks.context(node.line, node.line + 1, "failing rows", _FAILED, first_header, 1)
-            else:
-                node.stays = True
-        elif node.stays or " (PENDING: " in line or _may_be_a_print(lines, node):
-            node.stays = True
-        else:
-            marks.noise(node.line, node.line + 1, "passing rows", _is_indented, 1)
-        if node.stays and node.parent:
-            node.parent.stays = True
-
-
-def _is_usual_group(line: str) -> object:
-    return _CONSTANT(line) or _USUAL_GROUP(line)
-
-
-def _is_indented(line: str) -> bool:
-    return line.startswith("  ")
-
-
-def _may_be_a_print(lines: Lines, node: _Node) -> bool:
-    """An indented print makes the example above it look like a group of one, and the count still adds up."""
-    parent = node.parent
-    return (
-        parent is not None
-        and parent.children == 1
-        and parent.parent is not None
-        and not _USUAL_GROUP(lines[parent.line])
-    )
-
-
-def _nodes(lines: Lines, start: int, stop: int) -> list[_Node]:
+class Tree:
     """A top group follows a blank line, and each level is indented by two more spaces. Other lines are prints."""
-    nodes: list[_Node] = []
-    path: list[_Node] = []
-    follows_print = False
-    for index in range(start, stop):
-        line = lines[index]
-        if not line:
-            continue
-        depth, odd = divmod(indent(line), 2)
-        if odd or depth > len(path) or (depth == 0 and index > 0 and lines[index - 1]):
-            follows_print = True
-            continue
-        del path[depth:]
-        node = _Node(index, path[-1] if path else None, follows_print and depth > 0)
-        if path:
-            path[-1].children += 1
-        nodes.append(node)
-        path.append(node)
+
+    def __init__(self, lines: Lines, span: range, is_piece: bool) -> None:
+        self._lines = lines
+        self._is_piece = is_piece
+        self._nodes: list[_Node] = []
+        path: list[_Node] = []
         follows_print = False
-    return [node for node in nodes if node.children or node.parent]
+        follows_cut = is_piece
+        for index in span:
+            line = lines[index]
+            if not line:
+                continue
+            depth, odd = divmod(indent(line), 2)
+            if is_cut_notice(line):
+                path, follows_cut = [], True
+            elif follows_cut and not odd:
+                # The groups that it is in were cut off.
+                path += [_Node(index, None, follows_print=False) for _ in range(len(path), depth)]
+                follows_cut = depth == 0 and index > 0 and bool(lines[index - 1])
+            is_stray = depth == 0 and index > 0 and lines[index - 1]
+            if odd or depth > len(path) or is_stray or reports_trouble(line):
+                follows_print = True
+                continue
+            del path[depth:]
+            node = _Node(index, path[-1] if path else None, follows_print and depth > 0)
+            if node.parent:
+                node.parent.children.append(node)
+            self._nodes.append(node)
+            path.append(node)
+            follows_print = False
+
+    def mark(self, marks: Marks, total: int, totals_line: int, headers: dict[int, int]) -> None:
+        """Fold the rows of examples that passed, or that failed and are named below. `headers` locates those."""
+        nodes = [node for node in self._nodes if node.children or node.parent]
+        prints = self._prints([node for node in nodes if not node.children], total)
+        if prints is None:
+            return
+        after_prints = {node.line + 1 for node in prints}
+        for node in reversed(nodes):
+            if node in prints or (node.line in after_prints and not node.children):
+                node.stays = True
+            if not node.stays:
+                node.stays = not self._fold(marks, node, totals_line, headers)
+            if node.stays and node.parent:
+                node.parent.stays = True
+
+    def _prints(self, leaves: list[_Node], total: int) -> set[_Node] | None:
+        """The leaves that the count of examples shows to be prints. None if it does not show which they are."""
+        surplus = len(leaves) - total
+        if surplus == 0:
+            return set()
+        odd = {leaf for leaf in leaves if _LOOKS_PRINTED(self._lines[leaf.line])}
+        if surplus < 0:
+            return odd if self._is_piece else None
+        # A group's own examples all run before the groups in it.
+        misplaced: set[_Node] = set()
+        for group in self._nodes:
+            inner = next((child for child in group.children if child.children), None)
+            if inner:
+                misplaced.update(child for child in group.children if child.line > inner.line and not child.children)
+        return next((found for found in (misplaced, misplaced | odd) if len(found) == surplus), None)
+
+    def _fold(self, marks: Marks, node: _Node, totals_line: int, headers: dict[int, int]) -> bool:
+        index, line = node.line, self._lines[node.line]
+        if node.children:
+            if not (_CONSTANT(line) or _USUAL_GROUP(line)):
+                # It may be an example that a print follows. It stays, and so do the groups over it.
+                return False
+            marks.noise(index, index + 1, "passing rows", _PROSE, anchors=(totals_line,))
+        elif failed := _FAILED(line):
+            header = headers.get(int(failed[2]))
+            if header is None or not self._lines[header].endswith(failed[1]):
+                return False
+            marks.context(index, index + 1, "failing rows", _FAILED, (totals_line,), 1)
+        elif " (PENDING: " in line or " (FAILED - " in line or self._may_be_a_print(node):
+            return False
+        else:
+            marks.noise(index, index + 1, "passing rows", _PROSE, 1, anchors=(totals_line,))
+        return True
+
+    def _may_be_a_print(self, node: _Node) -> bool:
+        """An indented print makes the example above it look like a group of one, and the count still adds up."""
+        parent = node.parent
+        if parent is None or parent.parent is None:
+            return False
+        return len(parent.children) == 1 and not _USUAL_GROUP(self._lines[parent.line])

@@ -5,18 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared import code_frames
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 from fonn.adapters.shared.rows import fold_rows
 
-_HEAD = re.compile(r"(error|warning)(?:\[(\w+)\])?: (.*)").match
-_SHORT = re.compile(r"(\S{1,500}\.rs:\d+:\d+): (error|warning)(?:\[(\w+)\])?: (.*)").match
-_CRATE = re.compile(
-    r"(?:(?:   Compiling|    Checking| Documenting|  Downloaded| Downloading|       Fresh)"
-    r" [\w-]+ v\d+\.\d+\.\d\S*(?: \(.*\))?| Downloading crates \.\.\.)$"
-).match
-_SUMMARY = re.compile(r"error: (?:could not compile|aborting due)|warning: .{1,200} generated \d|    Finished ").match
+_HEAD = Grammar(r"(error|warning)(?:\[(\w+)\])?: (.*)")
+_SHORT = Grammar(r"(\S{1,500}\.rs:\d+:\d+): (error|warning)(?:\[(\w+)\])?: (.*)")
+_ROWS = Grammar(_HEAD, _SHORT, code_frames.GUTTER_ROWS)
+_PACKAGE = r"[\w-]++ v\d++\.\d++\.\d[\w.+-]*+(?: \([^()]*+\))*+"
+_WORKING = Grammar(
+    rf"(?:   Compiling|    Checking| Documenting|  Downloaded| Downloading) {_PACKAGE}", r" Downloading crates \.\.\."
+)
+_WORKING_OR_FRESH = Grammar(_WORKING, rf"       Fresh {_PACKAGE}")
+_SUMMARY = Grammar(r"(?:error: (?:could not compile|aborting due)|warning: .{1,200} generated \d|    Finished ).*")
 # rustc says why a lint is on only the first time that it fires.
 _LINT_LEVEL = re.compile(
     r"(?:= )?(?:note: (?:`#\[(?:warn|deny|forbid)\(|`-[WDF] |requested on the command line|the lint level is)"
@@ -25,15 +28,12 @@ _LINT_LEVEL = re.compile(
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    summaries = rank_summary(marks, lines, _SUMMARY)
-    end = summaries[-1] if summaries else 0
-    fold_rows(marks, lines, 0, end, _CRATE, "crate progress rows")
-    fold_rows(marks, lines, end, len(lines), _CRATE, "crate progress rows", keep_last=1)
-    mark_diagnostics(marks, lines, list(_diagnostics(lines)), _is_row)
-
-
-def _is_row(line: str) -> bool:
-    return code_frames.is_body_row(line) or bool(_HEAD(line) or _SHORT(line))
+    end = max(rank_summary(marks, lines, _SUMMARY), default=0)
+    # Which crates were not built again is what `-v` is asked.
+    crates = _WORKING_OR_FRESH if words.isdisjoint(("-v", "--verbose")) else _WORKING
+    fold_rows(marks, lines, 0, end, crates, "crate progress rows")
+    fold_rows(marks, lines, end, len(lines), crates, "crate progress rows", keep_last=1)
+    mark_diagnostics(marks, lines, list(_diagnostics(lines)), _ROWS)
 
 
 def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:

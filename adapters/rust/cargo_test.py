@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.rust import rust_panics
 from fonn.adapters.shared.failures import Failure, mark_failures
-from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.rows import fold_rows
 
-_PASSED = re.compile(r"test \S.* \.\.\. ok$").match
-_DOTS = re.compile(r"\.+ \d+/\d+$").match
-_FAILED = re.compile(r"test (\S.*?)(?: - should panic)? \.\.\. FAILED$|(\S.*) --- FAILED$").match
+_PASSED = Grammar(r"test \S++(?: (?!\.\.\. )\S++)*+ \.\.\. ok")
+_DOTS = Grammar(r"\.++ \d++/\d++")
+_FAILED = Grammar(r"test (\S.*?)(?: - should panic)? \.\.\. FAILED", r"(\S.*) --- FAILED")
+_RUNNING = re.compile(r" +(?:Running (?:unittests )?|Doc-tests )(\S+)").match
 _HEADER = re.compile(r"---- (.+) stdout ----$").match
 _RESULT = "test result: "
 # Anyone's script may print "test server1 ... ok".
@@ -33,37 +34,46 @@ class _Section:
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    rust_panics.fold_backtraces(marks, lines)
+    if "RUST_BACKTRACE=full" not in words:
+        rust_panics.fold_backtraces(marks, lines)
     if not any(map(_SIGN, filter(None, lines))):
         return
     failures: list[Failure] = []
     position = 0
     for section in _sections(lines):
-        _mark_rows(marks, lines, position, section.start, finished=True, section=section)
+        _mark_rows(marks, lines, range(position, section.start), finished=True, section=section)
         marks.claim(section.start, section.stop)
         if section.failed:
-            failures += _failures(lines, section)
+            failures += _failures(lines, section, _binary(lines, position, section.start))
         position = section.stop
-    end = _last_result(lines, position, len(lines), position)
-    _mark_rows(marks, lines, position, end, finished=True)
-    _mark_rows(marks, lines, end, len(lines), finished=False)
+    end = max(_results(lines, range(position, len(lines))), default=position)
+    _mark_rows(marks, lines, range(position, end), finished=True)
+    _mark_rows(marks, lines, range(end, len(lines)), finished=False)
     mark_failures(marks, lines, failures)
 
 
-def _last_result(lines: Lines, start: int, stop: int, default: int) -> int:
-    rows = reversed(with_text(lines, start, stop))
-    return next((index for index in rows if lines[index].startswith(_RESULT)), default)
+def _results(lines: Lines, span: range) -> list[int]:
+    return [index for index in span if lines[index].startswith(_RESULT)]
 
 
-def _mark_rows(
-    marks: Marks, lines: Lines, start: int, stop: int, finished: bool, section: _Section | None = None
-) -> None:
-    crashes = [index for index in range(start, stop) if "process didn't exit successfully" in lines[index]]
-    for first, end in zip([start, *crashes], [*crashes, stop], strict=True):
-        fold_rows(marks, lines, first, end, _PASSED, "passing rows", keep_last=end < stop or not finished)
-    fold_rows(marks, lines, start, stop, _DOTS, "progress rows", keep_last=not finished)
-    last_result = _last_result(lines, start, stop, -1)
-    for index in with_text(lines, start, stop):
+def _binary(lines: Lines, start: int, stop: int) -> str:
+    """The source file of the last test binary that was started."""
+    rows = (_RUNNING(lines[index]) for index in reversed(range(start, stop)))
+    return next((row[1] for row in rows if row), "")
+
+
+def _mark_rows(marks: Marks, lines: Lines, span: range, finished: bool, section: _Section | None = None) -> None:
+    crashes = [index for index in span if "process didn't exit successfully" in lines[index]]
+    # Under `--nocapture`, what a test prints lands where its result would: its verdict then comes on a later line.
+    unsure = _rows_with_a_later_verdict(lines, span)
+    start = span.start
+    for end in sorted({*crashes, *unsure, span.stop}):
+        shows_how_far = end in crashes or (end == span.stop and not finished)
+        fold_rows(marks, lines, start, end, _PASSED, "passing rows", keep_last=1 if shows_how_far else 0)
+        start = end + 1
+    fold_rows(marks, lines, span.start, span.stop, _DOTS, "progress rows", keep_last=0 if finished else 1)
+    last_result = max(_results(lines, span), default=span.start - 1)
+    for index in span:
         line = lines[index]
         if line.startswith((_RESULT, "error: test failed", "error: doctest failed")):
             marks.rank(Tier.SUMMARY, (index,))
@@ -78,18 +88,31 @@ def _mark_rows(
         marks.rank(Tier.SUMMARY, (index,))
 
 
+def _rows_with_a_later_verdict(lines: Lines, span: range) -> list[int]:
+    found = []
+    last_row: int | None = None
+    for index in span:
+        if lines[index].startswith("test ") and " ... " in lines[index]:
+            last_row = index
+        elif last_row is not None and lines[index] in ("ok", "FAILED"):
+            found.append(last_row)
+            last_row = None
+    return found
+
+
 def _sections(lines: Lines) -> Iterator[_Section]:
     """A section runs from its first header to the list that names that test, so a quoted run cannot end it."""
-    start, first_name = -1, ""
+    start: int | None = None
+    first_name = ""
     for index, line in enumerate(lines):
-        if start < 0 and line and line.startswith("---- ") and (header := _HEADER(line)):
+        if start is None and line.startswith("---- ") and (header := _HEADER(line)):
             start, first_name = index, header[1]
         elif line in _SECTIONS:
             names = _listed(lines, index + 1)
-            if start >= 0 and first_name in names:
+            if start is not None and first_name in names:
                 yield _Section(start, index, names, line == _SECTIONS[0])
-                start = -1
-    if start >= 0:
+                start = None
+    if start is not None:
         yield _Section(start, len(lines), {}, lines[start - 2] != _SECTIONS[1])
 
 
@@ -101,14 +124,16 @@ def _listed(lines: Lines, index: int) -> dict[str, int]:
     return names
 
 
-def _failures(lines: Lines, section: _Section) -> Iterator[Failure]:
+def _failures(lines: Lines, section: _Section, binary: str) -> Iterator[Failure]:
     headers = [
         (index, header[1])
         for index in range(section.start, section.stop)
         if (header := _HEADER(lines[index])) and (header[1] in section.names or not section.names)
     ]
+    is_listed = [name for _, name in headers] == list(section.names)
     for (start, name), stop in zip(headers, [*(index for index, _ in headers[1:]), section.stop], strict=True):
-        failure = Failure(name, start, stop)
-        failure.names.append((start, name))
+        failure = Failure(name, start, stop, title=name, scope=binary)
+        failure.names.append((section.names[name] if is_listed else start, name))
+        failure.is_listed = is_listed
         rust_panics.read_panics(lines, failure)
         yield failure

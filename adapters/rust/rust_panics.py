@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.failures import Failure, Role
 from fonn.adapters.shared.frames import Frame, fold_library_frames
+from fonn.adapters.shared.layout import end_of_text
 
 # Before Rust 1.73 the message came first, in quotes on this line.
 _PANIC = re.compile(r"thread '.{0,500}?' (?:\(\d+\) )?panicked at (?:'.*', )?(\S+:\d+:\d+):?$").match
-_FUNCTION = re.compile(r" +\d+: +(?:0x[0-9a-f]+ - )?(\S.*)").match
-_SOURCE = re.compile(r" {6,}at \S").match
+_FUNCTION = Grammar(r" ++\d++: ++(?:0x[0-9a-f]++ - )?(\S.*)")
+_SOURCE = Grammar(r" {6} *+at \S.*:\d++")
+_ROWS = Grammar(_FUNCTION, _SOURCE)
 _LIBRARY_SOURCE = ("/rustc/", "/.cargo/registry/", "/.cargo/git/", "/.rustup/", "/rustlib/", "/sysdeps/", "./nptl/")
 _LIBRARY_FUNCTION = re.compile(r"<?(?:core|std|alloc|test|__rustc)[:\[]|rust_begin_unwind|<unknown>").match
 _HINTS = ("note: run with `RUST_BACKTRACE", "note: Some details are omitted")
@@ -21,6 +24,10 @@ _BACKTRACE = "stack backtrace:"
 
 def read_panics(lines: Lines, failure: Failure) -> None:
     """Describe the failure's parts. With no panic, all that it printed is its message."""
+    # Only the first test to panic gets this hint, which would set it apart from its twins.
+    last = end_of_text(lines, failure.start + 1, failure.stop) - 1
+    if lines[last].startswith(_HINTS[0]):
+        failure.stop = last
     start, stop = failure.start + 1, failure.stop
     panics = [(index, row) for index in range(start, stop) if (row := _panic(lines[index]))]
     if not panics:
@@ -34,7 +41,8 @@ def read_panics(lines: Lines, failure: Failure) -> None:
         after = next((line for line in range(panic + 1, end) if lines[line].startswith((_BACKTRACE, *_HINTS))), end)
         failure.add(Role.MESSAGE, panic + 1, after)
         if not failure.headline:
-            failure.headline = [line for line in range(panic + 1, min(panic + 4, after)) if lines[line]] or [panic]
+            opening = [line for line in range(panic + 1, min(panic + 4, after)) if lines[line]]
+            failure.headline = opening or [panic]
 
 
 def fold_backtraces(marks: Marks, lines: Lines) -> None:
@@ -42,7 +50,7 @@ def fold_backtraces(marks: Marks, lines: Lines) -> None:
     for index, line in enumerate(lines):
         if line == _BACKTRACE and (frames := _frames(lines, index + 1)):
             # The panic's own line names the place that raised; the first frames are the panic machinery.
-            fold_library_frames(marks, frames, frames[0], lambda row: _FUNCTION(row) or _SOURCE(row))
+            fold_library_frames(marks, frames, frames[0], _ROWS)
             first = frames[0]
             earlier = shown.setdefault("\n".join(lines[first.start : first.stop]), first.start)
             if first.library and earlier != first.start:
@@ -58,11 +66,10 @@ def _panic(line: str) -> re.Match[str] | None:
 def _frames(lines: Lines, index: int) -> list[Frame]:
     frames = []
     while index < len(lines) and (function := _FUNCTION(lines[index])):
-        has_source = index + 1 < len(lines) and _SOURCE(lines[index + 1]) is not None
-        if has_source:
-            library = any(folder in lines[index + 1] for folder in _LIBRARY_SOURCE)
+        if index + 1 < len(lines) and _SOURCE(lines[index + 1]):
+            path = lines[index + 1].replace("\\", "/")
+            frames.append(Frame(index, index + 2, any(folder in path for folder in _LIBRARY_SOURCE)))
         else:
-            library = _LIBRARY_FUNCTION(function[1]) is not None
-        frames.append(Frame(index, index + 1 + has_source, library))
+            frames.append(Frame(index, index + 1, _LIBRARY_FUNCTION(function[1]) is not None))
         index = frames[-1].stop
     return frames

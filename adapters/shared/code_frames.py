@@ -5,12 +5,22 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines
 from fonn.adapters.shared.diagnostics import Diagnostic
 
 GUTTER = re.compile(r" *(?:(\d+) +|\+\+\+ |\.\.\.+ +)?\|").match
 ARROW = re.compile(r" *--> (\S.*)").match
-_CARETS = re.compile(r"[ \t~]*\^[ ~^]*$").match
+GUTTER_ROWS = Grammar(
+    r" *+(?:\d++ ++|\+\+\+ |\.\.\.++ ++)?\|.*",
+    r" *+(?:-->|:::) \S.*:\d++:\d++",
+    r"(?: *+\d++| ) ++[-+~](?: .*)?|\.\.\.++",
+    r"(?:(?:help|note|info): | ++= (?:help|note|warning|info):(?: |$)).*",
+    free=r"[ \t].*",
+)
+"""A frame with a gutter, its suggested source and its notes."""
+BARE_ROWS = Grammar(r"[ \t~]*+\^[ ~^]*+", free=r".*")
+"""Carets, and the source that is beside them."""
 _FIX_ROW = re.compile(r"(?: *(\d+)| ) +([-+~])(?: |$)|\.\.\.+$").match
 _WORD = re.compile(r"\w+|\S")
 _CHANGE_ROW = re.compile(r" *\|([-+~ ]+)$").match
@@ -21,7 +31,7 @@ _UNDERLINES = " |^~-_+/\\"
 
 
 def is_caret_row(line: str) -> bool:
-    return "^" in line and _CARETS(line) is not None
+    return "^" in line and BARE_ROWS(line) is not None
 
 
 def has_bare_frame(lines: Lines, index: int) -> bool:

@@ -7,15 +7,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from fonn.adapters.marks import Grammar, Lines, Marks, Tier
 from fonn.adapters.shared.layout import all_blank
+from fonn.adapters.shared.worth import marker_pays
 
-# Locations are dear in tokens, and looking a message up costs the reader effort, so a marker must be clearly shorter.
-_WORTHWHILE = 0.65
-_MARKER_OVERHEAD = 22
+# A message is easier to look up than a place, and may be this much longer.
+_LONGER_THAN_A_PLACE = 20
 _READS_AS_A_RANGE = re.compile(r"lines? \d")
 
 
@@ -27,6 +27,10 @@ class Diagnostic:
         self.stop = head + 1
         self.place = place
         self.place_line = head
+        self.file = ""
+        """A short name of its file, where `place` is only a line number under that file's heading."""
+        self.name = place
+        """With `file`, what singles it out there. Empty if nothing does."""
         self.severity = severity
         self.code = code
         self.says = [message]
@@ -57,7 +61,7 @@ class Diagnostic:
 
 
 def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], rows: Grammar) -> None:
-    """Fold repeats, keep other adapters out, and rank for a budget. `rows` matches any line of a diagnostic."""
+    """Fold repeats, keep other adapters out, and rank for a budget. `rows` vouches for any line of a diagnostic."""
     firsts: dict[tuple[str, ...], Diagnostic] = {}
     causes = {one: firsts.setdefault((one.severity, *one.says), one) for one in found}
     folder = _Folder(marks, lines, causes, rows)
@@ -66,27 +70,65 @@ def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], ro
     for one in found:
         marks.claim(one.start, one.stop)
     # The first message under each code goes before the others.
-    openers = {one.code: one for one in reversed(found)}
-    for one in sorted(found, key=lambda one: openers[one.code] is not one):
+    openers = {(one.severity, one.code): one for one in reversed(found)}
+    for one in sorted(found, key=lambda one: openers[one.severity, one.code] is not one):
         cause = causes[one]
-        if one.severity == "error" and cause is one:
-            marks.rank(Tier.MESSAGE, one.headline)
-            marks.rank(Tier.EXAMPLE, range(one.start, one.stop))
-            marks.quote(one.place_line, one.place)
-        elif one.severity == "error":
-            marks.quote(one.place_line, one.place, folder.name_in_a_cut(cause))
-        elif cause is one:
-            # A warning waits for every error's message and place, those of other tools too.
-            marks.rank(Tier.LESSER_MESSAGE, one.headline)
-            marks.rank(Tier.REST, range(one.start, one.stop))
+        if cause is one:
+            _rank(marks, one, opens_its_code=openers[one.severity, one.code] is one)
+        if one.severity == "error" and _names_file(one.place):
+            marks.quote(one.place_line, one.place, "" if cause is one else folder.names.in_a_cut(cause))
 
 
-def rank_summary(marks: Marks, lines: Lines, rows: Grammar) -> list[int]:
+def _rank(marks: Marks, one: Diagnostic, *, opens_its_code: bool) -> None:
+    if one.severity != "error":
+        marks.rank(Tier.WARNING, one.headline)
+        marks.rank(Tier.REST, range(one.start, one.stop))
+        return
+    # Under a file's heading, the files and one message of each kind say most about a long list.
+    marks.rank(Tier.MESSAGE if opens_its_code or not one.file else Tier.LESSER_MESSAGE, one.headline)
+    marks.rank(Tier.EXAMPLE, range(one.start, one.stop))
+
+
+def rank_summary(marks: Marks, lines: Lines, rows: Callable[[str], object]) -> list[int]:
     """Rank the tool's totals, and return their lines."""
     found = [index for index, line in enumerate(lines) if line and rows(line)]
     for index in found:
         marks.rank(Tier.SUMMARY, (index,))
     return found
+
+
+class _Names:
+    """The words by which a marker can single out one of the diagnostics that are shown."""
+
+    def __init__(self, causes: dict[Diagnostic, Diagnostic]) -> None:
+        firsts = [one for one, cause in causes.items() if one is cause]
+        self._uses = Counter(name for one in firsts for name in (one.code, one.says[0]))
+        # A place that a marker quotes is as much that diagnostic's as one that is shown.
+        self._uses.update(place for place, _ in {(one.place, cause) for one, cause in causes.items()})
+
+    def is_known_by_place(self, one: Diagnostic) -> bool:
+        return self._uses[one.place] == 1 and _names_file(one.place)
+
+    def in_a_cut(self, cause: Diagnostic) -> str:
+        """What follows "same error as". Nothing, if no name would do."""
+        if self.is_known_by_place(cause):
+            return cause.place
+        return f'"{cause.says[0]}"' if self._uses[cause.says[0]] == 1 else ""
+
+    def repeats(self, cause: Diagnostic, group: Sequence[Diagnostic]) -> str:
+        """The plainest words which say that these repeat `cause`. Nothing, if no name would do."""
+        if cause.file and cause.name:
+            name = cause.name if group[0].file == cause.file else f"{cause.file}:{cause.name.lstrip(':')}"
+            return f"{','.join(dict.fromkeys(one.place for one in group))} same as {name}"
+        message = cause.says[0]
+        by_place = self.is_known_by_place(cause)
+        if cause.code and self._uses[cause.code] == 1:
+            return f"{cause.code} again at {_places(group)}"
+        if self._uses[message] == 1 and not (by_place and len(message) > len(cause.place) + _LONGER_THAN_A_PLACE):
+            return f'"{message}" again at {_places(group)}'
+        if by_place:
+            return f"same {cause.severity} as {cause.place} at {_places(group)}"
+        return ""
 
 
 class _Folder:
@@ -95,9 +137,8 @@ class _Folder:
         self.lines = lines
         self.causes = causes
         self.rows = rows
-        firsts = [one for one, cause in causes.items() if one is cause]
-        self.uses = Counter(name for one in firsts for name in (one.code, one.place, one.says[0]))
-        self.needed_headings = {one.heading for one in firsts}
+        self.names = _Names(causes)
+        self.needed_headings = {one.heading for one, cause in causes.items() if one is cause}
         self.with_varied_fixes = {cause for one, cause in causes.items() if one.edits != cause.edits}
         self.copies: set[Diagnostic] = set()
         self.shown_notes: dict[str, tuple[int, Diagnostic]] = {}
@@ -126,15 +167,6 @@ class _Folder:
                             self._show(one)
                     above = alike[-1]
             above = run[-1]
-
-    def name_in_a_cut(self, cause: Diagnostic) -> str:
-        """What follows "same error as". Nothing, if no name would single that diagnostic out."""
-        if self._is_known_by_place(cause):
-            return cause.place
-        return f'"{cause.says[0]}"' if self.uses[cause.says[0]] == 1 else ""
-
-    def _is_known_by_place(self, cause: Diagnostic) -> bool:
-        return self.uses[cause.place] == 1 and _names_file(cause.place)
 
     def _is_copy(self, one: Diagnostic, other: Diagnostic) -> bool:
         return self.lines[one.start : one.stop] == self.lines[other.start : other.stop]
@@ -170,29 +202,17 @@ class _Folder:
         groups: dict[Diagnostic, list[Diagnostic]] = {}
         for one in run:
             groups.setdefault(self.causes[one], []).append(one)
-        names = [self._name(cause) for cause in groups]
-        if not all(names):
+        clauses = [self.names.repeats(cause, group) for cause, group in groups.items()]
+        if not all(clauses):
             return False
-        places = [_places(group) for group in groups.values()]
-        label = brief = "; ".join(f"{name} at {place}" for name, place in zip(names, places, strict=True))
+        label = brief = "; ".join(clauses)
         if len(groups) == 1 and above in groups and self._touch(above, run[0]):
-            brief = f"same {run[0].severity} at {places[0]}"
-        hidden = sum(len(" ".join(line.split())) + 1 for line in self.lines[start:stop])
-        if len(brief) + _MARKER_OVERHEAD > _WORTHWHILE * hidden or _READS_AS_A_RANGE.search(label):
+            brief = min(f"same {run[0].severity} at {_places(run)}", label, key=len)
+        if _READS_AS_A_RANGE.search(label) or not marker_pays(self.lines, start, stop, brief):
             return False
         anchors = (line for cause in groups for line in cause.headline)
         self.marks.context(start, stop, label, self.rows, anchors, brief=brief)
         return True
-
-    def _name(self, cause: Diagnostic) -> str:
-        """The plainest words that single out an earlier diagnostic."""
-        if cause.code and self.uses[cause.code] == 1:
-            return f"{cause.code} again"
-        message = cause.says[0]
-        by_place = self._is_known_by_place(cause)
-        if self.uses[message] == 1 and not (by_place and len(message) > len(cause.place) + 20):
-            return f'"{message}" again'
-        return f"same {cause.severity} as {cause.place}" if by_place else ""
 
     def _show(self, one: Diagnostic) -> None:
         """Keep a diagnostic, less its asides and the notes that were already shown."""
@@ -200,7 +220,7 @@ class _Folder:
             self.marks.context(start, stop, label, self.rows, one.headline, count)
         for start, stop, text in one.notes:
             shown, teller = self.shown_notes.setdefault(text, (start, one))
-            if shown == start or not _names_file(teller.place):
+            if shown == start or not self.names.is_known_by_place(teller):
                 continue
             label = f"same note as {teller.place}"
             if self.lines[start:stop] == self.lines[shown : shown + stop - start]:
@@ -215,4 +235,5 @@ def _names_file(place: str) -> bool:
 
 def _places(group: Sequence[Diagnostic]) -> str:
     places = dict.fromkeys(one.place for one in group)
-    return (", " if any(" " in place for place in places) else " ").join(places)
+    separator = ", " if any(" " in place for place in places) else " "
+    return separator.join(places)

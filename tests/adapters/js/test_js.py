@@ -53,7 +53,7 @@ def test_a_title_that_two_failures_share_is_not_used_to_refer_to_one():
     first, second = (f"Error: the {word} service did not answer within the time allowed, twice" for word in ("a", "b"))
     failures = [("cart › saves", first), ("user › saves", second), ("loads", first)]
     text = "FAIL a.test.js\n" + "".join(jest_failure(*failure, "a.test.js:1:1") for failure in failures)
-    assert 'as "cart › saves"' in delivered(text)
+    assert 'like "cart › saves"' in delivered(text)
 
 
 def test_a_table_in_a_message_is_not_a_code_frame():
@@ -143,10 +143,10 @@ def test_interleaved_packages_keep_their_own_failures(prefix):
         del queue[:count]
     shortened = delivered(text)
     assert len(shortened) < 0.8 * len(text)
-    assert shortened.count("total › abroad › adds the tax of it") >= len(sources)
+    assert shortened.count("adds the tax of it") >= len(sources)
     for name in sources:
         assert f"{name}    TypeError: Cannot read properties" in shortened
-        assert f"{name}  ● total › abroad › adds Dutch tax to two items" in shortened
+        assert f"{name}  ● tax › itemises" in shortened
         assert f"{name}    Received: 38" in shortened
 
 
@@ -167,12 +167,59 @@ def test_a_failing_tests_logs_keep_their_order():
     assert [line for line in delivered(text).splitlines() if line in states] == states
 
 
-def test_the_source_after_the_last_error_stays_where_the_output_was_cut():
+def test_the_source_around_the_line_that_raised_stays():
     source = [
-        "    > 1 |   expect(total).toBe(2);",
+        "    > 1 |   take(shelf[index]);",
         "        |   ^",
-        "      2 | test('rounds the tax up', () => {});" * 2,
+        "      2 |   index = index + 2; // the next tin on the shelf",
     ]
     failure = "FAIL a.test.js\n  ● adds\n\n    Error: no\n\n" + "\n".join(source) + "\n\n      at a.test.js:1:3\n"
-    assert "rounds the tax up" in delivered(failure)
-    assert "rounds the tax up" not in delivered(failure + JEST_TOTALS)
+    assert "index + 2" in delivered(failure + JEST_TOTALS)
+
+
+def test_one_name_in_two_files_is_told_apart():
+    first, second = (f"Error: the {word} service did not answer" + ", not at all" * 9 for word in ("a", "b"))
+    files = [("a", first), ("b", second), ("c", first)]
+    text = "".join(
+        f"FAIL {name}.test.js\n" + jest_failure("saves", error, f"{name}.test.js:1:1") for name, error in files
+    )
+    assert '"saves" in a.test.js' in delivered(text + JEST_TOTALS)
+
+
+def test_open_handles_are_not_failures():
+    handle = "  ●  TCPSERVERWRAP\n\n      a server that is still listening\n\n      at listen (src/app.js:3:1)\n\n"
+    heading = "\nJest has detected the following 4 open handles potentially keeping Jest from exiting:\n\n"
+    assert "like" not in delivered("FAIL a.test.js\n" + JEST_TOTALS + heading + handle * 4)
+
+
+def jest_rows(count):
+    return "".join(f"    ✓ keeps the total of a cart with {'many ' * (n % 3)}items (1 ms)\n" for n in range(count))
+
+
+@pytest.mark.parametrize(
+    "stranger",
+    ["  Error: cannot open the database\n", "    ✓ opens (1 ms)the database is locked\n", "    ○ skipped pays\n"],
+)
+def test_what_stays_in_a_passing_tree_keeps_its_file(stranger):
+    text = delivered(f"PASS test/cart.test.js\n  cart\n{jest_rows(9)}{stranger}{jest_rows(9)}{JEST_TOTALS}")
+    assert text.startswith("PASS test/cart.test.js\n")
+    assert stranger in text
+    assert "many" not in text
+
+
+@pytest.mark.parametrize(
+    ("name", "heading", "row"),
+    [
+        ("mocha/crash", "  crash\n", "warms up the cache, round 8"),
+        ("vitest/default", " ❯ test/cart.test.js (16 tests", "↓ applies coupons"),
+        ("jest/same-titles", "  api\n", "○ skipped exports"),
+    ],
+)
+def test_a_row_that_stays_keeps_its_heading(name, heading, row):
+    assert heading in delivered(case_text(name)).partition(row)[0]
+
+
+def test_a_failing_row_is_not_explained_by_another_files_failure():
+    rows = "".join(f"    ✕ saves the basket number {word} (1 ms)\n" for word in ("one", "two", "three"))
+    details = "".join(jest_failure(f"cart › saves the basket number {word}", "no") for word in ("one", "two", "three"))
+    assert rows in delivered(f"FAIL a.test.js\n  user\n{rows}\nFAIL b.test.js\n{details}{JEST_TOTALS}")

@@ -10,3 +10,30 @@ def test_a_print_is_not_counted_in_place_of_an_earlier_group():
     assert "passing rows" in dry_run(f"\nTax\n  rounds up\n\nCart\n{ROWS}{ENDING}", "rspec -fd").text
     printed = f"\nTax\n  rounds up\n\nCart\n  cents is 249\n{ROWS}{ENDING}"
     assert "cents is 249" in dry_run(printed, "rspec -fd").text
+
+
+def test_a_print_after_a_group_does_not_stop_the_rows_from_folding():
+    rows = ROWS.replace("  totals", "    totals")
+    text = dry_run(f"\nCart\n  #total\n{rows}  warmed the cache\n  #clear\n    empties\n{ENDING}", "rspec -fd").text
+    assert "warmed the cache" in text
+    assert "holds 4 books" not in text
+
+
+def test_the_rows_of_a_tail_fold_but_for_what_looks_printed():
+    text = dry_run(f"{ROWS}  cents = 249\n{ENDING}".replace("10 ex", "90 ex"), "rspec -fd | tail -n 13").text
+    assert "9 passing rows" in text
+    assert "cents = 249" in text
+
+
+def test_a_tail_that_starts_among_the_failures_has_no_rows():
+    message = "".join(f"    the shelf holds {word} tins too many\n" for word in ("two", "six", "ten", "forty", "fifty"))
+    ending = ENDING.replace("10 examples, 0", "90 examples, 2")
+    assert message in dry_run(f"  the report says\n{message}{ending}", "rspec -fd | tail -n 9").text
+
+
+def test_a_list_under_an_unknown_heading_holds_no_failures():
+    entry = "  {0}) Cart saves {0}\n     Failure/Error: save\n\n       the database did not answer in time\n"
+    entry += "     # ./a_spec.rb:4\n\n"
+    entries = "".join(entry.format(number) for number in range(1, 5))
+    assert "fail like" in dry_run(f"Failures:\n\n{entries}{ENDING}", "rspec").text
+    assert "fail like" not in dry_run(f"Passed when tried again:\n\n{entries}{ENDING}", "rspec").text

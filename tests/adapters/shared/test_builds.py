@@ -3,6 +3,7 @@
 import pytest
 from support import dry_run
 
+NAMES = ("till", "scale", "ledger", "basket", "shelf", "label", "receipt", "coupon")
 COMMANDS = [f"gcc -Wall -O2 -Iinclude -c -o part{number}.o part{number}.c" for number in range(12)]
 
 
@@ -73,3 +74,42 @@ def test_apt_keeps_the_recommended_packages_that_it_leaves_out():
     assert recommended in delivered
     assert "till-doc" not in delivered
     assert additional in dry_run(lists, "apt-get install till | head").text
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "make -Bn",
+        "make --dry",
+        "MAKEFLAGS=-n make",
+        "make V=2",
+        "make VERBOSE=ON",
+        "ninja -v",
+        "ninja -t commands",
+        "cmake --build build -v",
+    ],
+)
+def test_commands_that_were_asked_for_stay(command):
+    text = "".join(f"gcc -Wall -O2 -DWITH_{name.upper()} -c -o {name}.o {name}.c\n" for name in NAMES)
+    assert text not in dry_run(text, "make").text
+    assert text in dry_run(text, command).text
+
+
+@pytest.mark.parametrize(
+    ("row", "plain", "asking"),
+    [
+        ("[1/9] Building C object CMakeFiles/till.dir/{}.c.o", "ninja", "ninja -n"),
+        ("       Fresh {} v1.0.0", "./build.sh", "cargo build -vv"),
+        ("npm http fetch GET 200 https://registry.example/{} 12ms", "./setup.sh", "npm ci --loglevel http"),
+    ],
+)
+def test_steps_that_were_asked_for_stay(row, plain, asking):
+    text = "".join(row.format(name) + "\n" for name in NAMES)
+    assert text not in dry_run(text, plain).text
+    assert text in dry_run(text, asking).text
+
+
+def test_a_budget_keeps_makes_verdict():
+    verdict = "make: *** [Makefile:4: till] Error 1\n"
+    chatter = "".join(f"copying the {one} beside the {other}\n" for one in NAMES for other in NAMES)
+    assert verdict in dry_run(chatter + verdict + chatter.upper(), "make; ./report.sh", budget=800).text

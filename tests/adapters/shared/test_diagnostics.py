@@ -61,10 +61,9 @@ def test_strict_folds_only_adjacent_identical_diagnostics():
     assert f"{others}[fonn: 1 more identical diagnostic, line 12]\n" in text
 
 
-@pytest.mark.parametrize("prefix", ["", "shop build: "])
-def test_another_elaboration_is_another_message(prefix):
+def test_another_elaboration_is_another_message():
     text = "".join(
-        prefix + tsc(f"a.ts({line},1)") + f"{prefix}  Types of property '{name}' are incompatible.\n"
+        tsc(f"a.ts({line},1)") + f"  Types of property '{name}' are incompatible.\n"
         for line, name in enumerate(["sku", "sku", "sku", "cents"], 1)
     )
     shown = delivered(text)
@@ -135,3 +134,63 @@ def test_tsc_keeps_its_table_of_files_where_their_errors_were_cut_off():
 
 def test_a_ctest_name_keeps_its_own_spaces():
     assert "pads a    b" in delivered("    Start 1: pads\n1/1 Test #1: pads a    b .......***Failed    0.01 sec\n")
+
+
+def test_an_error_is_no_repeat_of_a_warning_with_the_same_words():
+    row = "src/till.c:{}:5: {}: comparison of integer expressions of different signedness in the total\n"
+    text = "".join(row.format(line, "warning") for line in (1, 2, 3))
+    text += "".join(row.format(line, "error") for line in (4, 5, 6))
+    shown = delivered(text)
+    assert row.format(4, "error") in shown
+    assert "same warning at src/till.c:2:5 src/till.c:3:5," in shown
+    assert "same error at src/till.c:5:5 src/till.c:6:5," in shown
+
+
+def test_a_budget_keeps_a_late_error_before_any_warning():
+    warnings = "".join(f"a.c:{n}:5: warning: unused variable ‘{'xyz'[n % 3] * n}’ [-Wunused]\n" for n in range(1, 90))
+    errors = [f"b.c:{n}:1: error: unknown type name ‘{name}’\n" for n, name in enumerate(("cents", "tins", "rate"), 1)]
+    shown = delivered(warnings + "".join(errors) + warnings.replace("variable", "parameter"), budget=1000)
+    assert [error for error in errors if error not in shown] == []
+
+
+def borrow_error(first, name):
+    return (
+        "error[E0382]: borrow of moved value: `basket`\n"
+        f"  --> src/lib.rs:{first + 5}:5\n   |\n"
+        f"{first} |     {name}(basket);\n   |          ------ value moved here\n...\n"
+        f"{first + 5} |     basket.len()\n   |     ^^^^^^ value borrowed here after move\n\n"
+    )
+
+
+def test_a_second_place_makes_another_diagnostic():
+    shown = delivered(borrow_error(10, "weigh") + borrow_error(20, "price") + borrow_error(30, "stack"))
+    assert all(f"{name}(basket)" in shown for name in ("weigh", "price", "stack"))
+
+
+def lint(line, old, new):
+    return (
+        "warning: the loop can be written in a plainer way\n"
+        f"  --> src/lib.rs:{line}:5\n   |\n{line} |     {old}\n   |     ^^^\n   |\n"
+        f"help: write it so\n   |\n{line} -     {old}\n{line} +     {new}\n   |\n\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("edits", "differ"),
+    [
+        ([("for i in 5..12", "for x in v.take(12).skip(5)"), ("for i in 3..7", "for x in v.take(7).skip(3)")], True),
+        ([("return total;", "total"), ("return count + 1;", "count + 1")], False),
+        ([("weigh(basket)", "weigh(&basket)"), ("price(shelf)", "price(&shelf)")], False),
+    ],
+)
+def test_a_repeat_keeps_its_fix_if_that_is_another_change(edits, differ):
+    shown = delivered(lint(10, *edits[0]) + lint(20, *edits[1]))
+    assert "same warning at src/lib.rs:20:5" in shown
+    assert (f"20 +     {edits[1][1]}" in shown) is differ
+
+
+def test_a_place_with_two_diagnostics_names_neither():
+    long = ("TS2339", MESSAGES[1][1])
+    text = tsc("a.ts(1,1)", MESSAGES[0]) + tsc("a.ts(2,1)", long) + tsc("a.ts(2,1)", MESSAGES[0])
+    text += tsc("a.ts(3,1)", MESSAGES[4]) + "".join(tsc(f"a.ts({line},1)", long) for line in range(4, 9))
+    assert "as a.ts(2,1)" not in delivered(text)
