@@ -16,10 +16,11 @@ from fonn.engine.pipeline import decide
 from fonn.engine.prefixes import ci_log
 from fonn.settings import Settings
 from fonn.store.record import to_bytes, to_text
+from fonn.system import WINDOWS
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
-FONN = str(Path(sys.executable).with_name("fonn"))
+FONN = str(Path(sys.executable).with_name("fonn.exe" if WINDOWS else "fonn"))
 MARKER = re.compile(r"\[fonn: .*?\blines? (\d+)(?:-(\d+))?(?:\]$|[,;:] )")
 NOISY = "start of the run\n" + "waiting for the database to come up\n" * 200 + "end of the run\n"
 

@@ -11,17 +11,25 @@ import click
 
 from fonn.reports.layout import to_json
 from fonn.reports.terminal import write_bytes
+from fonn.system import WINDOWS
 
 _LINES_PER_WRITE = 2_000
 
 
 def print_lines(lines: Iterable[str]) -> None:
     """Styles reach a terminal only, and a character that it cannot show is spelled out."""
-    styled = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    styled = _shows_styles()
     remaining = iter(lines)
     while batch := list(islice(remaining, _LINES_PER_WRITE)):
         text = "\n".join(batch) + "\n"
         write_bytes((text if styled else click.unstyle(text)).encode(sys.stdout.encoding, "backslashreplace"))
+
+
+def _shows_styles() -> bool:
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    # Windows' old console prints escape codes as text.
+    return not WINDOWS or "WT_SESSION" in os.environ
 
 
 def print_json(value: object) -> None:

@@ -15,6 +15,7 @@ from fonn.reports.layout import to_json
 from fonn.settings import SettingsError
 from fonn.store.archive import RemovedError, UnknownIdError
 from fonn.store.record import ArchiveError
+from fonn.system import WINDOWS
 from fonn.ui import api
 from fonn.ui.api import Refusal
 
@@ -38,7 +39,8 @@ _Reply = tuple[str, str]
 class Server(socketserver.ThreadingTCPServer):
     """Not an `HTTPServer`, which asks DNS for the machine's name as it starts."""
 
-    allow_reuse_address = True
+    # On Windows this would let another program take the port while it is in use.
+    allow_reuse_address = not WINDOWS
     daemon_threads = True
     request_queue_size = 64
 
