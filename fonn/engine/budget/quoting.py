@@ -16,7 +16,7 @@ from fonn.engine.reduction import Reduction
 PATIENCE = 60
 # More of a dumped page or value is seldom news.
 _LONGEST_EXCERPT = 3_000
-_AROUND_A_PLACE = r"\W*\0(?::\d+)?(?:: ?in .*|:)?"
+_AROUND_A_PLACE = r"\W*\0(?::\d+)?(?:: ?in .*|:)?|at [^\0]*\0(?::\d+)?\)?"
 
 
 class Quoter:
