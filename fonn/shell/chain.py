@@ -13,6 +13,7 @@ from fonn.shell.traits import Asks, Prints, word_set
 
 POSIX, POWERSHELL = "posix", "powershell"
 _MAX_DEPTH = 8
+_MOST_COMMANDS = 2_000
 _RUNS = (Prints.RUN, Prints.UNKNOWN)
 _LOOPS = word_set("for while until select")
 _BRANCHES = word_set("if case")
@@ -49,6 +50,8 @@ class Chain:
     def _follow(self, commands: Sequence[Command], depth: int) -> list[Source]:
         if depth > _MAX_DEPTH:
             raise lexer.ShellSyntaxError("shells are nested too deeply")
+        if len(commands) > _MOST_COMMANDS:
+            raise lexer.ShellSyntaxError(f"it has more than {_MOST_COMMANDS:,} parts")
         printed: list[Source] = []
         piped: list[Source] | None = None
         is_doubtful = branches = loops = False

@@ -1,15 +1,16 @@
-"""The spellings of a command's flags, so that an adapter need look for only one of them."""
+"""The spellings of a command's flags, so that an adapter need look for only one of them.
+
+It runs for every command, and so compiles no pattern.
+"""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container, Iterator, Sequence
 
 # GNU's and Python's option parsers take any unambiguous start of a long flag.
 _OFTEN_SHORTENED = ("--dry-run", "--just-print", "--recon", "--simulate", "--verbose", "--collect-only", "--durations")
 _SHORTEST_ABBREVIATION = len("--dry")
 _LONGEST_CLUSTER = 12
-_FLAG = re.compile(r"(--?[A-Za-z][\w.-]*|/[A-Za-z]+(?=:))(?:[=:](.*))?", re.DOTALL)
 
 
 def spellings(arguments: Sequence[str]) -> set[str]:
@@ -20,12 +21,9 @@ def spellings(arguments: Sequence[str]) -> set[str]:
     """
     found = set(arguments)
     for position, word in enumerate(arguments):
-        flag = _FLAG.fullmatch(word)
-        if not flag:
+        name, value = _name_and_value(word)
+        if not name:
             continue
-        name, value = flag[1], flag[2]
-        if name.startswith("/"):
-            name = f"-{name[1:]}"
         following = "".join(arguments[position + 1 : position + 2])
         if value is None and following and not following.startswith("-"):
             value = following
@@ -33,7 +31,7 @@ def spellings(arguments: Sequence[str]) -> set[str]:
             found.update(_with_value(spelling, value))
         if not name.startswith("--"):
             found.update(_cluster(name[1:], value))
-    clusters = (word for word in arguments if re.fullmatch(r"-[A-Za-z]+", word))
+    clusters = (word for word in arguments if word.startswith("-") and word[1:].isalpha())
     verbosity = sum(cluster.count("v") for cluster in clusters) + arguments.count("--verbose")
     found.update("-" + "v" * count for count in range(2, min(verbosity, 4) + 1))
     return found
@@ -62,6 +60,26 @@ def split(arguments: Sequence[str], options: Container[str]) -> tuple[set[str], 
     return given, operands
 
 
+def _name_and_value(word: str) -> tuple[str, str | None]:
+    """Of `--name=value`, `-name:value` or MSBuild's `/name:value`. The name is empty if the word is no flag."""
+    name = word.partition("=")[0].partition(":")[0]
+    value = word[len(name) + 1 :] if name != word else None
+    if name.startswith("/") and name[1:].isalpha() and value is not None:
+        return f"-{name[1:]}", value
+    is_flag = name.startswith("-") and name.lstrip("-")[:1].isalpha()
+    return (name, value) if is_flag else ("", None)
+
+
+def _with_dashes(name: str) -> str:
+    """`listTests` and `list_tests` as `list-tests`."""
+    letters = []
+    for before, letter in zip(f" {name}", name.replace("_", "-"), strict=False):
+        if before.islower() and letter.isupper():
+            letters.append("-")
+        letters.append(letter.lower())
+    return "".join(letters)
+
+
 def _with_value(name: str, value: str | None) -> tuple[str, ...]:
     return (name,) if value is None else (name, f"{name}={value}", value)
 
@@ -69,8 +87,7 @@ def _with_value(name: str, value: str | None) -> tuple[str, ...]:
 def _long_names(name: str) -> Iterator[str]:
     yield name
     if len(name) > len("-v"):
-        dashed = re.sub(r"(?<=[a-z])(?=[A-Z])|_", "-", name.lstrip("-"))
-        usual = f"--{dashed.lower()}"
+        usual = "--" + _with_dashes(name.lstrip("-"))
         yield usual
         if name.startswith("--") and len(usual) >= _SHORTEST_ABBREVIATION:
             yield from (whole for whole in _OFTEN_SHORTENED if whole.startswith(usual))

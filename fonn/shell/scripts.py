@@ -11,11 +11,10 @@ _READS_DATA = (
     r"\.(?:execute|fetchall)\("
 )
 _WRITES_A_FILE = r"\.write(?:lines|_text|_bytes)?\(|writeFile|file_put_contents|\bdump\("
-# Possessive, so that a quote that is never closed costs one pass.
+# A quote that is never closed takes the rest, so that it costs one pass.
 _COMMENT_OR_STRING = (
-    r"""(?<!\S)# [^\n]*+|(?P<prefix>\b[fF][rR]?|\b[rR][fF])?"""
-    r"""(?:'''(?:[^'\\]|\\.|'(?!''))*+'''|\"\"\"(?:[^"\\]|\\.|"(?!""))*+\"\"\"|"""
-    r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")"""
+    r"(?<!\S)# [^\n]*+|(?P<prefix>\b[fF][rR]?|\b[rR][fF])?"
+    r"""(?P<quote>'{3}|"{3}|'|")(?:\\.|(?!(?P=quote))[^\\])*+(?P<closed>(?P=quote))?"""
 )
 _LONGEST_SCRIPT = 100_000
 _SAYS_FIXED_WORDS = r"\b(?:print|console\.log|exit|SystemExit)\(\s*(?:TEXT|\d*)\s*\)"
@@ -51,5 +50,7 @@ def _only_edits(script: str) -> bool:
 def _placeholder(found: re.Match[str]) -> str:
     if found[0].startswith("#"):
         return ""
+    if not found["closed"]:
+        return "print(VALUES)"
     holds_values = found["prefix"] or (found[0].startswith('"') and ("#{" in found[0] or "$" in found[0]))
     return "VALUES" if holds_values else "TEXT"

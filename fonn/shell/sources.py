@@ -139,12 +139,17 @@ def line_limit(name: str, arguments: Sequence[str]) -> int | None:
         return _DEFAULT_LINES if name in ("head", "ghead", "tail", "gtail") else None
     if len(options) > 1:
         return None
-    if joined := re.fullmatch(r"(?:-n?|--lines=)([0-9]{1,9})", options[0]):
-        return int(joined[1])
+    for start in ("-", "-n", "--lines="):
+        if options[0].startswith(start) and _is_count(options[0][len(start) :]):
+            return int(options[0][len(start) :])
     for option, value in pairwise(arguments):
-        if option.lower() in _COUNT_OPTIONS and re.fullmatch(r"[0-9]{1,9}", value):
+        if option.lower() in _COUNT_OPTIONS and _is_count(value):
             return int(value)
     return None
+
+
+def _is_count(word: str) -> bool:
+    return word.isdecimal() and len(word) < 10
 
 
 def _sed_range(arguments: Sequence[str]) -> range | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from fonn.shell import rules
 from fonn.shell.traits import Asks, Prints, Program, Runner
 
@@ -11,13 +13,14 @@ PROGRAMS: dict[str, Program] = {}
 
 def _row(names: str, program: Program) -> None:
     """In `names`, `git/add|rm` stands for `git add` and `git rm`."""
+    keys = []
     for name in names.split():
-        keys = [""]
-        for level in name.split("/"):
-            keys = [f"{key} {word}".lstrip() for key in keys for word in level.split("|")]
-        for key in keys:
-            assert key not in PROGRAMS, key
-            PROGRAMS[key] = program
+        if "/" in name:
+            keys += map(" ".join, product(*(level.split("|") for level in name.split("/"))))
+        else:
+            keys.append(name)
+    assert PROGRAMS.keys().isdisjoint(keys), keys
+    PROGRAMS.update(dict.fromkeys(keys, program))
 
 
 # Wrappers

@@ -118,7 +118,15 @@ def test_a_runs_own_log_and_a_silent_edit_are_no_reads(command):
 
 
 @pytest.mark.parametrize(
-    "shows", ["print(s)", "print(f'{s}')", "sys.stdout.write(s)", "open('/dev/stdout', 'w').write(s)", "sys.exit(s)"]
+    "shows",
+    [
+        "x = 1 #it's\nprint(s)",
+        "print(s)",
+        "print(f'{s}')",
+        "sys.stdout.write(s)",
+        "open('/dev/stdout', 'w').write(s)",
+        "sys.exit(s)",
+    ],
 )
 def test_a_script_that_edits_and_shows_is_a_read(shows):
     assert read_intent(f"python - <<'E'\ns = open('a').read()\nopen('b', 'w').write(s)\n{shows}\nE").read

@@ -29,7 +29,9 @@ def test_splitting(text, expected):
     assert words_of(text) == expected
 
 
-@pytest.mark.parametrize("text", ["a 'b", 'a "b', "a $(b", "(a", "a)", "a >", "$(" * 5_000])
+@pytest.mark.parametrize(
+    "text", ["a 'b", 'a "b', "a $(b", "(a", "a)", "a >", "$(" * 5_000, "a;" * 2_001], ids=lambda text: text[:9]
+)
 def test_what_is_not_understood_is_treated_as_a_read(text):
     assert "not understood" in read_intent(text).read
 
