@@ -1,12 +1,12 @@
-"""Finding each file's part of a git patch, by the counts in its hunks' headings."""
+"""Finding each file's part of a git patch."""
 
 from __future__ import annotations
 
 import re
 
 from fonn.adapters.marks import Lines
+from fonn.adapters.shared.hunks import end_of_hunk
 
-_HUNK = re.compile(r"@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@")
 _HEADER = (
     "index ", "--- ", "+++ ", "old mode ", "new mode ", "new file mode ", "deleted file mode ", "similarity index ",
     "dissimilarity index ", "rename from ", "rename to ", "copy from ", "copy to ", "Binary files ", "mode ",
@@ -38,23 +38,6 @@ def find(lines: Lines) -> list[FilePatch]:
             position += 1
         first_hunk = position
         while position < len(lines) and lines[position].startswith("@@"):
-            position = _end_of_hunk(lines, position)
+            position = end_of_hunk(lines, position)
         found.append(FilePatch(start, first_hunk, position))
     return found
-
-
-def _end_of_hunk(lines: Lines, heading: int) -> int:
-    """A merge's hunk has other counts, and goes on for as long as its lines could belong to it."""
-    counts = _HUNK.match(lines[heading])
-    old_left, new_left = (int(count or 1) for count in counts.groups()) if counts else (len(lines), len(lines))
-    position = heading + 1
-    while position < len(lines):
-        sign = lines[position][:1] or " "
-        if sign != "\\" and (sign not in " +-" or (old_left <= 0 and new_left <= 0)):
-            break
-        if sign in " -":
-            old_left -= 1
-        if sign in " +":
-            new_left -= 1
-        position += 1
-    return position

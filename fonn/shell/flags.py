@@ -39,7 +39,8 @@ def spellings(arguments: Sequence[str]) -> set[str]:
 
 def split(arguments: Sequence[str], options: Container[str]) -> tuple[set[str], list[str]]:
     """The flags that are surely given, and the operands, for a program whose `options` with a value are known."""
-    given, operands = set(), []
+    given: set[str] = set()
+    operands: list[str] = []
     rest = iter(arguments)
     for word in rest:
         if word == "--":

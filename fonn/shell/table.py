@@ -13,7 +13,7 @@ PROGRAMS: dict[str, Program] = {}
 
 def _row(names: str, program: Program) -> None:
     """In `names`, `git/add|rm` stands for `git add` and `git rm`."""
-    keys = []
+    keys: list[str] = []
     for name in names.split():
         if "/" in name:
             keys += map(" ".join, product(*(level.split("|") for level in name.split("/"))))
