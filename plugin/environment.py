@@ -33,10 +33,13 @@ _STEP_SECONDS = 600
 
 _ROOT = Path(__file__).resolve().parent.parent
 _SOURCES = ("pyproject.toml", "README.md", "LICENSE", "fonn", "adapters", "store")
-_DESCRIBE = """
+_TRY_AND_DESCRIBE = """
 import json
+from fonn.hosts import trial
 from fonn.hosts.claude.module_files import launch_data
-from fonn.system.launcher import show_command
+from fonn.system.launcher import hook_argv, show_command
+if failure := trial.failure_of("claude", hook_argv("claude")):
+    raise SystemExit(f"the hook {failure}")
 print(json.dumps([launch_data(), show_command()]))
 """
 
@@ -91,7 +94,8 @@ class Environment:
             self.log.write_bytes(b"")
             try:
                 self._install()
-                launch_data, outcome.show_command = json.loads(self._run(self.python, "-I", "-c", _DESCRIBE))
+                described = self._run(self.python, "-I", "-c", _TRY_AND_DESCRIBE)
+                launch_data, outcome.show_command = json.loads(described)
                 _write_json(self.launch_file, launch_data)
             except (BuildError, OSError, ValueError) as error:
                 outcome.failure = str(error)

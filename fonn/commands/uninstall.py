@@ -9,6 +9,7 @@ import click
 
 from fonn import hosts, paths, settings
 from fonn.commands import confirm, options
+from fonn.hosts import claude_plugin
 from fonn.install import changes, config
 from fonn.install.plan import InstallError, Setup
 from fonn.reports.terminal import printable
@@ -32,7 +33,11 @@ def command(name: str | None, everywhere: bool, yes: bool, project: bool) -> Non
         raise click.UsageError(f"name one agent ({', '.join(hosts.NAMES)}), or give --all")
     folder = Path.cwd() if project else None
     outcomes = {_uninstall(name, folder, yes)} if name else _uninstall_each(folder, yes)
-    if outcomes == {_Outcome.ABSENT}:
+    if name in (None, "claude") and claude_plugin.is_enabled():
+        click.echo(
+            f"fonn is a plugin of Claude Code. To remove that, run `claude plugin uninstall {claude_plugin.NAME}`."
+        )
+    elif outcomes == {_Outcome.ABSENT}:
         agent = hosts.load(name).title if name else "any agent"
         where = "in this project" if project else "for this user; --project looks in the current folder"
         click.echo(f"fonn is not installed for {agent} {where}.")

@@ -31,7 +31,7 @@ _SAVED_NAME = r"out-\d+-\d+-[0-9a-f]+\.log"
 class Hermes(Host):
     title = "Hermes Agent"
     program = "hermes"
-    oldest_version = (0, 15, 2)
+    oldest_version = (0, 13, 0)
     has_project_scope = False
     shows = 50_000
 

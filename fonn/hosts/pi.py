@@ -25,7 +25,8 @@ _SAVED_NAME = r"pi-bash-[0-9a-f]{16}\.log"
 class Pi(Host):
     title = "pi"
     program = "pi"
-    oldest_version = (0, 73, 1)
+    oldest_version = (0, 67, 68)
+    before_oldest = "such releases ignore the shorter text of a failure"
     shows = 50_000
 
     _status = ""
@@ -36,6 +37,9 @@ class Pi(Host):
             return None
         shown, exit_code = _only_text(payload), 0
         if payload.get("isError"):
+            # Before 0.67.67 pi ignored the reply to a failure. It left these out of the event too.
+            if "details" not in payload and "structuredContent" not in payload:
+                return None
             shown, _, last = shown.rpartition("\n\n")
             if not (failed := re.fullmatch(_FAILED, last)):
                 return None

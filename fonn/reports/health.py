@@ -5,15 +5,12 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from fonn import hosts, limits, paths, settings
-from fonn.hosts import trial
-from fonn.hosts.base import Host
-from fonn.install import changes, versions
-from fonn.install.plan import InstallError, Setup
+from fonn.reports import agent_health
+from fonn.reports.finding import Finding
+from fonn.settings import project
 from fonn.settings.loading import load_settings
 from fonn.store import connection
 from fonn.store.archive import Archive
@@ -24,28 +21,28 @@ _RECENT_SECONDS = 24 * 3_600
 _MOST_ERRORS_SHOWN = 5
 
 
-@dataclass(frozen=True)
-class Finding:
-    subject: str
-    text: str
-    fix: str = ""
-    """Only a problem has one."""
-    notes: tuple[str, ...] = ()
-    """What else is worth knowing about the subject, and is no fault."""
-
-
 def findings() -> Iterator[Finding]:
     try:
         in_force = load_settings()
         effect = "" if in_force.mode == "filter" else "; nothing is shortened until `fonn mode filter`"
-        yield Finding("settings", f"mode {in_force.mode}, level {in_force.level}{effect}")
+        yield Finding("settings", f"mode {in_force.mode}, level {in_force.level}{effect}", notes=_project_notes())
     except settings.SettingsError as error:
         in_force = settings.Settings()
         yield Finding("settings", str(error), "Correct it. Until then, hooks deliver every original.")
     yield from _archive(paths.archive_file())
-    agents = [finding for name in hosts.NAMES for finding in _agent(name, in_force)]
+    agents = [finding for name in hosts.NAMES for finding in agent_health.findings(name, in_force)]
     yield from agents or [Finding("agents", "no hook is installed for this user or this folder", "Run `fonn install`.")]
     yield from _recent_errors()
+
+
+def _project_notes() -> tuple[str, ...]:
+    try:
+        found = project.find(paths.working_folder())
+    except settings.SettingsError as error:
+        return (f"{error}; it has no effect",)
+    if found and (reason := found.why_ignored()):
+        return (f"{reason}, so it has no effect; `fonn trust` shows it and asks",)
+    return ()
 
 
 def _archive(path: str) -> Iterator[Finding]:
@@ -69,54 +66,6 @@ def _archive(path: str) -> Iterator[Finding]:
     except ArchiveError as error:
         advice = f"End any program that holds it, and check the disk. To start afresh, move {quoted} elsewhere."
         yield Finding("archive", str(error), advice)
-
-
-def _agent(name: str, in_force: settings.Settings) -> list[Finding]:
-    """An agent either works or has problems: a trial that passed would only be a false comfort beside them."""
-    host = hosts.load(name)
-    found: list[Finding] = []
-    notes: list[str] = []
-    ask_version = cache(lambda: versions.of_program(host.program))
-    for setup in _scopes(host, in_force):
-        subject = f"{name} (project)" if setup.project else name
-        try:
-            if installed := changes.installed(host.plan(setup)):
-                setup = host.as_installed(replace(setup, agent_version=ask_version()))
-                found += _installation(name, subject, setup, installed)
-                notes += host.notes(setup)
-                if ask_version() is None:
-                    notes.append(host.version_unknown())
-        except InstallError as error:
-            found.append(Finding(subject, str(error), "Correct the file."))
-    found = [finding for finding in found if finding.fix] or found
-    if found:
-        found[-1] = replace(found[-1], notes=tuple(dict.fromkeys(notes)))
-    return found
-
-
-def _scopes(host: Host, in_force: settings.Settings) -> list[Setup]:
-    user, project = Setup(in_force), Setup(in_force, Path.cwd())
-    # In the home folder, an agent's project files are its user files.
-    if host.has_project_scope and host.plan(user).edits[0].path != host.plan(project).edits[0].path:
-        return [user, project]
-    return [user]
-
-
-def _installation(name: str, subject: str, setup: Setup, installed: list[object]) -> Iterator[Finding]:
-    host = hosts.load(name)
-    scope = " --project" if setup.project else ""
-    if too_old := host.too_old(setup.agent_version):
-        yield Finding(subject, too_old, f"Upgrade {host.title}, or run `fonn uninstall {name}{scope}`.")
-        return
-    reinstall = f"Run `fonn install {name}{scope}`."
-    review = f"{reinstall} It shows the difference before it changes anything."
-    for change in changes.to_install(host.plan(setup)).changes:
-        yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)
-    yield from (Finding(subject, problem.what, problem.fix) for problem in host.problems(setup))
-    failures = {trial.failure_of(name, program) for program in trial.hook_commands(name, installed)} - {""}
-    yield from (Finding(subject, f"an installed hook {failure}", reinstall) for failure in sorted(failures))
-    if not failures:
-        yield Finding(subject, "the hook shortened a sample, and its footer brought the original back")
 
 
 def _recent_errors() -> Iterator[Finding]:

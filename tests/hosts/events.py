@@ -70,6 +70,7 @@ def cut_event(host, output, path, command="./job"):
     elif host == "pi":
         # As in 0.73, whose failures name the file in their text alone.
         del payload["structuredContent"]
+        payload["details"] = {}
     return payload
 
 

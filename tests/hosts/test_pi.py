@@ -32,3 +32,10 @@ def test_a_notice_that_the_command_printed_is_only_text():
     path = write(SAVED_AS["pi"], f"{FAILURE}\n{NOISY}")
     output = f"{NOISY}\n[Showing lines 2-203 of 203. Full output: {path}]"
     assert original_of(model_reads("pi", event("pi", output))) == output.encode()
+
+
+def test_a_release_that_ignores_the_reply_to_a_failure_gets_none():
+    failure = event("pi", NOISY, failed=True)
+    del failure["structuredContent"]
+    assert reply_to("pi", failure) is None
+    assert reply_to("pi", failure | {"details": {}})

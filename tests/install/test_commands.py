@@ -115,3 +115,12 @@ def test_doctor_gives_an_agent_one_verdict_and_says_what_codex_needs(tmp_path):
     for name in ("codex", "pi"):
         assert f"PROBLEM  {name}" in report and f"ok       {name}" not in report
     assert "the default among them" in report and "rewrit" in report
+
+
+def test_doctor_mentions_a_projects_rules_until_they_are_trusted(tmp_path):
+    run_fonn("install", "pi", "--yes")
+    (tmp_path / ".fonn.toml").write_text('disabled = ["pytest"]\n')
+    result = run_fonn("doctor", cwd=tmp_path)
+    assert result.returncode == 0 and b".fonn.toml is not trusted" in result.stdout
+    run_fonn("trust", "--yes", cwd=tmp_path)
+    assert b".fonn.toml" not in run_fonn("doctor", cwd=tmp_path).stdout

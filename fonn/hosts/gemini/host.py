@@ -58,6 +58,9 @@ class Gemini(Host):
             return None
         if len(content) < limits.MIN_LENGTH or at(payload, "tool_response", "error"):
             return None
+        # Releases that keep their transcript in this older format may ignore the reply.
+        if text_at(payload, "transcript_path").endswith(".json"):
+            return None
         # A cancelled command, one in the background and a summary all start differently.
         opening = re.match(_OPENING, content)
         closing = re.compile(_CLOSING).search(content, len(content) - _MAX_CLOSING)

@@ -66,3 +66,20 @@ def test_arguments_as_a_string_of_json():
 def test_output_that_lost_lines_is_called_a_part():
     text = model_reads("copilot", event("copilot", f"<output too long - dropped 9 lines from the start>\n{NOISY}"))
     assert "The part that the agent kept" in text
+
+
+def test_the_powershell_tool_is_shortened_and_its_reads_are_not():
+    def powershell(command):
+        return model_reads("copilot", event("copilot", NOISY, command, failed=True) | {"toolName": "powershell"})
+
+    assert re.search(r"\[fonn: shortened.*\n<shellId: \S+ completed with exit code 1>$", powershell(r".\job.ps1"))
+    for read in (r"Get-Content logs\run.log", "type run.log", r".\job.ps1 | Select-String waiting"):
+        assert powershell(read) is None
+    start(r".\job.ps1", toolName="powershell")
+    assert "[fonn: shortened" in read_bash(toolName="read_powershell")
+
+
+def test_a_release_with_the_older_status_line_has_no_saving_counted():
+    payload = event("copilot", NOISY)
+    payload["toolResult"]["textResultForLlm"] = NOISY + "<exited with exit code 0>"
+    assert reply_to("copilot", payload) is None

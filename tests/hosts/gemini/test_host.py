@@ -126,3 +126,11 @@ def test_an_unfinished_command_is_left_alone(content):
     payload = event("gemini", NOISY)
     payload["tool_response"]["llmContent"] = f"<untrusted_context>\n{content}\n</untrusted_context>"
     assert reply_to("gemini", payload) is None
+
+
+@pytest.mark.parametrize("failed", [False, True])
+def test_a_release_that_may_ignore_the_reply_has_no_saving_counted(failed):
+    payload = event("gemini", NOISY, failed=failed)
+    payload["transcript_path"] = payload["transcript_path"].replace(".jsonl", ".json")
+    assert reply_to("gemini", payload) is None
+    assert not os.path.exists(paths.archive_file())

@@ -1,0 +1,98 @@
+"""What `fonn doctor` checks for each agent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from fonn import hosts, settings
+from fonn.hosts import claude_plugin, trial
+from fonn.hosts.base import Host
+from fonn.hosts.claude import module_files
+from fonn.install import changes, versions
+from fonn.install.plan import InstallError, Setup
+from fonn.reports.finding import Finding
+
+
+def findings(name: str, in_force: settings.Settings) -> list[Finding]:
+    """An agent either works or has problems: beside them, a trial that passed would be a false comfort."""
+    check = _Check(name)
+    for setup in _scopes(check.host, in_force):
+        check.installation(setup)
+    if name == "claude" and claude_plugin.is_enabled():
+        check.plugin(Setup(in_force, agent_version=module_files.OLDEST_VERSION))
+    found = [finding for finding in check.found if finding.fix] or check.found
+    if found:
+        found[-1] = replace(found[-1], notes=tuple(dict.fromkeys(check.notes)))
+    return found
+
+
+def _scopes(host: Host, in_force: settings.Settings) -> list[Setup]:
+    user, project = Setup(in_force), Setup(in_force, Path.cwd())
+    # In the home folder, an agent's project files are its user files.
+    if host.has_project_scope and host.plan(user).edits[0].path != host.plan(project).edits[0].path:
+        return [user, project]
+    return [user]
+
+
+class _Check:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.host = hosts.load(name)
+        self.found: list[Finding] = []
+        self.notes: list[str] = []
+
+    @cached_property
+    def version(self) -> versions.Version | None:
+        """Only an agent that has fonn is asked."""
+        version = versions.of_program(self.host.program)
+        if version is None:
+            self.notes.append(self.host.version_unknown())
+        return version
+
+    def installation(self, setup: Setup) -> None:
+        subject = f"{self.name} (project)" if setup.project else self.name
+        try:
+            if installed := changes.installed(self.host.plan(setup)):
+                setup = self.host.as_installed(replace(setup, agent_version=self.version))
+                self.found += self._installed(subject, setup, installed)
+        except InstallError as error:
+            self.found.append(Finding(subject, str(error), "Correct the file."))
+
+    def _installed(self, subject: str, setup: Setup, installed: list[object]) -> Iterator[Finding]:
+        target = f"{self.name} --project" if setup.project else self.name
+        if too_old := self.host.too_old(self.version):
+            yield Finding(subject, too_old, f"Upgrade {self.host.title}, or run `fonn uninstall {target}`.")
+            return
+        self.notes += self.host.notes(setup)
+        reinstall = f"Run `fonn install {target}`."
+        review = f"{reinstall} It shows the difference before it changes anything."
+        for change in changes.to_install(self.host.plan(setup)).changes:
+            yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)
+        yield from (Finding(subject, problem.what, problem.fix) for problem in self.host.problems(setup))
+        yield from self._trials(subject, trial.hook_commands(self.name, installed), reinstall)
+
+    def plugin(self, setup: Setup) -> None:
+        subject, folder = "claude (plugin)", claude_plugin.data_folder()
+        self.notes.append("route: the plugin's hook module")
+        self.found += (Finding(subject, problem.what, problem.fix) for problem in self.host.problems(setup))
+        if self.version and self.version < module_files.OLDEST_VERSION:
+            fix = "Upgrade it, or remove the plugin and run `fonn install claude`."
+            self.found.append(Finding(subject, "this Claude Code is too old to load the plugin's module", fix))
+        elif argv := claude_plugin.hook_argv():
+            self.found += self._trials(subject, [argv], f"Delete {folder / 'venv'}, and start a new session.")
+            if rule := claude_plugin.missing_rule():
+                self.notes.append(f"Claude Code asks before it runs the footer's command, unless you allow {rule}")
+        elif failure := claude_plugin.build_failure():
+            fix = f"Mend the cause, which {folder / 'build.log'} shows in full, and start a new session."
+            self.found.append(Finding(subject, f"the environment could not be built: {failure}", fix))
+        else:
+            self.found.append(Finding(subject, "the environment is not built yet", "Start a new session."))
+
+    def _trials(self, subject: str, programs: Iterable[Sequence[str]], fix: str) -> Iterator[Finding]:
+        failures = {trial.failure_of(self.name, program) for program in programs} - {""}
+        yield from (Finding(subject, f"an installed hook {failure}", fix) for failure in sorted(failures))
+        if not failures:
+            yield Finding(subject, "the hook shortened a sample, and its footer brought the original back")
