@@ -9,6 +9,10 @@ is_new_enough() {
 }
 
 start_with() {
+    # Apple's own is too old, and without the developer tools it opens a dialog.
+    if [ "$(command -v "$1")" = /usr/bin/python3 ] && [ "$(uname)" = Darwin ]; then
+        return
+    fi
     if is_new_enough "$1"; then
         exec "$1" -I -B "${CLAUDE_PLUGIN_ROOT:?}/plugin/environment.py" start "$data"
     fi
@@ -20,7 +24,7 @@ done
 start_with "$(uv python find --no-project '>=3.11' 2>/dev/null)"
 
 # An environment that an earlier session built goes on working.
-if [ ! -e told-no-python ] && ! is_new_enough venv/bin/python; then
+if [ ! -e told-no-python ] && ! is_new_enough venv/bin/python && ! is_new_enough venv/Scripts/python.exe; then
     : >told-no-python
     echo '{"systemMessage": "fonn needs Python 3.11 or later, and there is none on the PATH. Output is not shortened until you install one and start a new session."}'
 fi

@@ -54,10 +54,10 @@ class Plugin(Rig):
         return model, "\n".join(json.loads(answer)["systemMessage"] for answer in answers)
 
 
-def until_built(rig):
+def until_built(rig, file="module.json"):
     """On a busy machine a build may outlast the session's patience."""
-    wait = f"until [ -e '{rig.data}/module.json' ]; do sleep 0.2; done"
-    return bash("built", wait, timeout=300_000)
+    wait = f"for turn in $(seq 500); do [ -e '{rig.data}/{file}' ] && break; sleep 0.2; done"
+    return bash("built", wait)
 
 
 def footers_command(name):
@@ -132,8 +132,9 @@ def test_from_the_first_start_through_an_upgrade_to_the_removal(tmp_path, wheels
 def test_a_failed_build_is_told_once_and_tried_again_with_pip(tmp_path, wheels):
     rig = Plugin(tmp_path, wheels)
     rig.find_packages_in(tmp_path)
-    ended = bash("ended", f"until [ -e {rig.data}/built.json ]; do sleep 0.2; done", timeout=300_000)
-    model, told = rig.session(ended, bash("failing", "noisy 3 2000"), bash("stats", "fonn stats"))
+    model, told = rig.session(
+        until_built(rig, "built.json"), bash("failing", "noisy 3 2000"), bash("stats", "fonn stats")
+    )
     assert_native_failure(model["failing"])
     assert "has not built its environment" in model["stats"].text
     assert "could not be built" in rig.fonn("doctor", status=1)

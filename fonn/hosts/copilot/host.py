@@ -41,6 +41,7 @@ class Copilot(Host):
     title = "GitHub Copilot CLI"
     program = "copilot"
     oldest_version = (1, 0, 69)
+    before_oldest = "an older release can wait for ever on a hook that hangs"
     shows = 20_000
 
     _status = ""

@@ -46,6 +46,7 @@ class Gemini(Host):
     title = "Gemini CLI"
     program = "gemini"
     oldest_version = (0, 40, 1)
+    before_oldest = "an older release may ignore the shorter text"
     shows = 40_000
 
     _opening = ""
