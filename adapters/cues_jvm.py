@@ -36,7 +36,8 @@ FORMATS: dict[str, tuple[str, ...]] = {
         " DONE 0.",
         " sha256:",
         "\n ---> Running in ",
-        ": Pull complete\n",
+        " Pull complete",
+        " Pulling fs layer",
         ": Pushed\n",
     ),
     "ops.terraform": (

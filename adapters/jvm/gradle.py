@@ -19,7 +19,7 @@ _TOTALS = Grammar(
 )
 _FAILED_TASK = Grammar(r"> Task :\S++ FAILED")
 _SIGNS = Grammar(rows.TASK, _FAILED_TASK, _VERDICT, _TOTALS)
-_RESULT = Grammar(r"(?P<test>[^\s>].{0,1000}? > .+) (?P<result>FAILED|SKIPPED)")
+_RESULT = Grammar(r"(?P<test>[^\s>](?>.{0,1000}? > ).+) (?P<result>FAILED|SKIPPED)")
 _RUNS_TESTS = re.compile(
     r".*:(?:test\w*|(?!compile|process|generate|merge|package|kapt|ksp)\w+Test)(?<!Classes)"
 ).fullmatch

@@ -9,7 +9,7 @@ _SECONDS = r"[\d.,]++ secs"
 
 TASK = Grammar(rf"> Task (?P<task>{_TASK})(?: (?P<status>{_STATUS}))?")
 HEADING = Grammar(TASK, rf"> Configure project {_TASK}", r"> Transform \S++ \([^()]++\) with \w++")
-TEST = Grammar(r"(?P<test>[^\s>].{0,1000}? > .+) (?P<event>PASSED|STARTED)")
+TEST = Grammar(r"(?P<test>[^\s>](?>.{0,1000}? > ).+) (?P<event>PASSED|STARTED)")
 START_UP = Grammar(
     r"Starting a Gradle Daemon \(subsequent builds will be faster\)",
     r"Starting a Gradle Daemon, [\w ,]++ could not be reused, use --status for details",

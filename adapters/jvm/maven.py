@@ -34,7 +34,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     if not any(line.startswith("[") and _SIGNS(line) for line in lines):
         return
     in_failures: set[int] = set()
-    if any(" <<< " in line for line in lines):
+    if any(" <<< " in line or line.startswith(("[ERROR] Failures:", "[ERROR] Errors:")) for line in lines):
         from fonn.adapters.jvm.surefire import mark_surefire
 
         in_failures = mark_surefire(marks, lines)

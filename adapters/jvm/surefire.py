@@ -8,7 +8,7 @@ from itertools import islice
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.jvm.java_frames import ROWS, java_stacks
-from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.failures import Failure, mark_failures
 from fonn.adapters.shared.layout import end_of_text
 from fonn.adapters.shared.rows import is_blank
@@ -17,8 +17,9 @@ from fonn.adapters.shared.stacks import Stack, describe, fold_stacks, stacks_of
 _HEADER = Grammar(
     r"(?:\[ERROR\] )?(?!Tests run: )(?P<name>\S.*?)(?: --| ) Time elapsed: [\d.,]++ s(?:ec)? ++<<< (?:FAILURE|ERROR)!"
 )
-FAILING_CLASS = Grammar(r"(?:\[ERROR\] )?Tests run: \d.* <<< (?:FAILURE|ERROR)!(?: --? in (?P<suite>.+))?")
+_FAILING_CLASS = Grammar(r"(?:\[ERROR\] )?Tests run: \d.* <<< (?:FAILURE|ERROR)!(?: --? in (?P<suite>.+))?")
 _QUALIFIED = re.compile(r"((?:[\w$]+\.)+)(.+)").fullmatch
+_ROUND = re.compile(r"(?<=.)\[\d+\]$").search
 _LISTS = ("[ERROR] Failures:", "[ERROR] Errors:")
 _ENTRY = Grammar(r"\[ERROR\]   (?P<path>(?:[\w$]++>)?[\w$]++\.(?P<method>[\w$]++)\S*+)(?: (?:» )?(?P<message>.*))?")
 _WORD = re.compile(r"\w+").findall
@@ -29,8 +30,6 @@ _CANDIDATES_TRIED = 20
 def mark_surefire(marks: Marks, lines: Lines) -> set[int]:
     """Returns the lines that belong to failures, where Maven's rows are only something that a test said."""
     failures = _read_failures(lines)
-    if not failures:
-        return set()
     stacks = list(stacks_of(failures, java_stacks(lines)))
     recap = _Recap(lines)
     for failure, inside in zip(failures, stacks, strict=True):
@@ -42,18 +41,21 @@ def mark_surefire(marks: Marks, lines: Lines) -> set[int]:
 
 
 def _read_failures(lines: Lines) -> list[Failure]:
-    edges = [index for index, line in enumerate(lines) if " <<< " in line and (_HEADER(line) or FAILING_CLASS(line))]
+    edges = [index for index, line in enumerate(lines) if " <<< " in line and (_HEADER(line) or _FAILING_CLASS(line))]
     failures = []
     suite = ""
     for index, limit in zip(edges, [*edges[1:], len(lines)], strict=False):
-        if row := FAILING_CLASS(lines[index]):
+        if row := _FAILING_CLASS(lines[index]):
             suite = row["suite"] or ""
         elif header := _HEADER(lines[index]):
             name = header["name"]
             qualified = _QUALIFIED(name)
-            prefix, title = qualified.groups() if qualified else ("", name)
-            failure = Failure(title, index, _end(lines, index, limit), title=title, prefix=prefix)
-            failure.scope = (prefix.rstrip(".") or suite).rpartition(".")[2]
+            owner, test = qualified.groups() if qualified else (suite, name)
+            # A marker that lists the rounds of one parameterised test names that test once.
+            round_number = _ROUND(test)
+            title = round_number[0] if round_number else test
+            failure = Failure(test, index, _end(lines, index, limit), title=title, prefix=name.removesuffix(title))
+            failure.scope = owner.rstrip(".").rpartition(".")[2]
             failure.names = [(index, name)]
             failures.append(failure)
     return failures
@@ -84,19 +86,26 @@ class _Recap:
         own = {index: stack.calls[index] for stack in stacks for index in stack.own()}
         frames = [self.first_frames.setdefault(call.text, index) for index, call in own.items()]
         telling = [failure.start, *sorted(failure.message_lines()), *frames]
-        for method in {*_WORD(failure.title)[:1], *(call.method.rpartition(".")[2] for call in own.values())}:
+        for method in {*_WORD(failure.label)[:1], *(call.method.rpartition(".")[2] for call in own.values())}:
             self.by_method.setdefault(method, deque()).append(telling)
 
     def fold(self, marks: Marks) -> set[int]:
         lines = self.lines
         folded: set[int] = set()
+        untold: dict[str, int] = {}
         in_list = False
         for index, line in enumerate(lines):
             if index in folded:
                 continue
             if line.startswith((*_LISTS, "[ERROR] Tests run: ")):
                 in_list = line.startswith(_LISTS)
-            elif in_list and (entry := _ENTRY(line)) and (told := self._told(index, entry)):
+            elif in_list and (entry := _ENTRY(line)):
+                told = self._told(index, entry)
+                if told is None:
+                    # After `tail`, the list is all that tells of a failure.
+                    if untold.setdefault(line, index) == index:
+                        marks.rank(Tier.LESSER_MESSAGE, (index,))
+                    continue
                 stop, anchors = told
                 marks.context(index, stop, "repeated failures", _ENTRY, anchors, count=1)
                 marks.claim(index, stop)
