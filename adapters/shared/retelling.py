@@ -24,7 +24,7 @@ def mark_diagnostics_once(marks: Marks, lines: Lines, found: Sequence[Told], row
     for one in found:
         cause = causes.setdefault((one.severity, *one.says), one)
         if firsts.setdefault((one.place, one.pointer, one.severity, *one.says), one) is not one:
-            marks.context(one.start, one.stop, f"repeated {one.severity}s", rows, cause.headline, count=1)
+            marks.context(one.start, one.stop, f"retold {one.severity}s", rows, cause.headline, count=1)
             marks.claim(one.start, one.stop)
     mark_diagnostics(marks, lines, list(firsts.values()), rows)
 

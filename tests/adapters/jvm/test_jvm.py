@@ -113,7 +113,7 @@ def test_a_started_test_with_no_result_stays():
 def test_two_errors_on_one_line_are_not_one_told_twice():
     source = "        audit.note(audit);\n"
     text = "".join(f"A.java:3: error: cannot find symbol\n{source}{' ' * column}^\n" for column in (8, 19))
-    assert "repeated" not in delivered(text)
+    assert "retold" not in delivered(text)
 
 
 def test_a_bounded_type_variable_stays():
