@@ -8,7 +8,7 @@ from collections.abc import Sequence
 _PYTHON = re.compile(r"/lib(?:64)?/(?:python|pypy)\d[\d.]{0,8}t?/|^<frozen ")
 # On Windows the library is `Lib`, in the folder of the interpreter or of a conda environment.
 _WINDOWS_PYTHON = re.compile(
-    r"/(?:c?[Pp]ython(?:\d[^/]*+|-\d[^/]*+)?|\w*conda\d?|envs/[^/]++|[\d.]++(?:/x64)?)/[Ll]ib/"
+    r"/(?:c?[Pp]ython-?\d[^/]*+|Python|\w*conda\d?|envs/[^/]++|(?:Python|versions)/[\d.]++(?:/x64)?)/[Ll]ib/"
 )
 _VERSION = re.compile(r"-\d.*")
 _STANDARD = "standard library"

@@ -57,7 +57,8 @@ def follows_from(lines: Lines, twin: Twin, known: Twin) -> bool:
     has_moved = twin.place != known.place
     if has_moved and not _is_source_at_its_place(lines, twin):
         return False
-    if not all(row in twin.values or row in arguments(lines, known) for row in unsaid_arguments(lines, twin)):
+    shown = arguments(lines, known)
+    if not all(row in shown or f", {row}," in f", {twin.values}," for row in unsaid_arguments(lines, twin)):
         return False
     mine, theirs = _telling_lines(lines, twin, has_moved), _telling_lines(lines, known, has_moved)
     if len(mine) != len(theirs):
@@ -73,17 +74,19 @@ def follows_from(lines: Lines, twin: Twin, known: Twin) -> bool:
 
 def arguments(lines: Lines, twin: Twin) -> list[str]:
     rows = (substance(lines[index]).strip() for index in sorted(twin.arguments))
-    return [row for row in rows if row]
+    return [row for row in dict.fromkeys(rows) if row]
 
 
 def unsaid_arguments(lines: Lines, twin: Twin) -> list[str]:
-    """Its rows of arguments, but for those that its name spells out, as `test_add[2-two]` does."""
+    """Its rows of arguments, but for those that its name spells out, as `[2-two]` and `(n=2)` do."""
     parameters = f"-{twin.name.partition('[')[2].rpartition(']')[0]}-"
 
     def unsaid(argument: re.Match[str]) -> str:
-        return "" if f"-{argument[1] or argument[2] or ''}-" in parameters else argument[0]
+        is_in_id = "[" in twin.name and f"-{argument[1] or argument[2] or ''}-" in parameters
+        is_in_subtest = f"({argument[0].replace(' = ', '=', 1)})" in twin.name
+        return "" if is_in_id or is_in_subtest else argument[0]
 
-    return [row for row in arguments(lines, twin) if "[" not in twin.name or _PLAIN_VALUE.sub(unsaid, row)]
+    return [row for row in arguments(lines, twin) if _PLAIN_VALUE.sub(unsaid, row)]
 
 
 def _telling_lines(lines: Lines, twin: Twin, without_source: bool) -> list[str]:

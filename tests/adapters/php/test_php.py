@@ -92,3 +92,40 @@ def test_testdox_warning_rows_do_not_crowd_a_failure_out_of_a_budget():
     failure = " ✘ Refunds\n   │\n   │ Error: no tariff\n   │\n   │ /srv/till/tests/CartTest.php:8\n   │\n"
     text = f"Cart\n{rows}{failure}{rows.replace('cart', 'bag')}\nERRORS!\nTests: 401, Assertions: 400, Errors: 1.\n"
     assert "Error: no tariff" in dry_run(text, "phpunit --testdox", exit_code=2, budget=1500).text
+
+
+def test_a_budget_keeps_what_was_looked_for_in_a_dumped_page():
+    page = "".join(f"  <li class='{word * 30}'>hive</li>\n" for word in "abcdefghijklmnopqrstuvwxyz" * 3)
+    failures = "".join(
+        f"   FAILED  Tests\\HiveTest > it shows {word}\n  Expected: <html>\n{page}\n"
+        f"  To contain: the {word} of the hive\n\n"
+        f"  at tests/HiveTest.php:{len(word)}\n  ➜  14▕     $response->assertSee($text);\n\n"
+        for word in ("queen", "harvest")
+    )
+    delivered = dry_run(failures + "  Tests:    2 failed (2 assertions)\n", "pest", budget=2000).text
+    assert "To contain: the queen" in delivered
+    assert "To contain: the harvest" in delivered
+
+
+def phpunit_list(heading, numbers, body):
+    return f"{heading}\n\n" + "".join(
+        f"{n}) CartTest::test{n}\n{body}\n\n/srv/till/CartTest.php:5\n\n" for n in numbers
+    )
+
+
+def test_risky_tests_are_not_said_to_fail():
+    text = phpunit_list("There were 5 risky tests:", range(1, 6), "This test did not perform any assertions")
+    assert "4 more like 1)" in dry_run(text + "OK, but there were issues!\n", "phpunit").text
+
+
+def test_a_number_that_two_lists_use_names_no_failure():
+    errors = phpunit_list("There was 1 error:", [1], "Error: no tariff")
+    failures = phpunit_list("There were 3 failures:", [1, 2, 3], "Failed asserting that false is true.")
+    delivered = dry_run(f"{errors}--\n\n{failures.replace('::test', '::testTax')}ERRORS!\n", "phpunit").text
+    assert '2 more fail like "testTax1"' in delivered
+
+
+def test_entries_after_an_agents_cut_still_fold():
+    before, after = (phpunit_list("", numbers, "Error: no tariff") for numbers in ([1], range(40, 50)))
+    text = f"There were 49 errors:{before}... [3000 characters cut] ...{after}ERRORS!\n"
+    assert dry_run(text, "phpunit").text.count("no tariff") <= 2
