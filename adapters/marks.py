@@ -188,6 +188,10 @@ class Marks:
         fold = self._fold(Kind.SIMILAR, start, stop, "similar lines")
         fold.count, fold.anchors = stop - start, tuple(anchors)
 
+    def by_rule(self, start: int, stop: int, label: str, count: int) -> None:
+        """Hide rows that a rule of the user's matches. The guard takes this from no adapter."""
+        self._fold(Kind.NOISE, start, stop, label).count = count
+
     def claim(self, start: int, stop: int) -> None:
         """Keep other adapters out of a span, such as a failure that may quote another tool.
 

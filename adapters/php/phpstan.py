@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php.phpstan_errors import Error, FileReport, is_link, mark_reports
 from fonn.adapters.shared.layout import has_own_spacing
@@ -14,7 +15,7 @@ _RULE = re.compile(r" -{2,12} -{4,} ?").fullmatch
 _SOURCE_FILE = re.compile(r"\.(?:php|phtml|inc|module|install|theme|stub|neon)(?:$| ?\(in)").search
 _NUMBER = re.compile(r"  (:?-?\d+) +").fullmatch
 _RAW = re.compile(r"((?:/|[A-Z]:\\)[^:]{1,1000}\.(?:php|phtml|inc|module)[^:]{0,500}):(\d+):(?=[A-Z])").match
-_PROGRESS = re.compile(r" {0,9}\d+/\d+ \[[░▓=>-]{28}\] +\d+%(?: [ \w<./]{0,60})?").fullmatch
+_PROGRESS = Grammar(r" {0,9}\d+/\d+ \[[░▓=>-]{28}\] +\d+%(?: [ \w<./]{0,60})?")
 _VERDICT = (" [ERROR] Found ", " [OK] No errors", " [WARNING] Found ")
 _NOTES = ("🪪", "💡")
 _USUAL_COLUMN = 9
@@ -34,12 +35,12 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
 def _tables(marks: Marks, lines: Lines) -> Iterator[FileReport]:
     header = 0
-    if cut := _cut_table(marks, lines):
-        report, header = cut
-        yield report
     while header < len(lines):
-        is_header = lines[header] and lines[header].startswith(("  Line ", "     Error "))
-        table = _table(marks, lines, header) if is_header else None
+        table = None
+        if lines[header].startswith(("  Line ", "     Error ")):
+            table = _table(marks, lines, header)
+        elif header == 0 or (_NUMBER(lines[header][:_USUAL_COLUMN]) and not lines[header - 1].startswith("  ")):
+            table = _cut_table(marks, lines, header)
         if table is None:
             header += 1
         else:
@@ -50,7 +51,7 @@ def _tables(marks: Marks, lines: Lines) -> Iterator[FileReport]:
 def _table(marks: Marks, lines: Lines, header: int) -> tuple[FileReport, int] | None:
     """The table of one file's errors, or of those that belong to no file, and where it ends."""
     below = _rule_below(lines, header)
-    if not below:
+    if below is None:
         return None
     column = lines[below].index("- -") + 3
     title = "".join(line[column:].rstrip() for line in lines[header:below])
@@ -59,27 +60,28 @@ def _table(marks: Marks, lines: Lines, header: int) -> tuple[FileReport, int] | 
         return None
     report = FileReport("" if title == "Error" else title, range(header, below))
     stop = _read_rows(lines, below + 1, column, report)
-    _pad(marks, lines, header - bool(header and _RULE(lines[header - 1])), stop, column)
+    has_top_rule = header > 0 and _RULE(lines[header - 1])
+    _pad(marks, lines, header - 1 if has_top_rule else header, stop, column)
     return report, stop
 
 
-def _rule_below(lines: Lines, header: int) -> int:
+def _rule_below(lines: Lines, header: int) -> int | None:
     """A long path wraps, so the header may have several lines."""
     for index in range(header + 1, min(header + _LONGEST_HEADER, len(lines))):
         if _RULE(lines[index]):
             return index
         if not lines[index].startswith(" " * _USUAL_COLUMN):
             break
-    return 0
+    return None
 
 
-def _cut_table(marks: Marks, lines: Lines) -> tuple[FileReport, int] | None:
-    """The end of a table whose header `tail` cut off. It counts only if more of PHPStan's output follows."""
+def _cut_table(marks: Marks, lines: Lines, start: int) -> tuple[FileReport, int] | None:
+    """The end of a table whose header was cut off. It counts only if more of PHPStan's output follows."""
     report = FileReport("", range(0))
-    stop = _read_rows(lines, 0, _USUAL_COLUMN, report)
+    stop = _read_rows(lines, start, _USUAL_COLUMN, report)
     following = [line for line in lines[stop : stop + 4] if line.strip()][:1]
-    if stop and _RULE(lines[stop - 1]) and any(_RULE(line) or line.startswith(_VERDICT) for line in following):
-        _pad(marks, lines, 0, stop, _USUAL_COLUMN)
+    if stop > start and _RULE(lines[stop - 1]) and any(_RULE(line) or line.startswith(_VERDICT) for line in following):
+        _pad(marks, lines, start, stop, _USUAL_COLUMN)
         return report, stop
     return None
 
@@ -90,10 +92,10 @@ def _read_rows(lines: Lines, start: int, column: int, report: FileReport) -> int
     for index in range(start, len(lines)):
         margin, cell = lines[index][:column], lines[index][column:].rstrip()
         if number := _NUMBER(margin):
-            error = Error(number[1], index, column)
+            error = Error(number[1], index)
             report.errors.append(error)
         elif margin.strip() or (len(margin) < column and not _is_inner_blank(lines, index, column)):
-            return index + bool(_RULE(lines[index]))
+            return index + 1 if _RULE(lines[index]) else index
         elif error is None:
             report.loose.append(index)
         if error is not None:
@@ -126,7 +128,7 @@ def _raw_reports(lines: Lines) -> Iterator[FileReport]:
             report = None
         if found:
             report = report or FileReport(found[1], range(index, index + 1))
-            error = Error(found[2], index, found.end())
+            error = Error(found[2], index)
             error.add(line[found.end() :], is_note=False)
             report.errors.append(error)
     if report is not None:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.code_frames import has_bare_frame
+from fonn.adapters.shared.code_frames import BARE_ROWS, has_bare_frame
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 
 _ROW = Grammar(r"(\S.{0,500}?\.pyi?(?::\d+){0,4}): (error|note):(?: |$)(.*)")
-_ROWS = Grammar(_ROW, r"[ \t~]*\^[ ~^]*", free=r"    .*")
+_ROWS = Grammar(_ROW, BARE_ROWS)
 _SUMMARY = Grammar(r"Found \d+ errors? in \d+ file.*", r"Success: no issues found.*")
 _SCOPES = ("In function ", "In member ", "In class ", "At top level:")
 _MAX_WRAPPED = 12

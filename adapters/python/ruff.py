@@ -13,9 +13,7 @@ from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_
 _RULE = r"([A-Z]{1,5}\d{3,4}(?= )|[a-z]+(?:-[a-z0-9]+){1,12}(?=: )):? (.*)"
 _HEAD = Grammar(_RULE)
 _CONCISE = Grammar(r"(\S.{0,500}?\.(?:pyi?|ipynb:cell \d+):\d+:\d+): " + _RULE)
-_ROWS = Grammar(
-    _HEAD, _CONCISE, r" *(?:\d+ +)?[-+|](?: .*|_.*)?", r" *--> \S.*", r"(?:help|note|info): .*", r"\.\.\.+", free=r" .*"
-)
+_ROWS = Grammar(_HEAD, _CONCISE, code_frames.GUTTER_ROWS)
 _SUMMARY = Grammar(r"Found \d+ errors?(?:\.| \(\d+ fixed.*)", r"\[\*\] \d+ fixable.*", r"No fixes available.*")
 _PREVIEW_ROW = re.compile(r" *\d* +([-+]) (.*)").match
 _WORD = re.compile(r"\w+")

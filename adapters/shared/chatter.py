@@ -5,19 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from fonn.adapters.marks import Grammar, Lines, Marks, Tier
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.rows import runs
 
 _GOES_WRONG = r"(?i)\berr(?:or)?\b|\bfail|\bfatal|\bE: |\*\*\*|traceback|killed|: warning|: in |^in file included"
 _FAILED_TARGET = r"g?make(?:\[\d+\])?: \*\*\* \[(?:\S+: )?(\S+)\] "
-_LONGEST_ROW = 20_000
 _LEAD_REACH = 12
-
-
-def grammar(*patterns: str) -> Grammar:
-    """Rows that match one of the patterns from end to end."""
-    fullmatch = re.compile("|".join(patterns)).fullmatch
-    return lambda line: 0 < len(line) < _LONGEST_ROW and fullmatch(line.rstrip())
 
 
 def shows(lines: Lines, signs: Grammar) -> bool:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from fonn.adapters.marks import Grammar, Lines, Marks
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.marks import Lines, Marks
 
 
 class Frame:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from fonn.adapters.marks import Grammar, Lines, Marks
+from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.data import looks_like_data
 
 _TROUBLE = re.compile(
@@ -31,7 +31,7 @@ def is_blank(line: str) -> bool:
     return not line or line.isspace()
 
 
-def runs(lines: Lines, start: int, stop: int, rows: Grammar) -> Iterator[tuple[int, int, int]]:
+def runs(lines: Lines, start: int, stop: int, rows: Callable[[str], object]) -> Iterator[tuple[int, int, int]]:
     """Yield (start, stop, number of rows) for each run of matching rows. Blank lines inside a run belong to it."""
     first = last = count = 0
     for index in range(start, stop):
@@ -50,7 +50,9 @@ def runs(lines: Lines, start: int, stop: int, rows: Grammar) -> Iterator[tuple[i
         yield first, last + 1, count
 
 
-def fold_rows(marks: Marks, lines: Lines, start: int, stop: int, rows: Grammar, label: str, keep_last: int = 0) -> None:
+def fold_rows(
+    marks: Marks, lines: Lines, start: int, stop: int, rows: Callable[[str], object], label: str, keep_last: int = 0
+) -> None:
     """Fold each run of matching rows as noise, labelled with its count.
 
     `keep_last` spares the end of the last run: in a run with no summary, it shows how far the tool got.

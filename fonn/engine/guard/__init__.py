@@ -87,7 +87,7 @@ class _Guard:
         if not self._anchors_stay(fold):
             return None
         if fold.adapter == _USERS_RULES:
-            return self._facts.witnesses(fold, of_trouble=False) if rows.all_match(fold, lines) else None
+            return self._facts.witnesses(fold, of_trouble=False)
         retellings = rows.vouch(fold, lines)
         if retellings is None:
             return None

@@ -6,7 +6,6 @@ from functools import cache
 
 from fonn.adapters.grammar import LONGEST_ROW, Grammar
 from fonn.adapters.marks import Fold, Kind, Lines
-from fonn.adapters.shared.rows import is_blank
 
 # Text that no tool prints as a row of its own. A grammar that takes any of it would take anything.
 _STRANGERS = [
@@ -19,19 +18,12 @@ _REACH = 200
 _LONGEST_RETELLING = 20_000
 
 
-def all_match(fold: Fold, lines: Lines) -> bool:
-    rows = fold.rows
-    return rows is not None and all(is_blank(line) or rows(line) for line in lines[fold.start : fold.stop])
-
-
 def vouch(fold: Fold, lines: Lines) -> list[int] | None:
     """Each line is blank, a row, free text beside a row, or told again by the anchors. Returns those that retell."""
     grammar = fold.rows
     if fold.kind is Kind.NOISE and any(map(str.isdigit, fold.label)):
         return None
-    if grammar is not None and not isinstance(grammar, Grammar):
-        return [] if all_match(fold, lines) else None
-    if grammar is not None and not _is_sound(grammar):
+    if grammar is not None and not (isinstance(grammar, Grammar) and _is_sound(grammar)):
         return None
     others = _not_rows(grammar, lines, fold.start, fold.stop)
     if others and grammar is not None:

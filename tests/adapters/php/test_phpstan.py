@@ -29,6 +29,8 @@ def read_back(text):
             shown.setdefault((file, row[1]), []).append(row[2])
             errors.append((file, int(row[1]), row[2]))
         elif line.startswith("[fonn: "):
+            if above := re.match(r"\[fonn: same error at ([\d ]+)", line):
+                errors += [(file, int(each), errors[-1][2]) for each in above[1].split()]
             for numbers, name, number, position in re.findall(
                 r"([\d,]+) same as (?:(\S+):)?(\d+)(?: \(no\. (\d+)\))?", line
             ):

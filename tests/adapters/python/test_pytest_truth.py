@@ -47,7 +47,7 @@ def test_a_calling_frame_shows_no_branch_or_body_without_its_head(heads, last):
 def test_the_projects_raising_frame_loses_only_its_docstring():
     docstring = [
         '        """Fire the kiln.',
-        "",
+        "    ",
         *["        The steps are taken in order, and none is left out."] * 2,
         '        """',
     ]
