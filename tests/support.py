@@ -115,4 +115,4 @@ def assert_accounted_for(original, delivered):
 
 
 def unpadded(line):
-    return re.sub(r"([-=_.─━═⎯┄])\1+", r"\1", re.sub(r"(?<!\S)(_ )+_$", "_", squeezed(line)))
+    return re.sub(r"([-=_.─━═⎯┄―])\1+", r"\1", re.sub(r"(?<!\S)(_ )+_$", "_", squeezed(line)))

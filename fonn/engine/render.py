@@ -69,6 +69,9 @@ def _may_merge(lines: Lines, earlier: Fold, later: Fold) -> bool:
         return False
     if later.label != earlier.label and (quotes_names(earlier.label) or quotes_names(later.label)):
         return False
+    if " at " in later.label and " at " not in earlier.label:
+        # "Again at these places" starts another diagnostic than the one that the earlier fold ends.
+        return False
     return all(is_blank(lines[index]) for index in range(earlier.stop, later.start))
 
 

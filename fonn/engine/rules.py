@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 import regex
 
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.rows import fold_rows
+from fonn.adapters.shared.rows import runs
 from fonn.settings import Rule, SettingsError
 
 _SECONDS_PER_PATTERN = 1.0
@@ -34,7 +34,8 @@ def mark_by_rules(rules: Iterable[Rule], command: str, lines: Lines) -> Marks:
     for rule in rules:
         if rule.fold and applies(rule, command):
             matches = {lines[index] for index in matching_lines(rule, lines)}
-            fold_rows(marks, lines, 0, len(lines), matches.__contains__, rule.label)
+            for start, stop, count in runs(lines, 0, len(lines), matches.__contains__):
+                marks.by_rule(start, stop, rule.label, count)
     return marks
 
 
