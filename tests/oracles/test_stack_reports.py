@@ -167,14 +167,20 @@ def test_terraform(run):
 
 
 def test_ansible(run, tmp_path):
-    settings = {"ANSIBLE_CALLBACKS_ENABLED": "junit", "JUNIT_OUTPUT_DIR": "reports", "JUNIT_FAIL_ON_IGNORE": "true"}
-    output = run(
-        "fleet", "ansible-playbook", "-i", "inventory.ini", "site.yml", JUNIT_FAIL_ON_CHANGE="true", **settings
-    )
+    # With these settings, the report lists as a problem each task that failed or changed something on a host.
+    settings = {"JUNIT_OUTPUT_DIR": "reports", "JUNIT_FAIL_ON_IGNORE": "true", "JUNIT_FAIL_ON_CHANGE": "true"}
+    playbook = ("ansible-playbook", "-i", "inventory.ini", "site.yml")
+    output = run("fleet", *playbook, ANSIBLE_CALLBACKS_ENABLED="junit", **settings)
     (report,) = tmp_path.glob("fleet/reports/*.xml")
-    facts = []
-    for test in ElementTree.parse(report).iter("testcase"):
-        for problem in (*test.iter("failure"), *test.iter("error")):
-            host, task = re.match(r"\[(\w+)\] Prepare kiosks: (.+?)(?: \w+=.*)?$", test.get("name"), re.S).groups()
-            facts += [host, f"TASK [{task}]", *re.findall(r'"(?:msg|stderr)": ".+"', problem.text)]
-    assert_delivered(output, "ansible", facts)
+    problems = [
+        (*re.match(r"\[(\w+)\] Prepare kiosks: (.+?)(?: \w+=.*)?$", test.get("name"), re.S).groups(), problem.text)
+        for test in ElementTree.parse(report).iter("testcase")
+        for problem in (*test.iter("failure"), *test.iter("error"))
+    ]
+    assert len(problems) == 12
+    decision = dry_run(output, "./check.sh", exit_code=1)
+    assert "ansible" in decision.adapters
+    tasks = dict(re.findall(r"^TASK \[(.+?)\](.*?)(?=^TASK |^PLAY RECAP)", decision.text, re.M | re.S))
+    for host, task, result in problems:
+        facts = [host, *re.findall(r'"stderr": ".+"', result), *re.findall(r"'\w+' is undefined", result)]
+        assert [fact for fact in facts if fact not in tasks[task]] == []
