@@ -5,7 +5,7 @@ import re
 from fonn.adapters.marks import Lines
 from fonn.adapters.shared.rows import is_blank
 
-_SPACING = r"   |\.{4}|([-=_─━═⎯┄])\1{3}"
+_SPACING = r"   |\.{4}|([-=_─━═⎯┄―])\1{3}"
 
 
 def indent(line: str) -> int:

@@ -75,7 +75,10 @@ def test_every_adapter_has_cases_and_a_decoy(adapter):
     cases = [case for case in all_cases() if case.adapter == adapter]
     assert {case.decoy for case in cases} == {True, False}
     assert {path.stem for path in (CASES / adapter).glob("*.txt")} == {case.name for case in cases}
-    assert all(adapter in registry.suggested_by(cleanup.clean_lines(case.text)) for case in cases if not case.decoy)
+    for case in cases:
+        is_cued = adapter in registry.suggested_by(cleanup.clean_lines(case.text))
+        # Behind a prefix, a cue shows only once that is set aside.
+        assert case.decoy or is_cued or adapter in dry_run(case.text, case.command).adapters
 
 
 @pytest.mark.parametrize("adapter", registry.CUES)

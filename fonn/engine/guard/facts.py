@@ -26,13 +26,18 @@ class _Retelling:
     def __init__(self, fold: Fold, lines: Lines) -> None:
         self._fold = fold
         self._lines = lines
-        self._position = 0
+        self._quoted = {word.rstrip(",;") for word in fold.label.split()}
 
     def quotes(self, fact: str) -> bool:
-        """A label quotes in the order of the lines, so the search goes on from the last quote."""
-        position = self._fold.label.find(fact, self._position)
-        self._position = max(position, self._position)
-        return position >= 0 or fact in self._fold.label
+        return fact in self._quoted or fact in self._fold.label
+
+    def anchor_with(self, report: str) -> int | None:
+        """Most often the text is that of an anchor, and no other line need be searched."""
+        return self._anchors_by_report.get(report)
+
+    @cached_property
+    def _anchors_by_report(self) -> dict[str, int]:
+        return {report_in(self._lines[line]): line for line in self._fold.anchors}
 
     def has_words_of(self, fact: str) -> bool:
         """A tool may wrap, reorder or cut short what it tells again."""
@@ -75,46 +80,59 @@ class Facts:
 
     def witnesses(self, fold: Fold, *, of_trouble: bool) -> list[int] | None:
         """The lines that keep the fold's facts, or None if one would be lost."""
-        facts = {text: places for text, places in self._facts_in(fold, of_trouble) if text not in self._accounted_for}
+        facts = {text: find for text, find in self._facts_in(fold, of_trouble) if text not in self._accounted_for}
         if not facts:
             return []
         found: set[int] = set()
         retelling = _Retelling(fold, self._lines)
-        for text, places in facts.items():
+        for text, lines_holding in facts.items():
             if retelling.quotes(text):
                 continue
-            staying = [line for line in places if self._ledger.is_visible(line) and not fold.start <= line < fold.stop]
-            # A line that a later fold wants to hide is the last resort.
-            witness = next((line for line in staying if line < fold.start or not self._wanted[line]), None)
-            if witness is not None:
-                found.add(witness)
-            elif retelling.has_words_of(text):
+            if (anchor := retelling.anchor_with(text)) is not None:
+                found.add(anchor)
+                continue
+            witness = self._witness(fold, lines_holding(text))
+            is_wanted = witness is None or (witness > fold.start and self._wanted[witness])
+            if is_wanted and retelling.has_words_of(text):
                 found.update(fold.anchors)
-            elif staying:
-                found.add(staying[-1])
+            elif witness is not None:
+                found.add(witness)
             else:
                 return None
         self._accounted_for.update(facts)
         return sorted(found)
 
-    def _facts_in(self, fold: Fold, of_trouble: bool) -> Iterator[tuple[str, list[int]]]:
-        """Each fact that the fold hides, with all the lines that hold it."""
+    def _facts_in(self, fold: Fold, of_trouble: bool) -> Iterator[tuple[str, Callable[[str], list[int]]]]:
+        """Each fact that the fold hides, and how to find all the lines that hold it."""
         lines, span = self._lines, range(fold.start, fold.stop)
         for line in self._ranked.intersection(span):
             if text := _squeezed(lines[line]):
-                yield text, self._lines_with_text[text]
-        for line in sorted(self._names.keys() & span):
+                yield text, self._lines_with_text
+        for line in self._names.keys() & span:
             for name in self._names[line]:
-                yield name, self._lines_naming[name]
-        troubles = troubled(lines[fold.start : fold.stop]) if of_trouble else ()
-        for report in dict.fromkeys(report_in(line) for line in troubles if not self._is_advice(fold, line)):
-            yield report, self._lines_reporting[report]
+                yield name, self._lines_naming.__getitem__
+        if of_trouble:
+            for text in troubled(lines[fold.start : fold.stop]):
+                if not self._is_advice(fold, text):
+                    yield report_in(text), self._lines_reporting
 
     def _is_advice(self, fold: Fold, line: str) -> bool:
         """A stock sentence may go, if the error that it follows stays."""
         if not (isinstance(fold.rows, Grammar) and fold.rows.is_advice(line)):
             return False
         return any(reports_trouble(self._lines[anchor]) for anchor in fold.anchors)
+
+    def _witness(self, fold: Fold, holders: list[int]) -> int | None:
+        """One of them that can stay. A line that a later fold wants to hide is the last resort."""
+        staying = [line for line in holders if self._ledger.is_visible(line) and not fold.start <= line < fold.stop]
+        unwanted = (line for line in staying if line < fold.start or not self._wanted[line])
+        return next(unwanted, max(staying, default=None))
+
+    def _lines_with_text(self, text: str) -> list[int]:
+        return self._by_text[text]
+
+    def _lines_reporting(self, report: str) -> list[int]:
+        return self._by_report[report]
 
     @cached_property
     def _wanted(self) -> bytearray:
@@ -125,11 +143,11 @@ class Facts:
         return wanted
 
     @cached_property
-    def _lines_with_text(self) -> dict[str, list[int]]:
+    def _by_text(self) -> dict[str, list[int]]:
         return _index(self._lines, _squeezed)
 
     @cached_property
-    def _lines_reporting(self) -> dict[str, list[int]]:
+    def _by_report(self) -> dict[str, list[int]]:
         return _index(self._lines, report_in)
 
 
