@@ -75,7 +75,9 @@ def _read_body(lines: Lines, one: Diagnostic, rule_was_shown: bool) -> None:
         one.stop += 1
     if one.stop < len(lines) and _CLOSING(lines[one.stop]):
         one.stop += 1
-    if rule_was_shown and len(underlined) == 1 and names_what_is_underlined(lines, underlined[0], one.says[0]):
+    # A label such as "'x' is declared here" only points.
+    adds_nothing = all(said.endswith(" here") for said in one.says[2:]) and len(underlined) == 1
+    if rule_was_shown and adds_nothing and names_what_is_underlined(lines, underlined[0], one.says[0]):
         one.asides.append((start, one.stop, "source", 0))
     while one.stop < len(lines) and _NOTE(lines[one.stop]):
         one.says.append(lines[one.stop])

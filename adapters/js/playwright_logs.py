@@ -9,11 +9,12 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 
 STEP = Grammar(r" {4,}+(?:- ++|\d++ × )(\S.*)")
-_ROUTINE = re.compile(
-    r"waiting \d+ms|(?:attempting|retrying) .*action.*|scrolling into view if needed|done scrolling"
+_PAUSE = r"waiting \d+ms|retrying [\w ]+ action(?: \(trial run\))?(?:, attempt #\d+)?"
+_IS_PAUSE = re.compile(_PAUSE).fullmatch
+_IS_ROUTINE = re.compile(
+    rf"{_PAUSE}|attempting [\w ]+ action|scrolling into view if needed|done scrolling"
     r"|(?:waiting for element to be|element is) (?:visible|enabled|stable|editable|,| |and)+"
 ).fullmatch
-_PAUSE = re.compile(r"waiting \d+ms|retrying .*action.*").fullmatch
 
 
 class CallLog:
@@ -23,9 +24,9 @@ class CallLog:
         self.span = span
         steps = {index: step[1] for index in span if (step := STEP(lines[index]))}
         firsts = {text: index for index, text in reversed(steps.items())}
-        self.shown = sorted(index for text, index in firsts.items() if index == span.start or not _PAUSE(text))
-        self._telling = [index for index, text in steps.items() if not _ROUTINE(text)]
-        self.says = [text for text in dict.fromkeys(steps.values()) if not _ROUTINE(text)]
+        self.shown = sorted(index for text, index in firsts.items() if index == span.start or not _IS_PAUSE(text))
+        self._telling = [index for index, text in steps.items() if not _IS_ROUTINE(text)]
+        self.says = [text for text in dict.fromkeys(steps.values()) if not _IS_ROUTINE(text)]
         # Where a page went back and forth, the state in which it ended stays as well.
         if self._telling and steps[self._telling[-1]] != self.says[-1] and not self._was_cut_short(steps):
             self.shown.append(self._telling[-1])

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
+from fonn.adapters.js.webpack import IMPORTER
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics
 from fonn.adapters.shared.layout import with_text
@@ -19,8 +20,7 @@ _SUGGESTION = Grammar(r"(?:Suggestions?|Recommendation): \S.*|(?:color|math|map|
 # webpack's sass-loader puts the place first and the message under it, between webpack's own header and importers.
 _PLACE_FIRST = Grammar(r"(?i:deprecation warning) on line \d+, column \d+ of \S.*:")
 _WEBPACKS_HEAD = Grammar(r"WARNING(?:\[\w+\])? in \S.*")
-_IMPORTER = Grammar(r" @ \S+(?: [\w./\\:!?()-]+)*+")
-_WRAPPING = Grammar(_PLACE_FIRST, _WEBPACKS_HEAD, _IMPORTER, r"Module Warning \(from \S+\):")
+_WRAPPING = Grammar(_PLACE_FIRST, _WEBPACKS_HEAD, IMPORTER, r"Module Warning \(from \S+\):")
 _BESIDE_THE_MESSAGE = Grammar(_FRAME, _SOURCE, _LINK, _SUGGESTION, _WRAPPING)
 _ROWS = Grammar(_HEAD, _BESIDE_THE_MESSAGE)
 _OMITTED = Grammar(r"(?i:warning): \d+ repetitive deprecation warnings omitted\.")
@@ -85,7 +85,7 @@ def _end_of_block(lines: Lines, start: int) -> int | None:
         line = lines[index]
         if _FRAME(line):
             stop = index + 1
-            while stop < len(lines) and (_FRAME(lines[stop]) or _IMPORTER(lines[stop])):
+            while stop < len(lines) and (_FRAME(lines[stop]) or IMPORTER(lines[stop])):
                 stop += 1
             return stop
         if line.endswith("/d/legacy-js-api") and _LINK(line):

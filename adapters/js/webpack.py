@@ -24,17 +24,18 @@ _MODULES = Grammar(
     rf"(?: \(\w+\) {_SIZE})*+{_FLAGS}",
     r" *+\+ \d+ (?:hidden )?modules?",
 )
-_PROGRESS = Grammar(r"<s> \[webpack\.Progress\] \d+%[\w ./\\:@!?=&|~+>\[\]-]*+")
+_PROGRESS = Grammar(r"<s> \[webpack\.Progress\] \d+%(?: ++\S*[^\s:])*+")
 _SUMMARY = Grammar(r" *+(?:.{0,80}\()?webpack \d\S*?\)? compiled .*|webpack compiled .*")
 _END = Grammar(_SUMMARY, r"\d+ (?:errors?|warnings?|ERRORS?|WARNINGS?) (?:ha(?:s|ve) detailed information|in child) .*")
 
+IMPORTER = Grammar(r" @ \S++(?: ++\S*[^\s:])*+")
 _HEAD = Grammar(r"(ERROR|WARNING)(?:\[\w+\])? in (\S.*)")
 # Loaders give a better place than the header's.
 _LOADERS_PLACE = Grammar(r"\[tsl\] (?:ERROR|WARNING) in (\S.*\(\d+,\d+\))")
 _BESIDE_THE_MESSAGE = Grammar(
     _LOADERS_PLACE,
     r"\.\.?[/\\]\S+ \d+:\d+-\d+(?::\d+)?",
-    r" @ (?:multi )?\S+(?: [\w./\\:!?()-]+)*+",
+    IMPORTER,
     r" *+(?:> *+)?\d*+ *+\|.*",
 )
 _BLOCK = Grammar(_HEAD, _BESIDE_THE_MESSAGE)

@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from oracles.projects import assert_delivered, node_modules, report_of, run, write
+from oracles.projects import assert_delivered, node_modules, report_of, run, without_colour, write
 
 pytestmark = pytest.mark.tools
 
@@ -57,11 +57,12 @@ def test_oxlint(tmp_path, env):
     write(tmp_path, generated(str(env), LINTED, "src/file{}.js"))
     command = "oxlint -D eqeqeq -W prefer-template src"
     output = run(tmp_path, command, env=env)
+    plain = without_colour(output)
     facts = []
     for one in json.loads(report_of(tmp_path, f"{command} -f json"))["diagnostics"]:
         # The report does not say which of a finding's labels the text gives as its place.
         places = [f"{one['filename']}:{label['span']['line']}:{label['span']['column']}" for label in one["labels"]]
-        facts += [one["message"], one["code"], one.get("help", ""), next(place for place in places if place in output)]
+        facts += [one["message"], one["code"], one.get("help", ""), next(place for place in places if place in plain)]
     assert_delivered(output, "oxlint", facts)
 
 
