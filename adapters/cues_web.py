@@ -11,6 +11,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "js.sass": ("  root stylesheet\n", "https://sass-lang.com/d/"),
     "js.biome": ("━━━\n\n  ",),
     "js.oxlint": (" ,-[", " ╭─[", " eslint(", " typescript(", " typescript-eslint(", " unicorn(", "/eslint("),
+    "js.prettier": ("ms (unchanged)", "[warn] Code style issues "),
     "js.istanbul": ("| Uncovered Line #s",),
     "python.pylint": ("************* Module ", "\nYour code has been rated at "),
     "python.pyright": (" - error: ", " - warning: "),

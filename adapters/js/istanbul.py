@@ -24,7 +24,8 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         stop = header + 1
         while stop < len(lines) and (_RULE(lines[stop]) or _ROW(lines[stop])):
             if lines[stop].startswith("All files "):
-                marks.rank(Tier.SUMMARY, (header, stop))
+                marks.rank(Tier.SUMMARY, (stop,))
+                marks.rank(Tier.MESSAGE, (header, stop))
             stop += 1
         marks.padding(start, stop, gaps=True)
         fold_covered(marks, _covered(lines, range(header + 1, stop)), _COVERED, words)

@@ -33,7 +33,8 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         while stop < len(lines) and _DETAIL(lines[stop]):
             stop += 1
         if lines[index].endswith("Failed"):
-            marks.rank(Tier.SUMMARY, range(index, stop))
+            marks.rank(Tier.SUMMARY, (index,))
+            marks.rank(Tier.MESSAGE, range(index, stop))
         elif stop > index + 1:
             # Only a verbose hook has details when it passes, and its output follows.
             continue

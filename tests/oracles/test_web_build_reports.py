@@ -120,3 +120,10 @@ def test_jests_coverage_table(tmp_path):
             folder, name = path.split("/")[-2:]
             facts += [f" {folder} |", f"{name} | {file['statements']['pct']} | {file['branches']['pct']} |"]
     assert_delivered(output, "istanbul", facts)
+
+
+def test_prettier_names_the_files_that_it_changed(tmp_path):
+    tidy, untidy = "export const a{n} = {few};", "export   const a{n}={few}"
+    write(tmp_path, generated("prettier", (tidy, tidy, tidy, untidy), "src/file {}.js", files=80, statements=1))
+    different = report_of(tmp_path, "prettier --list-different src").splitlines()
+    assert_delivered(run(tmp_path, "prettier --write src"), "prettier", different, at_least=10)
