@@ -7,7 +7,7 @@ FORMATS: dict[str, tuple[str, ...]] = {
     "js.deno": (" ... ok (", " ... FAILED (", "\nFAILED | "),
     "js.vite_build": (" modules transformed.", " │ gzip: ", "\n✓ built in ", "error during build:"),
     "js.webpack": (" [emitted]", " [built]", "\n @ ./", "\nwebpack 5.", "\nwebpack compiled "),
-    "js.next": ("▲ Next.js ", "\nRoute (app)", "\nRoute (pages)", " Generating static pages", "\nFailed to compile."),
+    "js.next": ("▲ Next.js ", "\nRoute (app)", "\nRoute (pages)", " Generating static pages", " some ESLint rules?"),
     "js.sass": ("  root stylesheet\n", "https://sass-lang.com/d/"),
     "js.biome": ("━━━\n\n  ",),
     "js.oxlint": (" ,-[", " ╭─[", " eslint(", " typescript(", " typescript-eslint(", " unicorn(", "/eslint("),

@@ -30,7 +30,9 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         marks.padding(start, stop, gaps=True)
         fold_covered(marks, _covered(lines, range(header + 1, stop)), _COVERED, words)
     if headers:
-        rank_summary(marks, lines, _VERDICT)
+        # A missed threshold is both the verdict and the only error.
+        for index in rank_summary(marks, lines, _VERDICT):
+            marks.rank(Tier.MESSAGE, (index,))
 
 
 def _covered(lines: Lines, table: range) -> Iterator[tuple[int, bool]]:

@@ -32,6 +32,7 @@ _FEW_OF_A_KIND = 5
 
 _FILE = Grammar(r"\./\S.*?\.\w+(?::\d+:\d+)?")
 _LINT = Grammar(r"(\d+:\d+)  (Warning|Error): (.+)  ([@\w/-]+)")
+_LINT_ADVICE = "info  - Need to disable some ESLint rules?"
 _ABOUT_A_ROUTE = Grammar(r" ?⚠ (.+ (?:in|for|on) )(/[^\s,]*?)([.,]? .+|\.?)")
 _LINK = Grammar(r"(?:Read more: )?https://nextjs\.org/docs/\S+")
 _SOURCE = Grammar(r" *+(?:> *+)?\d*+ *+\|.*")
@@ -45,7 +46,7 @@ _IS_UNRESOLVED = re.compile(r"(?:Error: )?Module not found: ").match
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     summaries = rank_summary(marks, lines, _SUMMARY)
     tables = [index for index, line in enumerate(lines) if line.startswith(("Route (", "Page ")) and _TABLE(line)]
-    if not (summaries or tables):
+    if not (summaries or tables or any(line.startswith(_LINT_ADVICE) for line in lines)):
         return
     has_ended = bool(tables)
     fold_rows(marks, lines, 0, len(lines), _STEP, "steps", keep_last=0 if has_ended else 1)

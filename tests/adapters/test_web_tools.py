@@ -41,6 +41,7 @@ def test_windows_paths_and_line_ends_fold_as_others_do(case):
         ("coverage/pytest-cov", "PYTEST_ADDOPTS=--cov pytest", "shop/orders.py"),
         ("vite_build/assets", "npm run build:analyze", "dist/assets/orders-"),
         ("webpack/assets", "npx webpack --stats detailed", "./src/pages/stock.js"),
+        ("webpack/lookups", "npx webpack --stats-error-details", "deep/b/node_modules doesn't exist"),
         ("next/version-15-lint", "ANALYZE=true npm run build", "/shipping"),
     ],
 )
@@ -96,7 +97,7 @@ def test_a_biome_note_that_points_elsewhere_makes_no_repeat():
         ("playwright/list-retries", 5000, ["22 failed", "intercepts pointer events", "element is not enabled"]),
         ("bun/failures", 1500, ["10 fail", "Cannot find module", "rates are not loaded", "timed out after 50ms"]),
         ("deno/failures", 1800, ["9 failed", "no database is configured", "Requires read access"]),
-        ("vite_build/error", 1500, ["Build failed in", 'failed to resolve import "money-format"']),
+        ("vite_build/error", 1200, ["Build failed in", "Error: [vite]: Rolldown"]),
         ("webpack/errors", 1500, ["compiled with 11 errors", "Can't resolve 'money-format'", "name 'missing'"]),
         ("next/module-not-found", 600, ["failed with 4 errors", "Can't resolve 'money-format'"]),
         ("sass/error", 600, ["Undefined variable.", "src/bad.scss 3:10"]),
