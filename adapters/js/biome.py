@@ -18,6 +18,9 @@ _SIGNED = Grammar(r"  ([×✖!⚠iℹ]) (\S.*)")
 _SOURCE = Grammar(r"  [ >\d·]*+│.*| ++\.\.\.| ++\d+ more lines truncated")
 _ROWS = Grammar(_HEAD, _SIGNED, _SOURCE, free=r"    +\S.*")
 _MARKED = re.compile(r"  +> +(\d+) │").match
+_CHANGED = re.compile(r" ++\d++ ++│ ([-+]) (.*)").match
+_SIGNS_UNDER_A_LINE = re.compile(r" ++│[ +-]++").fullmatch
+_WORDS = re.compile(r"[^\W_]+").findall
 _SUMMARY = Grammar(
     r"(?:Checked|Formatted|Linted) \d+ files? in \d.*|Found \d+ (?:error|warning|info)s?\.",
     r"Diagnostics not shown: \d+\.|Skipped \d+ suggested fixes\.",
@@ -41,19 +44,20 @@ class _Paragraph:
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     found: list[Diagnostic] = []
-    shown_rules: set[str] = set()
+    added_by_rule: dict[str, set[str]] = {}
     for head, place, rule, paragraphs in _reports(lines):
         marks.padding(head, head + 1)
         if not place:
             marks.rank(Tier.SUMMARY, paragraphs[0].words)
             continue
         one = _diagnostic(lines, head, place, rule, paragraphs)
+        rule_was_shown = rule in added_by_rule
+        _keep_a_telling_fix(lines, one, paragraphs[-1], added_by_rule.setdefault(rule, set()))
         if rule == "format" and any("format" in word for word in words):
             # What the formatter would change is the answer that `biome format` was run for.
             one.says.append(f"row {head}")
-        elif rule in shown_rules and rule.startswith("lint/"):
+        elif rule_was_shown and rule.startswith("lint/"):
             _shorten(lines, one, paragraphs)
-        shown_rules.add(rule)
         found.append(one)
     if found:
         mark_diagnostics(marks, lines, found, _ROWS)
@@ -91,10 +95,26 @@ def _diagnostic(lines: Lines, head: int, place: str, rule: str, paragraphs: list
     return one
 
 
+def _keep_a_telling_fix(lines: Lines, one: Diagnostic, fix: _Paragraph, added: set[str]) -> None:
+    """A fix is plain if it adds no word but those in its messages and those that the rule's earlier fixes `added`."""
+    if not fix.text.startswith(_FIXES):
+        return
+    words = {"-": set(_WORDS(" ".join(one.says))), "+": set()}
+    for index in fix.source:
+        if changed := _CHANGED(lines[index]):
+            words[changed[1]].update(_WORDS(changed[2]))
+        elif _SIGNS_UNDER_A_LINE(lines[index]):
+            pairs = zip(lines[index - 1], lines[index], strict=False)
+            words["+"].update(_WORDS("".join(letter if sign == "+" else " " for letter, sign in pairs)))
+    if new_words := words["+"] - words["-"] - added:
+        added.update(new_words)
+        one.add_fix(fix.start, fix.stop, " ".join(sorted(new_words)))
+
+
 def _shorten(lines: Lines, one: Diagnostic, paragraphs: list[_Paragraph]) -> None:
     """After a rule's first finding, one with another message keeps its words and its marked lines."""
     for paragraph in paragraphs:
-        if paragraph.text.startswith(_FIXES) and paragraph.source:
+        if paragraph.text.startswith(_FIXES) and paragraph.source and paragraph.start != one.fix_start:
             one.asides.append((paragraph.words[-1] + 1, paragraph.stop, "fix preview", 0))
         elif paragraph.marked and paragraph.words[-1] < paragraph.source[0]:
             first, last = min(paragraph.marked), max(paragraph.marked)

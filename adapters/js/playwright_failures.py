@@ -122,18 +122,22 @@ def _shrink_rules(marks: Marks, lines: Lines, attempt: _Attempt) -> None:
 
 
 def _label(attempt: _Attempt, previous: _Attempt | None, first: _Attempt) -> str:
+    label = f"same error as {first.failure.label}"
+    if first.is_retry:
+        label += " on its retry"
     if not attempt.is_retry:
-        return f"same error as {first.failure.label}"
+        return label
     if previous and previous.says == attempt.says:
         return "same error on retry"
-    return f"on retry an error of {first.failure.label}"
+    return f"then {label}"
 
 
 def _fold_attempt(marks: Marks, lines: Lines, attempt: _Attempt, first: _Attempt, label: str) -> None:
     if attempt.is_retry:
         marks.context(attempt.heading, attempt.start, label, _RETRY, (first.heading,))
+    name = first.failure.label if first.failure.label in label else ""
     for text, shown in zip(attempt.texts, first.texts, strict=True):
-        marks.repeat(text.start, text.stop, shown.start, label)
+        marks.repeat(text.start, text.stop, shown.start, label, refers_to=name)
     for log, shown_log in zip(attempt.logs, first.logs, strict=True):
         marks.context(log.span.start, log.span.stop, label, STEP, shown_log.shown)
     _fold_files(marks, lines, attempt, _FILES, "attachments", first)

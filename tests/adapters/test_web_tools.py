@@ -82,6 +82,18 @@ def test_a_retry_that_was_stopped_by_something_else_stays():
     assert 'unexpected value "loading"' in dry_run(text, "npx playwright test").text
 
 
+def test_a_biome_fix_with_new_words_stays():
+    report = (
+        "src/{0}.ts:1:1 lint/style/useNumberNamespace  FIXABLE  ━━━━━━━━\n\n  × Use the equivalent from Number.\n  \n"
+        "  > 1 │ size = {1};\n      │        ^^^\n  \n  i Safe fix: Use the namespace.\n  \n"
+        "    1   │ - size·=·{1};\n      1 │ + size·=·Number.{2};\n  \n\n"
+    )
+    fixes = (("cart", "NaN", "NaN"), ("stock", "parseInt", "parseInt"), ("order", "Infinity", "POSITIVE_INFINITY"))
+    text = dry_run("".join(report.format(*fix) for fix in fixes), "npx biome lint").text
+    assert "Number.POSITIVE_INFINITY" in text
+    assert "Number.parseInt" not in text
+
+
 def test_a_biome_note_that_points_elsewhere_makes_no_repeat():
     report = (
         "src/{0}.ts:9:1 lint/suspicious/noRedeclare ━━━━━━━━\n\n  × Shouldn't redeclare 'a'.\n  \n"
