@@ -20,6 +20,7 @@ SUITE = Grammar(
 TEST = re.compile(r"(?:  )++([✓√✕×○✎]) ")
 _CONSOLE = re.compile(r"(?:  ){1,2}console\.[a-zA-Z]+$")
 _TOTALS = ("Test Suites: ", "Tests:  ", "Snapshots:  ", 'Jest: "', "Jest: Coverage ")
+_VERDICTS = ("PASS ", "FAIL ", " PASS ", " FAIL ")
 _BULLET = "  ● "
 _MAX_TITLE_LINES = 20
 _RAGGED_LINES = 3
@@ -71,9 +72,9 @@ class Output:
             if line == "  ● Console" or line.startswith(_BULLET + " "):
                 return index + 1
             return self._read_failure(index)
-        if _CONSOLE.match(line):
+        if "  console." in line and _CONSOLE.match(line):
             return self._read_log(index)
-        if row := SUITE(line):
+        if line.startswith(_VERDICTS) and (row := SUITE(line)):
             failed = "FAIL" in (row["verdict"], row["padded"])
             self._open(Suite(index, row["path"], failed, self._recap))
             return self._read_tree(index + 1)

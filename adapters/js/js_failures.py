@@ -24,9 +24,10 @@ _Trail = list[tuple[range, int]]
 class Report:
     """One run's failures. Those with one message share the frames that their stacks begin with."""
 
-    def __init__(self, marks: Marks, lines: Lines) -> None:
+    def __init__(self, marks: Marks, lines: Lines, *, folds_frames: bool = True) -> None:
         self._marks = marks
         self._lines = lines
+        self._folds_frames = folds_frames
         self._failures: list[tuple[Failure, _Trail]] = []
         self._paths: dict[tuple[object, str], int] = {}
         self._advice: dict[str, int] = {}
@@ -38,7 +39,8 @@ class Report:
         self._locate(failure, errors)
         trail: _Trail = []
         for error in errors:
-            fold_context(self._marks, lines, error, frame_rows)
+            if self._folds_frames:
+                fold_context(self._marks, lines, error, frame_rows)
             message, importers = _without_require_stack(lines, error.message)
             failure.add(Role.MESSAGE, message.start, message.stop)
             for code in error.code:

@@ -42,7 +42,8 @@ def mark_logs(marks: Marks, lines: Lines, logs: Sequence[Log], origin_rows: Gram
         marks.claim(log.start, log.stop)
         span = log.text
         first = firsts.setdefault(text, log)
-        is_evidence = log.failing_owner in in_order or (log.failing_owner and (log.failing_owner, text) not in owned)
+        is_new_to_its_owner = log.failing_owner and (log.failing_owner, text) not in owned
+        is_evidence = is_new_to_its_owner or log.failing_owner in in_order
         owned.add((log.failing_owner, text))
         if first is not log and span and len(logs) > _FEW and not is_evidence:
             marks.context(log.start, span.start, _REPEATED, origin_rows, (first.text.start,))

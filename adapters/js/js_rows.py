@@ -139,7 +139,9 @@ class Rows:
             return
         labels = {}
         for index, kind in zip(run, kinds, strict=True):
-            labels[index] = label = kind or label
+            if kind != ATTACHED:
+                label = kind
+            labels[index] = label
         for label, group in groupby(run, labels.__getitem__):
             indexes = list(group)
             counted = [index for index in indexes if self._kinds[index] != ATTACHED]

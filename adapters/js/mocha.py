@@ -56,6 +56,7 @@ def _total(totals: Lines, word: str) -> int:
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     if "--dry-run" in words:
         return
+    folds_frames = "--full-trace" not in words
     start = index = 0
     while index < len(lines):
         if not lines[index]:
@@ -66,12 +67,14 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
                 end += 1
             marks.rank(Tier.SUMMARY, range(index, end))
             totals = lines[index:end]
-            titles, end = _mark_failures(marks, lines, end, _total(totals, "failing"))
+            report = Report(marks, lines, folds_frames=folds_frames)
+            titles, end = _mark_failures(report, lines, end, _total(totals, "failing"))
             tree = range(_run_start(lines, start, index) or start, index)
             _mark_tree(marks, lines, tree, _Summary(totals, titles))
             start = index = end
         elif _is_header_in_fragment(lines, index):
-            start = index = max(_mark_failures(marks, lines, index, None)[1], index + 1)
+            _, end = _mark_failures(Report(marks, lines, folds_frames=folds_frames), lines, index, None)
+            start = index = max(end, index + 1)
         else:
             index += 1
     opening = _run_start(lines, start, len(lines))
@@ -101,7 +104,8 @@ def _mark_tree(marks: Marks, lines: Lines, span: range, summary: _Summary | None
             # The row tells which test printed it.
             return STAYS
         if row[2]:
-            return FAILING if summary and summary.details(row[2], line[row.end() :]) else STAYS
+            is_detailed = summary and summary.details(row[2], line[row.end() :])
+            return FAILING if is_detailed else STAYS
         if (row[1] or "-") not in signs or _NODE_TIME(line, len(line) - 24):
             return STAYS
         return PASSING if row[1] else SKIPPED
@@ -132,9 +136,8 @@ def _is_header_in_fragment(lines: Lines, index: int) -> bool:
     return lines[end - 1].endswith(":") and any(map(_OWN_FRAME, lines[end : end + 2 * _MAX_TITLE_LINES]))
 
 
-def _mark_failures(marks: Marks, lines: Lines, start: int, count: int | None) -> tuple[_Titles, int]:
+def _mark_failures(report: Report, lines: Lines, start: int, count: int | None) -> tuple[_Titles, int]:
     """Mark `count` failures from `start` on, or those that a fragment has. Return their titles and their end."""
-    report = Report(marks, lines)
     titles: _Titles = {}
     number = 0
     while number != count:

@@ -9,6 +9,8 @@ from fonn.adapters.shared.rows import runs
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+    if "--stack-trace-limit" in words:
+        return
     latest: dict[str, range] = {}
     for start, stop, count in runs(lines, 0, len(lines), is_frame):
         stack = Stack(start)

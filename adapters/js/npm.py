@@ -30,9 +30,10 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     if words.isdisjoint(_ASKS_FOR_STEPS):
         fold_steps(marks, lines, _STEP, "download steps", summary=_SUMMARY)
     fold_repeated(marks, lines, _WARNING, "shown above")
-    errors = [index for index, line in enumerate(lines) if _ERROR(line)]
+    own = [index for index, line in enumerate(lines) if line.startswith("npm ")]
+    errors = [index for index in own if _ERROR(lines[index])]
     for index in errors[:_OPENING_LINES]:
         marks.rank(Tier.MESSAGE, (index,))
-    for index, line in enumerate(lines):
-        if _OPENS_WARNING(line):
+    for index in own:
+        if _OPENS_WARNING(lines[index]):
             marks.rank(Tier.WARNING, (index,))

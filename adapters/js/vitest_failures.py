@@ -50,7 +50,8 @@ def find_details(lines: Lines, first: int, stop: int) -> Iterator[Detail]:
     follows_rule = is_certain = False
     for index in range(first, stop):
         line = lines[index]
-        if is_blank(line):
+        if not line.startswith((RULE, _HEADER)):
+            follows_rule = follows_rule and is_blank(line)
             continue
         if start is not None and _closes(lines, start, index):
             yield Detail(lines, start, index)

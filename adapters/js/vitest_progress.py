@@ -30,6 +30,7 @@ _MESSAGE = re.compile(r"   ++→ ").match
 _WHOLE_NAME_AT = len(" ✓ ")
 END = " Test Files  "
 _TOTALS = (END, "      Tests  ", "     Errors  ", "  Snapshots  ", "Type Errors  ", "ERROR: Coverage for ")
+_OPENINGS = (" ", "std", "-", "·", "x", "*", "ERROR: ", "Type Errors")
 # A passing row with one of these says more than that it passed.
 _REMARKS = ("(retry x", "(repeat x", " MB heap used")
 
@@ -110,7 +111,7 @@ class Progress:
 
     def _read(self, index: int, stop: int) -> int:
         line = self._own[index]
-        if not line:
+        if not line.startswith(_OPENINGS):
             return index + 1
         if row := _FILE_ROW(line):
             self._read_file_row(index, row)

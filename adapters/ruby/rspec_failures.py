@@ -56,11 +56,12 @@ def mark_failures_in(marks: Marks, lines: Lines, run: range, folds_frames: bool)
 
 
 def _opens_list(lines: Lines, index: int) -> bool:
-    """A heading between empty lines, above a list that counts from one."""
-    line, following = lines[index], lines[index + 1 : index + 3]
-    if line[0].isspace() or len(following) < 2:
+    """A heading above a list that counts from one."""
+    if lines[index] == "Failures:":
+        return True
+    if index + 2 >= len(lines) or lines[index + 1]:
         return False
-    return line == "Failures:" or (not following[0] and following[1].startswith("  1) "))
+    return lines[index + 2].startswith("  1) ") and not lines[index][0].isspace()
 
 
 def _reruns(lines: Lines, start: int) -> range:

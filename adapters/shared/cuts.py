@@ -3,10 +3,11 @@
 import re
 
 _ELLIPSES = ("...", "…")
-_HINT = re.compile(r"truncated|TRUNCATED|omitted|snip").search
 _NOTICE = re.compile(r"(?i)(?:\.\.\.|…|\[|<|--)[\w ,]{0,40}\b(?:truncated|omitted|snip(?:ped)?)\b").search
 
 
 def is_cut_notice(line: str) -> bool:
     """The lines after it belong under a heading that may be gone, and not under the last one seen."""
-    return line in _ELLIPSES or (_HINT(line) is not None and _NOTICE(line) is not None)
+    if "truncated" in line or "TRUNCATED" in line or "omitted" in line or "snip" in line:
+        return _NOTICE(line) is not None
+    return line in _ELLIPSES

@@ -10,7 +10,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from fonn.adapters.marks import Grammar, Lines, Marks, Tier
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.layout import all_blank
 from fonn.adapters.shared.worth import marker_pays
 
@@ -64,6 +65,8 @@ def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], ro
     """Fold repeats, keep other adapters out, and rank for a budget. `rows` vouches for any line of a diagnostic."""
     firsts: dict[tuple[str, ...], Diagnostic] = {}
     causes = {one: firsts.setdefault((one.severity, *one.says), one) for one in found}
+    for (place, _), one in {(one.place, causes[one]): one for one in reversed(found)}.items():
+        marks.bear(place, one.start)
     folder = _Folder(marks, lines, causes, rows)
     folder.fold_copies(found)
     folder.fold_repeats(found)
@@ -138,7 +141,7 @@ class _Folder:
         self.causes = causes
         self.rows = rows
         self.names = _Names(causes)
-        self.needed_headings = {one.heading for one, cause in causes.items() if one is cause}
+        self.needed_headings = _needed_headings(causes)
         self.with_varied_fixes = {cause for one, cause in causes.items() if one.edits != cause.edits}
         self.copies: set[Diagnostic] = set()
         self.shown_notes: dict[str, tuple[int, Diagnostic]] = {}
@@ -211,7 +214,8 @@ class _Folder:
         if _READS_AS_A_RANGE.search(label) or not marker_pays(self.lines, start, stop, brief):
             return False
         anchors = (line for cause in groups for line in cause.headline)
-        self.marks.context(start, stop, label, self.rows, anchors, brief=brief)
+        named_places = (cause.place for cause in groups if f" as {cause.place} at " in label)
+        self.marks.context(start, stop, label, self.rows, anchors, brief=brief, refers_to=next(named_places, ""))
         return True
 
     def _show(self, one: Diagnostic) -> None:
@@ -224,9 +228,15 @@ class _Folder:
                 continue
             label = f"same note as {teller.place}"
             if self.lines[start:stop] == self.lines[shown : shown + stop - start]:
-                self.marks.repeat(start, stop, shown, label)
+                self.marks.repeat(start, stop, shown, label, refers_to=teller.place)
             else:
-                self.marks.context(start, stop, label, self.rows, (shown, *one.headline))
+                self.marks.context(start, stop, label, self.rows, (shown, *one.headline), refers_to=teller.place)
+
+
+def _needed_headings(causes: dict[Diagnostic, Diagnostic]) -> set[int | None]:
+    """The headings that may be over a diagnostic which stays. Repeats of one cause fold together, or not at all."""
+    kinds = Counter(heading for heading, _ in {(one.heading, cause) for one, cause in causes.items()})
+    return {one.heading for one, cause in causes.items() if one is cause or kinds[one.heading] > 1}
 
 
 def _names_file(place: str) -> bool:

@@ -81,7 +81,8 @@ def write_suites(folder, chance):
             for number in range(10):
                 tag = f"<{file}.{group}.{number}>"
                 body = chance.choice(BODIES) if chance.random() < 0.5 else ""
-                printed += [f"printed by {tag}"] * ("{printed}" in body)
+                if "{printed}" in body:
+                    printed.append(f"printed by {tag}")
                 code = body.format(message=stored(chance.choice(messages)), printed=stored(f"printed by {tag}"))
                 source += [f"it({stored(f'{chance.choice(AWKWARD)} {tag}')}, () => {{", code, "});"]
             source.append("});")
@@ -110,15 +111,20 @@ def without_colour(text):
     return re.sub(r"\x1b\[[0-9;]*m", "", text)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("in_an_agent", [False, True])
 @pytest.mark.parametrize("run", RUNS)
-def test_every_reported_failure_reaches_the_model(run, seed, tmp_path):
-    printed = write_suites(tmp_path, random.Random(f"{run} {seed}"))
+def test_every_reported_failure_reaches_the_model(run, in_an_agent, tmp_path):
+    printed = write_suites(tmp_path, random.Random(f"{run} {in_an_agent}"))
+    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
+    if in_an_agent:
+        # Both runners then print less, and without colour.
+        environment["CLAUDECODE"] = "1"
     program, *arguments = RUNS[run]
     tools = Path(os.environ["TEST_NODE_TOOLS"]).resolve() / "node_modules"
     output = subprocess.run(
         [tools / ".bin" / program, *arguments],
         cwd=tmp_path,
+        env=environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         timeout=300,

@@ -84,7 +84,10 @@ def test_gcc(tmp_path, seed):
 @pytest.mark.parametrize("flags", [(), ("-v",)])
 def test_go_test(tmp_path, seed, flags):
     chance = random.Random(seed)
-    source = 'package p\nimport "testing"\nfunc fail(t *testing.T, text string) { t.Error("got:\\n" + text) }\n'
+    source = 'package p\nimport "testing"\nfunc fail(t *testing.T, text string) { t.Error(advice + text) }\n'
+    source += (
+        'const advice = "the report is not the one on file.\\nRun the exporter again if that is meant.\\nIt has:\\n"\n'
+    )
     for number in range(24):
         name, message = (json.dumps(chance.choice(AWKWARD)) for _ in range(2))
         body = chance.choice(("", "t.Parallel()", f"fail(t, {message})", f"t.Parallel(); fail(t, {message})"))

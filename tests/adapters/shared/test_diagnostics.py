@@ -194,3 +194,11 @@ def test_a_place_with_two_diagnostics_names_neither():
     text = tsc("a.ts(1,1)", MESSAGES[0]) + tsc("a.ts(2,1)", long) + tsc("a.ts(2,1)", MESSAGES[0])
     text += tsc("a.ts(3,1)", MESSAGES[4]) + "".join(tsc(f"a.ts({line},1)", long) for line in range(4, 9))
     assert "as a.ts(2,1)" not in delivered(text)
+
+
+def test_gcc_keeps_the_function_of_a_repeat_that_is_too_short_to_fold():
+    long = "a.c:{}:5: warning: comparison of integer expressions of different signedness [-Wsign-compare]\n"
+    short = "a.c:{}:1: error: no {}\n"
+    text = "a.c: In function ‘one’:\n" + long.format(1) + short.format(2, "tin") + short.format(2, "lid")
+    text += "a.c: In function ‘two’:\n" + long.format(3) + long.format(4) + short.format(5, "tin")
+    assert "In function ‘two’" in delivered(text)

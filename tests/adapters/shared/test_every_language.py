@@ -96,3 +96,18 @@ def test_windows_paths_fold_as_others_do(name):
 def test_rows_with_a_drive_letter_fold(opening, row, label):
     names = ("till", "scale", "ledger", "basket", "shelf", "label")
     assert label in delivered(opening + "".join(row.format(name) + "\n" for name in names))
+
+
+@pytest.mark.parametrize(
+    ("name", "asking"),
+    [
+        ("mocha/spec", "mocha --full-trace"),
+        ("node/server", "node --stack-trace-limit=100 server.js"),
+        ("rspec/documentation", "rspec -bfd"),
+        ("cargo_test/backtrace", "RUST_BACKTRACE=full cargo test"),
+        ("gcc/templates", "g++ -ftemplate-backtrace-limit=0 -c a.cpp"),
+    ],
+)
+def test_frames_that_were_asked_for_stay(name, asking):
+    assert "library frame" in delivered(case_text(name))
+    assert "library frame" not in dry_run(case_text(name), asking).text
