@@ -23,7 +23,7 @@ class Quoter:
     def __init__(self, reduction: Reduction, selection: Selection, is_news: Callable[[int], bool]) -> None:
         self._reduction = reduction
         self._selection = selection
-        self.long_line = max(selection.limit // 12, 100)
+        self.long_line = max(selection.limit // 12, 200)
         self._quotes = [
             quote
             for marks in reduction.marks
