@@ -17,8 +17,8 @@ _STEP = Grammar(
     r" *Processing \S+\.whl(?: \(from .*\))?",
     r" *Obtaining dependency information for \S+ from \S+",
     r" *(?:[━╸╺]+|-{20,}|\|[█▏▎▍▌▋▊▉ ]+\|) +[\d.]+(?:/[\d.]+)? ?(?:bytes|[kKMG]B)"
-    r" +(?:[\d.]+ ?[kKMG]?B/s|\?)(?: +eta)?(?: +[-\d:]+)?",
-    r" *Requirement already satisfied: \S+ in \S.*[)\w]",
+    r" +(?:[\d.]+ ?[kKMG]?B/s|\?)(?: +e(?:ta?)?)?(?: +[-\d:]+)?…?",
+    r" *Requirement already satisfied: \S+ in \S.*",
     r" *(?:Installing (?:build|backend) dependencies|Getting requirements to build \w+|Checking if build backend "
     r"supports build_editable|Preparing (?:editable |wheel )?metadata(?: \(\S+\))?|Building (?:wheel|editable) for \S+ "
     r"\([^()]+\))(?:: started|: still running\.\.\.|: finished with status 'done'| \.\.\. done)",

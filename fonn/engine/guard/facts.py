@@ -26,10 +26,13 @@ class _Retelling:
     def __init__(self, fold: Fold, lines: Lines) -> None:
         self._fold = fold
         self._lines = lines
-        self._quoted = {word.rstrip(",;") for word in fold.label.split()}
+        # The marker may carry either label.
+        self._labels = [
+            (label, {word.rstrip(",;") for word in label.split()}) for label in (fold.label, fold.brief) if label
+        ]
 
     def quotes(self, fact: str) -> bool:
-        return fact in self._quoted or fact in self._fold.label
+        return bool(self._labels) and all(fact in words or fact in label for label, words in self._labels)
 
     def anchor_with(self, report: str) -> int | None:
         """Most often the text is that of an anchor, and no other line need be searched."""
@@ -48,7 +51,7 @@ class _Retelling:
 
     @cached_property
     def _words(self) -> set[str]:
-        texts = (self._fold.label, *(self._lines[line] for line in self._fold.anchors))
+        texts = (self._fold.brief or self._fold.label, *(self._lines[line] for line in self._fold.anchors))
         return {word for text in texts for word in _WORD.findall(text)}
 
     def _starts_a_word(self, start: str) -> bool:
