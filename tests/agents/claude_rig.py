@@ -103,7 +103,9 @@ class Rig:
 
     def play(self, steps, subagent_steps=(), arguments=()):
         """Run one turn, and return the model with all that it read."""
-        model = Model(steps, subagent_steps)
+        return self.run(Model(steps, subagent_steps), arguments)
+
+    def run(self, model, arguments=()):
         argv = [self.claude, "-p", "Run the steps.", "--permission-mode", "default", *arguments]
         result = isolation.run(argv, env=self.env, cwd=self.project, handler=Handler, model=model)
         assert result.returncode == 0 and not model.steps and not model.subagent_steps, result.stdout
