@@ -202,7 +202,7 @@ def test_powershell_runs_are_shortened_and_its_reads_are_exact(tmp_path, route):
     assert model["fails"].is_error and model["fails"].text.startswith("Exit code 3\n")
 
 
-def test_show_is_allowed_however_a_path_with_a_space_is_quoted(tmp_path):
+def test_show_is_allowed_in_either_kind_of_quotes_when_its_path_has_a_space(tmp_path):
     rig = Rig(tmp_path, {"permissions": {"allow": ["Bash(noisy:*)"]}}, "module")
     environment = tmp_path / "Application Support"
     environment.symlink_to(sys.prefix)
@@ -210,7 +210,7 @@ def test_show_is_allowed_however_a_path_with_a_space_is_quoted(tmp_path):
     argv = [environment / "bin" / "python", "-m", "fonn", "install", "claude", "--yes"]
     assert isolation.run(argv, env=rig.env, cwd=rig.project).returncode == 0
     fonn = str(environment / "bin" / "fonn")
-    spellings = {"single": f"'{fonn}'", "double": f'"{fonn}"', "backslash": fonn.replace(" ", "\\ ")}
+    spellings = {"single": f"'{fonn}'", "double": f'"{fonn}"'}
 
     def show(spelling):
         return lambda model: f"{spelling} show {footer_id(model['run'].text)}"

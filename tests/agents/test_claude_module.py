@@ -94,3 +94,10 @@ def test_the_users_own_hooks_keep_their_effect(rig):
     model = rig.play([bash("passes", "noisy 0"), bash("fails", "noisy 3")])
     assert model["passes"].text == "redacted"
     assert model["fails"].text.startswith("Exit code 3\n") and "Read the guide first." in model.everything_read()
+
+
+def test_a_command_that_is_moved_to_the_background_early_keeps_its_status(tmp_path):
+    rig = Rig(tmp_path, route="module", CLAUDE_CODE_AUTO_BACKGROUND_TIMEOUT_MS="2000").install()
+    moved = bash("moved", "noisy 0; until [ -e go ]; do sleep 0.1; done; exit 6")
+    model = rig.play([moved, bash("release", "touch go"), *(bash(f"wait{n}", "sleep 1") for n in range(3))])
+    assert "background" in model["moved"].text and "failed with exit code 6" in model.everything_read()

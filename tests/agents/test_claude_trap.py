@@ -15,6 +15,7 @@ SHORTENED = {
     "one_word": "fails",
     "quotes": """noisy 3 200 0 'a b' "it's" '!x' "$HOME" '*' é\\\\""",
     "lines": "true\nnoisy 3\n",
+    "long_command": f"noisy 3 # {'😀 and so on ' * 500}",
     "heredoc": "sh <<'END'\nnoisy 3\nEND",
     "and": "noisy 3 && echo not reached",
     "pipefail": "set -o pipefail; noisy 3 2>&1 | tee /dev/null",
@@ -163,5 +164,6 @@ def test_background_jobs_keep_their_status(model):
 def test_the_fallback_is_silent_and_nothing_is_left_behind(runs):
     rig, model = runs[1]
     assert "FAILED, whatever" not in model.everything_read()
-    assert not list(rig.home.glob(".local/share/fonn/armed/*")) and not list(rig.home.glob("tmp/*/fonn-*"))
+    assert not list(rig.home.glob(".local/share/fonn/armed/*"))
+    assert [path.name for path in rig.home.glob("tmp/*/fonn-*") if not path.name.startswith("fonn-released.")] == []
     assert not (rig.home / ".local/share/fonn/errors.log").exists()

@@ -1,13 +1,14 @@
 // fonn's hook module for Claude Code. Written by `fonn install`, or part of the plugin.
-// It only decides whether to ask fonn: all filtering is in Python. hosts/claude/trap.py describes the trap's files.
+// It only decides whether to ask fonn: all filtering is in Python. hosts/claude/trap.py describes the trap.
 
 const OLDEST_VERSION = [2, 1, 358];
 const SHOWN_OF_FAILURE = 10000;
 const MARKER_START = "[fonn: this command FAILED";
 const START_SECONDS = 10;
 const RETRY_MS = 300000;
-// A shell that was sent to the background may start late, and must still find its own armed file.
-const STARTING_MS = 5000;
+// So much of a command tells it from others, and many such fit in one variable.
+const COMPARED_LENGTH = 1000;
+const ENTRY_END = "\x1e";
 
 /** How to start Python, and its answer to the start event. Both are unset until fonn has answered. */
 let commands, orders;
@@ -18,6 +19,9 @@ let retryAt = Infinity;
 let launchFiles;
 /** The text of each trapped failure, by the id of its call, until its row is stored. */
 const failures = new Map();
+/** The entry of each Bash call that is running, and the latest write of them all to the variable. */
+const armed = new Map();
+let publishing = Promise.resolve();
 
 export function register(on) {
   on("session.start", async ($, e, next) => {
@@ -26,23 +30,24 @@ export function register(on) {
   });
 
   on("tool.run", { tool: ["Bash", "PowerShell"] }, async ($, e, next) => {
+    const session = await serves($);
+    if (!session) return next(e);
     // A script or another plugin may parse what its call prints.
     const isModels = next.origin.plugin === "engine" && !e.tool_use_id.startsWith("repl_");
-    const session = isModels ? await serves($) : undefined;
-    if (!session) return next(e);
-    const trap = e.tool === "Bash" && isName(session) && isName(e.tool_use_id) ? orders.trap : null;
+    const trap = e.tool === "Bash" ? orders.trap : null;
     const call = `${session}.${e.tool_use_id}`;
-    if (trap) await arm($, e, trap, call);
+    if (trap) await arm($, e, trap, call, isModels);
     let outcome;
     try {
       outcome = await next(e);
     } finally {
-      if (trap) await disarm($, e, trap, call);
+      if (trap) await disarm($, e, trap, call, outcome);
     }
+    if (!isModels) return outcome;
     const record = trap && (await recordOf($, outcome, trap, call));
     if (!record) return shortened($, e, session, outcome);
     const text = await failureText($, e, session, outcome.result, record.exitCode);
-    await remove($, record.path);
+    await $.fs.remove(record.path).catch(() => {});
     failures.set(e.tool_use_id, text);
     // Only a refusal makes the call an error, on the screen and for the user's own hooks too.
     return { deny: text };
@@ -75,7 +80,6 @@ async function serves($) {
   // fonn's settings hooks see this too, and stand back.
   await $.env.set("FONN_CLAUDE_MODULE", thisCopy);
   await $.env.set("FONN_CLAUDE_TRAP", orders.trap?.script);
-  await $.env.set("FONN_CLAUDE_CALLS", orders.trap ? `${orders.trap.armedFolder}/${session}.` : undefined);
   orders.announcedTo = session;
   return session;
 }
@@ -167,30 +171,31 @@ async function shortened($, e, session, outcome) {
 
 // The trap
 
-function isName(text) {
-  return /^[\w-]{1,100}$/.test(text);
+/** A call that must keep its status gets an entry too, with no time, so that its shell takes no other call's. */
+function arm($, e, trap, call, isModels) {
+  const isName = /^[\w-]{1,100}\.[\w-]{1,100}$/.test(call);
+  const mayTrap = isModels && isName && !e.run_in_background && !mayAnswerWith1(e.command, trap.answerWith1);
+  const seconds = Math.floor((e.timeout || trap.defaultTimeoutMs) / 1000) - 1;
+  const heading = mayTrap ? `${seconds} ${orders.shortest} ${trap.longest} ${call}` : "0";
+  // It stops before what would end the entry or the variable, and before half a character.
+  const start = /^[^\0\x1e\ud800-\udfff]*/u.exec(asInTheShell(e.command).slice(0, COMPARED_LENGTH))[0];
+  armed.set(call, [heading, trap.recordFolder, start].join("\n") + ENTRY_END);
+  return publishArmed($);
 }
 
-/** A call that must keep its status gets a file too, with no time, so that its shell takes no other call's. */
-async function arm($, e, trap, call) {
-  const keepsStatus = e.run_in_background || mayAnswerWith1(e.command, trap.answerWith1);
-  const seconds = keepsStatus ? 0 : Math.floor((e.timeout || trap.defaultTimeoutMs) / 1000) - 1;
-  const heading = `armed-2 ${seconds} ${orders.shortest} ${trap.longest} pid=any 1`;
-  const lines = [heading, trap.recordFolder, "", "", "/dev/null", asInTheShell(e.command)];
-  await $.fs.write(`${trap.armedFolder}/${call}`, lines.join("\n")).catch(() => {});
+async function disarm($, e, trap, call, outcome) {
+  armed.delete(call);
+  publishArmed($);
+  const mayRunOn = !outcome || outcome.result?.backgroundTaskId;
+  if (!mayRunOn || e.run_in_background || call.includes("/")) return;
+  await $.fs.write(`${trap.recordFolder}/fonn-released.${call}`, "").catch(() => {});
 }
 
-async function disarm($, e, trap, call) {
-  const removeBoth = async () => {
-    await remove($, `${trap.armedFolder}/${call}`);
-    await remove($, `${trap.recordFolder}/fonn-started.${call}`);
-  };
-  if (e.run_in_background) $.clock.after(STARTING_MS, removeBoth);
-  else await removeBoth();
-}
-
-function remove($, path) {
-  return $.fs.remove(path).catch(() => {});
+/** A variable costs a fraction of what a file does here. The writes are kept in order. */
+function publishArmed($) {
+  const write = () => $.env.set("FONN_CLAUDE_ARMED", [...armed.values()].join("") || undefined);
+  publishing = publishing.then(write).catch(() => {});
+  return publishing;
 }
 
 function asInTheShell(command) {

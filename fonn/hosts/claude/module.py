@@ -27,7 +27,7 @@ def orders(settings: Settings) -> Json:
         files.create_private(last_start_file()).close()
         if may_arm:
             trap.remove_stale_files()
-            may_arm = trap.make_folders()
+            may_arm = trap.make_record_folder()
     except OSError as error:
         errorlog.record("claude", error)
         may_arm = False
@@ -44,7 +44,6 @@ def orders(settings: Settings) -> Json:
 def _trap_orders() -> Json:
     return {
         "script": trap.SCRIPT,
-        "armedFolder": trap.armed_folder(),
         "recordFolder": folders.temporary_folder(),
         "longest": trap.LONGEST_OUTPUT,
         "defaultTimeoutMs": trap.default_timeout_ms(),

@@ -1,9 +1,9 @@
 """Reaching Claude Code's failing commands, which it gives to no hook that can replace them.
 
-PreToolUse, or the module, leaves an armed file for a call. The call's shell claims it. If the command then fails,
-`assets/claude_trap.sh` records the status and exits 0, so that fonn gets the output and can restate the status.
+A call is armed before it runs. If its command then fails, `assets/claude_trap.sh` records the status and exits 0, so
+that fonn gets the output and can restate the status.
 
-An armed file is named `SESSION.CALL`. Its lines, which the script and the module know too:
+PreToolUse arms a call with a file named `SESSION.CALL`, which the call's shell claims. Its lines are:
 
     armed-2 SECONDS SHORTEST LONGEST pid=AGENT_PID OFFSET
     the folder for the claim and the record
@@ -12,7 +12,12 @@ An armed file is named `SESSION.CALL`. Its lines, which the script and the modul
     the transcript, in which the call's result will stand after byte OFFSET
     the command as the shell's arguments hold it, to the end of the file
 
-The module arms a call only once it is allowed to run, so it needs no pid and no transcript to tell a stale file.
+The module arms a call with an entry in the variable FONN_CLAUDE_ARMED, which no later shell can see. If the command
+goes on in the background, it leaves `fonn-released.SESSION.CALL`. Entries end in U+001E, and their lines are:
+
+    SECONDS SHORTEST LONGEST SESSION.CALL
+    the folder for the record
+    the start of the command as the shell's arguments hold it
 """
 
 from __future__ import annotations
@@ -34,12 +39,15 @@ LONGEST_OUTPUT = LONGEST_SAVED - 100
 # Claude Code takes status 1 from these for an answer, not a failure.
 ANSWER_WITH_1 = ("grep", "egrep", "fgrep", "rg", "find", "diff", "test", "[")
 _CLAIM = "fonn-started."
+_RELEASE = "fonn-released."
 _RECORD = "fonn-failed."
 _STARTING = ".starting"
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 _LONGEST_LABEL = 200
 _DEFAULT_TIMEOUT_MS = 120_000
 _STALE_SECONDS = 3_600
+# Longer than a command may stay in the foreground.
+_RELEASE_SECONDS = 7 * 24 * 3_600
 _STARTING_SECONDS = 5
 
 
@@ -74,12 +82,14 @@ def remove_stale_files() -> None:
     for path in _entries(folders.temporary_folder(), (_CLAIM, _RECORD)):
         if _age(path) > _STALE_SECONDS:
             _remove(path)
+    for path in _entries(folders.temporary_folder(), _RELEASE):
+        if _age(path) > _RELEASE_SECONDS:
+            _remove(path)
 
 
-def make_folders() -> bool:
-    """Whether they can be used. In a shared /tmp, another user may have made one first."""
+def make_record_folder() -> bool:
+    """Whether it can be used. In a shared /tmp, another user may have made it first."""
     record_folder = folders.temporary_folder()
-    make_private_folder(armed_folder())
     make_private_folder(record_folder)
     return files.is_own(os.lstat(record_folder)) and "\n" not in record_folder
 
@@ -96,7 +106,7 @@ def prepare(payload: Json, may_arm: bool) -> None:
     _remove_armed(os.path.join(armed_folder(), call))
     for path in _records(call):
         _remove(path)
-    if not (may_arm and _could_shorten(command) and make_folders()):
+    if not (may_arm and _could_shorten(command) and make_record_folder()):
         return
     transcript = _transcript(payload, agent)
     heading = (
@@ -187,6 +197,7 @@ def _label(command: str) -> str:
 
 
 def _write_armed(call: str, lines: list[str]) -> None:
+    make_private_folder(armed_folder())
     draft = os.path.join(armed_folder(), f".{call}")
     with files.create_private(draft) as file:
         file.write("\n".join(lines).encode("utf-8", "replace"))
