@@ -40,7 +40,7 @@ def fonn_argv_in(command: str) -> list[str]:
 
 
 def is_wrapped(command: str) -> bool:
-    return bool(re.search(r"""\bfonn['"]? +(?:run|filter)\b""", command))
+    return bool(re.search(r"""\bfonn(?:\.exe)?['"]? +(?:run|filter)\b""", command))
 
 
 def _behind(wrapper: list[str], text: str) -> str:

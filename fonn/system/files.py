@@ -34,6 +34,25 @@ def create_private(path: str) -> BufferedWriter:
     return open(path, "wb", opener=_without_following)
 
 
+def open_for_appending(path: str) -> int:
+    """A private file's descriptor. Each write lands whole at its end, whoever else is writing."""
+    descriptor = _without_following(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    if sys.platform != "win32":
+        return descriptor
+    import _winapi
+    import msvcrt
+
+    # There O_APPEND seeks and then writes, so writers could overwrite each other. A handle that may only append cannot.
+    append_data, read_attributes, synchronize = 0x4, 0x80, 0x100000
+    process = _winapi.GetCurrentProcess()
+    try:
+        access = append_data | read_attributes | synchronize
+        handle = _winapi.DuplicateHandle(process, msvcrt.get_osfhandle(descriptor), process, access, False)
+    finally:
+        os.close(descriptor)
+    return msvcrt.open_osfhandle(handle, os.O_WRONLY | os.O_NOINHERIT)
+
+
 def is_own(status: os.stat_result) -> bool:
     """Windows reports no owner. There, the user's profile keeps others out."""
     return WINDOWS or status.st_uid == os.geteuid()
