@@ -155,7 +155,7 @@ def start(environment: Environment) -> None:
         _tell(environment, f"failed {environment.sources}", message)
     elif environment.launch_file.exists() and outcome.show_command:
         message = (
-            f"fonn is ready. To let Claude read originals without asking, add this allow rule with /permissions: "
+            "fonn is ready. To let Claude read originals without asking, add this allow rule with /permissions:\n"
             f"Bash({outcome.show_command}:*)\nFor your savings, run: {outcome.show_command.removesuffix('show')}stats"
         )
         _tell(environment, "ready", message)

@@ -89,7 +89,7 @@ def test_from_the_first_start_through_an_upgrade_to_the_removal(tmp_path, wheels
     assert model["show"].text.count("waiting for the database") == 200
     assert "noisy 3 2000" in model["list"].text
     assert "ok       claude (plugin)" in model["doctor"].text and not model["doctor"].is_error
-    assert "uv pip install" in (rig.data / "build.log").read_text()
+    assert "\nuv = " in (rig.data / "venv" / "pyvenv.cfg").read_text()
     told += rig.session()[1]
     (rule,) = re.findall(r"Bash\(.*:\*\)", told)
     assert "fonn is ready" not in model.everything_read()

@@ -121,11 +121,10 @@ def test_a_plan_can_take_away_an_own_file_with_its_folders_but_not_the_users(hom
 
 
 @pytest.mark.posix
-def test_a_path_with_a_space_is_allowed_however_it_is_quoted(monkeypatch):
+def test_a_path_with_a_space_is_allowed_in_either_kind_of_quotes_or_left_out(monkeypatch):
     monkeypatch.setattr(sys, "executable", "/Application Support/bin/python")
     assert show_rules.rules() == [
         "Bash('/Application Support/bin/python' -P -m fonn show:*)",
         'Bash("/Application Support/bin/python" -P -m fonn show:*)',
-        r"Bash(/Application\ Support/bin/python -P -m fonn show:*)",
         "Bash(fonn show:*)",
     ]

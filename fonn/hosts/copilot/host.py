@@ -54,8 +54,11 @@ class Copilot(Host):
         shown, _, self._status = text_at(payload, "toolResult", "textResultForLlm").rpartition("\n")
         command = _command(payload)
         if not (completed := re.fullmatch(_COMPLETED, self._status)):
-            if not reads_on and settings.mode != "off" and (running := re.fullmatch(_RUNNING, self._status)):
-                shells.remember(session, running[1], command)
+            if not reads_on and (running := re.fullmatch(_RUNNING, self._status)):
+                # An earlier command's note must not be taken for this one's, whatever happens next.
+                shells.take(session, running[1])
+                if settings.mode != "off":
+                    shells.remember(session, running[1], command)
             return None
         remembered = shells.take(session, completed[1])
         if reads_on:

@@ -39,8 +39,8 @@ def _spellings() -> list[str]:
     if _needs_quoting():
         single_quoted = launcher.shell_words([program])
         double_quoted = '"' + re.sub(r'["$`\\]', r"\\\g<0>", program) + '"'
-        escaped = re.sub(r"[^\w@%+=:,./-]", r"\\\g<0>", program)
-        spellings += [" ".join([word, *arguments]) for word in (single_quoted, double_quoted, escaped)]
+        # Claude Code lets no rule match a path with a backslash before its space.
+        spellings += [" ".join([word, *arguments]) for word in (single_quoted, double_quoted)]
     return list(dict.fromkeys(spellings))
 
 

@@ -83,3 +83,11 @@ def test_a_release_with_the_older_status_line_has_no_saving_counted():
     payload = event("copilot", NOISY)
     payload["toolResult"]["textResultForLlm"] = NOISY + "<exited with exit code 0>"
     assert reply_to("copilot", payload) is None
+
+
+def test_a_note_is_good_for_its_own_command_only(monkeypatch):
+    start("./job")
+    monkeypatch.setenv("FONN_MODE", "off")
+    start("sleep 40; cat saved.log")
+    monkeypatch.delenv("FONN_MODE")
+    assert read_bash() is None
