@@ -33,6 +33,7 @@ _STEP_SECONDS = 600
 
 _ROOT = Path(__file__).resolve().parent.parent
 _SOURCES = ("pyproject.toml", "README.md", "LICENSE", "fonn", "adapters", "store")
+# The trial also leaves bytecode for just the modules that a hook and `fonn show` need.
 _TRY_AND_DESCRIBE = """
 import json
 from fonn.hosts import trial
@@ -114,10 +115,10 @@ class Environment:
                 with suppress(BuildError):
                     shutil.rmtree(self.venv, ignore_errors=True)
                     self._run(uv, "venv", "--python", sys.executable, self.venv)
-                    self._run(uv, "pip", "install", "--python", self.python, "--compile-bytecode", copy)
+                    self._run(uv, "pip", "install", "--python", self.python, copy)
                     return
             self._run(sys.executable, "-I", "-m", "venv", "--clear", self.venv)
-            self._run(self.python, "-I", "-m", "pip", "install", "--no-input", "--no-user", copy)
+            self._run(self.python, "-I", "-m", "pip", "install", "--no-input", "--no-user", "--no-compile", copy)
 
     def _run(self, *argv: str | Path) -> str:
         """What the program printed on stdout."""
