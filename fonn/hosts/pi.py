@@ -25,8 +25,8 @@ _SAVED_NAME = r"pi-bash-[0-9a-f]{16}\.log"
 class Pi(Host):
     title = "pi"
     program = "pi"
-    oldest_version = (0, 67, 68)
-    before_oldest = "such releases ignore the shorter text of a failure"
+    oldest_version = (0, 73, 1)
+    before_oldest = "an older release may ignore the shorter text of a failure"
     shows = 50_000
 
     _status = ""

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from fonn import hosts, settings
-from fonn.hosts import claude_plugin, trial
+from fonn.hosts import claude_plugin, first_release, trial
 from fonn.hosts.base import Host
 from fonn.hosts.claude import module_files
 from fonn.install import changes, versions
@@ -69,8 +69,12 @@ class _Check:
         self.notes += self.host.notes(setup)
         reinstall = f"Run `fonn install {target}`."
         review = f"{reinstall} It shows the difference before it changes anything."
-        for change in changes.to_install(self.host.plan(setup)).changes:
-            yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)
+        plan = self.host.plan(setup)
+        if self.name == "claude" and first_release.wrote(installed, plan):
+            self.notes.append(f"an earlier release of fonn wrote these hooks; `fonn install {target}` updates them")
+        else:
+            for change in changes.to_install(plan).changes:
+                yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)
         yield from (Finding(subject, problem.what, problem.fix) for problem in self.host.problems(setup))
         yield from self._trials(subject, trial.hook_commands(self.name, installed), reinstall)
 

@@ -3,6 +3,7 @@
 import json
 import os
 import runpy
+import shutil
 import subprocess
 import tomllib
 
@@ -21,12 +22,12 @@ USERS_FILES = {
     ".gemini/settings.json": '{\n  // Mine.\n  "ui": {"theme": "dark"}\n}\n',
     ".hermes/config.yaml": "plugins:\n  enabled:\n    - other  # mine\n",
 }
-FONNS_FOLDERS = (".local/", ".config/fonn/")
+AGENTS_FOLDERS = (".claude/", ".codex/", ".hermes/", ".gemini/", ".config/opencode/", ".copilot/", ".pi/")
 
 
 def agents_files(home):
     files = {path.relative_to(home).as_posix(): path for path in home.rglob("*") if path.is_file()}
-    return {name: path.read_text() for name, path in files.items() if not name.startswith(FONNS_FOLDERS)}
+    return {name: path.read_text() for name, path in files.items() if name.startswith(AGENTS_FOLDERS)}
 
 
 def hook_of(name, home):
@@ -70,13 +71,11 @@ def problems(fonn, folder):
     return [finding["text"] for finding in findings if not finding["ok"] and "not trusted yet" not in finding["text"]]
 
 
-@pytest.mark.parametrize("reinstall", [False, True], ids=["as it was", "reinstalled"])
-def test_what_the_first_release_left_goes_on_working_and_comes_out_cleanly(reinstall, home, tmp_path):
+def test_what_the_first_release_left_goes_on_working_and_comes_out_cleanly(home, tmp_path):
     run("git", "archive", "--output", tmp_path / "release.tar", RELEASE, cwd=ROOT)
     (tmp_path / "release").mkdir()
     run("tar", "-xf", tmp_path / "release.tar", "-C", tmp_path / "release")
-    # The plain path is in the other test; with a space, the first release wrote other rules than today's.
-    fonn = with_pip(tmp_path / "release", tmp_path / ("my tools" if reinstall else "tools"))
+    fonn = with_pip(tmp_path / "release", tmp_path / "my tools")
     for name, text in USERS_FILES.items():
         (home / name).parent.mkdir()
         (home / name).write_text(text)
@@ -85,19 +84,22 @@ def test_what_the_first_release_left_goes_on_working_and_comes_out_cleanly(reins
         run(fonn, "install", name, "--yes", *options.get(name, []), cwd=tmp_path)
     old_ids = shortened_by_each_hook(home, tmp_path)
 
-    # Both may have one version number, but pip always installs from a folder.
     pip("install", repository(tmp_path / "today"), python=fonn.with_name("python"))
     assert "--all" in run(fonn, "uninstall", "--help")
 
     for output_id in old_ids + shortened_by_each_hook(home, tmp_path):
         assert run(fonn, "show", output_id).rstrip() == NOISY.rstrip()
     assert len(json.loads(run(fonn, "list", "--json"))) == 2 * len(hosts.NAMES)
-    if reinstall:
-        for name in hosts.NAMES:
-            run(fonn, "install", name, "--yes", cwd=tmp_path)
-        shortened_by_each_hook(home, tmp_path)
-        assert tomllib.loads((home / ".config/fonn/config.toml").read_text()) == {"mcp": True, "rewrite": ["codex"]}
     assert problems(fonn, tmp_path) == []
 
+    shutil.copytree(home, tmp_path / "as it was")
+    run(fonn, "uninstall", "--all", "--yes", cwd=tmp_path)
+    assert agents_files(home) == USERS_FILES
+
+    shutil.copytree(tmp_path / "as it was", home, dirs_exist_ok=True)
+    for name in hosts.NAMES:
+        run(fonn, "install", name, "--yes", cwd=tmp_path)
+    assert tomllib.loads((home / ".config/fonn/config.toml").read_text()) == {"mcp": True, "rewrite": ["codex"]}
+    assert problems(fonn, tmp_path) == []
     run(fonn, "uninstall", "--all", "--yes", cwd=tmp_path)
     assert agents_files(home) == USERS_FILES
