@@ -13,7 +13,7 @@ from fonn.adapters.shared.steps import Steps
 
 _VERDICT = Grammar(r"BUILD (?:SUCCESSFUL|FAILED) in \d[\w ]*+")
 _TOTALS = Grammar(
-    r"\d++ tests? completed(?:, \d++ (?:failed|skipped))*+",
+    r"\d++ tests? completed(?>(?:, \d++ (?:failed|skipped))*)",
     r"\d++ actionable tasks?: [\w ,-]++",
     r"FAILURE: Build (?:failed with an exception|completed with \d++ failures)\.",
 )

@@ -17,7 +17,7 @@ START_UP = Grammar(
     rf"(?: See {_LINK}| For more on this, please refer to {_LINK} in the Gradle documentation\.)?",
     r"Daemon will be stopped at the end of the build(?: stopping after processing)?",
     r"Download(?:ing)? https?://\S++(?: to \S++|, took [\w .]++ \([\w .]++\))?",
-    r"(?:\.++\d++%)++\.*+",
+    r"(?>(?:\.++\d++%)+)\.*+",
     r"Reusing configuration cache\.|Configuration cache entry (?:stored|reused)\.",
     r"Calculating task graph as no (?:cached configuration|configuration cache) is available for tasks: [\w :.-]++",
     r"Type-safe (?:project|dependency) accessors is an incubating feature\.",

@@ -3,7 +3,7 @@
 from fonn.adapters.grammar import Grammar
 
 _INFO = r"\[INFO\] "
-_PATH = r"(?:[A-Za-z]:)?[^\s:]++(?: [^\s:/\\]*+[/\\][^\s:]*+)*+"
+_PATH = r"(?:[A-Za-z]:)?[^\s:]++(?>(?: [^\s:/\\]*+[/\\][^\s:]*+)*)"
 _SIZE = r"[\d.,]++ [kKMG]?B"
 
 GOAL = Grammar(_INFO + r"(?P<mark>---|>>>|<<<) [\w.-]++:[\w.-]++:[\w-]++ (?:\([^()]*+\) )?[^@]{0,80}@ \S++ (?P=mark)")
@@ -11,9 +11,9 @@ SPACER = Grammar(r"(?:\[INFO\] )?-{40,}+|\[INFO\]")
 DOWNLOAD = Grammar(
     rf"(?:\[INFO\] |Progress \(1\): \d++ B *+\r)?Download(?:ing|ed)(?: from [\w.-]++)?: "
     rf"\w++://\S++(?: \({_SIZE}(?: at {_SIZE}/s(?:ec)?)?\))?",
-    r"Progress \(\d++\): (?:(?:[\w.-]++ \()?[\d.,]++(?: [kMG]?B)?(?:/[\d.,]++)?(?: [kMG]?B)?\)?(?: \| )?)++",
+    r"Progress \(\d++\): (?>(?:(?:[\w.-]++ \()?[\d.,]++(?: [kMG]?B)?(?:/[\d.,]++)?(?: [kMG]?B)?\)?(?: \| )?)+)",
 )
-RUNNING = Grammar(r"(?:\[INFO\] )?Running (?P<running>[\w$]++(?:\.[\w$]++)++|\w+(?:Tests?|IT|Suite))")
+RUNNING = Grammar(r"(?:\[INFO\] )?Running (?P<running>[\w$]++(?>(?:\.[\w$]++)+)|\w+(?:Tests?|IT|Suite))")
 PASSING_CLASS = Grammar(
     r"(?:\[INFO\] )?Tests run: \d++, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: [\d.,]++ s(?:ec)?"
     r"(?: --? in [\w$. ]++)?"

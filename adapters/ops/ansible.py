@@ -15,9 +15,9 @@ _ITEM = r"(?: => \(item=(?:(?!\) ++=> ).)*\))?"
 _TASK = Grammar(r"(?:TASK|RUNNING HANDLER) \[(?P<task>.*)\] \*++")
 _OK = Grammar(rf"ok: {_HOST}{_ITEM}")
 _SKIPPING = Grammar(rf"skipping: {_HOST}{_ITEM}")
-_INCLUDED = Grammar(rf"included: \S++ for [\w.-]++(?:, [\w.-]++)*+{_ITEM}")
+_INCLUDED = Grammar(rf"included: \S++ for [\w.-]++(?>(?:, [\w.-]++)*){_ITEM}")
 _PROGRESS = Grammar(_TASK, _OK, _SKIPPING, _INCLUDED)
-_RECAP = Grammar(r"\S++ ++: ok=\d++ ++changed=\d++ ++unreachable=\d++ ++failed=\d++(?: ++\w++=\d++)*+")
+_RECAP = Grammar(r"\S++ ++: ok=\d++ ++changed=\d++ ++unreachable=\d++ ++failed=\d++(?>(?: ++\w++=\d++)*)")
 _FAILED = re.compile(r"(?:fatal|failed): \[([^\]]+)\]").match
 _TIMING = re.compile(r'"(?:delta|start|end)": "[\d :.-]+"')
 _SKIPPED_TASKS_LISTED = 10

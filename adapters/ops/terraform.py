@@ -10,7 +10,7 @@ from fonn.adapters.ops.terraform_diagnostics import mark_terraform_diagnostics
 from fonn.adapters.shared.diagnostics import rank_summary
 from fonn.adapters.shared.steps import Steps
 
-_ADDRESS = r'[\w-]++(?:\.[\w-]++|\[(?:\d++|"[^"]*+")\])++(?: \(deposed object \w++\))?'
+_ADDRESS = r'[\w-]++(?>(?:\.[\w-]++|\[(?:\d++|"[^"]*+")\])+)(?: \(deposed object \w++\))?'
 _ID = r"(?: \[[\w-]++=[^\]]*+\]++)?"
 _REFRESH = Grammar(rf"{_ADDRESS}: (?:Refreshing state\.\.\.|Read complete after \w++){_ID}")
 _UNDER_WAY = Grammar(
@@ -26,7 +26,7 @@ _INSTALLING = Grammar(
 )
 _PROGRESS = Grammar(_REFRESH, _UNDER_WAY, _INSTALLING)
 _TOTALS = Grammar(
-    r"Plan: \d++ to \w++(?:, \d++ to \w++)*+\.|(?:Apply|Destroy) complete! Resources: \d[\w ,]++\.",
+    r"Plan: \d++ to \w++(?>(?:, \d++ to \w++)*)\.|(?:Apply|Destroy) complete! Resources: \d[\w ,]++\.",
     r"No changes\. [\w ]++\.|Planning failed\. [\w ]++\.|(?:Terraform|OpenTofu) has been successfully initialized!",
 )
 _CHANGE = re.compile(r"  # (\S.* (?:will be|must be|has|is tainted, so must be) [a-z].*)").fullmatch

@@ -13,11 +13,11 @@ from fonn.shell.lexer import MAX_LENGTH, Command, ShellSyntaxError
 
 _MAX_DEPTH = 20
 _VIEW_OF_A_VALUE = "Get-Variable"
-_BLANKS = re.compile(r"(?:[ \t\r]|`\r?\n|<#.*?(?:#>|\Z)|#[^\n]*)*+", re.DOTALL)
+_BLANKS = re.compile(r"(?>(?:[ \t\r]|`\r?\n|<#.*?(?:#>|\Z)|#[^\n]*)*)", re.DOTALL)
 _OPERATOR = re.compile(r"&&|\|\||[;|\n]")
 _REDIRECT = re.compile(r"([1-6*]?>>?)(&[12])?")
 _ORDINARY = re.compile(r"[^ \t\r\n'\"`;|&(){}>]+")
-_SINGLE_QUOTED = re.compile(r"'((?:[^']|'')*+)'")
+_SINGLE_QUOTED = re.compile(r"'((?>(?:[^']|'')*))'")
 _HERE_STRING = re.compile(r"@(['\"])\r?\n(.*?)(?:\r?\n\1@|\Z)", re.DOTALL)
 _ASSIGNMENT = re.compile(r"\$(?:env:)?(\w+)[ \t]*\+?=(?!=)", re.IGNORECASE)
 _CLOSERS = {"(": ")", "{": "}"}

@@ -14,7 +14,7 @@ _WRITES_A_FILE = r"\.write(?:lines|_text|_bytes)?\(|writeFile|file_put_contents|
 # A quote that is never closed takes the rest, so that it costs one pass.
 _COMMENT_OR_STRING = (
     r"(?<!\S)# [^\n]*+|(?P<prefix>\b[fF][rR]?|\b[rR][fF])?"
-    r"""(?P<quote>'{3}|"{3}|'|")(?:\\.|(?!(?P=quote))[^\\])*+(?P<closed>(?P=quote))?"""
+    r"""(?P<quote>'{3}|"{3}|'|")(?>(?:\\.|(?!(?P=quote))[^\\])*)(?P<closed>(?P=quote))?"""
 )
 _LONGEST_SCRIPT = 100_000
 _SAYS_FIXED_WORDS = r"\b(?:print|console\.log|exit|SystemExit)\(\s*(?:TEXT|\d*)\s*\)"

@@ -116,7 +116,7 @@ def test_quoted_messages_follow_their_own_file():
         + "\n"
         for file, messages in files.items()
     )
-    delivered = fitted(text + "✖ 72 problems (36 errors, 36 warnings)\n", 3_000)
+    delivered = fitted(text + "✖ 72 problems (36 errors, 36 warnings)\n", 2_200)
     assert "quoting" in delivered
     for file, messages in files.items():
         for message in (message for message in messages if message in delivered):

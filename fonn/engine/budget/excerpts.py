@@ -7,7 +7,7 @@ import re
 from fonn.engine.budget.importance import MENTIONS_AN_ERROR, Importance
 
 GAP = " … "
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*"?'
 _RECORD_END = r'(?<=[}\]]),(?= ?["{\[])'
 _STRING_LENGTHS = (1_200, 300)
 # Past this, only the ends of a line are looked at.
