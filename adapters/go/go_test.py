@@ -12,8 +12,8 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 
 _EVENT = Grammar(r"=== (?:RUN  |PAUSE|CONT |NAME )(?: (\S++))?")
-_PROGRESS = Grammar(_EVENT, r"(?:    )*+--- PASS: \S++ \(\d[\d.]*+s\)")
-_RESULT = re.compile(r"((?:    )*+)--- (PASS|FAIL|SKIP): (\S+) \(\d[\d.]*s\)$").match
+_PROGRESS = Grammar(_EVENT, r"(?:    )*--- PASS: \S++ \(\d[\d.]*+s\)")
+_RESULT = re.compile(r"((?:    )*)--- (PASS|FAIL|SKIP): (\S+) \(\d[\d.]*s\)$").match
 _ENTRY = re.compile(r"( +)(\S+\.go:\d+): ?(.*)").match
 _TRACE = "\tError Trace:\t"
 _PACKAGE = ("ok  \t", "FAIL\t")

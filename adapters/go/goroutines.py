@@ -12,7 +12,7 @@ from fonn.adapters.shared.frames import Frame, fold_library_frames
 
 _GOROUTINE = Grammar(r"goroutine \d++ (?:gp=\S++ m=\S++ (?:mp=\S++ )?)?\[([^,\]]*+)[^\]]*+\]:")
 _SOURCE = Grammar(r"\t\S.*\.(?:go|s):\d++(?: \+0x[0-9a-f]++)?(?: fp=\w++ sp=\w++ pc=\w++)?")
-_FUNCTION = Grammar(r"created by \S++(?: in goroutine \d++)?", r"[^\s(]++(?:\(\*?[\w.\[\]]++\)[^\s(]++)*+\([^()]*+\)")
+_FUNCTION = Grammar(r"created by \S++(?: in goroutine \d++)?", r"[^\s(]++(?:\(\*?[\w.\[\]]++\)[^\s(]++)*\([^()]*+\)")
 _ROWS = Grammar(_GOROUTINE, _SOURCE, _FUNCTION)
 _GOROOT = re.compile(r"\t(.*/src/|)(?:runtime|testing)/\w+\.go:").match
 _PANICKING = ("panic(", "runtime.", "testing.tRunner.func")

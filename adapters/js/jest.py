@@ -14,7 +14,7 @@ from fonn.adapters.js.js_rows import FAILING, PASSING, SKIPPED, STAYS, TITLE, Ro
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.failures import Failure
 
-_ROWS = Grammar(SUITE, rf"(?:  )++[✓√✕×○✎] {TITLE}(?:\([\d.]++ ?m?s\))?", free=r"(?:  )++\S.*")
+_ROWS = Grammar(SUITE, rf"(?:  )+[✓√✕×○✎] {TITLE}(?:\([\d.]++ ?m?s\))?", free=r"(?:  )+\S.*")
 _TIME = re.compile(r" \([\d.]+ ?m?s\)$")
 _TEST_FILE = re.compile("test|spec", re.IGNORECASE).search
 _BROKEN_SUITE = "Test suite failed to run"

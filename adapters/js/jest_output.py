@@ -17,7 +17,7 @@ SUITE = Grammar(
     r"(?:(?P<verdict>PASS|FAIL) | (?P<padded>PASS|FAIL)  )(?P<path>\S.*\.(?:[cm]?[jt]sx?|vue|coffee)|.+\.test\.\w+)"
     r"(?: \([^()]{1,40}\))?"
 )
-TEST = re.compile(r"(?:  )++([✓√✕×○✎]) ")
+TEST = re.compile(r"(?:  )+([✓√✕×○✎]) ")
 _CONSOLE = re.compile(r"(?:  ){1,2}console\.[a-zA-Z]+$")
 _TOTALS = ("Test Suites: ", "Tests:  ", "Snapshots:  ", 'Jest: "', "Jest: Coverage ")
 _VERDICTS = ("PASS ", "FAIL ", " PASS ", " FAIL ")

@@ -18,7 +18,7 @@ ATTACHED = ""
 """A heading or other line that goes with the rows around it, and is not counted."""
 STAYS = "stays"
 
-TITLE = r"[^(]*+(?:\((?!\d[\d.]*+ ?m?s\))[^(]*+)*+"
+TITLE = r"[^(]*+(?:\((?!\d[\d.]*+ ?m?s\))[^(]*+)*"
 """A title ends at the first time in brackets, so that text which lands after the time is no part of the row."""
 
 # A few skipped tests are worth reading. More are the work of a name filter.

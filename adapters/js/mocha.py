@@ -18,9 +18,9 @@ from fonn.adapters.shared.rows import is_blank, mentions_trouble
 _PASSING_TOTAL = re.compile(r"  \d+ passing \(\d+m?[smh]\)$").match
 _OTHER_TOTAL = re.compile(r"  \d+ (?:pending|failing)$").match
 _HEADER = re.compile(r"  (\d{1,9})\) ").match
-_ROW = re.compile(r"(?:  )++(?:([✔✓√])|-|(\d{1,9})\)) ").match
+_ROW = re.compile(r"(?:  )+(?:([✔✓√])|-|(\d{1,9})\)) ").match
 _DOTS = re.compile(r"  [.․,!]+$").match
-_ROWS = Grammar(rf"(?:  )++(?:[-✔✓√]|\d++\)) {TITLE}(?:\(\d++ms\))?", r"  [.․,!]++", free=r"(?:  )++\S.*")
+_ROWS = Grammar(rf"(?:  )+(?:[-✔✓√]|\d++\)) {TITLE}(?:\(\d++ms\))?", r"  [.․,!]++", free=r"(?:  )+\S.*")
 # A frame that a message or a diff quotes is indented otherwise.
 _OWN_FRAME = Grammar(rf" {{6}}at {CALL}")
 # `node --test` has the same rows, with a finer time.

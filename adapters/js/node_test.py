@@ -12,8 +12,8 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import block_end, indent
 
-_ROW = re.compile(r"(?:  )*+([✔✖﹣]) ").match
-_ROWS = Grammar(r"(?:  )*+[✔✖﹣] .* \(\d++\.\d++ms\)(?: # .*)?", r"(?:  )*+▶ .*", free=r"  .*")
+_ROW = re.compile(r"(?:  )*([✔✖﹣]) ").match
+_ROWS = Grammar(r"(?:  )*[✔✖﹣] .* \(\d++\.\d++ms\)(?: # .*)?", r"(?:  )*▶ .*", free=r"  .*")
 _TIME = re.compile(r" \(\d+\.\d+ms\)( # .*)?$").search
 _TOTAL = re.compile(r"[ℹ#] (?:tests|pass|fail|cancelled|skipped|todo) \d+$").match
 _DECLARED = "test at "

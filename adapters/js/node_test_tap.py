@@ -14,11 +14,11 @@ from fonn.adapters.shared.layout import indent
 
 SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 """A failure that is named after a file is its process dying. The last row before it shows how far that got."""
-_RESULT = re.compile(r"(?:    )*+(not )?ok \d+ - ").match
+_RESULT = re.compile(r"(?:    )*(not )?ok \d+ - ").match
 _ROUTINE = Grammar(r" ++(?:---|\.\.\.|duration_ms: [\d.]++|type: '(?:test|suite)')")
-_HEADING = Grammar(r"(?:    )*+# Subtest: .*")
-_PLAN = Grammar(r"(?:    )++1\.\.\d++")
-_ROWS = Grammar(_ROUTINE, _HEADING, _PLAN, r"(?:    )*+ok \d++ - .*")
+_HEADING = Grammar(r"(?:    )*# Subtest: .*")
+_PLAN = Grammar(r"(?:    )+1\.\.\d++")
+_ROWS = Grammar(_ROUTINE, _HEADING, _PLAN, r"(?:    )*ok \d++ - .*")
 # The `stack` field has its frames without the "at". A field's own value, such as `location`, ends in a quote.
 _FRAME = Grammar(rf" {{4}} *+(?:async |new )?(?:[\w$.<>#]++(?: \[as \w++\])? (?=\()|(?=[^ ]++$)){CALL}")
 _LEVEL = 4

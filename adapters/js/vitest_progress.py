@@ -21,7 +21,7 @@ _TIME = re.compile(r" \d+ms$").search
 _DOTS = Grammar(r"[-x*]*+·[-·x*]*+")
 _SUITE_SIZE = re.compile(r" \(\d++\)$").search
 # A title ends at a time that something follows closely, so that text which lands after the time is no part of the row.
-_TITLE = r"[^ ]*+(?: (?!\d++ms\S)[^ ]*+)*+"
+_TITLE = r"[^ ]*+(?: (?!\d++ms\S)[^ ]*+)*"
 _ROWS = Grammar(_FILE_ROW, _DOTS, rf"(?: (?=. {_PATH} > )|   ++)[✓×❯↓□] {_TITLE}", r"   ++→ .*")
 _LOG_HEADER = Grammar(r"[-·x*]*+std(?:out|err) \| .*")
 _LOG = re.compile(r"[-·x*]*+std(?:out|err) \| ").match

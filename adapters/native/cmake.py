@@ -11,7 +11,7 @@ _STEP = Grammar(
     r"\[(?: {0,2}\d{1,3}%|\d+/\d+)\] Generating [^ ,]+(?:, [^ ,]+)*",
     r"(?:Scanning|Consolidate compiler generated) dependencies of target \S+",
     # A check prints its question, then again with the answer. Any answer but a yes stays.
-    r"-- (?:Detecting|Performing Test|Looking for|Check size of|Check for working) (?:(?! -+ ).)*+"
+    r"-- (?:Detecting|Performing Test|Looking for|Check size of|Check for working) (?:(?! -+ ).)*"
     r"(?: --? (?:done|Success|found|skipped|works))?",
 )
 _SIGN = Grammar(

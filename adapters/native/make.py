@@ -12,7 +12,7 @@ _COMPILER = (
     r"(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+|gfortran)(?:-\d+)?(?:\.exe)?"
 )
 # A colon is a message's, unless it is a drive's. A command that goes on in the next line is not a row.
-_ARGUMENTS = r"[^:]*+(?::[/\\][^:]*+)*+(?<!\\)"
+_ARGUMENTS = r"[^:]*+(?::[/\\][^:]*+)*(?<!\\)"
 _COMMAND = Grammar(
     rf"(?:libtool: (?:compile|link): +|ccache )?{_COMPILER} (?=.*(?<= )-[co] ){_ARGUMENTS}",
     rf"/bin/(?:ba)?sh \S*libtool +--(?:tag|mode)={_ARGUMENTS}",

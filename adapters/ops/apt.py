@@ -13,7 +13,7 @@ _STEP = Grammar(
     r"(?:Get|Hit):\d+ \S+ .*(?:Release|Packages|\[[\d.,]+ [kMG]?B\])",
     r"(?:Reading package lists|Building dependency tree|Reading state information|Calculating upgrade)"
     r"(?:\.\.\.(?: Done)?)?",
-    r"(?:\(Reading database \.\.\. ?(?:\d++%)?)++(?:\d++ files and directories currently installed\.\))?",
+    r"(?:\(Reading database \.\.\.(?: \d+%| )?\r?)+(?:\d++ files and directories currently installed\.\))?",
     r"Selecting previously unselected package \S+",
     r"Preparing to unpack \S+ \.\.\.",
     r"(?:Unpacking|Setting up|Processing triggers for) \S+ \(\d\S*\)(?: over \(\S+\))? \.\.\.",
@@ -34,7 +34,7 @@ _ADDITIONAL = "The following additional packages will be installed:"
 _RECOMMENDED = "Recommended packages:"
 _NEW = "The following NEW packages will be installed:"
 _SUGGESTED = "Suggested packages:"
-_LISTS = Grammar(_ADDITIONAL, _SUGGESTED, r"  [a-z0-9|][-+.a-z0-9| ]*+(?::[a-z0-9]++[-+.a-z0-9| ]*+)*+")
+_LISTS = Grammar(_ADDITIONAL, _SUGGESTED, r"  [a-z0-9|][-+.a-z0-9| ]*+(?::[a-z0-9]++[-+.a-z0-9| ]*+)*")
 _LONGEST_MESSAGE = 4
 _ASKS_FOR_THE_PLAN = ("-s", "--simulate", "--dry-run", "--just-print", "--recon", "--no-act", "--assume-no")
 

@@ -10,13 +10,13 @@ from fonn.adapters.shared.cuts import is_cut_notice
 from fonn.adapters.shared.layout import indent
 from fonn.adapters.shared.trouble import reports_trouble
 
-_CONSTANT = Grammar(r"[A-Z]\w*+(?:::[A-Z]\w*+)*+")
+_CONSTANT = Grammar(r"[A-Z]\w*+(?:::[A-Z]\w*+)*")
 _USUAL_GROUP = re.compile(
     r" +(?:[#.]\w|::[A-Z]|(?:when|with|without|if|unless|for|given|and|as|on|behaves like|GET|POST|PUT|PATCH|DELETE) )"
 ).match
-_FAILED = Grammar(r"(?:  )++(\S.*) \(FAILED - (\d{1,9})\)")
+_FAILED = Grammar(r"(?:  )+(\S.*) \(FAILED - (\d{1,9})\)")
 # Prose has no shape of its own: the totals, which it adds up to, vouch for it.
-_PROSE = Grammar(_CONSTANT, r"\d++ examples?, \d++ failures?.*", free=r"(?:  )++\S.*")
+_PROSE = Grammar(_CONSTANT, r"\d++ examples?, \d++ failures?.*", free=r"(?:  )+\S.*")
 _LOOKS_PRINTED = re.compile(r"=|: |[,;:{\[]$|(?i:debug)|\d\d:\d\d|\d ?ms$").search
 
 
@@ -100,7 +100,7 @@ class Tree:
             if not (_CONSTANT(line) or _USUAL_GROUP(line)):
                 # It may be an example that a print follows. It stays, and so do the groups over it.
                 return False
-            marks.noise(index, index + 1, "passing rows", _PROSE, anchors=(totals_line,))
+            marks.noise(index, index + 1, self._label(node), _PROSE, anchors=(totals_line,))
         elif failed := _FAILED(line):
             header = headers.get(int(failed[2]))
             if header is None or not self._lines[header].endswith(failed[1]):
@@ -111,6 +111,12 @@ class Tree:
         else:
             marks.noise(index, index + 1, "passing rows", _PROSE, 1, anchors=(totals_line,))
         return True
+
+    def _label(self, group: _Node) -> str:
+        """A group is not counted, and goes with its first example."""
+        while group.children:
+            group = group.children[0]
+        return "failing rows" if _FAILED(self._lines[group.line]) else "passing rows"
 
     def _may_be_a_print(self, node: _Node) -> bool:
         """An indented print makes the example above it look like a group of one, and the count still adds up."""

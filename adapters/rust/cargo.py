@@ -14,7 +14,7 @@ from fonn.adapters.shared.rows import fold_rows
 _HEAD = Grammar(r"(error|warning)(?:\[(\w+)\])?: (.*)")
 _SHORT = Grammar(r"(\S{1,500}\.rs:\d+:\d+): (error|warning)(?:\[(\w+)\])?: (.*)")
 _ROWS = Grammar(_HEAD, _SHORT, code_frames.GUTTER_ROWS)
-_PACKAGE = r"[\w-]++ v\d++\.\d++\.\d[\w.+-]*+(?: \([^()]*+\))*+"
+_PACKAGE = r"[\w-]++ v\d++\.\d++\.\d[\w.+-]*+(?: \([^()]*+\))*"
 _WORKING = Grammar(
     rf"(?:   Compiling|    Checking| Documenting|  Downloaded| Downloading) {_PACKAGE}", r" Downloading crates \.\.\."
 )

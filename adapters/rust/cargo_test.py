@@ -11,7 +11,7 @@ from fonn.adapters.rust import rust_panics
 from fonn.adapters.shared.failures import Failure, mark_failures
 from fonn.adapters.shared.rows import fold_rows
 
-_PASSED = Grammar(r"test \S++(?: (?!\.\.\. )\S++)*+ \.\.\. ok")
+_PASSED = Grammar(r"test \S++(?: (?!\.\.\. )\S++)* \.\.\. ok")
 _DOTS = Grammar(r"\.++ \d++/\d++")
 _FAILED = Grammar(r"test (\S.*?)(?: - should panic)? \.\.\. FAILED", r"(\S.*) --- FAILED")
 _RUNNING = re.compile(r" +(?:Running (?:unittests )?|Doc-tests )(\S+)").match
