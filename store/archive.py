@@ -79,14 +79,14 @@ class Archive:
         kept = {name: value for name, value in about.items() if name not in derived}
         return Record(original=unpack(texts[0][0]), proposed=unpack(texts[0][1]), **kept)
 
-    def entries(self, since: float = 0, before: tuple[float, str] | None = None) -> Iterator[Entry]:
-        """Newest first. `before` is the time and id of the entry to go on after."""
-        for row in self._pages(_SELECT, since, before):
+    def entries(self, since: float = 0) -> Iterator[Entry]:
+        """Newest first."""
+        for row in self._pages(_SELECT, since):
             yield _entry(row)
 
-    def originals(self, since: float = 0, before: tuple[float, str] | None = None) -> Iterator[tuple[Entry, str]]:
+    def originals(self, since: float = 0) -> Iterator[tuple[Entry, str]]:
         """Newest first, each with its original. Texts that are damaged are passed over."""
-        for row in self._pages(_SELECT.replace(" FROM", ", original FROM"), since, before, page=20):
+        for row in self._pages(_SELECT.replace(" FROM", ", original FROM"), since, page=20):
             try:
                 yield _entry(row), unpack(row[-1])
             except ArchiveError:
@@ -131,12 +131,10 @@ class Archive:
             return RemovedError(f"the output {output_id} {_WHY_REMOVED.get(reason, 'was removed')}")
         return UnknownIdError(f"unknown id {output_id!r}; `fonn list` shows what is archived")
 
-    def _pages(
-        self, select: str, since: float, before: tuple[float, str] | None, page: int = _PAGE
-    ) -> Iterator[tuple[Any, ...]]:
+    def _pages(self, select: str, since: float, page: int = _PAGE) -> Iterator[tuple[Any, ...]]:
         sql = f"{select} WHERE created >= ? AND created <= ?2 AND (created, id) < (?2, ?3) "
         sql += f"ORDER BY created DESC, id DESC LIMIT {page}"
-        last = before or (float("inf"), "")
+        last: tuple[float, str] = (float("inf"), "")
         with self._reading() as archive:
             while archive and (rows := archive.execute(sql, (since, *last)).fetchall()):
                 yield from rows
