@@ -37,8 +37,20 @@ install_fonn() {
     # pip judges a dependency's conditions by this machine, so it would leave out Windows' colorama.
     "$python" -m pip download --quiet --dest "$wheels" --platform win_amd64 --python-version 3.11 \
         --only-binary :all: colorama "${tools[@]}" "$wheels"/fonn-*.whl
-    windows 'C:\venv\Scripts\python.exe' -m pip install --quiet --no-index --find-links "Z:$wheels" "${tools[@]}" fonn
+    local pip=('C:\venv\Scripts\python.exe' -m pip install --quiet --no-index --find-links "Z:$wheels")
+    windows "${pip[@]}" "${tools[@]}" fonn
+    windows "${pip[@]}" --force-reinstall --no-deps fonn
 }
 
 [ -e "$folder/ready" ] || set_up
 install_fonn
+cd "$project"
+
+pytest=('C:\venv\Scripts\pytest.exe' -q -p no:cacheprovider)
+if [ $# -gt 0 ]; then
+    windows "${pytest[@]}" "$@"
+    exit
+fi
+windows "${pytest[@]}" -n 2 tests/{windows,system,commands,store} tests/run/test_held_output.py
+windows "${pytest[@]}" -n 2 -p windows.in_process tests/{engine,hosts,install,library,reports,settings,shell} \
+    tests/adapters/test_cases.py tests/ui/test_server.py
