@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from bisect import insort
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum, StrEnum
 
+from fonn.adapters.grammar import Grammar
+
 Lines = Sequence[str]
-Grammar = Callable[[str], object]
-"""The old form, until no adapter uses it. Declare a `fonn.adapters.grammar.Grammar` instead."""
 
 
 class Kind(StrEnum):

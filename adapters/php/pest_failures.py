@@ -126,16 +126,14 @@ def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> Failure:
 
 
 def _fold_far_source(marks: Marks, lines: Lines, excerpt: range) -> None:
-    """What follows the failing statement never ran. In a library's file, what precedes it is of no use either."""
+    """In a library's file, the source after the failing statement. The project's own may hold the bug anywhere."""
     failing = next((index for index in excerpt if lines[index].startswith("  ➜")), None)
-    if failing is None:
+    if failing is None or not lines[excerpt.start].startswith(("  at vendor/", "  at vendor\\")):
         return
     end = next(
         (index + 1 for index in range(failing, excerpt.stop) if lines[index].rstrip().endswith(";")), excerpt.stop
     )
     marks.context(end, excerpt.stop, "source", _SOURCE, (failing,))
-    if lines[excerpt.start].startswith(("  at vendor/", "  at vendor\\")):
-        marks.context(excerpt.start + 1, failing, "source", _SOURCE, (failing,))
 
 
 def _name_by_rows(marks: Marks, lines: Lines, failures: list[Failure], rows: list[FailedRow]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
+from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.data import looks_like_data
 
@@ -50,9 +51,7 @@ def runs(lines: Lines, start: int, stop: int, rows: Callable[[str], object]) -> 
         yield first, last + 1, count
 
 
-def fold_rows(
-    marks: Marks, lines: Lines, start: int, stop: int, rows: Callable[[str], object], label: str, keep_last: int = 0
-) -> None:
+def fold_rows(marks: Marks, lines: Lines, start: int, stop: int, rows: Grammar, label: str, keep_last: int = 0) -> None:
     """Fold each run of matching rows as noise, labelled with its count.
 
     `keep_last` spares the end of the last run: in a run with no summary, it shows how far the tool got.

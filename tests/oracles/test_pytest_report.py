@@ -127,15 +127,20 @@ def test_every_reported_fact_reaches_the_model(tmp_path, seed, options):
     assert sorted(fact for fact in facts if fact not in squeezed(decision.text)) == []
 
 
-def twins_in(text):
-    """Each name that a marker quotes, and the failure that it says that one repeats."""
-    for original, names in re.findall(
-        r"\d+ more fail as (test_\d\[.*?\]): (.*?)(?=, \d+ more fail as |, lines )", text
+def twins_in(text, order):
+    """Each failure that a "fail like" marker names, with the one that it is like. `order` is the summary's."""
+    for original, said in re.findall(
+        r"^\[fonn: \d+ more fails? like (test_\d\[.*?\])([:;] .*), lines ", text, re.MULTILINE
     ):
-        test = original.partition("[")[0]
-        for name in names.split(" | "):
-            test = name.partition("[")[0] or test
-            yield test + name[name.index("[") : name.rindex("]") + 1], original
+        name = original
+        for entry in re.split(r" \| |; at \S+: ", re.sub("^: ", " | ", said))[1:]:
+            if listed := re.fullmatch(r"the next (\d+) listed", entry):
+                names = order[order.index(name) + 1 :][: int(listed[1])]
+            else:
+                entry = entry.partition(" with ")[0]
+                names = [name.partition("[")[0] + entry if entry.startswith("[") else entry]
+            for name in names:
+                yield name, original
 
 
 @pytest.mark.parametrize("options", ["", "--tb=short", "--tb=native"])
@@ -148,19 +153,19 @@ def test_each_failure_leads_to_its_own_message(tmp_path, options):
     order, pieces = header.findall(output), header.split(text)[1:]
     reports = dict(zip(pieces[::2], pieces[1::2], strict=True))
 
-    originals = dict(twins_in(text))
+    originals = dict(twins_in(text, order))
 
     def told(name):
         """A failure's report, and those that its markers point to. A marker may also stand for the whole failure."""
         if name not in reports:
             return told(originals[name])
-        label = r"same (?:error|failure) as (previous|test_\d\[.*?\])(?=, (?:lines? \d|same |from |\d))"
+        label = r"same error as (previous|test_\d\[.*?\])(?=, (?:lines? \d|same |\d))"
         pointed = re.findall(label, reports[name])
         before = order[order.index(name) - 1]
         return reports[name] + "".join(told(before if other == "previous" else other) for other in pointed)
 
     failures = list(reported_failures(tmp_path))
-    assert re.search("same (error|failure) as", text)
+    assert re.search("same error as|fails? like", text)
     assert [test_id for test_id, message, _ in failures if message.strip() not in told(test_id.split("::", 1)[1])] == []
 
 

@@ -62,9 +62,12 @@ class _Guard:
         if "\n" in fold.label or "\n" in fold.brief or not 0 <= fold.count <= fold.stop - fold.start:
             return False
         bearers = self._bearers[fold.adapter]
-        name = fold.refers_to or fold.label.partition(" as ")[2]
-        if not fold.refers_to and name not in bearers:
-            return True
+        name = fold.refers_to
+        if not name:
+            # The adapter may have forgotten to say what its "same error as X" refers to.
+            name = fold.label.partition(" as ")[2]
+            if not fold.label.startswith("same ") or name not in bearers:
+                return True
         return name in fold.label and bisect_left(bearers.get(name, ()), fold.start) == 1
 
     def _witnesses(self, fold: Fold) -> Sequence[int] | None:
