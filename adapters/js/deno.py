@@ -14,7 +14,7 @@ from fonn.adapters.shared.code_frames import is_caret_row
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import end_of_text, indent
 
-_TIME = r" \((?:\d[\d.]*+(?:[mµn]?s|m))++\)"
+_TIME = r" \((?>(?:\d[\d.]*+(?:[mµn]?s|m))+)\)"
 _RESULT = Grammar(rf" *+(?P<name>.+) \.\.\. (?P<result>ok|ignored|FAILED)(?: \(due to \d+ failed steps?\))?{_TIME}")
 _OPENING = Grammar(r" *+.+ \.\.\.")
 _FILE = Grammar(r"running \d+ tests? from \S.*\.\w+(?:\$[\d-]+\.\w+)?")

@@ -11,9 +11,9 @@ from fonn.adapters.shared.diagnostics import rank_summary
 from fonn.adapters.shared.layout import indent
 
 _HEADER = Grammar(r"File +(?:\| % \w+ +)+\| Uncovered Line #s")
-_ROW = Grammar(r"[^|]++(?:\| ++[\d.]++ )++\|[ \d.,-]*+")
+_ROW = Grammar(r"[^|]++(?>(?:\| ++[\d.]++ )+)\|[ \d.,-]*+")
 _RULE = Grammar(r"-+(?:\|-+)+\|?")
-_COVERED = Grammar(r" [^|]++(?:\| ++100(?:\.00)? )++\|")
+_COVERED = Grammar(r" [^|]++(?>(?:\| ++100(?:\.00)? )+)\|")
 _VERDICT = Grammar(r"(?:Jest|ERROR): .*[Cc]overage.* threshold .*")
 
 

@@ -24,7 +24,7 @@ _SUMMARY = Grammar(
     r"Error: Turbopack build failed with \d+ errors?:",
 )
 _TABLE = Grammar(r"(?:Route \((?:app|pages)\)|Page)(?: ++Size ++First Load JS)?(?: ++Revalidate ++Expire)?")
-_COLUMNS = r"(?: \([\w :]++\))*+(?: ++\d[\d.]*+(?: [kM]?B|[smhdwy]))*+"
+_COLUMNS = r"(?>(?: \([\w :]++\))*)(?>(?: ++\d[\d.]*+(?: [kM]?B|[smhdwy]))*)"
 _ROUTE = Grammar(rf"[┌├└─] ([○●ƒλ◐ℇ ]) /\S*+{_COLUMNS}")
 _PATH = Grammar(rf"[├│ ] ++[├└] (?:[○●ƒλ◐] )?(?:/\S*+|css/\S++|\[\+\d+ more paths\]){_COLUMNS}")
 _ROUTES = Grammar(_ROUTE, _PATH)

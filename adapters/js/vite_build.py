@@ -13,7 +13,7 @@ from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.rows import fold_rows, runs
 
 _SIZE = r"\d[\d,]*+\.\d\d (?:kB|KiB)"
-_ASSET = Grammar(rf"\S.{{0,500}}?\S ++{_SIZE}(?: ++[│/] (?:gzip|brotli|map): ++{_SIZE})*+")
+_ASSET = Grammar(rf"\S.{{0,500}}?\S ++{_SIZE}(?>(?: ++[│/] (?:gzip|brotli|map): ++{_SIZE})*)")
 _STEP = Grammar(r"(?:transforming|rendering chunks|computing gzip size)(?:\.\.\.| \(\d+\)(?:\.\.\.| \S+)?)")
 _SUMMARY = Grammar(r"✓ built in \d.*|[✗x] Build failed in \d.*")
 _SIGN = Grammar(_SUMMARY, r"vite v\d\S* building .*|✓ \d+ modules transformed\.")

@@ -12,17 +12,16 @@ from fonn.adapters.shared.rows import fold_rows, runs
 
 _SIZE = r"\d[\d.]*+ (?:bytes|[KMG]iB)"
 # Rows that are flagged `[big]`, `[1 error]` or `[2 warnings]` do not match, and so stay.
-_FLAGS = (
-    r"(?: (?:\[(?!big\]|\d+ (?:error|warning))[^\]]*+\]|\([^)]*+\)|\{[^}]*+\}|\d+ (?:related )?(?:asset|module)s?))*+"
-)
+_FLAG = r"\[(?!big\]|\d+ (?:error|warning))[^\]]*+\]|\([^)]*+\)|\{[^}]*+\}|\d+ (?:related )?(?:asset|module)s?"
+_FLAGS = rf"(?>(?: (?:{_FLAG}))*)"
 _ASSET = Grammar(rf" *+asset \S++ {_SIZE}{_FLAGS}")
 _ASSETS = Grammar(_ASSET, rf" *+(?:assets by \w+ (?:\S++ )?|sourceMap \S++ ){_SIZE}{_FLAGS}", r" *+\+ \d+ assets?")
 _MODULES = Grammar(
     rf" *+(?:(?:\w++ ){{0,2}}modules(?: by \w+ \S++)?|(?:\[\w++\] )?\S*[./]\S*+(?: \+ \d+ modules)?) {_SIZE}"
-    rf"(?: \(\w+\) {_SIZE})*+{_FLAGS}",
+    rf"(?>(?: \(\w+\) {_SIZE})*){_FLAGS}",
     r" *+\+ \d+ (?:hidden )?modules?",
 )
-_PROGRESS = Grammar(r"<s> \[webpack\.Progress\] \d+%(?: ++\S*[^\s:])*+")
+_PROGRESS = Grammar(r"<s> \[webpack\.Progress\] \d+%(?>(?: ++\S*[^\s:])*)")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:

@@ -14,14 +14,14 @@ from fonn.adapters.shared.layout import end_of_text, with_text
 SUMMARY = Grammar(r" *+(?:.{0,80}\()?webpack \d\S*?\)? compiled .*|webpack compiled .*")
 _END = Grammar(SUMMARY, r"\d+ (?i:errors?|warnings?) (?:ha(?:s|ve) detailed information|in child) .*")
 _HEAD = Grammar(r"(ERROR|WARNING)(?:\[\w+\])? in (\S.*)")
-IMPORTER = Grammar(r" @ \S++(?: ++\S*[^\s:])*+")
+IMPORTER = Grammar(r" @ \S++(?>(?: ++\S*[^\s:])*)")
 # ts-loader gives a better place than the header's.
 _LOADERS_PLACE = Grammar(r"\[tsl\] (?:ERROR|WARNING) in (\S.*\(\d+,\d+\))")
 _UNRESOLVED = Grammar(r"(Module not found: Error: Can't resolve '[^']++') in '[^']++'")
 # Where the resolver looked. What it says of an alias or a package's exports is not among these rows.
 _LOOKUP = Grammar(
     r"resolve '[^']++' in '[^']++'",
-    r" ++(?:Parsed request is a module|resolve as module|single file module|no extension|as directory|(?:\.\w++)++)",
+    r" ++(?:Parsed request is a module|resolve as module|single file module|no extension|as directory|(?>(?:\.\w++)+))",
     r" ++(?:after )?using description file: .*\)",
     r" ++(?:looking for modules in|existing directory|using path:) \S*[^\s:]",
     r" ++Field '\w+' doesn't contain a valid alias configuration| ++\S.* doesn't exist(?: or is not a directory)?",
