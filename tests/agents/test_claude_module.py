@@ -7,6 +7,7 @@ import pytest
 from agents import isolation
 from agents.claude_model import bash
 from agents.claude_rig import Rig, hook
+from support import FONN
 
 pytestmark = pytest.mark.agent
 
@@ -101,3 +102,10 @@ def test_a_command_that_is_moved_to_the_background_early_keeps_its_status(tmp_pa
     moved = bash("moved", "noisy 0; until [ -e go ]; do sleep 0.1; done; exit 6")
     model = rig.play([moved, bash("release", "touch go"), *(bash(f"wait{n}", "sleep 1") for n in range(3))])
     assert "background" in model["moved"].text and "failed with exit code 6" in model.everything_read()
+
+
+def test_a_call_may_outlast_a_hooks_budget_and_the_module_itself(rig):
+    """Claude Code gives a hook ten seconds of its own, and may unload a module whose files are gone."""
+    model = rig.play([bash("slow", f"{FONN} uninstall claude --yes >/dev/null; noisy 3 2000 12")])
+    assert not rig.module.exists()
+    assert model["slow"].is_error and model["slow"].text.startswith("Exit code 3\n")

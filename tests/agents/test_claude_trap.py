@@ -24,6 +24,7 @@ SHORTENED = {
     "strict": "set -euCf; IFS=:; PATH=$HOME/bin:/usr/bin; noisy 3",
     "no_path": "noisy 0; PATH=/nowhere; exit 3",
     "read_only_names": "set -e; readonly mode=ci size=1; noisy 3",
+    "told_to_test": "noisy 3 200 0 test 'a|grep'",
     "past_a_byte": "noisy 0; exit 259",
     "cd_fails": "cd sub && noisy 3",
 }
@@ -44,6 +45,8 @@ AS_WITHOUT_FONN = {
     "read": "cat out.txt missing.txt",
     "long_read": "cat ~/long.txt missing.txt",
     "files_differ": "noisy 0 >new.txt; : >old.txt; diff old.txt new.txt",
+    "pipes_differ": "diff <(cat old.txt | cat) <(cat new.txt | cat)",
+    "text_differs": "diff new.txt - <<'END'\nother\nEND",
     "small_files": "noisy 0; ulimit -f 1; exit 3",
     "opted_out": "FONN_MODE=off noisy 3",
     "no_match": "noisy 0 2; grep nothing out.txt",

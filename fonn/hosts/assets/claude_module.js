@@ -1,7 +1,7 @@
 // fonn's hook module for Claude Code. Written by `fonn install`, or part of the plugin.
 // It only decides whether to ask fonn: all filtering is in Python. hosts/claude/trap.py describes the trap.
 
-const OLDEST_VERSION = [2, 1, 358];
+const OLDEST_VERSION = "2.1.358";
 const SHOWN_OF_FAILURE = 10000;
 const MARKER_START = "[fonn: this command FAILED";
 const START_SECONDS = 10;
@@ -12,11 +12,11 @@ const ENTRY_END = "\x1e";
 
 /** How to start Python, and its answer to the start event. Both are unset until fonn has answered. */
 let commands, orders;
-/** The state of the files that the orders were asked for with, and the pending request. */
+/** The state of the file that the orders were asked for with, and the pending request. */
 let askedWith, asking;
 let retryAt = Infinity;
-/** The file that holds the commands, in a list. It is empty on a version that is too old. */
-let launchFiles;
+/** The file that holds the commands, or null on a version that is too old. */
+let launchFile;
 /** The text of each trapped failure, by the id of its call, until its row is stored. */
 const failures = new Map();
 /** The entry of each Bash call that is running, and the latest write of them all to the variable. */
@@ -84,11 +84,11 @@ async function serves($) {
   return session;
 }
 
-/** Python is started when the config file has changed. Until it answers: when a launch file has, or after a while. */
+/** Python is started when the config file has changed. Until it answers: when the launch file has, or after a while. */
 async function refreshOrders($) {
-  launchFiles ??= await findLaunchFiles($);
-  const watched = orders ? [orders.configFile] : launchFiles;
-  const state = await stateOf($, watched);
+  if (launchFile === undefined) launchFile = await findLaunchFile($);
+  if (launchFile === null) return;
+  const state = await stateOf($, orders?.configFile ?? launchFile);
   if (state !== askedWith || Date.now() > retryAt) {
     retryAt = Infinity;
     askedWith = state;
@@ -97,35 +97,25 @@ async function refreshOrders($) {
   await asking;
 }
 
-async function findLaunchFiles($) {
+async function findLaunchFile($) {
   const { version } = await $.session.version();
-  const numbers = version.split(/\D/, 3).map(Number);
-  const differs = OLDEST_VERSION.findIndex((number, place) => number !== numbers[place]);
-  if (differs in numbers && !(numbers[differs] > OLDEST_VERSION[differs])) return [];
+  if (version.localeCompare(OLDEST_VERSION, "en", { numeric: true }) < 0) return null;
   const installed = `${$.plugin.root}/module.json`;
-  if (await $.fs.exists(installed)) return [installed];
+  if (await $.fs.exists(installed)) return installed;
   // The plugin writes its own, once it has built its environment.
-  return [`${(await $.process.hookEnv()).CLAUDE_PLUGIN_DATA}/module.json`];
+  return `${(await $.process.hookEnv()).CLAUDE_PLUGIN_DATA}/module.json`;
 }
 
-async function stateOf($, paths) {
-  const states = paths.map((path) => $.fs.stat(path).then(({ mtimeMs, size }) => `${mtimeMs} ${size}`, () => "none"));
-  return (await Promise.all(states)).join();
+function stateOf($, path) {
+  return $.fs.stat(path).then(({ mtimeMs, size }) => `${mtimeMs} ${size}`, () => "missing");
 }
 
 async function askForOrders($) {
-  for (const path of launchFiles) {
-    commands = await $.fs.read(path).then((text) => JSON.parse(text).commands).catch(() => undefined);
-    if (commands) break;
-  }
   const isFirst = !orders;
-  orders = commands && (await ask($, { hook_event_name: "FonnModuleStart" }, START_SECONDS));
-  if (orders) {
-    if (isFirst) askedWith = await stateOf($, [orders.configFile]);
-    return;
-  }
-  askedWith = await stateOf($, launchFiles);
-  retryAt = Date.now() + RETRY_MS;
+  commands = await $.fs.read(launchFile).then((text) => JSON.parse(text).commands).catch(() => undefined);
+  orders = await ask($, { hook_event_name: "FonnModuleStart" }, START_SECONDS);
+  if (!orders) retryAt = Date.now() + RETRY_MS;
+  else if (isFirst) askedWith = await stateOf($, orders.configFile);
 }
 
 /** Python's reply, if it has one. The second command is for when the first cannot start. */
@@ -206,10 +196,14 @@ function asInTheShell(command) {
 /** Whether the chain may end in a program whose status 1 Claude Code takes for an answer. In doubt, it does. */
 function mayAnswerWith1(command, programs) {
   const bare = command.replace(/\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*"|(?<!\S)#.*/g, (text) => text.replace(/\W/g, ""));
-  const last = bare.split(/&&|[;|\n]/).findLast((part) => /[\w[]/.test(part)) ?? "";
-  const words = last.split(/[\s(){}!]+/).filter((word) => word && !/^\w+=/.test(word));
-  // `test` is also what many runners are told to do.
-  return words.some((word, place) => programs.includes(word.split("/").at(-1)) && (word !== "test" || place === 0));
+  const parts = bare.split(/&&|[;|\n`(]/).filter((part) => /[\w[]/.test(part));
+  // Behind a substitution or a here-document, the last part need not be the last command.
+  const candidates = /[`(]|<</.test(bare) ? parts : parts.slice(-1);
+  return candidates.some((part) => {
+    const words = part.split(/[\s){}!]+/).filter((word) => word && !/^\w+=/.test(word));
+    // `test` is also what many runners are told to do.
+    return words.some((word, place) => programs.includes(word.split("/").at(-1)) && (word !== "test" || place === 0));
+  });
 }
 
 /** The trap's record of this call. The text only says whether to look: it proves nothing. */

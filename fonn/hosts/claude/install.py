@@ -82,7 +82,7 @@ def route_notes(setup: Setup) -> Iterator[str]:
     if uses_module(setup):
         yield f"route: the hook module in {module_folder(setup)}"
     elif uses_module(replace(setup, hooks_only=False)):
-        yield "route: settings hooks; this Claude Code could load the faster one, which `fonn install claude` sets up"
+        yield "route: settings hooks; `fonn install claude` would move you to the faster hook module"
     else:
         yield "route: settings hooks"
     if WINDOWS:

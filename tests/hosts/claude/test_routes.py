@@ -9,7 +9,7 @@ from support import run_fonn
 
 from fonn import hosts
 from fonn.hosts import dispatcher
-from fonn.hosts.claude import module
+from fonn.hosts.claude import module, module_files
 from fonn.install import changes
 from fonn.install.plan import Setup
 from fonn.settings import Settings
@@ -57,6 +57,11 @@ def test_installing_moves_from_one_route_to_the_other(home, choices):
     assert routes(home) == {"module"}
     install(**choices)
     assert routes(home) == {"hooks"}
+
+
+def test_the_module_and_the_installer_agree_on_the_oldest_version():
+    version = ".".join(map(str, module_files.OLDEST_VERSION))
+    assert f'const OLDEST_VERSION = "{version}";' in module_files.texts(in_project=False)[module_files.MODULE]
 
 
 def test_uninstall_takes_the_module_away(home):
