@@ -9,7 +9,7 @@ from support import NOISY, footer_id, run_fonn, write_config
 
 from fonn import hosts
 from fonn.engine import archiving
-from fonn.system import errorlog, launcher
+from fonn.system import WINDOWS, errorlog, launcher
 
 NUMBERS = "".join(f"{number}\n" for number in range(20_000))
 
@@ -68,7 +68,7 @@ def test_a_file_that_the_agent_capped_is_not_called_the_original(tmp_path):
     assert not archived(read_by_model(payload)).whole
 
 
-@pytest.mark.parametrize("fault", ["elsewhere", "link", "missing"])
+@pytest.mark.parametrize("fault", ["elsewhere", pytest.param("link", marks=pytest.mark.posix), "missing"])
 def test_only_the_agents_own_file_is_trusted(tmp_path, fault):
     payload = saved_result(tmp_path, NOISY.encode() * 6)
     (saved,) = tmp_path.glob("session/tool-results/*")
@@ -237,5 +237,7 @@ def test_what_is_not_rewritten(rewriting):
 def test_the_sample_goes_through_the_installed_command(output, tmp_path):
     host = hosts.load("claude")
     data = json.dumps(host.sample(output, "make", str(tmp_path))).encode()
-    reply = subprocess.run(launcher.hook_command("claude"), shell=True, input=data, capture_output=True).stdout
+    # Wine runs neither Git Bash nor PowerShell.
+    argv = launcher.hook_argv("claude") if WINDOWS else ["sh", "-c", launcher.hook_command("claude")]
+    reply = subprocess.run(argv, input=data, capture_output=True).stdout
     assert archived(host.delivered(json.loads(reply))).original == output

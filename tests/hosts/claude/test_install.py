@@ -36,6 +36,7 @@ def problems():
     return [problem.what for problem in hosts.load("claude").problems(Setup(Settings()))]
 
 
+@pytest.mark.posix
 def test_install_can_be_repeated_and_undone(settings):
     before = settings.read_bytes()
     assert "EXIT trap" in install()
@@ -50,6 +51,7 @@ def test_install_can_be_repeated_and_undone(settings):
     assert settings.read_bytes() == before
 
 
+@pytest.mark.posix
 def test_options_add_and_remove_hooks(settings):
     install()
     said = install("--no-trap", "--mcp")
@@ -59,6 +61,19 @@ def test_options_add_and_remove_hooks(settings):
     assert "EXIT trap" not in said and "prompt" not in said
     assert "will prompt you for each" in install("--rewrite")
     assert json.loads(settings.read_text())["hooks"]["PreToolUse"]
+
+
+@pytest.mark.windows
+def test_on_windows_the_hooks_name_their_shell_and_the_trap_is_off(settings):
+    before = settings.read_bytes()
+    assert "the trap and rewriting are off" in install()
+    data = json.loads(settings.read_bytes())
+    assert set(data["hooks"]) == {"PostToolUse", "PostToolUseFailure"}
+    (hook,) = data["hooks"]["PostToolUse"][-1]["hooks"]
+    assert (hook["shell"], hook["command"]) == (launcher.hook_shell("claude"), launcher.hook_command("claude"))
+    assert f"PowerShell({launcher.show_command()}:*)" in data["permissions"]["allow"]
+    assert run_fonn("uninstall", "claude", "--yes").returncode == 0
+    assert settings.read_bytes() == before
 
 
 def test_where_the_hooks_go(settings, tmp_path):
@@ -78,7 +93,7 @@ def test_a_file_that_claude_code_ignores_is_named(settings, text):
 
 @pytest.mark.parametrize("text", ["", "\ufeff{\r\n}\r\n"], ids=["empty", "BOM"])
 def test_a_file_that_claude_code_reads_is_no_problem(settings, text):
-    settings.write_text(text)
+    settings.write_bytes(text.encode())
     assert "ignores" not in install() and not problems()
 
 
