@@ -26,15 +26,15 @@ class ClaudeTranscript:
         self._session_folder = path.parent.parent if path.parent.name == "subagents" else path.with_suffix("")
         self._settings = settings
         self._calls: dict[str, Json] = {}
-        self._project = ""
+        self._folder = ""
 
     @staticmethod
     def knows(row: Json) -> bool:
         return row.get("type") in ("user", "assistant") or "sessionId" in row or "leafUuid" in row
 
     def calls_in(self, row: Json) -> Iterator[Call]:
-        # Later rows follow the agent's `cd`.
-        self._project = self._project or text_at(row, "cwd")
+        # The rows follow the agent's `cd`, as the folder that a hook is given does.
+        self._folder = text_at(row, "cwd") or self._folder
         parts = at(row, "message", "content")
         for part in parts if isinstance(parts, list) else ():
             if text_at(part, "type") == "tool_use" and text_at(part, "name") in bash.SHELLS:
@@ -50,7 +50,7 @@ class ClaudeTranscript:
         key, read = text_at(result, "tool_use_id"), text_of(result.get("content"))
         use = self._calls.pop(key)
         command, shell = text_at(use, "input", "command"), bash.SHELLS[text_at(use, "name")]
-        observation = Observation(read, command=command, shell=shell, agent="claude", folder=self._project)
+        observation = Observation(read, command=command, shell=shell, agent="claude", folder=self._folder)
         call = Call(key, observation, len(read))
         if result.get("is_error"):
             self._as_failure(call)
