@@ -4,13 +4,14 @@ import re
 
 import click
 import pytest
-from support import ROOT, dry_run
+from support import CASES, ROOT, dry_run
 
 from fonn import hosts, settings
 from fonn.adapters import registry
 from fonn.commands.cli import COMMANDS, cli
+from fonn.engine import cleanup
 
-PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]}
 
 
 def page(name):
@@ -33,12 +34,12 @@ def test_every_command_has_a_section_with_its_options(name):
 
 @pytest.mark.parametrize("name", settings.NAMES)
 def test_every_setting_has_a_row(name):
-    variable = "" if name == "rules" else f" `FONN_{name.upper()}`"
-    assert f"\n| `{name}` |{variable} |" in page("settings")
+    assert f"\n| `{name}` |" in page("settings")
 
 
 def test_every_adapter_and_host_has_a_row():
-    assert [name for name in (*registry.CUES, *registry.REDUCERS) if f"\n| `{name}` |" not in page("formats")] == []
+    formats = page("any-output") + "".join(text for path, text in PAGES.items() if path.parent.name == "formats")
+    assert [name for name in (*registry.CUES, *registry.REDUCERS) if f"\n| `{name}` |" not in formats] == []
     assert [name for name in hosts.NAMES if f"`{name}`" not in page("agents")] == []
 
 
@@ -60,3 +61,30 @@ def test_the_readmes_example_is_what_fonn_does():
     after = dry_run(sample, "pytest -v").text.replace("XXXXXXXX", "k3f9qh2m")
     for example, text in zip(examples, (sample, after), strict=True):
         assert [line for line in example.splitlines() if line != "…" and line not in text.splitlines()] == []
+
+
+def lines_missing_from(text, example):
+    known = {line.rstrip() for line in cleanup.clean_lines(text)}
+    return [line for line in example.splitlines() if line.strip() != "…" and line.rstrip() not in known]
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "docs" / "formats").glob("*.md")), ids=lambda path: path.name)
+def test_each_before_and_after_is_real(path):
+    examples = re.findall(r"<!-- case: (\S+) -->.*?```text\n(.*?)```.*?```text\n(.*?)```", PAGES[path], re.S)
+    assert examples
+    for case, before, after in examples:
+        assert lines_missing_from((CASES / f"{case}.txt").read_bytes().decode(), before) == []
+        assert lines_missing_from((CASES / f"{case}.golden").read_bytes().decode(), after) == []
+
+
+def test_the_example_of_counting_is_what_fonn_does():
+    after = re.findall(r"```text\n(.*?)```", page("any-output"), re.S)[1]
+    text = "".join(f"put {n} size {7 if n == 333 else n + 1}\n" for n in range(600))
+    assert dry_run(text).body == after
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_tables_hold_short_cells(path):
+    rows = [line for line in PAGES[path].splitlines() if line.startswith("| ")]
+    cells = [re.sub(r"\]\([^)]*\)", "", cell) for row in rows for cell in row.split(" | ")]
+    assert [cell for cell in cells if len(cell) > 130] == []
