@@ -72,15 +72,19 @@ def failure_of(name: str, program: Sequence[str]) -> str:
 def _try(name: str, program: Sequence[str], folder: str, environment: dict[str, str]) -> str:
     def run(command: Sequence[str] | str, stdin: bytes = b"") -> bytes:
         """Text goes to the system's own shell: sh, or cmd on Windows."""
-        return subprocess.run(
-            command,
-            shell=isinstance(command, str),
-            input=stdin,
-            capture_output=True,
-            cwd=folder,
-            env=environment,
-            timeout=limits.HOOK_TIMEOUT_SECONDS,
-        ).stdout
+        # A file, because on Windows the timeout does not cover writing to a pipe.
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(stdin)
+            file.seek(0)
+            return subprocess.run(
+                command,
+                shell=isinstance(command, str),
+                stdin=file,
+                capture_output=True,
+                cwd=folder,
+                env=environment,
+                timeout=limits.HOOK_TIMEOUT_SECONDS,
+            ).stdout
 
     host = hosts.load(name)
     reply = _parsed(run(program, json.dumps(host.sample(_SAMPLE, "./start-sample", folder)).encode()))
