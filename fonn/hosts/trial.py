@@ -6,6 +6,7 @@ import functools
 import json
 import os
 import re
+import shlex
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -29,6 +30,13 @@ def _program(name: str, command: str) -> list[str]:
     # Where doctor cannot start the agent's shell, as under Wine, it can still start what the command would.
     if WINDOWS and command == launcher.hook_command(name) and not _runs_commands(language):
         return launcher.hook_argv(name)
+    return shells.argv_to_run(command, language)
+
+
+def _footer_program(name: str, command: str) -> list[str]:
+    language = launcher.hook_shell(name)
+    if WINDOWS and not _runs_commands(language):
+        return shlex.split(command)
     return shells.argv_to_run(command, language)
 
 
@@ -70,15 +78,13 @@ def failure_of(name: str, program: Sequence[str]) -> str:
 
 
 def _try(name: str, program: Sequence[str], folder: str, environment: dict[str, str]) -> str:
-    def run(command: Sequence[str] | str, stdin: bytes = b"") -> bytes:
-        """Text goes to the system's own shell: sh, or cmd on Windows."""
+    def run(command: Sequence[str], stdin: bytes = b"") -> bytes:
         # A file, because on Windows the timeout does not cover writing to a pipe.
         with tempfile.TemporaryFile(dir=folder) as file:
             file.write(stdin)
             file.seek(0)
             return subprocess.run(
                 command,
-                shell=isinstance(command, str),
                 stdin=file,
                 capture_output=True,
                 cwd=folder,
@@ -93,6 +99,6 @@ def _try(name: str, program: Sequence[str], folder: str, environment: dict[str, 
         log = Path(environment["FONN_HOME"], "errors.log")
         cause = log.read_text("utf-8", errors="replace").rpartition("\t")[2].strip() if log.exists() else ""
         return "did not shorten a sample" + (f" ({cause})" if cause else "")
-    if run(footer[1]).rstrip(b"\n") != _SAMPLE.encode():
+    if run(_footer_program(name, footer[1])).rstrip(b"\n") != _SAMPLE.encode():
         return f"shortened a sample, but `{footer[1]}` did not bring the original back"
     return ""

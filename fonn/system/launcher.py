@@ -30,7 +30,7 @@ def fonn_argv() -> list[str]:
 
 
 def show_command() -> str:
-    """What a hook's footer prints, and what the installers allow. On Windows, all its shells read it alike."""
+    """What a hook's footer prints, and what the installers allow. On Windows, Git Bash and PowerShell read it alike."""
     program, *arguments = [*fonn_argv(), "show"]
     if WINDOWS:
         return " ".join([shells.windows_program(program), *arguments])

@@ -41,7 +41,7 @@ def _powershell_word(word: str) -> str:
 
 
 def windows_program(path: str) -> str:
-    """A path with slashes as the first word of a command, for Git Bash, PowerShell and cmd alike.
+    """A path with slashes as the first word of a command, for Git Bash and PowerShell alike.
 
     PowerShell takes a word that starts with a quote for mere text, so only the folders that need quotes get them:
     `C:/Users/"Jo Li"/bin/fonn.exe`.

@@ -84,7 +84,9 @@ def _replaced(stream: TextIO | None, kind: type[_Stdout]) -> TextIO:
     if stream.isatty():
         return stream
     # On Windows, Python would write to a pipe in a code page that lacks most characters, and turn LF into CRLF.
-    encoding = "utf-8" if WINDOWS else stream.encoding
+    encoding = stream.encoding
+    if WINDOWS and not os.environ.get("PYTHONIOENCODING"):
+        encoding = "utf-8"
     return io.TextIOWrapper(kind(stream.fileno()), encoding, "backslashreplace", newline="\n", write_through=True)
 
 

@@ -37,15 +37,6 @@ def test_a_footer_for_windows_runs_in_either_language(language, tmp_path):
     assert (done.stdout, done.stderr) == (b"show k3f9qh2m --lines 1-2\n" * len(programs), b"")
 
 
-@pytest.mark.windows
-def test_a_footer_runs_in_cmd(tmp_path):
-    (folder := tmp_path / "Jo Li").mkdir()
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
-    python = shells.windows_program(launcher.with_slashes(str(folder / "Scripts" / "python.exe")))
-    assert '/"Jo Li"/' in python
-    assert subprocess.run(f"{python} --version", shell=True, capture_output=True).stdout.startswith(b"Python 3")
-
-
 @pytest.mark.posix
 @pytest.mark.tools
 class TestPowerShellHook:

@@ -24,7 +24,8 @@ def pytest_configure():
 
 
 def run_fonn(*arguments, stdin=b"", env=None, cwd=None):
-    if arguments[:1] == ("run",):  # It ends its process.
+    # `run` ends its process, and Python reads its own variables only as it starts.
+    if arguments[:1] == ("run",) or any(name.startswith("PYTHON") for name in env or ()):
         return in_new_process(*arguments, stdin=stdin, env=env, cwd=cwd)
     argv = [support.FONN, *map(str, arguments)]
     with ExitStack() as stack:

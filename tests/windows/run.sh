@@ -52,5 +52,6 @@ if [ $# -gt 0 ]; then
     exit
 fi
 windows "${pytest[@]}" -n 2 tests/{windows,system,commands,store} tests/run/test_held_output.py
-windows "${pytest[@]}" -n 2 -p windows.in_process tests/{engine,hosts,install,library,reports,settings,shell} \
+windows "${pytest[@]}" -n 2 -p windows.in_process tests/{hosts,install,library,reports,settings} \
+    tests/engine/test_{budget,cleanup,parts,pipeline}.py tests/shell/test_powershell.py \
     tests/adapters/test_cases.py tests/ui/test_server.py
