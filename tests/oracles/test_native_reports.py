@@ -97,7 +97,7 @@ def test_go_test(tmp_path, seed, flags):
     events = [json.loads(line) for line in run(tmp_path, "go", "test", "-json").splitlines()]
     output = run(tmp_path, "go", "test", *flags)
     facts = [f"--- FAIL: {event['Test']} " for event in events if event["Action"] == "fail" and "Test" in event]
-    facts += [f"got: {message}" for message in AWKWARD if f"fail(t, {json.dumps(message)})" in source]
+    facts += [f"It has: {message}" for message in AWKWARD if f"fail(t, {json.dumps(message)})" in source]
     assert_delivered(output, "go_test", facts)
 
 
