@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -96,9 +97,13 @@ def test_go_test(tmp_path, seed, flags):
     (tmp_path / "p_test.go").write_text(source, encoding="utf-8")
     events = [json.loads(line) for line in run(tmp_path, "go", "test", "-json").splitlines()]
     output = run(tmp_path, "go", "test", *flags)
-    facts = [f"--- FAIL: {event['Test']} " for event in events if event["Action"] == "fail" and "Test" in event]
-    facts += [f"It has: {message}" for message in AWKWARD if f"fail(t, {json.dumps(message)})" in source]
-    assert_delivered(output, "go_test", facts)
+    failed = [event["Test"] for event in events if event["Action"] == "fail" and "Test" in event]
+    messages = [f"It has: {message}" for message in AWKWARD if f"fail(t, {json.dumps(message)})" in source]
+    assert_delivered(output, "go_test", failed + messages)
+    # A row that only says that a test started does not tell that it failed.
+    verdicts = re.findall(r"^ *--- FAIL: .*|^\[fonn: \d+ more fails? like .*", dry_run(output, "./check.sh").text, re.M)
+    named = {word.removesuffix(",") for line in verdicts for word in line.split()}
+    assert [name for name in failed if name not in named] == []
 
 
 @pytest.mark.parametrize("flag", ["--output-on-failure", "-V"])
