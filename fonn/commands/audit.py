@@ -108,11 +108,15 @@ def _about(transcripts: Transcripts) -> dict[str, object]:
 
 
 def _no_calls(transcripts: Transcripts, places: Sequence[Path], days: int | None) -> str:
+    files = counted(len(transcripts.sizes), "file")
+    if transcripts.problems:
+        return f"No shell calls could be read from {files}: {transcripts.problems[0]}."
     if transcripts.sizes:
-        found = f"No shell calls were found in {counted(len(transcripts.sizes), 'file')}."
+        found = f"No shell calls were found in {files}."
     else:
         recent = f" from the last {counted(days, 'day')}" if days else ""
-        found = f"No transcripts{recent} were found in {', '.join(short_path(str(place), 200) for place in places)}."
+        folders = ", ".join(short_path(str(place), 200) for place in places)
+        found = f"No transcripts{recent} were found in {folders}, where only .jsonl files are looked for."
     return (
         f"{found} Work with Claude Code or Codex first, or give the path of their transcripts. `fonn ui` has samples."
     )

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 from fonn import limits
+from fonn.adapters import registry
 from fonn.engine import pipeline
 from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.hosts.shared.calls import Call, stepping_aside
@@ -15,6 +16,8 @@ from fonn.reports.layout import estimated_tokens
 from fonn.settings import LEVELS, Settings
 from fonn.shell.intent import read_intent
 from fonn.shell.programs import command_name
+from fonn.shell.table import PROGRAMS
+from fonn.shell.traits import Runner
 from fonn.system import launcher
 from fonn.system.deadline import Deadline
 
@@ -48,8 +51,9 @@ class Tally:
         if saved is not None:
             self.changed_calls += 1
             self.saved_characters += saved
-            self.longer_calls += saved < 0
-            self.added_characters += max(-saved, 0)
+            if saved < 0:
+                self.longer_calls += 1
+                self.added_characters -= saved
 
     def as_json(self) -> dict[str, object]:
         return asdict(self) | {"estimated_tokens_saved": estimated_tokens(self.saved_characters)}
@@ -95,7 +99,10 @@ class Audit:
         self.projects: dict[str, Tally] = defaultdict(Tally)
         self.agents: dict[str, Tally] = defaultdict(Tally)
         self.left_alone: dict[str, Tally] = defaultdict(Tally)
+        self.supported: dict[str, Tally] = defaultdict(Tally)
+        """Long runs of a tool that fonn knows, with too little in them that could go."""
         self.uncovered: dict[str, Tally] = defaultdict(Tally)
+        """The other long runs that were left alone."""
         self.uncounted: dict[str, Tally] = defaultdict(Tally)
         """Changes that are left out of every other figure, by the reason."""
         self.compact_reads = Tally()
@@ -132,7 +139,14 @@ class Audit:
         else:
             self.left_alone[stop.reason].add(call, None)
             if foldable:
-                self.uncovered[command_name(observation.command)].add(call, None)
+                self._add_unshortened_run(call, decision)
+
+    def _add_unshortened_run(self, call: Call, decision: Decision) -> None:
+        name = command_name(call.observation.command)
+        if decision.formats or _has_own_adapter(name):
+            self.supported[name].add(call, None)
+        else:
+            self.uncovered[name].add(call, None)
 
     def _try_compact(self, call: Call) -> None:
         if not call.uncounted and not call.out_of_reach:
@@ -141,7 +155,8 @@ class Audit:
 
     def _add_change(self, call: Call, decision: Decision) -> None:
         observation, name, saved = call.observation, format_of(decision.adapters), _saved(decision) or 0
-        (self.uncounted[call.uncounted] if call.uncounted else self.formats[name]).add(call, saved)
+        tally = self.uncounted[call.uncounted] if call.uncounted else self.formats[name]
+        tally.add(call, saved)
         project, command = project_of(observation.folder), observation.command[:_LONGEST_COMMAND]
         self._changes.append(
             Change(call.id, observation.agent, project, command, name, call.read, saved, call.uncounted)
@@ -157,10 +172,17 @@ class Audit:
             "by_project": _listed("project", self.projects),
             "by_agent": _listed("agent", self.agents),
             "left_alone": _costs("reason", self.left_alone),
+            "supported_commands": _costs("command", self.supported),
             "uncovered_commands": _costs("command", self.uncovered),
             "not_counted": _listed("reason", self.uncounted),
             "changes": [asdict(change) for change in self.changes],
         }
+
+
+def _has_own_adapter(name: str) -> bool:
+    """`pytest` is supported even where its output is not one that folds. `node` and `make` may print anything."""
+    program = PROGRAMS.get(name)
+    return program is not None and program.runner == Runner.ALWAYS and name.replace(" ", "_") in registry.CUES
 
 
 def ranked(tallies: Mapping[str, Tally]) -> list[tuple[str, Tally]]:

@@ -22,6 +22,7 @@ def lines(audit: Audit, transcripts: Transcripts, everything: bool) -> Iterator[
     yield from _savings("By project", ranked(audit.projects), most)
     yield from _savings("By agent", ranked(audit.agents) if len(audit.agents) > 1 else [], most)
     yield from _costs("Left alone, because", audit.left_alone, audit.total, most)
+    yield from _costs("Supported, with little or nothing to fold", audit.supported, audit.total, most)
     yield from _costs("Costly and not yet covered", audit.uncovered, audit.total, most)
     yield from _changes(audit, most)
     yield from problems(transcripts, everything)
@@ -31,16 +32,15 @@ def lines(audit: Audit, transcripts: Transcripts, everything: bool) -> Iterator[
 
 
 def problems(transcripts: Transcripts, everything: bool) -> Iterator[str]:
-    if transcripts.problems:
-        yield from (
-            "",
-            heading(f"Could not read {transcripts.unreadable_rows:,} of {counted(transcripts.rows, 'row')}"),
-        )
+    if transcripts.unreadable_rows:
+        yield ""
+        yield heading(f"Could not read {transcripts.unreadable_rows:,} of {counted(transcripts.rows, 'row')}")
+    elif transcripts.problems:
+        yield ""
+        yield heading(f"Could not read {counted(len(transcripts.problems), 'file')}")
     shown = transcripts.problems[: None if everything else _MOST_ROWS]
     for problem in shown:
-        later = f" (and {problem.rows - 1:,} more)" * (problem.rows > 1)
-        place = "" if problem.line is None else f", line {problem.line}{later}:"
-        yield printable(f"{short_path(problem.file, 200)}{place} {problem.problem}")
+        yield printable(str(problem))
     yield from _rest(len(transcripts.problems) - len(shown))
 
 

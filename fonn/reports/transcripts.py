@@ -2,29 +2,21 @@
 
 from __future__ import annotations
 
-import codecs
-import gzip
-import io
-import json
 import os
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, cast
 
-import zstandard
-
-from fonn import limits
 from fonn.hosts.claude import folders
 from fonn.hosts.claude.sessions import ClaudeTranscript
 from fonn.hosts.codex.sessions import CodexTranscript
 from fonn.hosts.shared.calls import Call
 from fonn.nested import Json
+from fonn.reports import json_rows
+from fonn.reports.grouping import short_path
 from fonn.settings import Settings
 
 _SUFFIXES = (".jsonl", ".jsonl.zst", ".jsonl.gz")
-_UNPACKING_ERRORS = (EOFError, zlib.error, zstandard.ZstdError)
 
 
 def default_folders() -> list[Path]:
@@ -39,6 +31,13 @@ class Problem:
     """The first line with this problem, or None if it is the file's."""
     problem: str
     rows: int = 0
+
+    def __str__(self) -> str:
+        file = short_path(self.file, 200)
+        if self.line is None:
+            return f"{file} {self.problem}"
+        later = f" (and {self.rows - 1:,} more)" if self.rows > 1 else ""
+        return f"{file}, line {self.line}{later}: {self.problem}"
 
 
 @dataclass
@@ -92,8 +91,11 @@ class Transcripts:
         known = unknown = False
         for row in self._rows_of(path, advance):
             reader = next((reader for reader in readers if reader.knows(row)), None)
-            known, unknown = known or reader is not None, unknown or reader is None
-            yield from reader.calls_in(row) if reader else ()
+            if reader is None:
+                unknown = True
+            else:
+                known = True
+                yield from reader.calls_in(row)
         for reader in readers:
             yield from reader.unfinished()
         if unknown and not known:
@@ -103,49 +105,17 @@ class Transcripts:
         problems: dict[str, Problem] = {}
         position = 0
         try:
-            with open(path, "rb") as file, _decoded(file) as text:
-                for number, line in enumerate(_lines(text), 1):
+            with open(path, "rb") as file:
+                for number, row in json_rows.read(file):
                     if file.seekable():
-                        advance(-position + (position := file.tell()))
-                    if line is not None and not line.strip("\ufeff\x1a \t\r\n"):
-                        continue
+                        advance(file.tell() - position)
+                        position = file.tell()
                     self.rows += 1
-                    if isinstance(row := _row(line), str):
+                    if isinstance(row, str):
                         problems.setdefault(row, Problem(str(path), number, row)).rows += 1
                     else:
                         yield row
-        except (OSError, UnicodeError, *_UNPACKING_ERRORS) as error:
-            self.problems.append(Problem(str(path), None, f"cannot be read: {getattr(error, 'strerror', 0) or error}"))
+        except json_rows.ERRORS as error:
+            cause = getattr(error, "strerror", None) or error
+            self.problems.append(Problem(str(path), None, f"cannot be read: {cause}"))
         self.problems += problems.values()
-
-
-def _decoded(file: io.BufferedReader) -> IO[str]:
-    """A file's text, whether an agent compressed it or an editor saved it as UTF-16."""
-    if file.peek(4).startswith(zstandard.FRAME_HEADER):
-        unpacked: object = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-        file = io.BufferedReader(cast(io.RawIOBase, unpacked))
-    elif file.peek(2).startswith(b"\x1f\x8b"):
-        file = io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=file)))
-    if file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return io.TextIOWrapper(file, "utf-16", "replace")
-    return io.TextIOWrapper(file, "utf-8", "surrogateescape")
-
-
-def _lines(text: IO[str]) -> Iterator[str | None]:
-    """None stands for a line that is too long to hold."""
-    while line := text.readline(limits.MAX_PAYLOAD):
-        too_long = False
-        while len(line) == limits.MAX_PAYLOAD and not line.endswith("\n"):
-            too_long, line = True, text.readline(limits.MAX_PAYLOAD)
-        yield None if too_long else line
-
-
-def _row(line: str | None) -> Json | str:
-    """The row, or what is wrong with it."""
-    if line is None:
-        return f"{limits.OVER_THE_LIMIT} {limits.MAX_PAYLOAD:,} characters"
-    try:
-        row = json.loads(line.removeprefix("\ufeff"), strict=False)
-    except (ValueError, RecursionError):
-        row = None
-    return row if isinstance(row, dict) else "not one JSON object on one line"

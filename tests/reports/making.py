@@ -1,17 +1,23 @@
 """What the tests of reports and the page share: archived outputs, and transcript rows in the agents' shapes."""
 
 import json
+import subprocess
+import tempfile
 import time
 
 from support import NOISY, ROOT, run_fonn
 
+from fonn import hosts
 from fonn.engine import archiving
 from fonn.engine.observation import Observation
 from fonn.engine.pipeline import decide
 from fonn.settings import Settings
 from fonn.store.record import Record, new_id
+from fonn.system import launcher
 
 PYTEST = (ROOT / "fonn" / "samples" / "pytest.txt").read_text(encoding="utf-8")
+PROSE = "".join(f"{'word ' * (number % 7)}{'z' * number}\n" for number in range(90))
+"""Long, and with nothing to fold."""
 CONTROLS = "\x1b]0;title\x07\x1b[2J\x9b2J\u202e\r"
 
 
@@ -31,6 +37,14 @@ def is_inert(text):
 
 def files_under(folder):
     return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in folder.rglob("*")}
+
+
+def hook(output, command, folder=None):
+    """The reply of the real hook, to the payload that Claude Code sends after this command."""
+    with tempfile.TemporaryDirectory() as session:
+        payload = hosts.load("claude").sample(output, command, session) | {"cwd": str(folder or session)}
+        data = json.dumps(payload).encode()
+        return subprocess.run(launcher.hook_argv("claude"), input=data, capture_output=True, check=True).stdout.decode()
 
 
 def archived(text=NOISY, mode="filter", show_command="fonn show", **known):

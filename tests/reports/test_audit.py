@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from reports.making import (
     CONTROLS,
+    PROSE,
     PYTEST,
     archived,
     claude_call,
@@ -26,7 +27,6 @@ from fonn.shell.programs import command_name
 from fonn.system import launcher
 
 LOG = (ROOT / "fonn" / "samples" / "log.txt").read_text(encoding="utf-8")
-PROSE = "".join(f"{'word ' * (number % 7)}{'z' * number}\n" for number in range(90))
 
 
 @pytest.fixture
@@ -64,6 +64,34 @@ def test_it_says_why_output_was_left_alone_and_what_is_not_covered(session):
     assert reasons == [("the command is a read", 1), ("nothing to fold", 2), ("under 2,000 characters", 1)]
     uncovered = {row["command"]: row["read_characters"] for row in audit["uncovered_commands"]}
     assert uncovered == {"import": len(LOG), "npm run deploy": len(PROSE)}
+
+
+def test_a_supported_tool_with_nothing_to_fold_is_not_called_uncovered(tmp_path):
+    failed = f"{'=' * 9} FAILURES {'=' * 9}\n___ test_a ___\n\n>   assert a\n"
+    failed += "".join(f"E   {line}\n" for line in PROSE.splitlines()) + "\nt.py:2: AssertionError\n1 failed in 0.1s\n"
+    rows = claude_call("./check", failed, "a") + claude_call("pytest --co", PROSE, "b") + claude_call("node x", PROSE)
+    path = write_rows(tmp_path / "a.jsonl", rows)
+    audit = json_report("audit", path)
+    assert [row["command"] for row in audit["supported_commands"]] == ["check", "pytest"]
+    assert [row["command"] for row in audit["uncovered_commands"]] == ["node"]
+    supported, _, uncovered = report("audit", path).partition("Supported, with")[2].partition("not yet covered")
+    assert "pytest" in supported and "pytest" not in uncovered
+
+
+def test_a_projects_rules_apply_once_they_are_trusted(tmp_path):
+    (tmp_path / ".fonn.toml").write_text('[[rules]]\ncommand = "report"\nfold = "zzz"')
+    path = write_rows(tmp_path / "a.jsonl", claude_call("./report", PROSE, cwd=str(tmp_path)))
+    assert json_report("audit", path)["by_format"] == []
+    assert run_fonn("trust", "--yes", cwd=tmp_path).returncode == 0
+    assert [row["format"] for row in json_report("audit", path)["by_format"]] == ["rules"]
+
+
+def test_with_no_readable_call_it_names_the_cause(tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps(claude_call("make", NOISY), indent=1)[:90])
+    assert (
+        "line 2: the JSON that starts here is damaged or cut off" in json_report("audit", tmp_path / "a.json")["advice"]
+    )
+    assert "only .jsonl files" in report("audit", tmp_path)
 
 
 def test_the_text_report_has_every_part(session):

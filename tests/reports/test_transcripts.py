@@ -180,8 +180,11 @@ def test_older_codex_shell_tools_are_read(tmp_path, output):
         lambda text: text.replace("\n", " \n\n").rstrip().encode(),
         lambda text: gzip.compress(text.encode()),
         lambda text: b"".join(zstandard.compress(line) for line in text.encode().splitlines(keepends=True)),
+        lambda text: json.dumps(ROWS).encode(),
+        lambda text: ("\n" + json.dumps(ROWS, indent=2)).replace("\n", "\r\n").encode("utf-16"),
+        lambda text: "".join(json.dumps(row, indent=2) + "\n" for row in ROWS).encode("utf-8-sig"),
     ],
-    ids=["bom", "utf-16", "crlf", "cr", "blank-lines", "gzip", "zstd-frames"],
+    ids=["bom", "utf-16", "crlf", "cr", "blank-lines", "gzip", "zstd-frames", "array", "indented-array", "indented"],
 )
 def test_files_as_people_save_them_give_the_same_calls(tmp_path, save):
     (tmp_path / "A.JSONL").write_bytes(save(as_lines(ROWS)))
@@ -197,6 +200,16 @@ def test_unreadable_rows_are_counted_and_named(tmp_path, monkeypatch):
     transcripts, calls = read(tmp_path)
     assert (transcripts.rows, transcripts.unreadable_rows, len(calls)) == (7, 5, 1)
     assert [(problem.line, problem.rows) for problem in transcripts.problems] == [(2, 4), (6, 1)]
+
+
+def test_an_array_is_read_up_to_its_first_mistake_or_refused_past_the_limit(tmp_path, monkeypatch):
+    path = tmp_path / "a.json"
+    path.write_text("[\n" + "".join(f"{json.dumps(row)},\n" for row in [*ROWS, 7]) + '{"cut')
+    transcripts, calls = read(path)
+    assert list(calls) == ["toolu_1"] and [problem.line for problem in transcripts.problems] == [4, 5]
+    monkeypatch.setattr(limits, "MAX_PAYLOAD", 1_000)
+    (problem,) = read(path)[0].problems
+    assert "one object on each line" in problem.problem
 
 
 def test_files_that_are_no_transcripts_are_named(tmp_path):
