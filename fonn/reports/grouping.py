@@ -32,4 +32,6 @@ def format_of(adapters: Sequence[str]) -> str:
     """The adapter that hid the most. Outputs that were cut stand apart, as they are fetched for another reason."""
     if not adapters:
         return UNKNOWN
-    return adapters[0] + "+budget" * ("budget" in adapters[1:])
+    if "budget" in adapters[1:]:
+        return f"{adapters[0]}+budget"
+    return adapters[0]

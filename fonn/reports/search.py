@@ -94,4 +94,6 @@ def _unfolded(line: str, column: int) -> int:
 def _around(line: str, column: int) -> str:
     start = max(min(column - _EXCERPT // 4, len(line) - _EXCERPT), 0)
     stop = start + _EXCERPT
-    return "…" * (start > 0) + line[start:stop].strip() + "…" * (stop < len(line))
+    before = "…" if start > 0 else ""
+    after = "…" if stop < len(line) else ""
+    return before + line[start:stop].strip() + after

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 
 from fonn.reports.grouping import format_of, project_of
 from fonn.reports.layout import estimated_tokens
+from fonn.reports.stats_left_alone import LeftAlone
 from fonn.store.archive import Entry
 
 _GROUP_OF: dict[str, Callable[[Entry], str]] = {
@@ -51,9 +52,11 @@ class Totals:
         self.characters_with_fonn += entry.proposed_size
         self.fetched_characters += fetched_back(entry)
         self.saved_characters += saved_by(entry)
-        self.fetched_outputs += fetches > 0
         self.fetches += fetches
-        self.longer_outputs += entry.proposed_size > entry.native_size
+        if fetches:
+            self.fetched_outputs += 1
+        if entry.proposed_size > entry.native_size:
+            self.longer_outputs += 1
 
     def as_json(self) -> dict[str, object]:
         return asdict(self) | {
@@ -89,17 +92,23 @@ class Savings:
 
 
 class Stats:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], left_alone: LeftAlone) -> None:
+        self.left_alone = left_alone
         self.filtered = Savings()
         """What models really read less."""
         self.observed = Savings()
         """What observe mode only proposed."""
         for entry in entries:
-            (self.filtered if entry.mode == "filter" else self.observed).add(entry)
+            savings = self.filtered if entry.mode == "filter" else self.observed
+            savings.add(entry)
 
     @property
-    def is_empty(self) -> bool:
+    def has_nothing_archived(self) -> bool:
         return not self.filtered.total.outputs and not self.observed.total.outputs
 
     def as_json(self) -> dict[str, object]:
-        return {"filtered": self.filtered.as_json(), "observed": self.observed.as_json()}
+        return {
+            "filtered": self.filtered.as_json(),
+            "observed": self.observed.as_json(),
+            "left_alone": self.left_alone.as_json(),
+        }

@@ -6,10 +6,26 @@ from collections.abc import Iterator, Sequence
 
 from fonn.reports.grouping import short_path
 from fonn.reports.layout import CHARACTERS_PER_TOKEN, counted, estimated_tokens, heading, share, table
-from fonn.reports.stats import Savings, Stats, Totals
+from fonn.reports.stats import GROUPINGS, Savings, Stats, Totals
+from fonn.reports.stats_left_alone import LEFT_ALONE_GROUPINGS, LeftAlone, in_words
 
 
-def lines(stats: Stats, groupings: Sequence[str], most_rows: int | None) -> Iterator[str]:
+def lines(stats: Stats, groupings: Sequence[str], most_rows: int | None, advice: str | None) -> Iterator[str]:
+    """`advice` stands in for the savings, where nothing is archived."""
+    if advice:
+        yield advice
+    else:
+        yield from _savings(stats, [grouping for grouping in groupings if grouping in GROUPINGS], most_rows)
+    if stats.left_alone.total.outputs:
+        wanted = [grouping for grouping in groupings if grouping in LEFT_ALONE_GROUPINGS]
+        yield from _left_alone(stats.left_alone, wanted, most_rows)
+    if not advice:
+        yield ""
+        yield f"Characters are exact. Tokens are an estimate, at {CHARACTERS_PER_TOKEN} characters each."
+        yield "A saving's share is of the archived outputs only. `fonn audit` gives the share of all shell output."
+
+
+def _savings(stats: Stats, groupings: Sequence[str], most_rows: int | None) -> Iterator[str]:
     filtered, observed = stats.filtered.total, stats.observed.total
     if filtered.outputs:
         yield heading(f"Saved {_amount(filtered)}")
@@ -22,9 +38,28 @@ def lines(stats: Stats, groupings: Sequence[str], most_rows: int | None) -> Iter
         yield heading(f"Observe mode would have saved {_amount(observed)}")
         yield "The model read these originals, so this is no real saving. `fonn mode filter` makes it one."
         yield from _tables(stats.observed, groupings, most_rows, real=False)
+
+
+def _left_alone(left_alone: LeftAlone, groupings: Sequence[str], most_rows: int | None) -> Iterator[str]:
+    total = left_alone.total
     yield ""
-    yield f"Characters are exact. Tokens are an estimate, at {CHARACTERS_PER_TOKEN} characters each."
-    yield "Shares are of the archived outputs only: what fonn left alone is not recorded."
+    yield heading(f"Left alone: {total.characters:,} characters in {counted(total.outputs, 'long output')}")
+    for grouping in groupings:
+        groups = left_alone.by(grouping)
+        titles = [f"By {grouping}", "outputs", "characters", "share"]
+        if grouping == "program":
+            titles.append("main reason")
+        rows: list[list[str | int]] = []
+        for name, cost in groups[:most_rows]:
+            figures: list[str | int] = [cost.outputs, cost.characters, share(cost.characters, total.characters)]
+            rows.append([name, *figures, cost.main_reason] if grouping == "program" else [in_words(name), *figures])
+        yield from table(titles, rows, left=(0, 4))
+        yield from _rest(len(groups) - len(rows), grouping)
+
+
+def _rest(count: int, grouping: str) -> Iterator[str]:
+    if count:
+        yield f"and {count:,} more: fonn stats --by {grouping}"
 
 
 def _amount(totals: Totals) -> str:
@@ -54,8 +89,7 @@ def _tables(savings: Savings, groupings: Sequence[str], most_rows: int | None, r
         groups = savings.by(grouping)
         shown = groups[:most_rows]
         yield from table([f"By {grouping}", *titles], ([short_path(name), *_row(sums, real)] for name, sums in shown))
-        if len(shown) < len(groups):
-            yield f"and {len(groups) - len(shown):,} more: fonn stats --by {grouping}"
+        yield from _rest(len(groups) - len(shown), grouping)
         if grouping == "format" and real and savings.total.fetched_outputs:
             yield "A format whose originals are often fetched hides too much: `fonn explain ID` shows what."
 

@@ -17,7 +17,7 @@ from fonn.store.archive import RemovedError, UnknownIdError
 from fonn.store.record import ArchiveError
 from fonn.system import WINDOWS
 from fonn.ui import api
-from fonn.ui.api import Refusal
+from fonn.ui.forms import Form, Refusal
 
 LOOPBACK = "127.0.0.1"
 _ASSETS = resources.files("fonn.ui") / "assets"
@@ -98,9 +98,9 @@ class _Handler(BaseHTTPRequestHandler):
             case "GET", ["assets", name]:
                 return _asset(name)
             case "GET", ["api", *rest]:
-                return "application/json", to_json(api.get(rest, query))
-            case "POST", ["api", "try"]:
-                return "application/json", to_json(api.tried(self._body()))
+                return "application/json", to_json(api.get(rest, Form(query)))
+            case "POST", ["api", name] if name in api.POSTS:
+                return "application/json", to_json(api.POSTS[name](Form.of_body(self._body())))
         raise Refusal(HTTPStatus.NOT_FOUND, "There is no such page.")
 
     def _admit(self, token: str) -> None:

@@ -8,7 +8,7 @@ from ui.serving import serving
 
 from fonn import limits
 from fonn.engine import archiving
-from fonn.ui import api
+from fonn.ui import history
 from fonn.ui.server import Server
 
 
@@ -98,8 +98,8 @@ def test_bad_input_gets_a_message(page):
 
 
 def test_history_has_pages_and_a_look_is_no_fetch(page):
-    ids = [stored(days_ago=number / 100) for number in range(1, api.PAGE + 2)]
-    first, second = page.api("outputs"), page.api(f"outputs?offset={api.PAGE}")
+    ids = [stored(days_ago=number / 100) for number in range(1, history.PAGE + 2)]
+    first, second = page.api("outputs"), page.api(f"outputs?offset={history.PAGE}")
     assert [output["id"] for output in first["outputs"] + second["outputs"]] == ids
     assert (first["more"], second["more"]) == (True, False)
     decision = archived()
