@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import subprocess
 
 import pytest
@@ -158,8 +157,9 @@ def test_recorded_text_cannot_control_the_terminal(tmp_path):
         assert is_inert(report("audit", path, *arguments))
 
 
+@pytest.mark.posix
 def test_a_terminal_gets_a_progress_bar_and_json_stays_clean(session):
-    leader, follower = pty.openpty()
+    leader, follower = os.openpty()
     result = subprocess.run([FONN, "audit", "--json"], stdout=subprocess.PIPE, stderr=follower, check=True)
     drawn = b""
     while b"100%" not in drawn and not drawn.endswith(b"\n"):

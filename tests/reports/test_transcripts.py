@@ -212,6 +212,7 @@ def test_an_array_is_read_up_to_its_first_mistake_or_refused_past_the_limit(tmp_
     assert "one object on each line" in problem.problem
 
 
+@pytest.mark.posix
 def test_files_that_are_no_transcripts_are_named(tmp_path):
     write_rows(tmp_path / "a.jsonl", [{"name": "Ada"}])
     (tmp_path / "b.jsonl.gz").write_bytes(gzip.compress(as_lines(ROWS).encode())[:-30])

@@ -9,6 +9,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from support import FONN
 
+from fonn.system import WINDOWS
+
 
 class Page:
     def __init__(self, address):
@@ -28,19 +30,24 @@ class Page:
         return json.loads(text)
 
 
+def heed_interrupts():
+    """A test runner that was started in the background hands down an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @contextmanager
 def serving(*arguments):
-    # A test runner that was started in the background hands down an ignored SIGINT.
     with subprocess.Popen(
         [FONN, "ui", *(arguments or ["--no-open"])],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=None if WINDOWS else heed_interrupts,
     ) as process:
         try:
             yield Page(process.stdout.readline().strip())
         finally:
-            process.send_signal(signal.SIGINT)
+            # Windows can send Ctrl+C only to a whole console.
+            process.send_signal(signal.SIGTERM if WINDOWS else signal.SIGINT)
         assert process.communicate(timeout=60)[1].count("\n") <= 1
-        assert process.returncode == 0
+        assert WINDOWS or process.returncode == 0

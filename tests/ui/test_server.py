@@ -115,6 +115,7 @@ def test_a_port_in_use_is_named(page):
     assert result.returncode == 1 and f"port {page.port} cannot be used".encode() in result.stderr
 
 
+@pytest.mark.posix
 def test_the_browser_is_opened_at_the_address(tmp_path, monkeypatch):
     browser, opened = tmp_path / "browser", tmp_path / "opened"
     browser.write_text(f'#!/bin/sh\nprintf %s "$1" > "{opened}"\n')
