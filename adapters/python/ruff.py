@@ -65,7 +65,7 @@ def _read_body(lines: Lines, one: Diagnostic, added: set[str], rule_was_shown: b
         said = code_frames.said_in(lines, note)
         one.says += said
         has_preview = len(said) == 1 and len(note) > 1 and lines[note.start].startswith("help: ")
-        if has_preview and (new_words := _added_words(lines, note, one.says) - added):
+        if has_preview and (new_words := _added_words(lines, note, [one.says[0], *said]) - added):
             added.update(new_words)
             one.add_fix(note.start, note.stop, code_frames.edit_in(lines, note, one.place))
         elif has_preview and rule_was_shown:
