@@ -20,6 +20,7 @@ _IMPORT_HINT = Grammar(
     r"Hint: make sure your test modules/packages have valid Python names\.",
 )
 _PLACE = re.compile(r"(\S+:\d+): \S")
+_MOST_DASHES = 20
 _ERROR_TITLES = ("ERROR at setup of ", "ERROR at teardown of ", "ERROR at call of ", "ERROR collecting ")
 
 
@@ -217,13 +218,9 @@ def _describe_plain(failure: Failure, lines: Lines, start: int, stop: int) -> No
 
 def _possible_ids(text: str) -> Iterator[str]:
     """A summary row is `ID - message`, and both may hold ` - `."""
-    end = -1
-    for _ in range(20):
-        end = text.find(" - ", end + 1)
-        if end < 0:
-            break
-        yield text[:end]
-    yield text
+    pieces = text.split(" - ", _MOST_DASHES)
+    for count in range(1, len(pieces) + 1):
+        yield " - ".join(pieces[:count])
 
 
 def _longest_id(text: str) -> str:

@@ -128,7 +128,10 @@ def _name_by_range(lines: Lines, run: _Run) -> None:
 
     def stretch_of(member: tuple[Failure, Twin]) -> tuple[str, bool]:
         failure, twin = member
-        return twin.place, failure.is_listed and not twin.values and is_named_in(lines[failure.names[0][0]], twin)
+        if not failure.is_listed or twin.values:
+            return twin.place, False
+        # The marker's first name has its class, which a row may lack.
+        return twin.place, twin is run.twins[0] or is_named_in(lines[failure.names[0][0]], twin)
 
     for (_, is_listed), stretch in groupby(zip(run.failures, run.twins, strict=True), stretch_of):
         members = list(stretch)

@@ -118,7 +118,7 @@ def test_spare_budget_does_not_trade_a_tests_place_for_its_row():
 
 
 def test_a_budget_names_a_unittest_by_what_reruns_it():
-    text = dry_run(case_text("unittest/shared-names"), "python -m unittest", exit_code=1, budget=1_300).text
+    text = dry_run(case_text("unittest/shared-names"), "python -m unittest", exit_code=1, budget=1_000).text
     assert "legacy.test_goods.WetGoods.test_weight" in text
     assert "test_weight (legacy.test_goods.WetGoods" not in text
 
