@@ -18,7 +18,7 @@ LAYERS = (
     {"install", "run", "library"},
     {"engine"},
     {"settings"},
-    {"shell", "errorlog", "shortcut"},
+    {"shell", "errorlog", "pattern_cache", "shortcut"},
     {"paths"},
     {"adapters", "store"},
     {"system"},

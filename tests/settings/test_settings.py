@@ -57,7 +57,7 @@ def test_a_broken_config_names_its_line_and_loses_nothing(text, message):
 
 def test_fonn_home_holds_the_archive_and_the_config(monkeypatch, tmp_path):
     monkeypatch.setenv("FONN_HOME", str(tmp_path))
-    assert (paths.archive_file(), paths.config_file()) == (f"{tmp_path}/archive.db", f"{tmp_path}/config.toml")
+    assert (paths.archive_file(), paths.config_file()) == (str(tmp_path / "archive.db"), str(tmp_path / "config.toml"))
 
 
 def test_a_projects_own_config_is_ignored(tmp_path):
