@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fonn.engine import archiving
+from fonn.engine import archiving, left_alone
 from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.engine.observation import Observation
 from fonn.engine.pipeline import Save, decide
@@ -14,7 +14,19 @@ from fonn.system.deadline import Deadline
 def filtered(
     observation: Observation, settings: Settings, show_command: str, save: Save | None = None, use_signals: bool = True
 ) -> Decision:
-    """Never raises. On any trouble the decision is to deliver the original; `trouble` and the error log say why."""
+    """Never raises. On any trouble the decision is to deliver the original; `trouble` and the error log say why.
+
+    A caller that gives `save` judges an output piece by piece, and itself counts one that is left alone.
+    """
+    decision = _decided(observation, settings, show_command, save, use_signals)
+    if save is None:
+        left_alone.count(decision, settings)
+    return decision
+
+
+def _decided(
+    observation: Observation, settings: Settings, show_command: str, save: Save | None, use_signals: bool
+) -> Decision:
     try:
         with Deadline(use_signals=use_signals):
             decision = decide(
