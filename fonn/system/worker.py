@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
+import signal
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
@@ -32,7 +33,13 @@ def apart(work: Callable[[], Result]) -> Result:
             answers.close()
             _answer(work, writing)
         os.close(writing)
-        answer = answers.read()
+        try:
+            answer = answers.read()
+        except BaseException:
+            # It would go on holding this process's stdout open.
+            with suppress(ProcessLookupError):
+                os.kill(worker, signal.SIGKILL)
+            raise
     with suppress(ChildProcessError):  # Whoever started fonn may have left SIGCHLD ignored.
         os.waitpid(worker, 0)
     try:
