@@ -29,6 +29,7 @@ class HeldOutput:
         """Why a piece that could have been shortened was not."""
         self._data = bytearray()
         self._released = 0
+        self._was_shortened = False
 
     def __len__(self) -> int:
         return len(self._data) - self._released
@@ -50,7 +51,10 @@ class HeldOutput:
                 errorlog.record("run", trouble)
             self.trouble = trouble or self.trouble
         unchanged = self.release_unchanged()
-        return unchanged if shorter is None else shorter
+        if shorter is None:
+            return unchanged
+        self._was_shortened = True
+        return shorter
 
     def release_unchanged(self) -> bytearray:
         """A long piece is handed over and not copied, because there may be no memory left for a copy."""
@@ -73,6 +77,7 @@ class HeldOutput:
     def _shortened(self, start: int, stop: int, exit_code: int | None) -> tuple[bytes | None, str]:
         """All that is held, with the lines from `start` to `stop` shortened, and any trouble on the way."""
         from fonn.adapters.shared.data import opens_a_document
+        from fonn.engine import left_alone
         from fonn.engine.filtering import filtered
         from fonn.engine.observation import Observation
 
@@ -91,6 +96,9 @@ class HeldOutput:
         records: list[Record] = []
         decision = filtered(observation, self.settings, launcher.show_command_on_path(), save=records.append)
         if decision.proposed is None:
+            # A run counts once, at its end.
+            if exit_code is not None and not self._was_shortened:
+                left_alone.count(decision, self.settings, min(len(observation.text), self.shows))
             return None, decision.trouble
         piece = decision.body_from(self._data.count(b"\n", 0, start)) + decision.footer
         if len(piece) > size - limits.MIN_SAVING:

@@ -44,7 +44,8 @@ def is_wrapped(command: str) -> bool:
 
 
 def _behind(wrapper: list[str], text: str) -> str:
-    split = lead.end() if (lead := re.match(_LEAD, text)) else 0
+    lead = re.match(_LEAD, text)
+    split = lead.end() if lead else 0
     first = text[split:].split()[0]
     if programs.is_assignment(first) or first.startswith("-") or first in ("time", "exec"):
         raise Declined("its variables or `time` are written in a way that only the shell understands")

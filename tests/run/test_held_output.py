@@ -1,11 +1,14 @@
 """Shortening a running command's output piece by piece."""
 
+import itertools
 import re
+from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import NOISY, footer_id
 
+from fonn import paths
 from fonn.engine import archiving
 from fonn.run import held_output
 from fonn.run.held_output import HeldOutput
@@ -62,3 +65,11 @@ def test_a_very_long_run_starts_a_new_original(monkeypatch):
 def test_json_that_is_still_being_printed_stays_exact():
     document = b'{\n  "rows": [\n' + b'    "the same value again",\n' * 400 + b'    ""\n  ]\n}\n'
     assert b"".join(pieces_of(document, [5_000])) == document
+
+
+def test_a_run_that_is_left_alone_counts_once_however_many_pieces_it_has():
+    words = map("".join, itertools.product("bcdfgh", repeat=4))
+    data = "".join(f"made {word}\n" for word in words).encode()
+    assert b"".join(pieces_of(data, [4_000, 8_000])) == data
+    (counts,) = Path(paths.data_dir(), "left-alone").iterdir()
+    assert counts.read_bytes().count(b"\n") == 1
