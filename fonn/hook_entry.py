@@ -14,9 +14,12 @@ def run(host: str) -> None:
         __import__("gc").disable()
         if sys.flags.no_site:
             __import__("site").main()
-        from fonn.hosts.dispatcher import serve
+        from fonn.pattern_cache import PatternCache
 
-        serve(host, data)
+        with PatternCache():
+            from fonn.hosts.dispatcher import serve
+
+            serve(host, data)
     except BaseException:  # Any other status, or a traceback, can reach the model or block its command.
         return
 
@@ -24,3 +27,6 @@ def run(host: str) -> None:
 if __name__ == "__main__":
     sys.path.append(__file__[: -len("/fonn/hook_entry.py")])
     run(sys.argv[-1])
+    # The reply is flushed and the archive closed. Tidying every object away would add a tenth to the time.
+    if "os" in sys.modules:
+        sys.modules["os"]._exit(0)
