@@ -163,9 +163,13 @@ def _sparing_the_users(entries: Entries, fonn_is_there: bool) -> Entries:
         return entries
     items = at(read_data(entries.path), *entries.keys)
     present = items if isinstance(items, list) else []
+    likely = [item for item in present if fonn_is_there and entries.is_ours(item)]
     ours = (receipts.load(entries.path) or Receipt()).added
     if ours is None:
-        ours = [item for item in present if fonn_is_there and entries.is_ours(item)]
+        ours = likely
+    elif any(item not in present for item in ours):
+        # fonn's path may have been replaced throughout the file, as after a move.
+        ours += [item for item in likely if item not in entries.values]
     values = [value for value in entries.values if value in ours or value not in present]
     return replace(entries, values=values, is_ours=ours.__contains__)
 

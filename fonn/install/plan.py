@@ -44,7 +44,7 @@ class Entries:
     users_write_these: bool = False
     """Such an item, like an allow rule, does not show who wrote it. So the receipt says which ones are fonn's.
 
-    Only where no receipt says is `is_ours` asked, and only if a hook or a file of fonn's is installed too.
+    Only where no receipt fits is `is_ours` asked, and only if a hook or a file of fonn's is installed too.
     """
 
 

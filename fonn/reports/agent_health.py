@@ -70,8 +70,8 @@ class _Check:
         reinstall = f"Run `fonn install {target}`."
         review = f"{reinstall} It shows the difference before it changes anything."
         plan = self.host.plan(setup)
-        if self.name == "claude" and first_release.wrote(installed, plan):
-            self.notes.append(f"an earlier release of fonn wrote these hooks; `fonn install {target}` updates them")
+        if first_release.wrote(self.name, installed, plan):
+            self.notes.append(f"an earlier release of fonn set this up; `fonn install {target}` updates it")
         else:
             for change in changes.to_install(plan).changes:
                 yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)

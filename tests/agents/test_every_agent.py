@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from agents.chat_rigs import RIGS
+from hosts.events import label
 from support import NOISY, footer_id
 
 from fonn import hosts
@@ -17,7 +18,7 @@ FAILING = f"{NOISY}{FAILURE}\n"
 # The failure is in the part that every agent cuts.
 OVERSIZED = f"start of the run\n{WAITING * 3000}{FAILURE}\n{WAITING * 3000}end of the run\n"
 COLOURED = "".join(f"\x1b[32m{line}\x1b[0m\r\n" for line in OVERSIZED.splitlines())
-ROWS = [f"copied part {number} of the set to shelf {number * 7}\n" for number in range(4000)]
+ROWS = [f"copied part {label(number)} of the set to shelf {number * 7}\n" for number in range(4000)]
 UNFOLDABLE = "".join([*ROWS[:2000], FAILURE + "\n", *ROWS[2000:]])
 SECRET = "a line from a file that the command never printed"
 TESTS = (

@@ -3,6 +3,7 @@
 import pytest
 from agents.chat_model import Call
 from agents.chat_rigs import Gemini
+from hosts.events import label
 from support import NOISY
 
 pytestmark = pytest.mark.agent
@@ -69,7 +70,7 @@ def test_a_subagent_and_a_raised_limit(home):
     rig = Gemini(home)
     rig.configure(tools={"truncateToolOutputThreshold": 60_000})
     rig.install()
-    rows = "".join(f"copied part {number} to shelf {number * 7}\n" for number in range(1600))
+    rows = "".join(f"copied part {label(number)} to shelf {number * 7}\n" for number in range(1600))
     assert 45_000 < len(rows) < 55_000
     delegate = Call("delegate", "invoke_agent", {"agent_name": "generalist", "prompt": "SCRIPT:child"})
     child = [rig.job("in_child", NOISY), Call("end", "complete_task", {"result": {"response": "done"}})]

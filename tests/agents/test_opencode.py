@@ -3,6 +3,7 @@
 import pytest
 from agents.chat_model import Call
 from agents.chat_rigs import OpenCode
+from hosts.events import label
 from support import NOISY
 
 pytestmark = pytest.mark.agent
@@ -12,7 +13,7 @@ def test_a_lowered_limit_a_subagent_and_a_timeout(home):
     rig = OpenCode(home)
     rig.write("project/opencode.jsonc", '{\n  // Small on purpose.\n  "tool_output": {"max_bytes": 9000}\n}\n')
     rig.install("--project")
-    rows = "".join(f"copied part {number} to shelf {number * 7}\n" for number in range(1600))
+    rows = "".join(f"copied part {label(number)} to shelf {number * 7}\n" for number in range(1600))
     delegate = Call("delegate", "task", {"description": "a step", "prompt": "SCRIPT:child", "subagent_type": "general"})
     calls = [
         rig.job("rows", f"error: no shelf\n{rows}"),

@@ -7,18 +7,25 @@ from support import footer_id, run_fonn
 
 from fonn import hosts
 from fonn.nested import at
+from fonn.system import WINDOWS
 
 NAMES = ("hermes", "gemini", "opencode", "copilot", "pi")
 PAYLOADS = Path(__file__).parent / "payloads"
 WAITING = "waiting for the database to come up\n"
 FAILURE = "error: the total is 41, not 42"
 LARGE = f"start of the run\n{WAITING * 3000}{FAILURE}\n{WAITING * 3000}end of the run\n"
+HERMES_HOME = "AppData/Local/hermes" if WINDOWS else ".hermes"
 SAVED_AS = {
-    "hermes": ".hermes/cache/terminal-output/out-1798179680-42-beef.log",
+    "hermes": f"{HERMES_HOME}/cache/terminal-output/out-1798179680-42-beef.log",
     "opencode": ".local/share/opencode/tool-output/tool_2abd5c5cc001qiTgg9kngpiaPw",
     "copilot": "tmp/1798179682088-copilot-tool-output-19-03094fbc-2c9c-480b-977b-936b8f97e727.txt",
     "pi": "tmp/pi-bash-2395515adf1b993f.log",
 }
+
+
+def label(number):
+    """A number in letters, for rows that must not fold. Rows that differ only in their numbers would."""
+    return str(number).translate(str.maketrans("0123456789", "ghijklmnop"))
 
 
 def recorded(host, name):
@@ -88,7 +95,8 @@ def write(relative, text):
 def reply_to(host, payload, **variables):
     """What the real `fonn hook` answers, or None. It must be silent otherwise, and succeed."""
     data = payload if isinstance(payload, bytes) else json.dumps(payload)
-    result = run_fonn("hook", host, stdin=data, env={"TMPDIR": str(Path.home() / "tmp")} | variables)
+    temporary = "TEMP" if WINDOWS else "TMPDIR"
+    result = run_fonn("hook", host, stdin=data, env={temporary: str(Path.home() / "tmp")} | variables)
     assert (result.returncode, result.stderr) == (0, b"")
     return json.loads(result.stdout) if result.stdout else None
 

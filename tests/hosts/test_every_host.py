@@ -11,6 +11,7 @@ from hosts.events import (
     SAVED_AS,
     cut_event,
     event,
+    label,
     model_reads,
     original_of,
     recorded,
@@ -34,8 +35,14 @@ STATUS = {
 }
 
 
-@each_host
-@pytest.mark.parametrize("failed", [False, True])
+@pytest.mark.parametrize(
+    ("host", "failed"),
+    [
+        *((host, True) for host in NAMES),
+        *((host, False) for host in NAMES if host != "gemini"),
+        pytest.param("gemini", False, marks=pytest.mark.posix),
+    ],
+)
 def test_output_is_shortened_and_keeps_its_status(host, failed):
     reply = reply_to(host, event(host, NOISY, failed=failed))
     text = hosts.load(host).delivered(reply)
@@ -109,7 +116,7 @@ def test_the_saved_file_is_the_original(host):
 
 @each_host_that_saves
 def test_a_saved_file_that_does_not_fold_is_cut_to_the_agents_limit_unless_it_is_a_read(host):
-    rows = [f"copied part {number} to shelf {number * 7}\n" for number in range(6000)]
+    rows = [f"copied part {label(number)} to shelf {number * 7}\n" for number in range(6000)]
     output = "".join([*rows[:3000], f"{FAILURE}\n", *rows[3000:]])
     path = write(SAVED_AS[host], output)
     text = model_reads(host, cut_event(host, output, path))
@@ -158,7 +165,11 @@ def of_another_command(host):
 
 @each_host_that_saves
 @pytest.mark.parametrize(
-    "make", [elsewhere, misnamed, through_dots, missing, symbolic_link, hard_link, pipe, of_another_command]
+    "make",
+    [
+        *(elsewhere, misnamed, through_dots, missing, hard_link, of_another_command),
+        *(pytest.param(make, marks=pytest.mark.posix) for make in (symbolic_link, pipe)),
+    ],
 )
 def test_no_other_file_is_read_and_a_fragment_is_called_one(host, make):
     text = model_reads(host, cut_event(host, LARGE, make(host)))

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from hosts.events import NAMES, event, write
+from hosts.events import HERMES_HOME, NAMES, event, write
 from support import NOISY, run_fonn
 
 from fonn import hosts
@@ -14,7 +14,7 @@ from fonn.install.plan import Setup
 from fonn.settings import Settings
 
 FOR_THE_USER = {
-    "hermes": ".hermes/plugins/fonn/__init__.py",
+    "hermes": f"{HERMES_HOME}/plugins/fonn/__init__.py",
     "gemini": ".gemini/settings.json",
     "opencode": ".config/opencode/plugins/fonn.js",
     "copilot": ".copilot/hooks/fonn.json",
@@ -59,7 +59,7 @@ def test_the_agents_own_variable_moves_its_folder(host, variable, file, home):
 @pytest.mark.parametrize(
     ("host", "file", "text"),
     [
-        ("hermes", ".hermes/config.yaml", "# Mine.\nmodel: x  # fast\nplugins:\n  enabled:\n    - other\n"),
+        ("hermes", f"{HERMES_HOME}/config.yaml", "# Mine.\nmodel: x  # fast\nplugins:\n  enabled:\n    - other\n"),
         (
             "gemini",
             ".gemini/settings.json",
@@ -78,8 +78,8 @@ def test_settings_keep_their_comments_and_come_back_exactly(host, file, text):
 
 def test_hermes_has_no_project_scope_and_follows_the_active_profile(home):
     assert b"leave out --project" in run_fonn("install", "hermes", "--yes", "--project", cwd=home).stderr
-    write(".hermes/active_profile", "work\n")
-    config = write(".hermes/profiles/work/config.yaml", "model: x\n")
+    write(f"{HERMES_HOME}/active_profile", "work\n")
+    config = write(f"{HERMES_HOME}/profiles/work/config.yaml", "model: x\n")
     succeeds("install", "hermes", "--yes")
     assert "fonn" in config.read_text()
 
@@ -87,19 +87,24 @@ def test_hermes_has_no_project_scope_and_follows_the_active_profile(home):
 @pytest.mark.parametrize(
     ("host", "files", "expected"),
     [
-        ("hermes", {".hermes/config.yaml": "plugins: {disabled: [fonn]}"}, "plugins.disabled"),
-        ("hermes", {".hermes/config.yaml": "terminal: {backend: ssh}"}, "ssh backend"),
+        ("hermes", {f"{HERMES_HOME}/config.yaml": "plugins: {disabled: [fonn]}"}, "plugins.disabled"),
+        ("hermes", {f"{HERMES_HOME}/config.yaml": "terminal: {backend: ssh}"}, "ssh backend"),
         (
             "hermes",
             {
-                ".hermes/config.yaml": "plugins: {enabled: [rival, fonn]}",
-                ".hermes/plugins/rival/__init__.py": "ctx.register_hook('transform_tool_result', f)",
+                f"{HERMES_HOME}/config.yaml": "plugins: {enabled: [rival, fonn]}",
+                f"{HERMES_HOME}/plugins/rival/__init__.py": "ctx.register_hook('transform_tool_result', f)",
             },
             "the plugin rival",
         ),
         ("gemini", {".gemini/settings.json": '{"hooksConfig": {"enabled": false}}'}, "hooksConfig.enabled"),
         ("gemini", {".gemini/settings.json": '{"hooksConfig": {"disabled": ["fonn"]}}'}, "hooksConfig.disabled"),
-        ("gemini", {".gemini/settings.json": '{"tools": {"exclude": ["read_file"]}}'}, "only failing commands"),
+        pytest.param(
+            "gemini",
+            {".gemini/settings.json": '{"tools": {"exclude": ["read_file"]}}'},
+            "only failing commands",
+            marks=pytest.mark.posix,
+        ),
         ("copilot", {".copilot/settings.json": '{"disableAllHooks": true}'}, "disableAllHooks"),
     ],
 )

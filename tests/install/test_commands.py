@@ -17,6 +17,7 @@ def test_install_shows_a_diff_and_changes_nothing_without_a_yes(answer, home):
     assert (result.returncode, list(home.iterdir())) == (1, [])
 
 
+@pytest.mark.posix
 def test_options_are_saved_and_survive_a_reinstall():
     run_fonn("install", "codex", "--mode", "observe", "--rewrite", stdin="y\n")
     assert b"already installed" in run_fonn("install", "codex").stdout
@@ -66,7 +67,8 @@ def test_doctor_finds_a_project_install(tmp_path):
 def test_doctor_runs_the_installed_command_and_a_reinstall_mends_it(home):
     run_fonn("install", "claude", "--yes")
     path = home / ".claude" / "settings.json"
-    moved = path.read_text().replace("hook_entry.py", "gone.py").replace(launcher.fonn_argv()[0], "/gone/bin/fonn")
+    moved = path.read_text().replace(launcher.hook_argv("claude")[3], "/gone/fonn/hook_entry.py")
+    moved = moved.replace(launcher.fonn_argv()[0], "/gone/bin/fonn")
     path.write_text(moved)
     assert "did not shorten a sample Run `fonn install claude`" in problems()
     run_fonn("install", "claude", "--yes")

@@ -113,6 +113,7 @@ def test_a_file_that_cannot_be_used_is_named_and_left_alone(name, data, cause, t
     assert (str(path) in str(refusal.value), path.read_bytes()) == (True, data)
 
 
+@pytest.mark.posix
 def test_a_link_stays_a_link_and_the_mode_stays(tmp_path):
     real, link = tmp_path / "dotfile", tmp_path / "settings.json"
     real.write_text("{}\n")

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import threading
 import time
 from typing import Any
 
@@ -30,8 +31,19 @@ def ask_fonn(payload: bytes) -> bytes:
     deadline = time.monotonic() + TIMEOUT_SECONDS
     for command in COMMANDS:
         try:
-            left = deadline - time.monotonic()
-            return subprocess.run(command, input=payload, capture_output=True, timeout=left, check=True).stdout
-        except (OSError, subprocess.CalledProcessError):
+            fonn = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        except OSError:
             continue
+        # On Windows, `timeout` does not cover writing the input.
+        timer = threading.Timer(deadline - time.monotonic(), fonn.kill)
+        timer.start()
+        try:
+            reply = fonn.communicate(payload, timeout=deadline - time.monotonic())[0]
+        except subprocess.TimeoutExpired:
+            fonn.kill()
+            raise
+        finally:
+            timer.cancel()
+        if fonn.returncode == 0:
+            return reply
     return b""

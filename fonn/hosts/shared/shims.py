@@ -14,9 +14,13 @@ _ASSETS = Path(__file__).parent.parent / "assets"
 def shim(host: str, *assets: str) -> str:
     """The assets joined, with this install's values in place of the empty ones at their top."""
     text = "\n".join((_ASSETS / name).read_text(encoding="utf-8") for name in assets)
-    commands = [launcher.hook_argv(host), [*launcher.fonn_argv(), "hook", host]]
     return (
         text.replace("TIMEOUT_SECONDS = 0", f"TIMEOUT_SECONDS = {limits.HOOK_TIMEOUT_SECONDS}", 1)
         .replace("MIN_LENGTH = 0", f"MIN_LENGTH = {limits.MIN_LENGTH}", 1)
-        .replace(" = []", f" = {json.dumps(commands, ensure_ascii=False)}", 1)
+        .replace(" = []", f" = {commands(host)}", 1)
     )
+
+
+def commands(host: str) -> str:
+    """The ways to start this install's hook, as a literal that Python and JavaScript both read."""
+    return json.dumps([launcher.hook_argv(host), [*launcher.fonn_argv(), "hook", host]], ensure_ascii=False)

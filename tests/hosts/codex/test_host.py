@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
+from hosts.events import label
 from support import FONN, NOISY, footer_id, run_fonn, write_config
 
 from fonn import hosts, paths
@@ -40,7 +41,7 @@ def cut(text, size):
 
 
 def distinct(count, word="value"):
-    return "".join(f"{word} {number} of the table is out of range\n" for number in range(count))
+    return "".join(f"{word} {label(number)} of the table is out of range\n" for number in range(count))
 
 
 def hook(payload, **options):
@@ -71,6 +72,7 @@ def test_without_an_exit_code_nothing_is_replaced(home, exit_code):
     assert hook(finished(home, NOISY, exit_code=exit_code)) is None
 
 
+@pytest.mark.posix
 def test_only_the_users_own_regular_transcript_is_read(home):
     payload = finished(home, NOISY)
     os.symlink(payload["transcript_path"], home / "link")
@@ -128,6 +130,7 @@ def test_a_read_and_filtered_output_are_left_alone(home):
     assert hook(finished(home, NOISY + "[fonn: 3 PASSED rows, lines 1-3]\n")) is None
 
 
+@pytest.mark.posix
 def test_observing_records_a_call_once(home):
     write_config('mode = "observe"')
     assert hook(finished(home, NOISY) | {"tool_input": {"command": f"{FONN} run -- make"}}) is None
@@ -155,6 +158,7 @@ def test_the_sample_for_doctor_is_shortened(tmp_path):
     assert "[fonn: shortened" in host.delivered(hook(host.sample(NOISY, "make", str(tmp_path))))
 
 
+@pytest.mark.posix
 class TestRewriting:
     @pytest.fixture(autouse=True)
     def turned_on(self, home):

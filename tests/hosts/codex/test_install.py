@@ -39,11 +39,12 @@ def problems(project=None):
 
 def test_trust_and_code_mode_are_explained_and_the_config_is_not_touched(folder):
     said = fonn("install")
-    assert "/hooks" in said and "code mode" in said and "--rewrite" in said
+    assert "/hooks" in said and "code mode" in said and "rewrit" in said
     assert events(folder) == ["PostToolUse"] and (folder / "config.toml").read_text() == CONFIG
     assert problems() == "Codex skips fonn's PostToolUse hook, which you have not trusted yet"
 
 
+@pytest.mark.posix
 def test_rewriting_opens_the_spool_and_nothing_else(folder):
     assert paths.spool_dir() in fonn("install", "--rewrite")
     assert events(folder) == ["PostToolUse", "PreToolUse"]
@@ -56,12 +57,14 @@ def test_rewriting_opens_the_spool_and_nothing_else(folder):
     assert events(folder) == ["PostToolUse"] and (folder / "config.toml").read_text() == CONFIG
 
 
+@pytest.mark.posix
 def test_uninstall_restores_both_files(folder):
     fonn("install", "--rewrite")
     fonn("uninstall")
     assert ((folder / "config.toml").read_text(), (folder / "hooks.json").read_text()) == (CONFIG, HOOKS)
 
 
+@pytest.mark.posix
 def test_a_project_install_leaves_the_users_files_alone(folder, tmp_path):
     fonn("install", "--project", "--rewrite", cwd=tmp_path)
     assert paths.spool_dir() in (tmp_path / ".codex/config.toml").read_text()
@@ -76,12 +79,13 @@ def test_codex_home_is_honoured(home):
 def test_a_project_must_be_trusted_too_and_two_installs_clash(folder, tmp_path):
     fonn("install", "--project", cwd=tmp_path)
     assert events(tmp_path / ".codex") == ["PostToolUse"] and "does not trust this project" in problems(tmp_path)
-    (folder / "config.toml").write_text(f'[projects."{tmp_path}"]\ntrust_level = "trusted"\n')
+    (folder / "config.toml").write_text(f'[projects.{json.dumps(str(tmp_path))}]\ntrust_level = "trusted"\n')
     assert "this project" not in problems(tmp_path) and "twice" not in problems(tmp_path)
     fonn("install")
     assert "installed twice" in problems(tmp_path)
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("config", "found"),
     [

@@ -1,7 +1,7 @@
 import json
 import re
 
-from hosts.events import event, model_reads, original_of, recorded, reply_to, write
+from hosts.events import event, label, model_reads, original_of, recorded, reply_to, write
 from support import NOISY
 
 
@@ -52,7 +52,7 @@ def compacted(original):
 
 def test_copilots_own_compaction_gives_way_only_to_a_shorter_text():
     assert original_of(model_reads("copilot", compacted(NOISY))).startswith(NOISY.encode())
-    distinct = "".join(f"copied part {number} to shelf {number * 7}\n" for number in range(99))
+    distinct = "".join(f"copied part {label(number)} to shelf {number * 7}\n" for number in range(99))
     assert reply_to("copilot", compacted(NOISY + distinct)) is None
 
 

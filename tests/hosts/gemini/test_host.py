@@ -2,18 +2,20 @@ import os
 from pathlib import Path
 
 import pytest
-from hosts.events import FAILURE, event, model_reads, reply_to, write
+from hosts.events import FAILURE, event, label, model_reads, reply_to, write
 from support import NOISY
 
 from fonn import paths
+from fonn.system import WINDOWS
 
-ROWS = "".join(f"copied part {number} to shelf {number * 7}\n" for number in range(1600))
+ROWS = "".join(f"copied part {label(number)} to shelf {number * 7}\n" for number in range(1600))
 
 
 def handed_over(reply):
     return Path(reply["hookSpecificOutput"]["tailToolCallRequest"]["args"]["file_path"])
 
 
+@pytest.mark.posix
 def test_the_text_goes_in_a_private_file_and_old_ones_are_removed(home):
     old = write(".gemini/tmp/project/fonn/output-old.txt", "")
     os.utime(old, (0, 0))
@@ -27,7 +29,7 @@ def test_the_text_goes_in_a_private_file_and_old_ones_are_removed(home):
 
 
 def test_the_mark_of_remote_content_stays():
-    payload = event("gemini", NOISY)
+    payload = event("gemini", NOISY, failed=WINDOWS)
     response, opening = payload["tool_response"], '<untrusted_context source="shell_remote">'
     response["llmContent"] = response["llmContent"].replace("<untrusted_context>", opening)
     assert model_reads("gemini", payload).startswith(opening)
@@ -58,6 +60,7 @@ def test_where_read_file_may_be_refused(file, text):
     assert_only_a_failure_is_shortened()
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("file", "text"),
     [
@@ -81,6 +84,7 @@ def test_a_rule_for_some_files_counts_if_it_may_match_the_handover(pattern):
     assert_only_a_failure_is_shortened()
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("folder", ["elsewhere", "a...b/.gemini", 'a"b/.gemini', "a%20b/.gemini", ""])
 def test_where_there_is_no_folder_that_read_file_accepts(folder):
     transcript = folder and str(write(f"{folder}/tmp/project/chats/session.jsonl", ""))
@@ -93,6 +97,11 @@ def test_where_the_folder_may_be_ignored(file, home):
     assert_only_a_failure_is_shortened(cwd=str(home))
 
 
+@pytest.mark.windows
+def test_on_windows_nothing_is_handed_over():
+    assert_only_a_failure_is_shortened()
+
+
 def test_a_line_that_read_file_would_cut():
     assert_only_a_failure_is_shortened(NOISY + "ab" * 1001)
 
@@ -102,6 +111,7 @@ def test_where_the_file_cannot_be_written():
     assert_only_a_failure_is_shortened()
 
 
+@pytest.mark.posix
 def test_only_what_gemini_would_cut_is_cut():
     output = f"{ROWS[:20_000]}\n{FAILURE}\n{ROWS[20_000:]}"
     text = model_reads("gemini", event("gemini", output))
