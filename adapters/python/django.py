@@ -8,7 +8,7 @@ from fonn.adapters.python.python_rows import fold_chosen
 
 _DATABASE = Grammar(r"(?:Creating|Cloning|Destroying) test database for alias '[^']+'(?: \('[^']*'\))?\.\.\.")
 _MIGRATING = Grammar(
-    r"Operations to perform:|  (?:Synchronize unmigrated apps|Apply all migrations):(?: \w+,)*+(?: \w+| \(none\))?"
+    r"Operations to perform:|  (?:Synchronize unmigrated apps|Apply all migrations):(?: \w+,)*(?: \w+| \(none\))?"
     r"|Synchronizing apps without migrations:|  Creating tables\.\.\.|    Creating table \S+"
     r"|    Running deferred SQL\.\.\.|Running migrations:|  Applying \w+\.\w+\.\.\. OK|  No migrations to apply\."
 )

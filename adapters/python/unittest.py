@@ -21,7 +21,7 @@ _RAN = re.compile(r"Ran \d+ tests? in \d+\.\d+s")
 _VERDICT = re.compile(r"(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?")
 _NAME = re.compile(r"\w++ \([\w.]++\)")
 # Anyone's script may print "disk1 (dev.sda1) ... ok".
-_TEST = r"(?:test\w*+|runTest) \((?:[^\W\d]\w*+\.?)++\)"
+_TEST = r"(?:test\w*+|runTest) \([^\W\d]\w*+(?:\.[^\W\d]\w*+)*\)"
 _PASSED = Grammar(rf"(?:{_TEST}|Doctest: \S++) \.\.\. ok")
 _DOCUMENTED = Grammar(_TEST)
 _PASSING = Grammar(_PASSED, _DOCUMENTED, free=r".* \.\.\. ok")
