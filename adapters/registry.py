@@ -4,22 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from fonn.adapters import cues_jvm, cues_other, cues_python, cues_web
+from fonn.adapters.cues import FORMATS
 from fonn.adapters.marks import Lines, Marks
 
-# A cue is plain text that is looked for in the whole output, which starts and ends with a newline.
-# Each key is a module in `adapters/`, and its last part is the adapter's name.
-_FORMATS = {
-    **cues_python.FORMATS,
-    **cues_other.FORMATS,
-    **cues_jvm.FORMATS,
-    **cues_web.FORMATS,
-    "generic.progress": ("%|", "] - ETA: ", "K ........", "Dload  Upload"),
-}
 _GENERIC = ("generic.identical", "generic.counting", "generic.blocks", "generic.similar", "generic.diff")
-_MODULES = {module.partition(".")[2]: module for module in (*_FORMATS, *_GENERIC)}
+_MODULES = {module.partition(".")[2]: module for module in (*FORMATS, *_GENERIC)}
 
-CUES = {module.partition(".")[2]: cues for module, cues in _FORMATS.items()}
+CUES = {module.partition(".")[2]: cues for module, cues in FORMATS.items()}
 LOSSLESS_REDUCERS = ("identical", "counting", "blocks")
 """They run after the formats, in this order."""
 CI_STEPS = "ci_steps"

@@ -22,8 +22,6 @@ _CARET_ROW = re.compile(r" ++\|\s*+\^+$").match
 # Node's own modules, then Deno's and its registries', then Bun's.
 _RUNTIMES = ("node:", "ext:", "https://jsr.io/", "https://deno.land/", "native:", "internal:", "bun:")
 _ENDING = 40
-# Source shorter than this costs fewer tokens than its marker.
-_WORTH_A_MARKER = 32
 
 
 def place_of(frame: str) -> str:
@@ -103,8 +101,7 @@ def fold_source_after_call(marks: Marks, lines: Lines, stack: Stack) -> None:
     """Fold the source after the statement that logged something."""
     for code in stack.code:
         caret = next(index for index in code if _CARET_ROW(lines[index]))
-        after = sum(len(line.strip()) for line in lines[caret + 1 : code.stop])
-        if caret > code.start and after > _WORTH_A_MARKER and _ends_its_statement(lines[caret - 1]):
+        if caret > code.start and _ends_its_statement(lines[caret - 1]):
             marks.context(caret + 1, code.stop, "source", _SOURCE, (caret - 1, caret))
 
 

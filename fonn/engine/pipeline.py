@@ -145,7 +145,7 @@ class _Run:
         self.decision.markers = render.markers_for(reduction.shown, reduction.bare, reduction.folds)
         if not (self.decision.markers or self.over_budget or reduction.is_cleaned):
             raise _Stop(Code.NO_SAFE_FOLD, "no fold passed the guard and was longer than its marker")
-        return f"{len(reduction.folds):,} of {len(reduction.proposed):,} folds passed the guard"
+        return f"the guard passed {len(reduction.folds):,} of the folds"
 
     def minimum_saving(self) -> str:
         observation = self.observation

@@ -5,10 +5,25 @@ import re
 import pytest
 from support import MARKER, all_cases, case_text, dry_run, squeezed
 
-from fonn.adapters import cues_web
 from fonn.engine import cleanup
 
-NAMES = {module.partition(".")[2] for module in cues_web.FORMATS}
+NAMES = {
+    "playwright",
+    "bun",
+    "deno",
+    "vite_build",
+    "webpack",
+    "next",
+    "sass",
+    "biome",
+    "oxlint",
+    "prettier",
+    "istanbul",
+    "coverage",
+    "pylint",
+    "pyright",
+    "pre_commit",
+}
 # A path to a file, but no URL, and none of the module names that bundlers spell with slashes everywhere.
 PATH = re.compile(r"(?<![\w./:@<-])/?(?:[\w-][\w.-]*/)+[\w.-]+\.(?:[jt]s|py|scss|md|png|zip)\b")
 
