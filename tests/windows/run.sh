@@ -33,7 +33,7 @@ install_fonn() {
     mkdir "$folder/source"
     cp -r "$project"/{pyproject.toml,README.md,LICENSE,fonn,adapters,store} "$folder/source"
     "$project/.venv/bin/uv" build --quiet --wheel --out-dir "$wheels" "$folder/source"
-    mapfile -t tools < <(grep -oE '(hypothesis|pytest|pytest-xdist)==[0-9.]+' "$project/pyproject.toml")
+    mapfile -t tools < <(grep -oE '(hypothesis|pytest)==[0-9.]+' "$project/pyproject.toml")
     # pip judges a dependency's conditions by this machine, so it would leave out Windows' colorama.
     "$python" -m pip download --quiet --dest "$wheels" --platform win_amd64 --python-version 3.11 \
         --only-binary :all: colorama "${tools[@]}" "$wheels"/fonn-*.whl
@@ -51,7 +51,19 @@ if [ $# -gt 0 ]; then
     windows "${pytest[@]}" "$@"
     exit
 fi
-windows "${pytest[@]}" -n 2 tests/{windows,system,commands,store} tests/run/test_held_output.py
-windows "${pytest[@]}" -n 2 -p windows.in_process tests/{hosts,install,library,reports,settings} \
-    tests/engine/test_{budget,cleanup,parts,pipeline}.py tests/shell/test_powershell.py \
-    tests/adapters/test_cases.py tests/ui/test_server.py
+
+# Three groups side by side. The first starts fonn as a program, and the others call it in the test's own process.
+in_process=("${pytest[@]}" -p windows.in_process)
+windows "${pytest[@]}" tests/{windows,system,commands,store} tests/run/test_held_output.py >"$folder/programs.log" &
+jobs=($!)
+windows "${in_process[@]}" tests/{hosts,install} >"$folder/hosts.log" &
+jobs+=($!)
+windows "${in_process[@]}" tests/{library,reports,settings} tests/engine/test_{budget,cleanup,parts,pipeline}.py \
+    tests/shell/test_powershell.py tests/adapters/test_cases.py tests/ui/test_server.py >"$folder/core.log" &
+jobs+=($!)
+status=0
+for job in "${jobs[@]}"; do
+    wait "$job" || status=1
+done
+cat "$folder"/{programs,hosts,core}.log
+exit $status
