@@ -63,13 +63,24 @@ def _fold_counts(marks: Marks, lines: Lines, span: range, period: int) -> None:
     """A line that breaks the count stays, and the count is looked for again after it."""
     start = span.start
     while start + _FEWEST_ROUNDS * period <= span.stop:
-        stop = min(_end_of_count(lines, first, span.stop, period) for first in range(start, start + period))
+        stop = _end_of_rounds(lines, range(start, span.stop), period)
         if stop - start < _FEWEST_ROUNDS * period:
             start = max(start + 1, stop - period)
             continue
         marks.counted(start + 2 * period, stop - period, "more lines that count on by the same step")
         marks.folds[-1].count = stop - start - 3 * period
         start = stop
+
+
+def _end_of_rounds(lines: Lines, span: range, period: int) -> int:
+    """Look twice as far each time: one line of a round may count on for ever, while another breaks at once."""
+    length = _FEWEST_ROUNDS * period
+    while True:
+        limit = min(span.start + length, span.stop)
+        stop = min(_end_of_count(lines, first, limit, period) for first in span[:period])
+        if stop < limit or limit == span.stop:
+            return stop
+        length *= 2
 
 
 def _end_of_count(lines: Lines, first: int, stop: int, period: int) -> int:

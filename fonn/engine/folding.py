@@ -37,6 +37,8 @@ class Folding:
         self.lines = lines
         self.bare = lines
         """The lines without their prefixes."""
+        self.owners: dict[int, str] = {}
+        """For each line of a stream that has a name, that name."""
         self.marks: dict[str, Marks] = {}
         """By adapter, with those of the streams."""
         self.proposed: list[str] = []
@@ -46,15 +48,33 @@ class Folding:
         self._states = bytearray(len(lines))
 
     def fold_all(self, own_marks: Sequence[Marks] = (), depth: int = 0, generic: bool = True) -> None:
-        self._fold_formats(own_marks)
-        if depth < _DEEPEST:
-            self.fold_streams(streams.split(self.lines, self.open_lines(range(len(self.lines)))), depth + 1, generic)
+        every_line = range(len(self.lines))
+        found = streams.split(self.lines, every_line) if depth < _DEEPEST else []
+        self._fold_formats(own_marks, found)
+        if found and len(open_lines := self.open_lines(every_line)) < len(every_line):
+            found = streams.split(self.lines, open_lines)
+        self.fold_streams(found, depth + 1, generic)
         if generic:
             self.fold_generic()
 
-    def _fold_formats(self, own_marks: Sequence[Marks] = ()) -> None:
+    def _fold_formats(self, own_marks: Sequence[Marks], found: Sequence[Stream]) -> None:
         names = [name for name in registry.suggested_by(self.lines) if name not in self._choice.disabled]
-        self.accept([*(registry.run(name, self.lines, self._choice.words) for name in names), *own_marks])
+        all_marks = [registry.run(name, self.lines, self._choice.words) for name in names]
+        if found:
+            stream_at = {number: stream for stream in found for number in stream.numbers}
+            all_marks = [marks for marks in all_marks if not self._misreads_a_prefix(marks, stream_at)]
+        self.accept([*all_marks, *own_marks])
+
+    def _misreads_a_prefix(self, marks: Marks, stream_at: dict[int, Stream]) -> bool:
+        """A compiler's adapter takes `web-1  | a.c` for a file's name. It gets the stream's own lines instead."""
+        starts = _starts_of(marks)
+        prefixed = [line for line in starts if line in stream_at]
+        if 2 * len(prefixed) <= len(starts):
+            return False
+        lines = stream_at[prefixed[0]].lines
+        if marks.adapter not in registry.suggested_by(lines):
+            return False
+        return bool(_starts_of(registry.run(marks.adapter, lines, self._choice.words)))
 
     def accept(self, all_marks: Sequence[Marks]) -> None:
         """Take what the guard verifies of these marks."""
@@ -87,6 +107,10 @@ class Folding:
                 carry_marks(stream, marks, outer)
                 # Marks tell how far a tool's output reaches by their folds too.
                 outer.folds += (part for fold in marks.folds for part in carry_fold(stream, fold, False))
+            if stream.name:
+                self.owners.update(dict.fromkeys(stream.numbers, stream.name))
+            for index, owner in inner.owners.items():
+                self.owners[stream.numbers[index]] = f"{stream.name} {owner}".lstrip()
             for number, text, state in zip(stream.numbers, inner.bare, inner._states, strict=True):
                 self.bare[number] = text
                 if state or stream.is_plain:
@@ -130,13 +154,16 @@ class Folding:
             start = free.numbers[fold.start]
             moved = Fold(fold.adapter, fold.kind, start, start + fold.stop - fold.start, fold.label)
             moved.brief, moved.count = fold.brief, fold.count
+            if fold.same_as is not None:
+                moved.same_as = free.numbers[fold.same_as]
             self._hide([moved])
         for fold in folds:
             self.keep_visible(free.numbers[line] for line in guard.needed_lines(fold))
 
     def open_lines(self, numbers: Sequence[int]) -> Sequence[int]:
         """Those of these lines that are neither hidden nor part of a failure."""
-        if _CLAIMED not in self._states and _HIDDEN not in self._states:
+        is_every_line = len(numbers) == len(self._states)
+        if is_every_line and _CLAIMED not in self._states and _HIDDEN not in self._states:
             return numbers
         return [number for number in numbers if self._states[number] < _CLAIMED]
 
@@ -174,3 +201,11 @@ class Folding:
             return False
         between = range(fold.same_as + fold.stop - fold.start, fold.start)
         return not any(self.lines[index].strip() for index in between)
+
+
+def _starts_of(marks: Marks) -> list[int]:
+    """The first line of each thing that an adapter has recognised."""
+    starts = [start for start, _ in marks.claims]
+    starts += (fold.start for fold in marks.folds)
+    starts += (quote.line for quote in marks.quotes)
+    return starts or [unit[0] for _, unit in marks.ranks if unit]

@@ -49,6 +49,8 @@ class Reduction:
         folding = self._fold(choice, only_generic=self.refused or observation.identical_only or is_json)
         self.bare = folding.bare
         """The same without the prefixes."""
+        self.owners = folding.owners
+        """Whose each prefixed line is."""
         self.marks = list(folding.marks.values())
         self.proposed = folding.proposed
         """For each fold that was proposed, its adapter."""
@@ -163,4 +165,4 @@ def _asks_for_a_list(words: frozenset[str]) -> bool:
 
 def _may_be_a_ci_log(text: str) -> bool:
     """A cheap look, which spares most outputs the import."""
-    return "section_start:" in text or "section_end:" in text or text.count("Z ", 0, 20_000) >= 5
+    return "section_start:" in text or "section_end:" in text or text.count("Z ", 0, 200_000) >= 5

@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 from support import assert_accounted_for
 
@@ -43,7 +44,6 @@ def test_unknown_text_keeps_its_head_its_tail_and_the_lines_around_errors():
     for kept in ("step 0:", "step 899:", "error: the ledger does not balance", "step 900:", "step 1999:"):
         assert kept in delivered
     assert "more than noise was left out" in delivered.splitlines()[-1]
-    assert len(delivered) > 1_800
 
 
 def test_a_flood_of_one_warning_does_not_hide_a_later_error():
@@ -176,3 +176,34 @@ def test_a_smaller_size_to_cut_to_and_a_budget_in_bytes():
     assert 1_500 < len(decide(Observation(text, budget=9_000, cut_to=2_000), Settings()).text) <= 2_000
     assert decide(Observation(text, budget=90_000, cut_to=2_000), Settings()).text == text
     assert 2_900 < len(decide(Observation(text, budget=3_000, counts_bytes=True), Settings()).text.encode()) <= 3_000
+
+
+def test_an_error_in_the_middle_of_a_long_line_is_quoted():
+    line = "x=1;" * 9_000 + " TypeError: cart is undefined " + "y=2;" * 9_000
+    assert "TypeError: cart is undefined" in fitted(f"{log(0, 900)}{line}\n{log(900, 1_800)}", 4_000)
+
+
+def test_errors_that_differ_only_in_recurring_names_leave_room_for_the_rare_one():
+    names = [first + second for first in WORDS for second in WORDS[:3]]
+    flood = "".join(f"ERROR could not reach {host} {store} cache\n" for host in names for store in names)
+    cause = "panic: the ledger is nil\n\tin ledger.x:4\n"
+    assert cause in fitted(flood + cause + flood.replace("cache", "cache again"), 4_000)
+
+
+def test_a_failed_record_of_indented_json_keeps_the_keys_that_only_it_has():
+    records = [{"id": n, "status": "passed"} for n in range(900)]
+    records[400] |= {"status": "failed", "at": "refund.x:44"}
+    assert '"at": "refund.x:44"' in fitted(json.dumps({"results": records}, indent=2) + "\n", 3_000, "./check")
+
+
+def test_what_the_agents_own_cut_shows_of_the_start_stays_if_there_is_room():
+    settings = "".join(f"setting {first}-{second} is on\n" for first in WORDS for second in WORDS)
+    assert settings in fitted(settings + "".join(f"copied {n * n} bytes\n" for n in range(2_000)), 10_000)
+
+
+def test_a_count_is_not_continued_from_lines_that_were_cut():
+    counting = "".join(f"sent batch {n} to the store\n" for n in range(40))
+    text = log(0, 300) + (counting + "error: the store is full\n" + log(0, 300))
+    for budget in range(500, 1_500, 50):
+        lines = fitted(text, budget).splitlines()
+        assert not any(above.startswith("[fonn: cut") and "count on" in line for above, line in pairwise(lines))

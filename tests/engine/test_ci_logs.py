@@ -146,3 +146,46 @@ def test_gitlab(stamp):
 def test_the_gitlab_section_in_which_a_job_died_stays_whole():
     text = gitlab([SOURCES, VARIABLES], "ERROR: Job failed: exit code 128")
     assert "Initialized empty Git repository" in dry_run(text, "glab ci trace 7").text
+
+
+def test_a_row_with_tabs_loses_the_runners_time_too():
+    delivered = dry_run(github(job("FAIL\tshop/till\t0.012s\n")), FETCH).text
+    assert "\nFAIL\tshop/till\t0.012s\n" in delivered
+
+
+def test_text_that_speaks_of_a_gitlab_section_is_no_ci_log():
+    text = "expected 'section_start:17:build' in the trace\nbut it ended with section_end:18:build\n"
+    assert dry_run(text).replacement is None
+
+
+def test_the_logs_of_service_containers_are_not_part_of_the_clean_up():
+    logs = "Print service container logs: db\n" + "".join(f"LOG: slow query on table {n * n}\n" for n in range(9))
+    text = github(job().replace("Cleaning up orphan", f"{logs}Cleaning up orphan"))
+    assert logs in dry_run(text, FETCH).text
+
+
+def test_a_step_that_only_checks_leaves_room_for_the_failures_of_an_earlier_one():
+    run = f"{case_text('pytest/default')}##[group]Run test -f passed\n##[endgroup]\n"
+    assert "KeyError: 'cake'" in dry_run(github(job(run)), FETCH, budget=3_000).text
+
+
+def test_the_job_of_a_matrix_that_fails_in_its_own_way_is_told():
+    runs = [*[case_text("pytest/default")] * 14, case_text("jest/default")]
+    text = "".join(github(job(run), f"test (3.{n}, ubuntu-latest)\tUNKNOWN STEP\t") for n, run in enumerate(runs))
+    delivered = dry_run(text, FETCH, budget=10_000).text
+    assert "KeyError: 'cake'" in delivered
+    assert "Received" in delivered
+
+
+def test_cancelled_jobs_do_not_crowd_out_the_one_that_failed():
+    rows = "".join(f"checked account {n * n}\n" for n in range(200))
+    failed = github(job(f"{rows}the ledger has 4412, the bank 4400\n"), "check (0)\tUNKNOWN STEP\t")
+    cancelled = f"{SET_UP}##[group]Run pytest\n{rows}##[error]The operation was canceled.\n"
+    others = "".join(github(cancelled, f"check ({n})\tUNKNOWN STEP\t") for n in range(1, 30))
+    assert "the ledger has 4412" in dry_run(failed + others, FETCH, budget=2_500).text
+
+
+def test_the_tail_of_a_gitlab_log_still_tells_the_scripts_failures():
+    text = gitlab([("step_script", f"Executing\n{case_text('pytest/default')}"), VARIABLES], "ERROR: Job failed")
+    tail = text.split("\n", 3)[3]
+    assert "KeyError: 'cake'" in dry_run(tail, "glab ci trace 7 | tail -n 300", budget=2_500).text

@@ -15,7 +15,9 @@ PREFIXES = {
     "honcho": "12:18:{second:02} {name}.1    | ",
     "concurrently": "[{number}] ",
     "concurrently, named": "[{name}] ",
+    "concurrently, padded": "[the {name}   ] ",
     "pnpm": "packages/{name} check: ",
+    "pnpm, at the top": "{name} typecheck: ",
     "Turborepo": "@shop/{name}:ci:unit: ",
     "Yarn": "[@shop/{name}]: ",
     "journalctl": "Dec 25 12:18:{second:02} oven {name}[{number}]: ",
@@ -97,3 +99,39 @@ def test_prefixed_rows_that_a_failure_printed_stay():
     rule, _, rest = after.partition("\n")
     assert found
     assert printed in dry_run(f"{before}{heading}{rule}\n{printed}{rest}", "pytest").text
+
+
+@pytest.mark.parametrize("style", PREFIXES)
+def test_a_prefix_is_not_taken_for_part_of_a_files_name(style):
+    errors = "".join(f"src/till.ts({n * n},3): error TS2304: Cannot find name 'rate'.\n" for n in range(1, 30))
+    plain, behind = dry_run(errors), dry_run(joined(prefixed(errors, PREFIXES[style])))
+    assert plain.markers
+    assert [marker.text for marker in behind.markers] == [marker.text for marker in plain.markers]
+
+
+def test_a_repeat_under_another_streams_line_says_whose_it_is():
+    waiting = prefixed("waiting for the database to come up\n" * 20, PREFIXES["compose"], "web")
+    ready = prefixed("ready\n", PREFIXES["compose"], "db")
+    delivered = dry_run(joined(waiting + ready + waiting)).text
+    assert "db-1  | ready\n[fonn: 20 more identical lines (web-1), lines 22-41]" in delivered
+
+
+def test_a_block_is_not_counted_off_across_another_streams_lines():
+    block = "".join(f"the {word} has to be warm before the first tray goes in\n" for word in ("oven", "rack", "tin"))
+    web, other = prefixed(block, PREFIXES["compose"], "web"), prefixed("ready\n", PREFIXES["compose"], "db")
+    assert "the 3 lines above again" in dry_run(joined(web * 2 + other)).text
+    assert "lines above" not in dry_run(joined(web[:2] + other + web[2:] + web)).text
+
+
+def test_the_first_column_of_a_table_is_no_prefix():
+    rows = "".join(f"north  | shelf {n} of the store room\n" for n in range(40))
+    assert dry_run(f"site   | place\n-------+------\n{rows}").replacement is None
+
+
+def test_quotes_say_once_whose_they_are():
+    api = prefixed(case_text("pytest/default"), PREFIXES["compose"], "api")
+    web = prefixed(case_text("jest/default"), PREFIXES["compose"], "web")
+    cuts = [line for line in dry_run(joined(api + web), budget=2_500).text.splitlines() if "[fonn: cut l" in line]
+    assert any("(api-1): " in cut for cut in cuts)
+    assert any("(web-1): " in cut for cut in cuts)
+    assert not any("-1  |" in cut for cut in cuts)

@@ -75,6 +75,7 @@ class _Cutter:
         self._keep(ranking.strange, share=0.15 if is_explained else 0.4)
         self._keep(units[Tier.SUMMARY], share=0.1)
         self._keep(errors, share=0.15)
+        self._keep(ranking.earlier, share=0.25)
         self._tell(Tier.WARNING, tell)
         for _ in range(2):
             self._keep(units[Tier.EXAMPLE])
@@ -82,6 +83,7 @@ class _Cutter:
         self._keep(ranking.of_examples, share=0.6)
         self._keep(ranking.strange)
         self._keep(ranking.of_examples)
+        self._keep(ranking.earlier)
         self._keep(units[Tier.REST])
         quoter.drop_what_is_shown()
         quoter.widen_excerpts()

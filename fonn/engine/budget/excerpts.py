@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from fonn.engine.budget.importance import MENTIONS_AN_ERROR, Importance
+from fonn.engine.budget.importance import MENTIONS_AN_ERROR, Importance, error_within
 
 GAP = " … "
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*"?'
@@ -22,6 +22,17 @@ def ends(text: str, length: int) -> tuple[str, str]:
     """A message that dumps a page tells what was wrong with it only at its end."""
     half = max(min(length, len(text)) // 2, 1)
     return text[:half], text[-half:]
+
+
+def of_text(text: str, length: int) -> tuple[str, str]:
+    """The start and the end. An error that is reported between them follows the start, after a gap."""
+    head, tail = ends(text, length)
+    error = error_within(text, len(head), len(text) - len(tail))
+    if error is None:
+        return head, tail
+    head, tail = ends(text, length // 2)
+    stop = min(error + length // 2 - len(GAP), len(text) - len(tail))
+    return head + GAP + text[error:stop], tail
 
 
 def of_json(text: str, length: int) -> str:

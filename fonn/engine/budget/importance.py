@@ -20,8 +20,8 @@ _OUTSIDE_THE_FAILED_STEP = -5.0
 _SAID_AGAIN_LATER = -3.0
 _WORTH_KEEPING = 0.0
 _GRAVE = 7.0
-# Claude Code's own cut keeps this much of a failure's end.
-_AGENTS_TAIL = 5_000
+# Claude Code's own cut keeps this much of a failure's start, and of its end.
+_AGENTS_END = 5_000
 _ROUTINE_FROM = 8
 _ENDS_OF_A_SHAPE = 3
 _MOST_OF_ONE_SHAPE = 400
@@ -38,6 +38,8 @@ _ERROR_WORDS = (
     r"(?:un)?expected|mismatch\w*|invalid|missing)(?![\w/=-]|\.\w)|"
     r"(?:error|exception)(?::|$)|[✕✖✗✘⨯×]|\"level\": ?[56]0"
 )
+_REPORT_WITHIN = r"(?:[Ee]rror|ERROR|Exception|panic|fatal|FATAL): [^\W\d]"
+_LONGEST_ERROR_NAME = 40
 _PLACE = r"\s*(?:[A-Za-z]:)?[\w./\\@-]{1,300}\.[A-Za-z]\w{0,9}[:(]\d"
 _WARNING_WORDS = r"warn|deprecat|\"level\": ?40"
 
@@ -110,7 +112,12 @@ class Importance:
             return False
         if weight >= MENTIONS_AN_ERROR or (weight and (is_novel or re.match(_PLACE, self._lines[number]))):
             return True
-        return is_novel and self._size_between(number, span.stop) <= _AGENTS_TAIL
+        return is_novel and self._would_the_agent_show(number, span)
+
+    def _would_the_agent_show(self, number: int, span: range) -> bool:
+        if self._size_between(number, span.stop) <= _AGENTS_END:
+            return True
+        return span.start == 0 and self._size_between(0, number) <= _AGENTS_END
 
     def _nearness(self, number: int) -> float:
         span = self._failed_span_of(number)
@@ -149,7 +156,17 @@ class Importance:
             self._points[number] = max(self._points.get(number, points), points)
 
 
+def error_within(text: str, start: int, stop: int) -> int | None:
+    """Where the first report of an error starts, in a part of a long line."""
+    found = re.compile(_REPORT_WITHIN).search(text, start, stop)
+    if found is None:
+        return None
+    return max(text.rfind(" ", start, found.start()) + 1, found.start() - _LONGEST_ERROR_NAME, start)
+
+
 def severity(line: str) -> float:
+    if len(line) > _LOOKED_AT and error_within(line, _LOOKED_AT, len(line)) is not None:
+        return max(severity(line[:_LOOKED_AT]), MENTIONS_AN_ERROR)
     text = line[:_LOOKED_AT]
     if text.startswith("##[error]"):
         return REPORTS_AN_ERROR

@@ -33,6 +33,7 @@ class Quoter:
             and reduction.claims.allow(marks.adapter, quote.line, quote.line + 1)
         ]
         self._by_header = {quote.header[0]: quote for quote in reversed(self._quotes) if quote.header}
+        self._has_several_owners = len(set(reduction.owners.values())) > 1
         self._told_names: set[str] = set()
         self._told_lines: set[int] = set()
         self._named: list[tuple[Note, Quote]] = []
@@ -42,6 +43,11 @@ class Quoter:
     def _holds(self, line: int, text: str) -> bool:
         lines = self._reduction.lines
         return 0 <= line < len(lines) and not is_blank(text) and text in lines[line]
+
+    def _heading(self, words: str, line: int) -> str:
+        """Lines are quoted without their prefixes, so the heading says once whose they are."""
+        owner = self._reduction.owners.get(line)
+        return f"{words} ({owner})" if owner and self._has_several_owners else words
 
     def message(self, unit: Sequence[int]) -> bool:
         """Quote a message's lines, under the test's whole name. That saves a marker between each two of them."""
@@ -62,7 +68,7 @@ class Quoter:
         texts = [self._short_text(line, quote) for line in lines]
         if quote:
             texts.insert(0, quote.text)
-        note = Note(at, "quoting", " ⏎ ".join(filter(None, texts)), lines)
+        note = Note(at, self._heading("quoting", at), " ⏎ ".join(filter(None, texts)), lines)
         if self._selection.is_kept(at):
             return all(map(self._selection.is_kept, lines))
         fits = self._selection.add_note(note)
@@ -74,7 +80,8 @@ class Quoter:
 
     def _short_text(self, line: int, quote: Quote | None) -> str:
         """Of the test's own frame, the place is enough: the test has just been named."""
-        text = self._reduction.shown[line].strip()
+        reduction = self._reduction
+        text = (reduction.bare if line in reduction.owners else reduction.shown)[line].strip()
         if quote and quote.place and quote.place.line == line:
             before, place, after = text.partition(quote.place.text)
             if place and re.fullmatch(_AROUND_A_PLACE, f"{before}\0{after}"):
@@ -86,7 +93,7 @@ class Quoter:
         selection = self._selection
         shown = [(note, quote) for note, quote, lines in self._messages if all(map(selection.is_kept, lines))]
         self._messages = [entry for entry in self._messages if not all(map(selection.is_kept, entry[2]))]
-        if selection.reword([(note, "naming", quote.text) for note, quote in shown]):
+        if selection.reword([(note, self._heading("naming", note.line), quote.text) for note, quote in shown]):
             self._named += shown
         kept = selection.kept_text(self._reduction.shown)
         twice = {note for note, _ in self._named if _has_whole(kept, note.text)}
@@ -103,7 +110,7 @@ class Quoter:
         refusals = 0
         for quote in self._quotes:
             if quote.text not in self._told_names:
-                note = Note(quote.line, "naming", quote.text)
+                note = Note(quote.line, self._heading("naming", quote.line), quote.text)
                 if refusals < PATIENCE and self._selection.add_note(note):
                     self._told_names.add(quote.text)
                     self._named.append((note, quote))
@@ -113,7 +120,11 @@ class Quoter:
 
     def causes(self) -> None:
         self._selection.reword(
-            [(note, f"same error as {quote.cause}", note.text) for note, quote in self._named if quote.cause]
+            [
+                (note, self._heading(f"same error as {quote.cause}", note.line), note.text)
+                for note, quote in self._named
+                if quote.cause
+            ]
         )
 
     def places(self) -> None:
@@ -156,7 +167,7 @@ class Quoter:
         text = self._reduction.shown[line]
         if excerpts.is_json(text):
             return [(f"parts of line {line + 1}", excerpts.of_json(text, length))]
-        head, tail = excerpts.ends(text, length)
+        head, tail = excerpts.of_text(text, length)
         return [(f"line {line + 1} starts", head), (f"line {line + 1} ends", tail)]
 
 

@@ -28,9 +28,20 @@ class Ranking:
         self.of_failures = bytearray(count)
         """The lines that an adapter claims, or ranks as part of a failure."""
         spoken_for = bytearray(count)
-        for tier, unit in self._ranks(reduction):
-            # What a step that passed printed is not the news, whatever its adapter thinks.
-            self.units[tier if self.is_in_failed_step(unit[0]) else Tier.TOLD].append(unit)
+        ranks = list(self._ranks(reduction))
+        is_explained = any(tier in FAILURE_TIERS and self.is_in_failed_step(unit[0]) for tier, unit in ranks)
+        self.earlier: list[Unit] = []
+        """The failures of steps that passed, as `pytest | tee log` does, where no failed step names any."""
+        first_owners: dict[tuple[str, ...], str] = {}
+        for tier, unit in ranks:
+            # What a step that passed printed is seldom the news, whatever its adapter thinks.
+            if not self.is_in_failed_step(unit[0]):
+                if not is_explained and tier <= Tier.LESSER_MESSAGE:
+                    self.earlier.append(unit)
+            elif tier is not Tier.SUMMARY and _is_anothers_too(unit, reduction, first_owners):
+                self.units[max(tier, Tier.REST)].append(unit)
+            else:
+                self.units[tier].append(unit)
             for line in unit:
                 spoken_for[line] = 1
                 self.of_failures[line] |= tier in FAILURE_TIERS
@@ -65,6 +76,14 @@ class Ranking:
                 in_range = unit and min(unit) >= 0 and max(unit) < len(reduction.shown)
                 if in_range and allow(marks.adapter, unit[0], unit[0] + 1):
                     yield tier, unit
+
+
+def _is_anothers_too(unit: Unit, reduction: Reduction, first_owners: dict[tuple[str, ...], str]) -> bool:
+    """The jobs of a matrix mostly fail alike. The one that fails in its own way must not wait behind them all."""
+    owner = reduction.owners.get(unit[0])
+    if owner is None:
+        return False
+    return first_owners.setdefault(tuple(reduction.bare[line] for line in unit), owner) != owner
 
 
 def _one_of_each_first(examples: Sequence[Unit], lines: Lines) -> list[Unit]:

@@ -13,6 +13,7 @@ from fonn.engine import render
 from fonn.engine.render import Marker
 
 _Span = tuple[int, int]
+_OF_THE_LINES_ABOVE = (Kind.REPEAT, Kind.COUNTED, Kind.SIMILAR)
 
 
 class Note:
@@ -194,7 +195,7 @@ def _without_stranded_repeats(markers: Iterable[Marker]) -> Iterator[Marker]:
     """Straight after a cut, "same as" or "more identical lines" has nothing to refer to, so it joins the cut."""
     cut: Marker | None = None
     for marker in markers:
-        if cut and cut.stop == marker.start and marker.folds and marker.folds[0].kind is Kind.REPEAT:
+        if cut and cut.stop == marker.start and marker.folds and marker.folds[0].kind in _OF_THE_LINES_ABOVE:
             cut.stop = marker.stop
             continue
         cut = None if marker.folds else marker

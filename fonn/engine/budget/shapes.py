@@ -13,6 +13,9 @@ from fonn.adapters.shared.taken import without_digits
 _LOOKED_AT = 300
 # A word that fewer different lines have is a value, such as a name or a path.
 _FEWEST_FOR_A_KEYWORD = 8
+# Templates with the same first word and length are a family. A word is fixed if this share of them has it there.
+_FEWEST_IN_A_FAMILY = 16
+_FIXED = 0.25
 _WORD = r"[^\s,=\"'()\[\]{}]+"
 
 
@@ -41,7 +44,31 @@ def _templates(outlines: set[str]) -> dict[str, str]:
     for words in words_of.values():
         uses.update(set(words))
     keywords = {word for word, count in uses.items() if count >= _FEWEST_FOR_A_KEYWORD or _is_a_verdict(word)}
-    return {outline: _template(outline, words, keywords) for outline, words in words_of.items()}
+    templates = {outline: _template(outline, words, keywords) for outline, words in words_of.items()}
+    usual = {template for outline, template in templates.items() if _is_usual(words_of[outline], keywords)}
+    wider = _wider_templates(usual)
+    return {outline: wider.get(template, template) for outline, template in templates.items()}
+
+
+def _is_usual(words: list[str], keywords: set[str]) -> bool:
+    return all(word in keywords or not word.rstrip(".:;!?").isalpha() for word in words)
+
+
+def _wider_templates(templates: set[str]) -> dict[str, str]:
+    """Values that come again and again, such as the names of modules, split one template into a great many."""
+    families: dict[tuple[str, int], list[list[str]]] = {}
+    for template in templates:
+        words = template.split(" ")
+        families.setdefault((words[0], len(words)), []).append(words)
+    wider = {}
+    for family in families.values():
+        if len(family) < _FEWEST_IN_A_FAMILY:
+            continue
+        uses = Counter(place for words in family for place in enumerate(words))
+        fixed = {place for place, count in uses.items() if count >= len(family) * _FIXED or _is_a_verdict(place[1])}
+        for words in family:
+            wider[" ".join(words)] = " ".join(place[1] if place in fixed else "*" for place in enumerate(words))
+    return wider
 
 
 def _is_a_verdict(word: str) -> bool:
@@ -61,6 +88,7 @@ def _template(outline: str, words: list[str], keywords: set[str]) -> str:
         if template[-1:] != ["*"]:
             template.append("*")
     # Several unusual plain words make a sentence of its own, and not a row with a value in it.
-    if prose > 2 or (prose and template == ["*"]):
+    joined = " ".join(template)
+    if prose > 2 or (prose and not any(map(str.isalpha, joined))):
         return outline
-    return " ".join(template)
+    return joined

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from fonn.adapters import registry
 from fonn.adapters.marks import Fold, Kind, Marks, Place
 from fonn.adapters.shared.rows import is_blank
 from fonn.engine import render
@@ -35,26 +36,52 @@ def carry_fold(stream: Stream, fold: Fold, has_company: bool) -> list[Fold]:
     """The fold in as many pieces as other streams cut it into. `has_company` says whether there are any."""
     pieces = list(_pieces(stream, fold.start, fold.stop))
     carried = [Fold(fold.adapter, fold.kind, *_span(stream, piece), fold.label) for piece in pieces]
+    if fold.adapter == "blocks" and not _can_be_counted_off(stream, fold):
+        return []
     if len(pieces) == 1:
         carried[0].count = fold.count
-    elif fold.adapter == "blocks":
-        # Its label counts the lines of the whole block.
-        return []
     elif fold.count == _rows(stream, range(fold.start, fold.stop)):
         for part, piece in zip(carried, pieces, strict=True):
             part.count = _rows(stream, piece)
-    elif render.quotes_names(fold.label) and not _name_once(stream, carried, pieces):
+    elif _tells_of_the_whole(fold.label) and not _name_once(stream, carried, pieces):
         return []
     if not has_company:
         for part in carried:
             part.brief = fold.brief
         return carried
+    return carried if _say_whose(stream, carried, pieces) else []
+
+
+def _say_whose(stream: Stream, carried: list[Fold], pieces: list[range]) -> bool:
+    """Name the stream where a marker would seem to speak of another's lines. False if it has no name to give."""
     # "As previous" is left behind, since the previous failure may be another stream's.
     for part, piece in zip(carried, pieces, strict=True):
         follows_its_own = piece.start > 0 and stream.numbers[piece.start - 1] == part.start - 1
-        if part.kind is not Kind.NOISE and not part.count and not follows_its_own and stream.name:
+        if part.kind is Kind.NOISE or follows_its_own:
+            continue
+        # Under another stream's line, "more identical lines" would speak of that line.
+        if stream.name and part.count:
+            part.label = f"{part.label} ({stream.name})"
+        elif stream.name:
             part.label = f"{stream.name}: {part.label}"
-    return carried
+        elif part.kind in (Kind.REPEAT, Kind.COUNTED) and part.adapter in registry.REDUCERS:
+            return False
+    return True
+
+
+def _can_be_counted_off(stream: Stream, fold: Fold) -> bool:
+    """A block's label counts lines as they are shown, so no other stream's may stand among them."""
+    source = fold.same_as or 0
+    length = fold.stop - fold.start
+    spans = [(source, source + length), (fold.start, fold.stop)]
+    if source + length >= fold.start:
+        spans = [(source, fold.stop)]
+    return all(stream.numbers[stop - 1] - stream.numbers[start] == stop - 1 - start for start, stop in spans)
+
+
+def _tells_of_the_whole(label: str) -> bool:
+    """Said of each piece, a number of failures or a list of them would read as that many more."""
+    return render.quotes_names(label) or label[:1].isdigit()
 
 
 def _name_once(stream: Stream, carried: list[Fold], pieces: list[range]) -> bool:

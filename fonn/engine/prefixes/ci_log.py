@@ -10,9 +10,9 @@ from fonn.engine.prefixes.streams import Stream
 
 _DATE = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d"
 # `gh run view --log` puts the job and the step before the runner's time. A message's later lines have no time.
-_GITHUB = rf"(?:([^\t]{{1,300}})\t([^\t]{{1,300}})\t)?\ufeff?({_DATE}\.\d{{7}}Z(?: |$))?"
+_GITHUB = rf"(?:(?!\ufeff?{_DATE})([^\t]{{1,300}})\t([^\t]{{1,300}})\t)?\ufeff?({_DATE}\.\d{{7}}Z(?: |$))?"
 _GITLAB = rf"()()({_DATE}\.\d{{6}}Z [0-9a-f]{{2}}[OE](?:[ +]|$))?"
-_SECTION = r"section_(start|end):\d+:([\w.-]+)(?:\[[^\]\r]{0,100}\])?\r?"
+_SECTION = r"section_(start|end):\d+:([\w.-]+)(?:\[[^\]\r]{0,100}\])?(?:\r|$)"
 # `gh` writes the escape character as `^[`, so that a log cannot control a terminal.
 _DEFUSED_COLOUR = r"\^\[\[[0-9;]{0,64}[mK]"
 _SAMPLE = 40
@@ -44,9 +44,9 @@ def read(lines: Lines, fetched_from_ci: bool, keeps_times: bool) -> CiLog | None
     if not lines:
         return None
     sample = [line[:700] for line in lines[:: len(lines) // _SAMPLE + 1]]
-    if _share_with_time(_GITLAB, sample) > 0.5 or any(
-        re.search(_SECTION, line) for line in lines if "section_" in line
-    ):
+    # A line that only speaks of a section, as a test's may, does not start with it.
+    has_sections = any(re.match(_SECTION, line) for line in lines if line.startswith("section_"))
+    if has_sections or _share_with_time(_GITLAB, sample) > 0.5:
         log = _read(lines, _GITLAB, keeps_times)
         _take_out_sections(log)
         return log

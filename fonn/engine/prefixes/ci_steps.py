@@ -10,7 +10,13 @@ from fonn.adapters.marks import Fold, Kind
 from fonn.adapters.shared.trouble import reports_trouble
 from fonn.engine.prefixes.ci_log import CiLog
 
-_GITHUB_HEADINGS = ("##[group]Run ", "Post job cleanup.", "Cleaning up orphan processes", "##[section]Starting: ")
+_GITHUB_HEADINGS = (
+    "##[group]Run ",
+    "Post job cleanup.",
+    "Print service container logs: ",
+    "Cleaning up orphan processes",
+    "##[section]Starting: ",
+)
 _GITHUB_CHORE = (
     r"Current runner version: |Post job cleanup\.$|##\[group\]Run (?:"
     r"actions/(?:checkout|cache(?:/\w+)?|(?:up|down)load-artifact)|docker/login-action|"
@@ -22,6 +28,7 @@ _GITLAB_CHORE = (
     r"archive_cache\w*|upload_artifacts_on_\w+|cleanup_file_variables"
 )
 _ERRORS = ("##[error]", "ERROR: Job failed")
+_CANCELLED = "##[error]The operation was canceled."
 _JOB_NAME = "Complete job name: "
 _WORTH_SAYING = ("##[warning]", "##[notice]", _JOB_NAME)
 
@@ -71,29 +78,33 @@ def job_names(log: CiLog) -> list[int]:
 
 
 def failed_spans(log: CiLog, steps: Sequence[Step]) -> list[range]:
-    """Each failed step, from its heading to its last error. GitLab reports a script's failure after the clean-up."""
-    spans = []
-    for index, step in enumerate(steps):
-        if not step.errors:
-            continue
-        if log.is_gitlab and not log.sections.get(step.numbers[0]):
-            script = _last_script(log, steps[:index])
-            if script:
-                spans.append(range(script[0], script[-1] + 1))
-        spans.append(range(step.heading, step.errors[-1] + 1))
-    return spans
+    """Each failed step, from its heading to its last error, in order."""
+    failed = [step for step in steps if step.errors]
+    # When one job of a matrix fails, the runner cancels the others.
+    failed = [step for step in failed if log.bare[step.errors[0]] != _CANCELLED] or failed
+    spans = [range(step.heading, step.errors[-1] + 1) for step in failed]
+    # GitLab reports a script's failure after the clean-up.
+    if log.is_gitlab and failed and (script := _script(log, steps)):
+        spans = [span for span in spans if span.start not in script and span.stop - 1 not in script]
+        spans.append(script)
+    return sorted(spans, key=lambda span: span.start)
 
 
-def _last_script(log: CiLog, steps: Sequence[Step]) -> list[int]:
+def _script(log: CiLog, steps: Sequence[Step]) -> range:
     """The lines of `step_script`, with the sections that the script opened itself."""
-    numbers: list[int] = []
-    for step in steps:
-        name = log.sections.get(step.numbers[0])
-        if numbers and (step.is_chore or name == "after_script"):
+    names = [log.sections.get(step.numbers[0]) for step in steps]
+    first = next((index for index, name in enumerate(names) if name in ("step_script", "build_script")), None)
+    if first is None:
+        # A `tail` may have left the script without its start. A job that died earlier has none.
+        if any(name in ("prepare_executor", "prepare_script", "get_sources") for name in names):
+            return range(0)
+        first = 0
+    stop = steps[first].numbers[0]
+    for step, name in zip(steps[first:], names[first:], strict=True):
+        if step.is_chore or name == "after_script":
             break
-        if numbers or name in ("step_script", "build_script"):
-            numbers += step.numbers
-    return numbers
+        stop = step.numbers[-1] + 1
+    return range(steps[first].numbers[0], stop)
 
 
 def chore_folds(log: CiLog, steps: Sequence[Step]) -> Iterator[Fold]:

@@ -12,11 +12,14 @@ from fonn.adapters.shared.rows import mentions_trouble
 FEWEST_LINES = 5
 _LOOKED_AT = 250
 _SAMPLE_LINES = 3_000
+_ROWS_TO_A_RULE = 200
 _SEVERITIES = ("error", "err", "fatal", "severe", "critical", "fail", "failed", "failure", "warning", "warn", "note")
 
 _TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)"
 _PACKAGE = r"[@\w./-]{1,100}+"
+_TASK = r"[@A-Za-z][@\w./:-]{0,200}+"
 _SCRIPT = r"[A-Za-z][\w:-]{0,40}"
+_USUAL_SCRIPTS = r"test|build|lint|check|type-?check|e2e|compile"
 
 
 class Stream:
@@ -53,10 +56,10 @@ _STYLES = (
     _Style("#", r"(#\d{1,4}) \d{1,6}\.\d{1,3}"),
     # Maven and sbt put a level before what other tools print.
     _Style("[", r"\[(INFO|info)\]", is_plain=False),
-    # kubectl's `[pod/api-7d/app] `, concurrently's `[web] ` and `[0] `, and Yarn's `[api]: `.
-    _Style("[", r"\[(?!(?i:info|debug|trace|notice)\])(\d{1,2}|[@A-Za-z][@\w./:-]{0,200})\]:?"),
+    # kubectl's `[pod/api-7d/app] `, concurrently's `[web  ] ` and `[0] `, and Yarn's `[api]: `.
+    _Style("[", rf"\[(?!(?i:info|debug|trace|notice) *\])(\d{{1,2}}|{_TASK}(?: {_TASK})?) {{0,60}}\]:?"),
     # pnpm: `packages/api test: `, and `api test: ` for a package at the top.
-    _Style("colon", rf"((?:(?=[^ ]*/){_PACKAGE} |{_PACKAGE} (?=test|build|lint)|\. ){_SCRIPT}):"),
+    _Style("colon", rf"((?:(?=[^ ]*/){_PACKAGE} |{_PACKAGE} (?={_USUAL_SCRIPTS})|\. ){_SCRIPT}):"),
     # Turborepo's `@shop/api:test: `, and Lerna's and Nx's `@shop/api: `.
     _Style("colon", rf"(?![A-Z]+:)({_PACKAGE}:{_SCRIPT}|@[\w.-]+/[\w.-]+):"),
     # Times that a flag asked for, or that are the program's own: journalctl, then `docker logs -t` and Jenkins.
@@ -120,8 +123,16 @@ def _streams_in(style: _Style, lines: Lines, candidates: Sequence[int]) -> list[
     return [
         Stream(name, numbers, texts, style.is_plain and not mentions_trouble(name))
         for name, (numbers, texts) in found.items()
-        if len(numbers) >= FEWEST_LINES and not _is_a_severity(name)
+        if len(numbers) >= FEWEST_LINES and not _is_a_severity(name) and not _is_in_a_table(style, lines, numbers[0])
     ]
+
+
+def _is_in_a_table(style: _Style, lines: Lines, first: int) -> bool:
+    """A table's first column looks like compose's prefix, but has a rule above it."""
+    if style.outline != "bar":
+        return False
+    above = lines[max(first - _ROWS_TO_A_RULE, 0) : first]
+    return any("---" in line and line.strip("-: ") and not line.strip("-+|: ") for line in above)
 
 
 def _is_a_severity(name: str) -> bool:
