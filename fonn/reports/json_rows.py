@@ -28,17 +28,18 @@ Row = tuple[int, Json | str]
 
 def read(file: io.BufferedReader) -> Iterator[Row]:
     """Raises one of `ERRORS`."""
-    is_first = True
+    has_rows = False
     with _decoded(file) as text:
         for number, line in enumerate(_lines(text), 1):
             if line is None:
                 yield number, _too_long()
-            elif is_first and _STARTS_A_DOCUMENT.match(line.strip(_BLANKS)):
+            elif not has_rows and _STARTS_A_DOCUMENT.match(line.strip(_BLANKS)):
                 yield from _rows_of_document(line + text.read(limits.MAX_PAYLOAD), number)
                 return
             elif line.strip(_BLANKS):
-                is_first = False
-                yield number, _row_of_line(line)
+                row = _row_of_line(line)
+                has_rows = has_rows or isinstance(row, dict)
+                yield number, row
 
 
 def _decoded(file: io.BufferedReader) -> IO[str]:
@@ -68,7 +69,7 @@ def _too_long() -> str:
 
 def _row_of_line(line: str) -> Json | str:
     try:
-        row = _DECODER.decode(line.strip(_BLANKS))
+        row = _DECODER.decode(line.strip(_BLANKS).removesuffix(","))
     except (ValueError, RecursionError):
         row = None
     return row if isinstance(row, dict) else "not one JSON object on one line"

@@ -144,11 +144,12 @@ def test_days_leave_out_old_transcripts(session):
 
 
 def test_without_transcripts_it_says_what_to_do(home):
-    assert "~/.claude/projects" in report("audit")
+    assert os.path.join("~", ".claude", "projects") in report("audit")
     assert "give the path" in json_report("audit")["advice"]
     assert run_fonn("audit", home / "missing").returncode == 2
 
 
+@pytest.mark.posix
 def test_recorded_text_cannot_control_the_terminal(tmp_path):
     rows = claude_call(f"make '{CONTROLS}'", CONTROLS + NOISY, cwd=CONTROLS) + claude_call(f"'{CONTROLS}'", PROSE, "b")
     path = write_rows(tmp_path / "a\x1b[2J.jsonl", [*rows, "no object"])

@@ -59,7 +59,7 @@ def test_claude_calls_cost_what_the_model_read():
 def test_a_saved_output_counts_against_its_preview(tmp_path, place):
     write_rows(tmp_path / place, recorded_rows("claude"))
     (tmp_path / "session/tool-results").mkdir(parents=True)
-    (tmp_path / "session/tool-results/blm10hypm.txt").write_text(PYTEST * 2)
+    (tmp_path / "session/tool-results/blm10hypm.txt").write_bytes((PYTEST * 2).encode())
     call = read(tmp_path)[1]["toolu_saved"]
     assert (call.observation.text, call.observation.budget) == (PYTEST * 2, 30_000)
     total = audited(call).total
@@ -74,12 +74,14 @@ def test_a_path_in_a_row_is_not_followed(tmp_path):
 
 
 @pytest.mark.parametrize("key", ["toolu_cutfail", "toolu_saved"])
+@pytest.mark.posix
 def test_no_saving_is_claimed_on_a_part_of_an_output(key):
     audit = audited(read(RECORDED / "claude.jsonl.zst")[1][key])
     assert [tally.saved_characters for tally in audit.levels.values()] == [0, 0, 0]
     assert audit.uncounted[ONLY_A_PART].changed_calls == 1
 
 
+@pytest.mark.posix
 def test_failures_are_out_of_reach_without_the_trap(tmp_path):
     path = write_rows(tmp_path / "a.jsonl", claude_call("make", f"Exit code 2\n{NOISY}", failed=True))
     assert audited(*read(path)[1].values()).total.saved_characters > 6_000
@@ -178,13 +180,14 @@ def test_older_codex_shell_tools_are_read(tmp_path, output):
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").encode(),
         lambda text: text.replace("\n", " \n\n").rstrip().encode(),
+        lambda text: text.replace("\n", ",\n").encode(),
         lambda text: gzip.compress(text.encode()),
         lambda text: b"".join(zstandard.compress(line) for line in text.encode().splitlines(keepends=True)),
         lambda text: json.dumps(ROWS).encode(),
         lambda text: ("\n" + json.dumps(ROWS, indent=2)).replace("\n", "\r\n").encode("utf-16"),
         lambda text: "".join(json.dumps(row, indent=2) + "\n" for row in ROWS).encode("utf-8-sig"),
     ],
-    ids=["bom", "utf-16", "crlf", "cr", "blank-lines", "gzip", "zstd-frames", "array", "indented-array", "indented"],
+    ids=["bom", "utf-16", "crlf", "cr", "blanks", "commas", "gzip", "zstd", "array", "indented-array", "indented"],
 )
 def test_files_as_people_save_them_give_the_same_calls(tmp_path, save):
     (tmp_path / "A.JSONL").write_bytes(save(as_lines(ROWS)))
