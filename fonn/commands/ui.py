@@ -27,7 +27,7 @@ def command(port: int, no_open: bool) -> None:
         raise click.ClickException(f"port {port} cannot be used: {error.strerror}; leave out --port") from None
     with server, suppress(KeyboardInterrupt):
         click.echo(server.address)
-        click.echo("Whoever has this address can read your archive. Press Ctrl+C to stop.", err=True)
+        click.echo("Whoever has this address can read and remove your outputs. Press Ctrl+C to stop.", err=True)
         if not no_open:
             # A text-mode browser does not return until it is closed.
             threading.Thread(target=webbrowser.open, args=(server.address,), daemon=True).start()

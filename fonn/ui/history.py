@@ -23,11 +23,16 @@ _QUARTER_HOUR = 900
 
 
 def state(query: Form) -> object:
-    """Cheap enough to ask for all the time. `stamp` changes with the archive, and `gone` says why `id` is not in it."""
+    """Cheap enough to ask for all the time.
+
+    `stamp` changes with the archive, and `counts` with what was left alone. `gone` says why `id` is not archived.
+    """
     archive = archiving.opened()
-    files = [archive.path, *(path for _, path in left_alone.day_files())]
-    stamp = " ".join(map(_stamp_of, files))
-    return {"stamp": f"{archive.count()} {stamp}", "gone": _why_gone(archive, query.text("id"))}
+    return {
+        "stamp": f"{archive.count()} {_stamp_of(archive.path)}",
+        "counts": " ".join(_stamp_of(path) for _, path in left_alone.day_files()),
+        "gone": _why_gone(archive, query.text("id")),
+    }
 
 
 def stats() -> object:
@@ -83,6 +88,7 @@ def _stamp_of(path: str) -> str:
 def _why_gone(archive: Archive, output_id: str) -> str | None:
     if not output_id:
         return None
+    # `find` looks in the spool too, but unpacks the texts.
     with suppress(UnknownIdError, RemovedError):
         archive.entry(output_id)
         return None

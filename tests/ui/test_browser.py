@@ -1,110 +1,13 @@
-import os
-import shutil
-
 import pytest
 from reports.making import PYTEST, archived, files_under, stored
-from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
 from support import NOISY
-from ui.serving import serving
+from ui.browsing import ORIGINAL, RESULT
 
 pytestmark = pytest.mark.browser
 
-FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --disable-dev-shm-usage --disable-smooth-scrolling "
-    "--window-size=1280,1000"
-)
 MARKUP = "<img src=x onerror=\"document.title='ran'\"><script>document.title='ran'</script>"
-PASTE = """
-const data = new DataTransfer();
-data.setData("text/plain", arguments[0].repeat(arguments[1]) + arguments[2]);
-const box = document.getElementById("text");
-box.select();
-box.dispatchEvent(new ClipboardEvent("paste", {clipboardData: data, bubbles: true, cancelable: true}));
-"""
-VISIBLE_TEXTS = """
-const nodes = [...document.querySelectorAll(arguments[0])];
-return nodes.filter((node) => node.checkVisibility()).map((node) => node.textContent);
-"""
-ROWS_IN_VIEW = """
-const pane = document.querySelectorAll("section:not([hidden]) .pane")[arguments[0]];
-const top = pane.getBoundingClientRect().top;
-return [...pane.querySelectorAll(".row")]
-  .filter((row) => row.getBoundingClientRect().top >= top && row.getBoundingClientRect().top < top + pane.clientHeight)
-  .map((row) => row.textContent);
-"""
-ORIGINAL, RESULT = 0, 1
-
-
-class Browser:
-    def __init__(self, driver, address):
-        self.driver = driver
-        self.address = address
-
-    def open(self, place=""):
-        self.driver.get(self.address + place)
-
-    def find(self, selector):
-        return self.driver.find_element(By.CSS_SELECTOR, selector)
-
-    def texts(self, selector):
-        return self.driver.execute_script(VISIBLE_TEXTS, selector)
-
-    def until(self, condition):
-        return WebDriverWait(self.driver, 90, 0.05, [StaleElementReferenceException]).until(lambda _: condition())
-
-    def sees(self, selector, text):
-        self.until(lambda: any(text in found for found in self.texts(selector)))
-
-    def in_view(self, pane, text):
-        self.until(lambda: any(text in row for row in self.driver.execute_script(ROWS_IN_VIEW, pane)))
-
-    def paste(self, text, times=1, ending=""):
-        self.driver.execute_script(PASTE, text, times, ending)
-
-    def press(self, *keys):
-        ActionChains(self.driver).send_keys(*keys).perform()
-
-    def tab_to(self, selector):
-        for _ in range(40):
-            self.press(Keys.TAB)
-            if self.driver.execute_script("return document.activeElement.matches(arguments[0])", selector):
-                return
-        pytest.fail(f"the keyboard does not reach {selector}")
-
-
-@pytest.fixture(scope="module")
-def driver(tmp_path_factory):
-    chromium, chromedriver = shutil.which("chromium"), shutil.which("chromedriver")
-    assert chromium and chromedriver, "these tests need chromium and chromedriver on the PATH"
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    for flag in FLAGS.split() + ["--no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(flag)
-    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path_factory.mktemp("browser"))}
-    with webdriver.Chrome(options, webdriver.ChromeService(chromedriver, env=environment)) as started:
-        yield started
-
-
-@pytest.fixture
-def browser(driver):
-    with serving() as page:
-        yield Browser(driver, page.address)
-        loaded = driver.execute_script("return performance.getEntriesByType('resource').map(entry => entry.name)")
-        driver.get("about:blank")
-    assert loaded and all(name.startswith(f"http://127.0.0.1:{page.port}/") for name in loaded)
-    assert [entry for entry in driver.get_log("browser") if entry["source"] != "network"] == []
-
-
-@pytest.fixture
-def playground(browser):
-    browser.open()
-    browser.sees(".headline", "% shorter")
-    return browser
 
 
 def test_a_sample_passes_the_checks_and_its_folds_are_highlighted(playground, home):
@@ -118,9 +21,10 @@ def test_a_sample_passes_the_checks_and_its_folds_are_highlighted(playground, ho
 
 def test_command_mode_and_level_change_the_verdict(playground):
     playground.find("[value=log]").click()
+    playground.sees(".row.marker", "similar lines")
+    playground.find("[value=standard]").click()
     playground.sees(".checks .stopped", "nothing to fold")
     playground.find("[value=similar]").click()
-    playground.sees(".row.marker", "similar lines")
     playground.find("[value=observe]").click()
     playground.sees(".detail", "the model reads the original")
     playground.find("#command").send_keys(" | grep batch")

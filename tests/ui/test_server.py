@@ -2,11 +2,12 @@ import os
 import re
 
 import pytest
-from reports.making import PYTEST, archived, files_under, json_report, stored
+from reports.making import PROSE, PYTEST, archived, files_under, json_report, stored
 from support import NOISY, ROOT, run_fonn, write_config
 from ui.serving import serving
 
 from fonn import limits
+from fonn.adapters.marks import Kind
 from fonn.engine import archiving
 from fonn.ui import history
 from fonn.ui.server import Server
@@ -27,7 +28,9 @@ def test_it_binds_to_loopback_with_a_new_token_each_time():
 def test_every_route_needs_the_token_and_the_pages_own_host_and_origin(page):
     output_id = archived(NOISY + "hunter2\n").id
     routes = ["assets/app.js", "api/start", "api/stats", "api/outputs?search=hunter", f"api/outputs/{output_id}"]
+    routes += ["api/state", "api/matches?search=hunter"]
     requests = [("/?token={}", None), ("/{}/api/try", "{}"), *((f"/{{}}/{route}", None) for route in routes)]
+    requests.append(("/{}/api/forget", '{"ids": []}'))
     strangers = [
         {"Host": f"example.test:{page.port}"},
         {"Host": f"127.0.0.1.example.test:{page.port}"},
@@ -68,7 +71,7 @@ def test_the_playground_runs_the_pipeline_and_stores_nothing(page, home):
 def test_each_sample_shows_what_it_is_there_for(page):
     outcomes = {}
     for sample in page.api("start")["samples"]:
-        tried = page.api("try", sample | page.api(f"samples/{sample['name']}") | {"level": "similar"})
+        tried = page.api("try", sample | page.api(f"samples/{sample['name']}"))
         outcomes[sample["name"]] = tried["adapters"][0] if tried["proposed"] else tried["checks"][4]["reason"]
     assert outcomes == {
         "pytest": "pytest",
@@ -76,8 +79,14 @@ def test_each_sample_shows_what_it_is_there_for(page):
         "go": "go_test",
         "log": "similar",
         "grep": "the command is a read",
+        "search": "compact",
     }
     assert {path.stem for path in (ROOT / "fonn/samples").glob("*.txt")} == set(outcomes)
+
+
+def test_every_kind_of_fold_has_a_colour():
+    style = (ROOT / "fonn/ui/assets/explanation.css").read_text(encoding="utf-8")
+    assert [kind for kind in Kind if not re.search(rf"\.{kind}\b.*--hue:", style)] == []
 
 
 def test_bad_input_gets_a_message(page):
@@ -108,6 +117,45 @@ def test_history_has_pages_and_a_look_is_no_fetch(page):
     archiving.opened().forget([decision.id])
     status, text, _ = page.request(f"/{page.token}/api/outputs/{decision.id}")
     assert status == 404 and "forget" in text
+
+
+def test_paging_by_time_neither_repeats_nor_skips_while_the_archive_changes(page):
+    ids = [stored(days_ago=number / 100) for number in range(1, 2 * history.PAGE + 3)]
+    last = page.api("outputs")["outputs"][-1]
+    newest = stored()
+    archiving.opened().forget([ids[0], ids[1], last["id"]])
+    listed = page.api(f"outputs?past={last['created']}")
+    kept = [output_id for output_id in ids[2:-2] if output_id != last["id"]]
+    assert [output["id"] for output in listed["outputs"]] == [newest, *kept] and listed["more"]
+    assert page.request(f"/{page.token}/api/outputs?past=nan")[0] == 400
+
+
+def test_removal_takes_exactly_the_given_ids_and_only_from_the_page(page, home):
+    secret, other = archived(NOISY + "hunter2\n", command="deploy hunter2").id, archived().id
+    assert page.api("matches?search=+HUNTER2+") == {"ids": [secret]}
+    path, body, before = f"/{page.token}/api/forget", f'{{"ids": ["{secret}"]}}', page.api("state")
+    assert page.request(path, body, Origin="http://example.test")[0] == 403
+    assert page.request(f"/{'0' * 40}/api/forget", body)[0] == 403
+    assert page.request(f"{path}?ids={secret}")[0] == 404
+    assert [page.request(path, bad)[0] for bad in ("{}", f'{{"ids": "{secret}"}}', '{"ids": [1]}')] == [400] * 3
+    assert page.api(f"state?id={secret}") == before
+    assert page.api("forget", {"ids": [secret, secret, "unknown"]}) == {"removed": 1, "warnings": []}
+    after = page.api(f"state?id={secret}")
+    assert after["stamp"] != before["stamp"] and "removed" in after["gone"]
+    assert [output["id"] for output in page.api("outputs")["outputs"]] == [other]
+    assert not any(data and b"hunter2" in data for _, data in files_under(home).values())
+
+
+def test_the_playground_applies_the_trusted_rules_of_its_folder(tmp_path, monkeypatch):
+    (tmp_path / "shop").mkdir()
+    (tmp_path / "shop/.fonn.toml").write_text('[[rules]]\ncommand = "report"\nfold = "zzz"')
+    monkeypatch.chdir(tmp_path / "shop")
+    form = {"text": PROSE, "command": "./report"}
+    with serving() as page:
+        assert "is not trusted" in page.api("try", form)["rule_notes"][0]
+        assert run_fonn("trust", "--yes").returncode == 0
+        assert page.api("try", form)["adapters"] == ["rules"]
+        assert page.api("try", form | {"folder": str(tmp_path)})["adapters"] == []
 
 
 def test_a_port_in_use_is_named(page):

@@ -28,6 +28,7 @@ export class Alignment {
     this.original = splitLines(original);
     this.result = proposed === null ? this.original : splitLines(proposed);
     // A compacted read has headings among its lines, so it comes as a row for each of the original's.
+    this.resultLength = this.result.length;
     if (rows) this.result = [...rows, this.result.at(-1)];
     let [line, resultIndex] = [1, 0];
     const add = (length, resultLength, more) => {
@@ -59,15 +60,19 @@ export class Alignment {
     const offset = index - block.row;
     if (block.footer) return { block, offset };
     if (block.closed && offset === HEAD) return { block, offset, skipped: block.length - HEAD - TAIL };
-    const line = block.line + (block.closed && offset > HEAD ? block.length - TAIL + offset - HEAD - 1 : offset);
-    return { block, offset, line };
+    const passed = block.closed && offset > HEAD ? block.length - HEAD - TAIL - 1 : 0;
+    return { block, offset, line: block.line + offset + passed };
   }
 
-  // Opens the fold that hides a line, and gives the line's row.
+  // A line's row. If the middle of a closed fold hides it, that fold is opened.
   reveal(line) {
     const block = this.blocks[lastAtMost(this.blocks, "line", line)];
-    block.open = true;
-    this.layOut();
-    return block.row + line - block.line;
+    const offset = line - block.line;
+    if (block.closed && offset >= block.length - TAIL) return block.row + HEAD + 1 + offset - (block.length - TAIL);
+    if (block.closed && offset >= HEAD) {
+      block.open = true;
+      this.layOut();
+    }
+    return block.row + offset;
   }
 }

@@ -1,12 +1,9 @@
-import { byId } from "./dom.js";
+// Requests to the server.
+
+import { clearProblem, showProblem } from "./messages.js";
 
 // Relative to this file, whose address holds the token.
 const API = new URL("../api/", import.meta.url);
-
-export function showProblem(message) {
-  byId("problem").textContent = message;
-  byId("problem").hidden = !message;
-}
 
 // The server finishes even a request that was dropped. So slow work waits its turn, and only the last call is kept.
 export function oneAtATime(action) {
@@ -31,35 +28,44 @@ export function oneAtATime(action) {
 export class Requests {
   #newest = null;
 
-  constructor(busyElement, onFailure = () => {}) {
+  constructor(busyElement = null, onFailure = () => {}) {
     this.busyElement = busyElement;
     this.onFailure = onFailure;
   }
 
   cancel() {
     this.#newest?.abort();
-    this.busyElement.setAttribute("aria-busy", "false");
+    this.#setBusy(false);
   }
 
   async send(path, body) {
     this.cancel();
     const { signal } = (this.#newest = new AbortController());
     const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-    this.busyElement.setAttribute("aria-busy", "true");
+    this.#setBusy(true);
     try {
       const response = await fetch(new URL(path, API), { signal, ...post });
-      if (response.ok) return await response.json();
-      this.#fail(await response.text());
+      const reply = await (response.ok ? response.json() : response.text());
+      if (signal.aborted) return null;
+      if (response.ok) {
+        clearProblem(this);
+        return reply;
+      }
+      this.fail(reply.trim());
     } catch {
-      if (!signal.aborted) this.#fail("fonn does not answer. Run `fonn ui` again, and open the address that it prints.");
+      if (!signal.aborted) this.fail("fonn does not answer. Run `fonn ui` again, and open the address that it prints.");
     } finally {
-      if (!signal.aborted) this.busyElement.setAttribute("aria-busy", "false");
+      if (!signal.aborted) this.#setBusy(false);
     }
     return null;
   }
 
-  #fail(message) {
-    showProblem(message);
+  fail(message) {
+    showProblem(this, message);
     this.onFailure();
+  }
+
+  #setBusy(isBusy) {
+    this.busyElement?.setAttribute("aria-busy", String(isBusy));
   }
 }

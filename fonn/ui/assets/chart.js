@@ -31,8 +31,11 @@ export function drawChart(figure, stats) {
       const bar = element("div", `bar ${name}${column[name] < 0 ? " negative" : ""}`);
       return element("div", "slot", place(bar, 0, column[name]));
     });
-    const hasLabel = (columns.length - 1 - index) % labelEvery === 0;
-    return element("div", "column", ...bars, hasLabel ? element("span", "date", DATE.format(column.start)) : "");
+    const node = element("div", "column", ...bars);
+    const labelsAfter = (columns.length - 1 - index) / labelEvery;
+    // A narrow window has room for every other date.
+    if (Number.isInteger(labelsAfter)) node.append(element("span", labelsAfter % 2 ? "date wide" : "date", DATE.format(column.start)));
+    return node;
   });
   plot.append(...nodes);
 
@@ -44,25 +47,26 @@ export function drawChart(figure, stats) {
   letChoose(plot, nodes, (index) => (readout.textContent = describe(columns[index])));
   const title = element("b", "", `Characters saved per ${daysEach === 1 ? "day" : `${daysEach} days`}`);
   const keys = series.map((name) => element("span", `key ${name}`, SERIES[name]));
+  const hadFocus = figure.contains(document.activeElement);
   figure.replaceChildren(element("figcaption", "", title, ...keys, readout), plot);
+  if (hadFocus) plot.focus({ preventScroll: true });
 }
 
-// From the oldest output up to today. Days are calendar dates, held as midnight UTC.
+// From the oldest output up to today. Days are the browser's calendar dates, as in the list, held as midnight UTC.
 function columnsOf(stats) {
-  const now = new Date();
-  const days = Object.keys(SERIES).flatMap((name) =>
-    stats[name].by_day.map(({ day, saved_characters }) => ({ name, time: Date.parse(day), saved: saved_characters })),
-  );
-  const times = days.map((day) => day.time);
-  const last = Math.max(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate()), ...times);
-  const span = Math.max((last - Math.min(...times)) / DAY + 1, FEWEST_DAYS);
+  const savings = stats.timeline.map((saving) => ({ ...saving, day: dayOf(new Date(saving.time * 1000)) }));
+  const days = new Set([dayOf(new Date()), ...savings.map((saving) => saving.day)]);
+  const last = Math.max(...days);
+  const span = Math.max((last - Math.min(...days)) / DAY + 1, FEWEST_DAYS);
   const daysEach = Math.ceil(span / MOST_COLUMNS);
   const length = Math.ceil(span / daysEach);
   const first = last - (length * daysEach - 1) * DAY;
   const columns = Array.from({ length }, (_, index) => ({ start: first + index * daysEach * DAY, filtered: 0, observed: 0 }));
-  for (const { name, time, saved } of days) columns[Math.floor((time - first) / DAY / daysEach)][name] += saved;
+  for (const { series, day, saved_characters: saved } of savings) columns[Math.floor((day - first) / DAY / daysEach)][series] += saved;
   return { columns, daysEach };
 }
+
+const dayOf = (date) => Date.UTC(date.getFullYear(), date.getMonth(), date.getDate());
 
 function roundStep(least) {
   const power = 10 ** Math.floor(Math.log10(Math.max(least, 1)));

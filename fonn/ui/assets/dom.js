@@ -13,6 +13,15 @@ export const number = (value) => value.toLocaleString("en-US").replace("-", "−
 export const compact = (value) => value.toLocaleString("en-US", { notation: "compact" }).replace("-", "−");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+export const clipped = (text, longest) => (text.length > longest ? `${text.slice(0, longest)}…` : text);
+export const isEditable = (node) => node.matches?.(":read-write") ?? false;
+
+// Finds a search's text in any letter case and across colour codes, as the server does. It captures the match.
+export function patternOf(search) {
+  const characters = [...search].map((character) => character.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&"));
+  return new RegExp(`(${characters.join("(?:\\x1b\\[[0-9;]*[mK])*")})`, "iu");
+}
+
 // Nothing short of everything reads as 100%.
 export function percent(part, whole) {
   return whole ? `${number(Math.min(Math.round((100 * part) / whole) || 0, part < whole ? 99 : 100))}%` : "–";

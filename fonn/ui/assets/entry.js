@@ -1,31 +1,79 @@
 // One archived output.
 
+import { addressOf, keepAddress } from "./address.js";
 import { Requests } from "./api.js";
-import { byId } from "./dom.js";
+import { byId, clipped, number } from "./dom.js";
 import { Explanation } from "./explanation.js";
+import { remove } from "./removal.js";
+
+const TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "long" });
+const LONGEST_COMMAND = 2_000;
 
 export class Entry {
-  #view = new Explanation(byId("archived"));
+  #view = new Explanation(byId("archived"), (top) => keepAddress(addressOf(this.#path, { search: this.#search, top })));
   #requests = new Requests(byId("archived"));
-  #explanation = null;
+  #id = null;
+  #path = "";
+  #search = null;
 
-  constructor(replay) {
-    byId("replay").addEventListener("click", () => replay(this.#explanation));
+  constructor(list, onRemoved) {
+    this.list = list;
+    byId("replay").addEventListener("click", () => (location.hash = addressOf("playground", { entry: this.#id })));
+    byId("remove-entry").addEventListener("click", async () => {
+      const notice = await remove([this.#id], `Remove the output ${this.#id}?`);
+      if (notice) onRemoved(notice);
+    });
   }
 
-  async open(id, line) {
-    this.#view.hide();
-    byId("replay").disabled = true;
-    byId("entry-command").textContent = id;
-    byId("entry-about").textContent = "";
+  get watched() {
+    return this.#id && { id: this.#id };
+  }
+
+  async open(values, id, line) {
+    this.#id = id;
+    this.#path = line ? `history/${id}/${line}` : `history/${id}`;
+    this.#search = values.get("search");
+    this.#empty();
+    byId("back").href = this.list.addressAfter(id, this.#search);
     byId("back").focus();
     const explanation = await this.#requests.send(`outputs/${encodeURIComponent(id)}`);
     if (!explanation) return;
-    const { agent, command, exit_code, level, mode } = (this.#explanation = explanation);
-    const about = [agent, `${mode} mode`, `${level} level`, exit_code !== null && `exit code ${exit_code}`];
-    byId("entry-command").textContent = byId("entry-command").title = command.slice(0, 2_000) || "(no command)";
-    byId("entry-about").textContent = [...about.filter(Boolean), `fonn show ${explanation.id}`].join(" · ");
-    byId("replay").disabled = false;
-    this.#view.show(explanation, line);
+    byId("entry-command").textContent = clipped(explanation.command, LONGEST_COMMAND) || "(no command)";
+    byId("entry-about").textContent = about(explanation);
+    byId("entry-cut").textContent = cuts(explanation);
+    byId("replay").disabled = byId("remove-entry").disabled = false;
+    this.#view.show(explanation, { line, search: this.#search, top: Number(values.get("top")) });
   }
+
+  update({ gone }) {
+    if (!gone) return;
+    this.#empty();
+    this.#requests.fail(gone);
+  }
+
+  close() {
+    this.#id = null;
+    this.#empty();
+  }
+
+  #empty() {
+    this.#requests.cancel();
+    this.#view.clear();
+    byId("replay").disabled = byId("remove-entry").disabled = true;
+    byId("entry-command").textContent = this.#id;
+    byId("entry-about").textContent = byId("entry-cut").textContent = "";
+  }
+}
+
+function about({ agent, created, exit_code, folder, id, level, mode }) {
+  const exit = exit_code === null ? "" : `exit code ${exit_code}`;
+  const parts = [TIME.format(created * 1000), folder, agent, `${mode} mode`, `${level} level`, exit, `fonn show ${id}`];
+  return parts.filter(Boolean).join(" · ");
+}
+
+function cuts({ adapters, budget, whole }) {
+  const sentences = [];
+  if (!whole) sentences.push("The agent had already cut this output, so the original here is only a part of it.");
+  if (adapters.includes("budget")) sentences.push(`fonn cut it to fit ${budget ? `a budget of ${number(budget)}` : "the budget"}.`);
+  return sentences.join(" ");
 }

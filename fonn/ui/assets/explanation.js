@@ -1,8 +1,8 @@
 // The view that the playground and the history share: the row of checks, the outcome and the two panes.
 
 import { Alignment } from "./alignment.js";
-import { showProblem } from "./api.js";
-import { byId, counted, element, number, percent } from "./dom.js";
+import { byId, counted, element, isEditable, number, percent } from "./dom.js";
+import { clearProblem, showProblem } from "./messages.js";
 import { Panes, kindsIn } from "./panes.js";
 
 const VERDICTS = new Map([
@@ -11,48 +11,64 @@ const VERDICTS = new Map([
   [null, { name: "skipped", sign: "–" }],
 ]);
 
+const KEYS = { like: "fails alike", counted: "counting", compacted: "compacted, with ↵ for a new line" };
+
 export class Explanation {
   #result = "";
 
-  constructor(root) {
+  constructor(root, onMove) {
     this.root = root;
     root.append(byId("explanation").content.cloneNode(true));
-    this.panes = new Panes(root.querySelectorAll(".pane"));
+    this.panes = new Panes(root.querySelectorAll(".pane"), onMove);
     this.#part("previous").addEventListener("click", () => this.panes.jump(-1));
     this.#part("next").addEventListener("click", () => this.panes.jump(1));
+    this.#part("toggle").addEventListener("click", () => this.panes.toggleCurrent());
     this.#part("unfold").addEventListener("click", ({ target }) => {
       target.ariaPressed = String(target.ariaPressed !== "true");
       this.panes.unfoldAll(target.ariaPressed === "true");
     });
     this.#part("copy").addEventListener("click", ({ target }) => this.#copy(target));
-    this.#part("comparison").addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
-      if ((key === "n" || key === "p") && !ctrlKey && !metaKey && !altKey) this.panes.jump(key === "n" ? 1 : -1);
-    });
+    document.addEventListener("keydown", (event) => this.#pressed(event));
   }
 
-  hide() {
+  // The text leaves the document too, since its output may be forgotten.
+  clear() {
     this.root.hidden = true;
+    this.#result = "";
+    this.panes.clear();
+    for (const name of ["checks", "notes", "detail"]) this.#part(name).replaceChildren();
   }
 
-  show(explanation, line = 0) {
+  show(explanation, place) {
     const { checks, markers, mode, note, original, proposed } = explanation;
     const alignment = new Alignment(explanation);
     this.#result = proposed ?? original;
     this.root.hidden = false;
     this.#part("checks").replaceChildren(...checks.map(checkCard));
-    Object.assign(this.#part("note"), { textContent: note, hidden: !note });
+    const notes = [note, ...explanation.rule_notes].filter(Boolean);
+    this.#part("notes").replaceChildren(...notes.map((text) => element("p", "note", text)));
     const [headline, detail] = outcome(explanation);
     this.#part("headline").textContent = headline;
     this.#part("detail").textContent = detail;
     this.#part("result-title").textContent = proposed && mode === "observe" ? "Proposal" : "What the model reads";
     const [left, right] = this.root.querySelectorAll(".size");
-    left.textContent = size(alignment.original, explanation.original_characters);
-    right.textContent = size(alignment.result, explanation.proposed_characters ?? explanation.original_characters);
-    const kinds = [...kindsIn(markers), ...(explanation.adapters.includes("cleanup") ? ["cleaned"] : [])];
-    this.#part("legend").replaceChildren(...kinds.map((kind) => element("span", `key ${kind}`, kind)));
-    for (const name of ["previous", "next", "unfold"]) this.#part(name).disabled = !markers.length;
+    left.textContent = size(alignment.original.length, explanation.original_characters);
+    right.textContent = size(alignment.resultLength, explanation.proposed_characters ?? explanation.original_characters);
+    const kinds = [...kindsIn(markers)];
+    if (explanation.adapters.includes("cleanup")) kinds.push("cleaned");
+    if (explanation.rows) kinds.push("compacted");
+    this.#part("legend").replaceChildren(...kinds.map((kind) => element("span", `key ${kind}`, KEYS[kind] ?? kind)));
+    for (const name of ["previous", "next", "toggle", "unfold"]) this.#part(name).disabled = !markers.length;
     this.#part("unfold").ariaPressed = "false";
-    this.panes.show(alignment, line);
+    this.panes.show(alignment, place);
+  }
+
+  #pressed({ key, ctrlKey, metaKey, altKey, target }) {
+    if (this.root.hidden || ctrlKey || metaKey || altKey || isEditable(target) || byId("confirm").open) return;
+    if (key === "n" || key === "p") this.panes.jump(key === "n" ? 1 : -1);
+    else if (key === "o" || (key === "Enter" && target.matches(".pane"))) this.panes.toggleCurrent();
+    else return;
+    this.panes.panes[0].scrollIntoView({ block: "nearest" });
   }
 
   #part(name) {
@@ -63,15 +79,16 @@ export class Explanation {
     try {
       await navigator.clipboard.writeText(this.#result);
     } catch (error) {
-      showProblem(`The browser would not copy it: ${error.message}`);
+      showProblem(this, `The browser would not copy it: ${error.message}`);
       return;
     }
+    clearProblem(this);
     button.textContent = "Copied";
     setTimeout(() => (button.textContent = "Copy result"), 1500);
   }
 }
 
-const size = (lines, characters) => `${counted(lines.length, "line")}, ${counted(characters, "character")}`;
+const size = (lines, characters) => `${counted(lines, "line")}, ${counted(characters, "character")}`;
 
 function checkCard({ name, passed, reason }, index) {
   const verdict = VERDICTS.get(passed);
@@ -81,13 +98,19 @@ function checkCard({ name, passed, reason }, index) {
   return card;
 }
 
-function outcome({ adapters, checks, mode, proposed, saved_characters: saved, ...sizes }) {
+// The headline compares the two panes. Where the agent would have cut the original, the detail says what is really saved.
+function outcome(explanation) {
+  const { adapters, checks, mode, proposed } = explanation;
   if (proposed === null) return ["Left alone", checks.find((check) => check.passed === false).reason];
-  const native = sizes.characters_without_fonn;
-  const against = native === sizes.original_characters ? "" : ` than the ${number(native)} that the agent would show`;
-  const detail = `${counted(Math.abs(saved), "character")} ${saved < 0 ? "more" : "fewer"}${against}`;
-  const change = saved < 0 ? "Longer than the agent's preview" : `${percent(saved, native)} shorter`;
-  const headline = adapters.includes("budget") ? "Cut to fit" : change;
-  if (mode === "observe") return [`Would be ${headline.toLowerCase()}`, `${detail}; the model reads the original`];
+  const { original_characters: original, characters_without_fonn: native, saved_characters: saved } = explanation;
+  const fewer = original - explanation.proposed_characters;
+  let headline = `${percent(fewer, original)} shorter`;
+  let detail = `${counted(fewer, "character")} fewer`;
+  if (adapters.includes("budget")) headline += ", cut to fit";
+  if (native !== original) {
+    const change = saved < 0 ? `but ${number(-saved)} more` : `and ${number(saved)} fewer`;
+    detail += `, ${change} than the ${number(native)} that the agent would show`;
+  }
+  if (mode === "observe") return [`Would be ${headline}`, `${detail}; the model reads the original`];
   return [headline, detail];
 }

@@ -1,106 +1,181 @@
 // The archive: totals, the chart, and the list of outputs with its search.
+//
+// The list is always asked for whole, down to a time, so outputs that come and go cannot shift a page.
 
-import { Requests, oneAtATime, showProblem } from "./api.js";
+import { addressOf, keepAddress } from "./address.js";
+import { Requests, oneAtATime } from "./api.js";
 import { drawChart } from "./chart.js";
-import { byId, counted, debounced, element, number, percent } from "./dom.js";
-
-const TIME = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+import { byId, counted, debounced } from "./dom.js";
+import { showNotice } from "./messages.js";
+import { drawRows } from "./output_rows.js";
+import { remove } from "./removal.js";
+import { drawLeftAlone, drawTiles } from "./totals.js";
 
 export class History {
   #stats = new Requests(byId("tiles"));
   #lists = new Requests(byId("outputs"));
+  #matches = new Requests(byId("remove-found"));
   #rows = byId("outputs").tBodies[0];
-  #list = oneAtATime((search, offset) => this.#listOnce(search, offset));
-  #listed = "";
-  #opened = null;
+  #refresh = oneAtATime((state) => this.#refreshOnce(state));
+  #list = oneAtATime(() => this.#listOnce());
+  #isOpen = false;
+  // The states that were last drawn. A search is slow, so a change in the counts alone does not repeat it.
+  #totalsStamp = null;
+  #listStamp = null;
+  #search = "";
+  // The list holds every output down to this time, and one page more.
+  #past = null;
+  // The time of the output at the top of the window.
+  #at = null;
+  // What to do once, when the next list has been drawn.
+  #afterListing = null;
+  #openedId = null;
 
   constructor() {
-    byId("search").addEventListener("input", debounced(() => this.#list(byId("search").value, 0), 300));
+    const searchSoon = debounced(() => this.#searchFor(byId("search").value), 300);
+    byId("search").addEventListener("input", searchSoon);
     byId("search-form").addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#list(byId("search").value, 0);
+      this.#searchFor(byId("search").value);
     });
-    byId("more").addEventListener("click", () => this.#list(this.#listed, this.#rows.children.length));
+    byId("more").addEventListener("click", () => this.#showOlder());
+    byId("remove-found").addEventListener("click", () => this.#removeFound());
     this.#rows.addEventListener("click", ({ target }) => {
-      this.#opened = target.closest("tr").querySelector("a");
-      if (target !== this.#opened && getSelection().isCollapsed) location.hash = this.#opened.hash;
+      const link = target.closest("tr").querySelector("a");
+      this.#notePosition();
+      if (target !== link && getSelection().isCollapsed) location.hash = link.hash;
     });
+    addEventListener("scroll", debounced(() => this.#notePosition(), 200));
   }
 
-  // On the way back from an output, the list is as it was left.
-  async open(cameBack) {
-    if (cameBack && this.#opened?.isConnected) {
-      this.#opened.focus();
-      return;
-    }
+  get watched() {
+    return {};
+  }
+
+  get address() {
+    return addressOf("history", { search: this.#search || null, past: this.#past, at: this.#at });
+  }
+
+  // Where Back leads from an entry: the list as it was left or, after a reload, the search that found the entry.
+  addressAfter(id, search) {
+    this.#openedId = id;
+    if ((search ?? "") !== this.#search) [this.#search, this.#past, this.#at] = [search ?? "", null, null];
+    return this.address;
+  }
+
+  // The first `update` draws it.
+  open(values) {
+    this.#isOpen = true;
+    byId("search").value = values.get("search") ?? "";
+    this.#search = byId("search").value.trim();
+    this.#past = Number(values.get("past")) || null;
+    this.#at = Number(values.get("at")) || null;
+    this.#afterListing = () => this.#restorePosition();
+  }
+
+  update(state) {
+    this.#refresh(state);
+  }
+
+  // Nothing is kept to show on the way back: it may have been forgotten by then.
+  close() {
+    this.#isOpen = false;
+    this.#totalsStamp = this.#listStamp = null;
+    for (const requests of [this.#stats, this.#lists, this.#matches]) requests.cancel();
+    this.#rows.replaceChildren();
+    byId("found").textContent = "";
+    for (const id of ["tiles", "no-history", "left-alone", "archive", "more", "remove-found"]) byId(id).hidden = true;
+  }
+
+  async #refreshOnce({ stamp, counts }) {
+    const totalsStamp = `${stamp} ${counts} ${new Date().toDateString()}`;
+    if (this.#isOpen && totalsStamp !== this.#totalsStamp) await this.#drawTotals(totalsStamp);
+    if (!this.#isOpen || !this.#totalsStamp || stamp === this.#listStamp) return;
+    this.#listStamp = stamp;
+    await this.#list();
+  }
+
+  async #drawTotals(stamp) {
     const stats = await this.#stats.send("stats");
     if (!stats) return;
+    this.#totalsStamp = stamp;
     const isEmpty = !stats.filtered.outputs && !stats.observed.outputs;
     byId("no-history").hidden = !isEmpty;
+    byId("not-running").hidden = Boolean(stats.left_alone.outputs);
     byId("archive").hidden = isEmpty;
-    if (isEmpty) return;
-    byId("tiles").replaceChildren(...tiles(stats));
+    drawTiles(stats);
+    drawLeftAlone(stats);
     drawChart(byId("chart"), stats);
-    this.#list(byId("search").value, 0);
   }
 
-  async #listOnce(search, offset) {
-    // A second click on "older" was made for a list that has since changed.
-    if (offset && (offset !== this.#rows.children.length || search !== this.#listed)) return;
-    showProblem("");
-    const reply = await this.#lists.send(`outputs?${new URLSearchParams({ search, offset })}`);
-    if (!reply) return;
-    const rows = reply.outputs.map((output) => outputRow(output, search));
-    if (offset) this.#rows.append(...rows);
-    else this.#rows.replaceChildren(...rows);
-    if (offset) rows[0]?.querySelector("a").focus();
-    const count = this.#rows.children.length;
-    this.#listed = search;
+  async #listOnce() {
+    if (!this.#isOpen) return;
+    const [search, past] = [this.#search, this.#past];
+    const reply = await this.#lists.send(`outputs?${new URLSearchParams({ search, past: past ?? "" })}`);
+    // Without a reply the rows may be stale, so the next look at the archive tries again.
+    if (!reply) this.#listStamp = null;
+    if (!reply || search !== this.#search || past !== this.#past) return;
+    drawRows(this.#rows, reply.outputs, search);
+    const count = reply.outputs.length;
     byId("more").hidden = !reply.more;
     byId("outputs").hidden = !count;
-    byId("found").textContent = count ? `${reply.more ? "The newest " : ""}${counted(count, "output")}` : "No output matches";
+    byId("remove-found").hidden = !count || !search;
+    byId("found").textContent = howMany(count, reply.more);
+    this.#afterListing?.();
+    this.#afterListing = null;
+    keepAddress(this.address);
+  }
+
+  #searchFor(text) {
+    if (!this.#isOpen) return;
+    if (text.trim() !== this.#search) {
+      [this.#search, this.#past, this.#at] = [text.trim(), null, null];
+      byId("remove-found").hidden = byId("more").hidden = true;
+    }
+    keepAddress(this.address);
+    this.#list();
+  }
+
+  #showOlder() {
+    const past = (this.#past = Number(this.#rows.lastElementChild.dataset.created));
+    this.#afterListing = () => this.#rowWhere(({ created }) => Number(created) < past)?.querySelector("a").focus();
+    this.#list();
+  }
+
+  async #removeFound() {
+    const search = this.#search;
+    const found = await this.#matches.send(`matches?${new URLSearchParams({ search })}`);
+    if (!found?.ids.length) return;
+    const notice = await remove(found.ids, `Remove the ${counted(found.ids.length, "output")} found for “${search}”?`);
+    if (!notice) return;
+    // What was searched for is often the secret itself.
+    byId("search").value = "";
+    this.#rows.replaceChildren();
+    this.#searchFor("");
+    this.#drawTotals("after a removal");
+    showNotice(notice);
+  }
+
+  #notePosition() {
+    if (!this.#isOpen || this.#afterListing) return;
+    const isInList = this.#rows.getBoundingClientRect().top < 0;
+    const top = [...this.#rows.children].find((row) => row.getBoundingClientRect().bottom > 1);
+    this.#at = isInList && top ? Number(top.dataset.created) : null;
+    keepAddress(this.address);
+  }
+
+  #restorePosition() {
+    if (this.#at) this.#rowWhere(({ created }) => Number(created) <= this.#at)?.scrollIntoView();
+    this.#rowWhere(({ id }) => id === this.#openedId)?.querySelector("a").focus();
+    this.#openedId = null;
+  }
+
+  #rowWhere(condition) {
+    return [...this.#rows.children].find((row) => condition(row.dataset));
   }
 }
 
-function tiles({ filtered, observed }) {
-  const tile = (title, figure, remark) =>
-    element("div", "card", element("dt", "label", title), element("dd", "big", figure), element("dd", "muted", remark));
-  const share = percent(filtered.saved_characters, filtered.characters_without_fonn);
-  const real = [
-    tile("Characters saved", number(filtered.saved_characters), `${share} across ${counted(filtered.outputs, "output")}, after fetches`),
-    tile("Tokens saved", `≈ ${number(filtered.estimated_tokens_saved)}`, "an estimate, at 4 characters each"),
-    tile("Originals fetched", percent(filtered.fetched_outputs, filtered.outputs), `${counted(filtered.fetched_characters, "character")} read back`),
-  ];
-  const proposed = tile("Only proposed", number(observed.saved_characters), `characters in ${counted(observed.outputs, "observed output")}`);
-  return [...(filtered.outputs ? real : []), ...(observed.outputs ? [proposed] : [])];
-}
-
-function outputRow(output, search) {
-  const [match] = output.matches;
-  const link = element("a", "", output.command.slice(0, 300) || "(no command)");
-  link.href = `#history/${encodeURIComponent(output.id)}${match ? `/${match.line}` : ""}`;
-  const badges = [
-    output.exit_code && element("span", "badge failed", `exit ${output.exit_code}`),
-    output.mode === "observe" && element("span", "badge", "observed"),
-    output.fetches && element("span", "badge", `fetched ${output.fetches}×`),
-  ];
-  const command = element("td", "command", element("div", "", link, ...badges.filter(Boolean)));
-  if (match) command.append(element("p", "match muted", `${match.line}: `, ...highlighted(match.text, search)));
-  const saved = output.saved_characters;
-  return element(
-    "tr",
-    "",
-    command,
-    element("td", "muted", TIME.format(output.created * 1000)),
-    element("td", "muted", output.agent || "–"),
-    element("td", "muted", output.adapters[0] ?? "–"),
-    element("td", "figure", number(output.native_size)),
-    element("td", "figure", number(output.proposed_size)),
-    element("td", `figure ${output.mode === "observe" ? "muted" : saved < 0 ? "loss" : "gain"}`, number(saved)),
-  );
-}
-
-function highlighted(text, search) {
-  const literal = search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return text.split(new RegExp(`(${literal})`, "i")).map((piece, at) => (at % 2 ? element("mark", "", piece) : piece));
+function howMany(count, more) {
+  if (!count) return "No output matches";
+  return more ? `The newest ${counted(count, "output")}` : counted(count, "output");
 }

@@ -1,7 +1,8 @@
 // Two panes that scroll together. Of a long output, only the rows in view are in the document.
 
 import { lastAtMost } from "./alignment.js";
-import { counted, element } from "./dom.js";
+import { counted, debounced, patternOf } from "./dom.js";
+import { row } from "./row.js";
 
 const ROW_HEIGHT = 20;
 // Browsers cap an element's height, so past this the scroll bar is scaled.
@@ -10,9 +11,6 @@ const TALLEST = 8_000_000;
 const DRAWN_WHOLE = 600;
 const MARGIN_ROWS = 30;
 const ROWS_ABOVE_TARGET = 2;
-const LONGEST_LINE = 4_000;
-const MOST_CONTROLS = 60;
-const CONTROL = /(\x1b\[[0-9;:?]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069])/;
 
 export function kindsIn(markers) {
   return new Set(markers.flatMap((marker) => (marker.cut ? ["cut"] : marker.folds.map((fold) => fold.kind))));
@@ -23,21 +21,48 @@ export class Panes {
   #drawn = "";
   #follower = null;
   #foundLine = 0;
+  #pattern = null;
   #currentBlock = null;
 
-  constructor(panes) {
+  // `onMove` is told the line at the top, or null for the first.
+  constructor(panes, onMove) {
     this.panes = [...panes];
-    for (const pane of this.panes) pane.addEventListener("scroll", () => this.#scrolled(pane));
-    this.panes[0].addEventListener("click", ({ target }) => this.#clicked(target));
+    const tellSoon = debounced(() => this.#alignment && onMove(this.#topLine()), 200);
+    for (const pane of this.panes) {
+      pane.addEventListener("scroll", () => {
+        this.#scrolled(pane);
+        tellSoon();
+      });
+    }
+    this.panes[0].addEventListener("click", ({ target }) => this.#openFoldOf(target));
+    this.panes[0].addEventListener("keydown", (event) => {
+      if ((event.key !== "Enter" && event.key !== " ") || !event.target.matches(".skipped")) return;
+      event.preventDefault();
+      this.#openFoldOf(event.target);
+    });
     new ResizeObserver(() => this.#draw()).observe(this.panes[0]);
   }
 
-  show(alignment, line) {
+  // `line` is the one that `search` found, and `top` the one to start at.
+  show(alignment, { line, search, top }) {
+    const exists = (number) => Number.isInteger(number) && number >= 1 && number <= alignment.original.length;
     this.#alignment = alignment;
     this.#currentBlock = null;
-    this.#foundLine = line >= 1 && line <= alignment.original.length ? line : 0;
-    for (const pane of this.panes) pane.style.setProperty("--digits", String(alignment.original.length).length);
-    this.#scrollTo(this.#foundLine ? (alignment.reveal(line) - ROWS_ABOVE_TARGET) * ROW_HEIGHT : 0);
+    this.#foundLine = exists(line) ? line : 0;
+    this.#pattern = search ? patternOf(search) : null;
+    for (const pane of this.panes) {
+      pane.style.setProperty("--digits", String(alignment.original.length).length);
+      pane.scrollLeft = 0;
+    }
+    const foundRow = this.#foundLine ? alignment.reveal(line) - ROWS_ABOVE_TARGET : 0;
+    this.#scrollTo((exists(top) ? alignment.reveal(top) : foundRow) * ROW_HEIGHT);
+    for (const pane of this.panes) bringMatchIntoView(pane);
+    if (this.#foundLine) this.panes[0].scrollIntoView({ block: "nearest" });
+  }
+
+  clear() {
+    this.#alignment = null;
+    for (const pane of this.panes) pane.querySelector(".rows").replaceChildren();
   }
 
   unfoldAll(open) {
@@ -51,11 +76,29 @@ export class Panes {
   jump(step) {
     const folds = this.#alignment.blocks.filter((block) => block.marker);
     if (!folds.length) return;
-    const [top, current] = [this.#top / ROW_HEIGHT, this.#currentBlock];
-    const inView = current && current.row >= top - 1 && current.row < top + this.panes[0].clientHeight / ROW_HEIGHT;
-    const from = inView ? folds.indexOf(current) : lastAtMost(folds, "row", top - 1) + Number(step < 0);
-    this.#currentBlock = folds.at((from + step) % folds.length);
+    const above = lastAtMost(folds, "row", this.#top / ROW_HEIGHT - 1);
+    const nearest = step > 0 ? above + 1 : above;
+    const index = this.#isCurrentInView() ? folds.indexOf(this.#currentBlock) + step : nearest;
+    this.#currentBlock = folds.at(index % folds.length);
     this.#scrollTo((this.#currentBlock.row - ROWS_ABOVE_TARGET) * ROW_HEIGHT);
+  }
+
+  // Opens or closes the fold that `jump` went to, or else the next one.
+  toggleCurrent() {
+    if (!this.#isCurrentInView()) this.jump(1);
+    if (this.#currentBlock) this.#setOpen(this.#currentBlock, this.#currentBlock.closed);
+  }
+
+  #isCurrentInView() {
+    const [top, current] = [this.#top / ROW_HEIGHT, this.#currentBlock];
+    return current !== null && current.row >= top - 1 && current.row < top + this.panes[0].clientHeight / ROW_HEIGHT;
+  }
+
+  #topLine() {
+    const index = Math.min(Math.round(this.#top / ROW_HEIGHT), this.#alignment.rowCount - 1);
+    if (index <= 0) return null;
+    const { block, line } = this.#alignment.row(index);
+    return line ?? block.line;
   }
 
   get #scale() {
@@ -88,11 +131,16 @@ export class Panes {
     this.#draw();
   }
 
-  #clicked(target) {
+  #openFoldOf(target) {
     const index = target.closest(".skipped")?.dataset.row;
     if (index === undefined) return;
+    this.#currentBlock = this.#alignment.row(Number(index)).block;
+    this.#setOpen(this.#currentBlock, true);
+  }
+
+  #setOpen(block, open) {
     const top = this.#top;
-    this.#alignment.row(Number(index)).block.open = true;
+    block.open = open;
     this.#alignment.layOut();
     this.#scrollTo(top);
   }
@@ -109,8 +157,10 @@ export class Panes {
     if (this.#drawn === `${first}+${wanted}`) return;
     this.#drawn = `${first}+${wanted}`;
     const pairs = Array.from({ length: Math.min(wanted, count - first) }, (_, offset) => this.#pair(first + offset));
+    const focused = left.querySelector(":focus")?.dataset.row;
     left.replaceChildren(...pairs.map((pair) => pair[0]));
     right.replaceChildren(...pairs.map((pair) => pair[1]));
+    if (focused) (left.querySelector(`.skipped[data-row="${focused}"]`) ?? this.panes[0]).focus({ preventScroll: true });
   }
 
   #pair(index) {
@@ -118,42 +168,33 @@ export class Panes {
     const { block, offset, line, skipped } = this.#alignment.row(index);
     if (block.footer) return [row("void"), row("marker footer", "", result[block.resultIndex])];
     const found = line === this.#foundLine ? " found" : "";
+    const pattern = found ? this.#pattern : null;
     if (!block.marker) {
       const shown = result[block.resultIndex + offset] ?? "";
       const style = shown === original[line - 1] ? "kept" : "kept cleaned";
-      return [row(style + found, line, original[line - 1]), row(style, line, shown)];
+      return [row(style + found, line, original[line - 1], pattern), row(style, line, shown, pattern)];
     }
     const { folds, cut, marker } = block.marker;
     const fold = folds[Math.max(lastAtMost(folds, "first_line", line ?? block.line), 0)];
-    const style = `${cut ? "cut" : (fold?.kind ?? "noise")}${block === this.#currentBlock ? " current" : ""}`;
+    const kind = cut ? "cut" : (fold?.kind ?? "noise");
+    const style = block === this.#currentBlock ? `${kind} current` : kind;
     const left = skipped
       ? row(`folded skipped ${style}`, "", `⋯ ${counted(skipped, "more line")}`)
-      : row(`folded ${style}${found}`, line, original[line - 1]);
+      : row(`folded ${style}${found}`, line, original[line - 1], pattern);
     left.dataset.row = index;
-    left.title = skipped ? "Click to show them" : fold ? `${fold.adapter}, ${fold.kind}: ${fold.label}` : marker;
+    left.title = fold ? `${fold.adapter}, ${fold.kind}: ${fold.label}` : marker;
+    if (skipped) Object.assign(left, { role: "button", tabIndex: 0, title: "Show these lines" });
     if (offset === 0) return [left, row(`marker ${style}`, "", marker)];
     return [left, row("void", "", offset === 1 ? takers(block.marker) : "")];
   }
 }
 
+function bringMatchIntoView(pane) {
+  const [match, view] = [pane.querySelector("mark")?.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (match && match.right > view.left + pane.clientWidth) pane.scrollLeft = match.left - view.left - pane.clientWidth / 3;
+}
+
 function takers({ cut, folds }) {
   if (!folds.length) return cut ? "↳ cut to fit the budget" : "";
   return `↳ folded by ${[...new Set(folds.map((fold) => `${fold.adapter} (${fold.kind})`))].join(", ")}`;
-}
-
-function row(style, line = "", text = "") {
-  const pieces = text.slice(0, LONGEST_LINE).split(CONTROL);
-  const nodes = pieces.slice(0, 2 * MOST_CONTROLS).map((piece, at) => (at % 2 ? control(spelled(piece)) : piece));
-  const rest = pieces.slice(2 * MOST_CONTROLS).map((piece, at) => (at % 2 ? spelled(piece) : piece));
-  const clipped = text.length > LONGEST_LINE ? control(` ⋯ ${counted(text.length - LONGEST_LINE, "more character")}`) : "";
-  const node = element("div", `row ${style}`, ...nodes, rest.join(""), clipped);
-  node.dataset.line = line;
-  return node;
-}
-
-const control = (text) => element("span", "control", text);
-
-function spelled(piece) {
-  const named = { "\x1b": "\\e", "\r": "\\r", "\b": "\\b" }[piece[0]];
-  return (named ?? `\\u${piece.charCodeAt(0).toString(16).padStart(4, "0")}`) + piece.slice(1);
 }

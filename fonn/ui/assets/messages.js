@@ -1,0 +1,49 @@
+// Messages stay in view until their own cause is gone, the user dismisses them, or another view opens.
+
+import { byId, element } from "./dom.js";
+
+const problems = new Map();
+const dismissed = new Set();
+
+export function showProblem(cause, message) {
+  if (problems.get(cause) === message) return;
+  problems.set(cause, message);
+  dismissed.delete(cause);
+  drawProblems();
+}
+
+export function clearProblem(cause) {
+  if (problems.delete(cause)) drawProblems();
+}
+
+export function showNotice(message) {
+  byId("notice").firstElementChild.textContent = message;
+  byId("notice").hidden = !message;
+}
+
+export function clearMessages() {
+  problems.clear();
+  drawProblems();
+  showNotice("");
+}
+
+function forgetDismissed() {
+  for (const cause of dismissed) problems.delete(cause);
+  dismissed.clear();
+}
+
+function drawProblems() {
+  const messages = new Set([...problems].filter(([cause]) => !dismissed.has(cause)).map(([, message]) => message));
+  byId("problem").firstElementChild.replaceChildren(...[...messages].map((message) => element("p", "", message)));
+  byId("problem").hidden = !messages.size;
+}
+
+byId("problem").querySelector("button").addEventListener("click", () => {
+  for (const cause of problems.keys()) dismissed.add(cause);
+  drawProblems();
+});
+// What fails again after the user's next action is news, unlike a retry in the background.
+for (const action of ["pointerdown", "keydown", "drop"]) {
+  addEventListener(action, forgetDismissed, { capture: true });
+}
+byId("notice").querySelector("button").addEventListener("click", () => showNotice(""));

@@ -1,0 +1,41 @@
+// One row of a pane, with its control characters spelled out.
+
+import { counted, element } from "./dom.js";
+
+const LONGEST_LINE = 4_000;
+const MOST_CONTROLS = 60;
+const CONTROL = /(\x1b\[[0-9;:?]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069])/;
+
+// With a `pattern`, its first match is marked, and a line that is too long to draw is drawn around it.
+export function row(style, line = "", text = "", pattern = null) {
+  const match = pattern?.exec(text);
+  const isFarAlong = match && match.index + match[0].length > LONGEST_LINE;
+  const start = isFarAlong ? Math.max(match.index - LONGEST_LINE / 2, 0) : 0;
+  const stop = start + LONGEST_LINE;
+  const node = element("div", `row ${style}`);
+  if (start) node.append(control(`${counted(start, "character")} ⋯ `));
+  if (match) {
+    const end = Math.min(match.index + match[0].length, stop);
+    const mark = element("mark", "", ...spelledOut(text.slice(match.index, end)));
+    node.append(...spelledOut(text.slice(start, match.index)), mark, ...spelledOut(text.slice(end, stop)));
+  } else {
+    node.append(...spelledOut(text.slice(0, stop)));
+  }
+  if (text.length > stop) node.append(control(` ⋯ ${counted(text.length - stop, "more character")}`));
+  node.dataset.line = line;
+  return node;
+}
+
+const control = (text) => element("span", "control", text);
+
+function spelledOut(text) {
+  const pieces = text.split(CONTROL);
+  const nodes = pieces.slice(0, 2 * MOST_CONTROLS).map((piece, at) => (at % 2 ? control(spelled(piece)) : piece));
+  const rest = pieces.slice(2 * MOST_CONTROLS).map((piece, at) => (at % 2 ? spelled(piece) : piece));
+  return [...nodes, rest.join("")];
+}
+
+function spelled(piece) {
+  const named = { "\x1b": "\\e", "\r": "\\r", "\b": "\\b" }[piece[0]];
+  return (named ?? `\\u${piece.charCodeAt(0).toString(16).padStart(4, "0")}`) + piece.slice(1);
+}
