@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from agents.codex_model import direct, poll, script, scripted
 from agents.codex_rig import Codex
+from hosts.events import label
 from support import FONN, NOISY, footer_id, run_fonn
 
 pytestmark = pytest.mark.agent
@@ -61,7 +62,7 @@ def show_last(name):
 def plain(tmp_path_factory):
     codex = codex_with_fonn(tmp_path_factory.mktemp("codex"))
     codex.write("facts", "".join(f"error: value {number} of the table is out of range\n" for number in range(400)))
-    codex.write("edge", "".join(f"ошибка: значение {number} вне диапазона\n" for number in range(150)))
+    codex.write("edge", "".join(f"ошибка: значение {label(number)} вне диапазона\n" for number in range(150)))
     return codex, codex.exec(
         [
             direct("passing", "make 0", **PATIENT),
