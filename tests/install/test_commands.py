@@ -72,7 +72,7 @@ def test_doctor_runs_the_installed_command_and_a_reinstall_mends_it(home):
     path.write_text(moved)
     assert "did not shorten a sample Run `fonn install claude`" in problems()
     run_fonn("install", "claude", "--yes")
-    assert (problems(), "gone" in path.read_text()) == ("", False)
+    assert (problems(), "/gone/fonn/hook_entry.py" in path.read_text()) == ("", False)
 
 
 def test_doctor_names_the_line_of_a_broken_config_and_recent_errors():
