@@ -171,9 +171,9 @@ def test_a_match_far_along_a_line_is_in_sight_despite_stray_spaces(browser, colu
     browser.driver.execute_script("scrollTo(0, 9999)")
     assert browser.is_in_sight("#outputs mark")
     browser.find("#outputs a").click()
-    browser.sees(".row.found mark", "KeyError")
-    assert browser.is_in_sight(".row.found mark")
-    for pane, mark in zip(browser.boxes(".pane"), browser.boxes(".row.found mark"), strict=True):
+    browser.sees(".pane mark", "KeyError")
+    assert browser.is_in_sight(".pane mark")
+    for pane, mark in zip(browser.boxes(".pane"), browser.boxes(".pane mark"), strict=True):
         assert pane["left"] < mark["left"] < mark["right"] < pane["right"]
 
 
