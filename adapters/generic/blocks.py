@@ -29,13 +29,23 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             index += 1
 
 
+def quotes_of(text: str) -> list[str]:
+    """The ways to name a line, the shortest first. Frames and paths often differ only towards their end."""
+    quotes = []
+    if len(text) >= _SHORT_QUOTE:
+        quotes += (f"{text[:_SHORT_QUOTE]}…", f"…{text[-_SHORT_QUOTE:]}")
+    if len(text) <= _LONGEST_QUOTE:
+        quotes.append(text)
+    return quotes
+
+
 class _Finder:
     def __init__(self, marks: Marks, lines: Lines, first_at: dict[str, int]) -> None:
         self._marks = marks
         self._lines = lines
         self._first_at = first_at
         self._hidden = bytearray(len(lines))
-        self._openings: dict[str, int] | None = None
+        self._first_by_quote: dict[str, int] | None = None
         self._is_source: bool | None = None
 
     def fold_from(self, start: int, source: int) -> int:
@@ -78,7 +88,7 @@ class _Finder:
         return self._is_source or 3 * data_rows > len(sample)
 
     def _label(self, start: int, stop: int, source: int) -> str:
-        """It says how many lines, and from which line on: the first that starts with the quoted words."""
+        """It says how many lines, and from which line on: the first that the quote fits."""
         shift = start - source
         if stop - start >= shift and (stop - start) % shift == 0:
             rounds = (stop - start) // shift
@@ -87,15 +97,16 @@ class _Finder:
         text = line.strip()
         if stop - start > shift or self._first_at[line] != source or not any(map(str.isalpha, text)):
             return ""
-        if len(text) > _SHORT_QUOTE and self._first_with_opening(text) == source:
-            return f'same {stop - start} lines as from "{text[:_SHORT_QUOTE]}…"'
-        return f'same {stop - start} lines as from "{text}"' if len(text) <= _LONGEST_QUOTE else ""
+        for quote in quotes_of(text):
+            if self._first_with(quote) == source:
+                return f'same {stop - start} lines as from "{quote}"'
+        return ""
 
-    def _first_with_opening(self, text: str) -> int:
-        if self._openings is None:
+    def _first_with(self, quote: str) -> int:
+        if self._first_by_quote is None:
             by_position = sorted(self._first_at.items(), key=lambda item: -item[1])
-            self._openings = {line.strip()[:_SHORT_QUOTE]: index for line, index in by_position}
-        return self._openings[text[:_SHORT_QUOTE]]
+            self._first_by_quote = {words: index for line, index in by_position for words in quotes_of(line.strip())}
+        return self._first_by_quote[quote]
 
     def _brief(self, start: int, stop: int, source: int) -> str:
         """A shorter label, where the marker before this one stands for the same block."""

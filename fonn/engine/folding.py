@@ -128,9 +128,27 @@ class Folding:
             self.proposed += (name for _ in folds)
             # A fold that is too small for its marker would only be in the way of the next pass.
             folds = [fold for fold in folds if marker_pays(free.lines, fold.start, fold.stop, fold.label)]
+            if folds and name == "blocks":
+                folds = self._unambiguous(free, folds)
             if folds:
                 self._add_generic(free, guard.verified(free.lines, folds, [marks]))
                 free = None
+
+    def _unambiguous(self, free: Stream, folds: list[Fold]) -> list[Fold]:
+        """A block is named by its first line. An earlier line that the reducer never saw may fit that name too."""
+        from fonn.adapters.generic.blocks import quotes_of
+
+        first_at: dict[str, int] = {}
+        for number, state in enumerate(self._states):
+            if state in (_STAYS, _CLAIMED):
+                for quote in quotes_of(self.lines[number].strip()):
+                    first_at.setdefault(quote, number)
+        clear = []
+        for fold in folds:
+            earlier = first_at.get(fold.label.partition('"')[2][:-1]) if '"' in fold.label else None
+            if earlier is None or earlier > free.numbers[fold.same_as or 0]:
+                clear.append(fold)
+        return clear
 
     def _free_lines(self) -> Stream:
         """The lines that nothing has spoken for, with one `TAKEN` for each run of the others."""

@@ -26,6 +26,16 @@ WHOLE_TEXTS = {
     "unclosed escapes": ("text that goes on \x1b[1;2 and \x1b]8;;" * 150_000),
     "redrawn lines": "step 12 of many\r" * 300_000,
 }
+STAMP = "2026-01-05T10:00:00.0000000Z "
+# Each gives the lines of one of very many streams, steps, jobs or rounds.
+MANY = {
+    "streams": lambda n: [f"web-{n}  | started worker {worker}" for worker in range(6)],
+    "failed steps": lambda n: [f"{STAMP}##[group]Run step {n}", f"{STAMP}error: no {n}", f"{STAMP}##[error]It failed"],
+    "jobs": lambda n: [f"job {n}\tUNKNOWN STEP\t{STAMP}{text}" for text in ("started", "##[error]It failed")],
+    "sections": lambda n: [f"section_start:1:part_{n}\rstarted", "ERROR: Job failed"],
+    "blocks": lambda n: [f"{'a block starts here ' * 5}{n % 97}", "and it goes on " * 6, f"until {n * n}"],
+    "rounds of which one line counts": lambda n: [f"fetching {n}", f"it took {n * n} ms"],
+}
 SMALL, GROWTH = 40_000, 4
 ROWS_PER_ADAPTER = 30
 
@@ -67,13 +77,26 @@ def suspects(adapter):
                 yield f"{adapter}: {kind} of {lines[row][:80]!r} took {small:.2f} s, and grows too fast"
 
 
+def engine_suspects():
+    for name, lines_of in MANY.items():
+        texts = [
+            "".join(f"{line}\n" for n in range(count) for line in lines_of(n)) for count in (2_000, 2_000 * GROWTH)
+        ]
+        small, large = (seconds(decide, Observation(text, budget=10_000), Settings()) for text in texts)
+        if large > small * GROWTH * 2:
+            yield f"{name}: {small:.2f} s, and {large:.2f} s for {GROWTH} times as many"
+
+
 def main(adapters):
     for name, text in WHOLE_TEXTS.items() if not adapters else ():
         took = seconds(decide, Observation(EVERY_CUE + text, budget=10_000), Settings(level="similar"))
         print(f"{name:24}{took:6.1f} s with every adapter woken")
+    searches = [suspects(adapter) for adapter in adapters or registry.CUES]
+    if not adapters:
+        searches.insert(0, engine_suspects())
     found = 0
-    for adapter in adapters or registry.CUES:
-        for suspect in suspects(adapter):
+    for search in searches:
+        for suspect in search:
             print(suspect, flush=True)
             found += 1
     print(f"{found} near misses grew faster than their size.")

@@ -5,7 +5,7 @@ import random
 import re
 
 import pytest
-from support import dry_run
+from support import case_text, dry_run
 
 from fonn.adapters.marks import Marks
 from fonn.engine import guard
@@ -30,8 +30,9 @@ def rebuilt(delivered):
         elif found := re.fullmatch(r"the (\d+) lines above (?:again|(\d+) more times)", label[1]):
             last_block = lines[-int(found[1]) :] * int(found[2] or 1)
             lines += last_block
-        elif found := re.fullmatch(r'same (\d+) lines as from "(.*?)…?"', label[1]):
-            start = next(index for index, text in enumerate(lines) if text.strip().startswith(found[2]))
+        elif found := re.fullmatch(r'same (\d+) lines as from "(.*)"', label[1]):
+            quote = re.escape(found[2]).replace("…", ".*")
+            start = next(index for index, text in enumerate(lines) if re.fullmatch(quote, text.strip()))
             last_block = lines[start : start + int(found[1])]
             lines += last_block
         elif label[1] == "same as the last marker":
@@ -153,3 +154,20 @@ def test_similar_keeps_the_ends_of_each_interleaved_shape_and_every_rare_line(wr
 def test_json_lines_that_are_no_log_stay_at_similar():
     text = "".join(json.dumps({"id": n * n, "price": 3}) + "\n" for n in range(300))
     assert dry_run(text, "./export", "similar").replacement is None
+
+
+def test_a_block_whose_first_line_starts_like_another_is_named_by_its_end():
+    folder = "loading /home/dev/shop/themes/" + "nested/" * 12
+    text = f"{folder}base.scss\n{folder}till.scss\n{NOTICE}done\nagain\n{folder}till.scss\n{NOTICE}"
+    delivered = dry_run(text).text
+    assert 'lines as from "…' in delivered
+    assert rebuilt(delivered) == text
+
+
+def test_a_block_is_not_named_by_a_line_that_a_failure_above_it_has_too():
+    run, first = case_text("pytest/default"), NOTICE.partition("\n")[0]
+    blocks = f"{NOTICE}first theme done\n{NOTICE}second theme done\n"
+    assert f'as from "{first[:30]}' in dry_run(run + blocks).text
+    before, heading, after = run.partition("Captured stdout call")
+    rule, _, rest = after.partition("\n")
+    assert f'as from "{first[:30]}' not in dry_run(f"{before}{heading}{rule}\n{first}\n{rest}{blocks}").text
