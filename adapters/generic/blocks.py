@@ -31,7 +31,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
 def quotes_of(text: str) -> list[str]:
     """The ways to name a line, the shortest first. Frames and paths often differ only towards their end."""
-    quotes = []
+    quotes: list[str] = []
     if len(text) >= _SHORT_QUOTE:
         quotes += (f"{text[:_SHORT_QUOTE]}…", f"…{text[-_SHORT_QUOTE:]}")
     if len(text) <= _LONGEST_QUOTE:
