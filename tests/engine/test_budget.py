@@ -207,3 +207,9 @@ def test_a_count_is_not_continued_from_lines_that_were_cut():
     for budget in range(500, 1_500, 50):
         lines = fitted(text, budget).splitlines()
         assert not any(above.startswith("[fonn: cut") and "count on" in line for above, line in pairwise(lines))
+
+
+def test_spare_room_tells_where_else_a_diagnostic_was_reported():
+    notes = "".join(f"shop/till.py:{n}:0: C0116: Missing docstring (missing-function-docstring)\n" for n in (3, 17, 40))
+    rows = "".join(f"copied {n * n} bytes\n" for n in range(2_000))
+    assert "shop/till.py:40" in fitted(f"{rows}************* Module shop.till\n{notes}", 4_000, "pylint shop")

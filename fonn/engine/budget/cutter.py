@@ -85,6 +85,7 @@ class _Cutter:
         self._keep(ranking.of_examples)
         self._keep(ranking.earlier)
         self._keep(units[Tier.REST])
+        self._keep(ranking.further_places)
         quoter.drop_what_is_shown()
         quoter.widen_excerpts()
         self._keep_lines(self._reduction.ci_headings, share=0.1)

@@ -62,6 +62,12 @@ class Ranking:
         self.strange: list[Unit] = [[line] for line in ranked if line not in header_of]
         self.of_examples: list[Unit] = [[header_of[line], line] for line in ranked if line in header_of]
         """For an example that is too long to keep whole: its lines one by one, each with the failure's header."""
+        self.further_places: list[Unit] = [
+            range(marker.start, marker.stop)
+            for marker in markers
+            if " again at " in marker.label and self.is_in_failed_step(marker.start)
+        ]
+        """The markers that tell where else a diagnostic was reported."""
 
     def is_in_failed_step(self, line: int) -> bool:
         index = bisect_right(self._failed_starts, line) - 1
