@@ -35,22 +35,20 @@ def create_private(path: str) -> BufferedWriter:
 
 
 def open_for_appending(path: str) -> int:
-    """A private file's descriptor. Each write lands whole at its end, whoever else is writing."""
+    """A private file's descriptor. Each write lands whole at its end, whoever else is writing. Close it soon."""
     descriptor = _without_following(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
-    if sys.platform != "win32":
-        return descriptor
-    import _winapi
-    import msvcrt
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
 
-    # There O_APPEND seeks and then writes, so writers could overwrite each other. A handle that may only append cannot.
-    append_data, read_attributes, synchronize = 0x4, 0x80, 0x100000
-    process = _winapi.GetCurrentProcess()
-    try:
-        access = append_data | read_attributes | synchronize
-        handle = _winapi.DuplicateHandle(process, msvcrt.get_osfhandle(descriptor), process, access, False)
-    finally:
-        os.close(descriptor)
-    return msvcrt.open_osfhandle(handle, os.O_WRONLY | os.O_NOINHERIT)
+        # There O_APPEND seeks and then writes, so writers take turns: each locks a byte until it closes the file.
+        # The byte is far past the end, because a locked one cannot be read.
+        class Overlapped(ctypes.Structure):
+            _fields_ = (("internal", ctypes.c_void_p * 2), ("offset", ctypes.c_uint64), ("event", ctypes.c_void_p))
+
+        handle, exclusive = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)), 2
+        ctypes.WinDLL("kernel32").LockFileEx(handle, exclusive, 0, 1, 0, ctypes.byref(Overlapped(offset=2**40)))
+    return descriptor
 
 
 def is_own(status: os.stat_result) -> bool:
@@ -96,7 +94,9 @@ def lock_folder(folder: str) -> int:
 
 
 def _without_waiting(path: str, flags: int) -> int:
-    if not WINDOWS:
+    if sys.platform == "win32":
+        flags |= os.O_BINARY
+    else:
         flags |= os.O_NONBLOCK
     return os.open(path, flags, 0o600)
 
