@@ -16,6 +16,7 @@ from fonn.hosts.claude import fallback, trap
 pytestmark = pytest.mark.posix
 
 RELEASED_FALLBACK = Path(__file__).with_name("released_fallback.txt").read_text(encoding="utf-8").strip()
+OTHER_SHELLS = ("dash", "busybox sh", "ksh", "mksh", "zsh")
 FAILS = "sh noisy.sh; exit 3"
 MARKER = "[fonn: this command FAILED with exit code 3]"
 
@@ -202,7 +203,7 @@ def test_stale_files_are_removed(session):
     assert session.environment_file.read_text() == before
 
 
-@pytest.mark.parametrize("shell", ["bash", "zsh"])
+@pytest.mark.parametrize("shell", ["bash", pytest.param("zsh", marks=pytest.mark.tools)])
 @pytest.mark.parametrize(
     ("ending", "is_trapped"),
     [
@@ -232,7 +233,7 @@ def test_the_status_is_the_one_that_the_shell_would_have_given(session, shell, e
     assert trap.trapped_exit_code(result("")) == (status if is_trapped else None)
 
 
-@pytest.mark.parametrize("shell", ["dash", "busybox sh", "ksh", "mksh", "bash --posix", "zsh"])
+@pytest.mark.parametrize("shell", ["sh", "bash --posix", *(pytest.param(shell, marks=pytest.mark.tools) for shell in OTHER_SHELLS)])
 def test_any_posix_shell_reads_the_trap_harmlessly(session, shell):
     """As under a CLAUDE_CODE_SHELL_PREFIX."""
     (session.folder / "prefix.sh").write_text('set -eu; eval "$1"')
