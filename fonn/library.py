@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from fonn import limits, paths
+from fonn import errorlog, limits, paths
 from fonn.engine import archiving, excerpt
 from fonn.engine.filtering import filtered
 from fonn.engine.observation import Observation
 from fonn.settings.loading import load_settings
 from fonn.store.record import ArchiveError
-from fonn.system import errorlog, launcher
+from fonn.system import launcher
 
 
 @dataclass(frozen=True)

@@ -53,8 +53,6 @@ def imports_of(module):
 
 
 def room_of(module):
-    if module == "fonn.system.errorlog":
-        return "errorlog"
     return module.split(".")[1]
 
 

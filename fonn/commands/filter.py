@@ -6,13 +6,13 @@ import sys
 
 import click
 
-from fonn import limits, paths
+from fonn import errorlog, limits, paths
 from fonn.commands import options
 from fonn.reports.terminal import write_bytes
 from fonn.settings import Settings, SettingsError
 from fonn.settings.loading import load_settings
 from fonn.store.record import to_bytes, to_text
-from fonn.system import errorlog, launcher, processes, streams, worker
+from fonn.system import launcher, processes, streams, worker
 
 
 class _PassesOnBadUsage(click.Command):

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from fonn import errorlog
 from fonn.engine import archiving, left_alone
 from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.engine.observation import Observation
 from fonn.engine.pipeline import Save, decide
 from fonn.settings import Settings
-from fonn.system import errorlog
 from fonn.system.deadline import Deadline
 
 

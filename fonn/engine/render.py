@@ -10,6 +10,7 @@ from fonn.adapters.shared.worth import marker_pays
 
 OPENING = "[fonn: "
 _LONGEST_MERGED_LABEL = 80
+_ALSO_AT = "also at "
 # Their markers speak of the lines just above them.
 _STAND_ALONE = {"blocks", "counting"}
 
@@ -80,7 +81,15 @@ def _label(folds: Iterable[Fold], brief: bool) -> str:
     for fold in folds:
         label = fold.brief if brief and fold.brief else fold.label
         counts[label] = counts.get(label, 0) + fold.count
-    return ", ".join(_counted(label, count) for label, count in counts.items())
+    return ", ".join(_without_repeated_leads(_counted(label, count) for label, count in counts.items()))
+
+
+def _without_repeated_leads(labels: Iterable[str]) -> Iterator[str]:
+    """A list of places needs its first words only once."""
+    follows_a_place = False
+    for label in labels:
+        yield label.removeprefix(_ALSO_AT) if follows_a_place else label
+        follows_a_place = label.startswith(_ALSO_AT)
 
 
 def _counted(label: str, count: int) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import sys
 
-from fonn import hosts, limits, paths, settings
+from fonn import errorlog, hosts, limits, paths, settings
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
 from fonn.nested import Json
 from fonn.settings.loading import load_settings_for_hook
 from fonn.store.record import to_text
-from fonn.system import WINDOWS, errorlog, launcher
+from fonn.system import WINDOWS, launcher
 
 _SPOOL_SECONDS = 0.5
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from fonn import hosts, limits, paths, settings
+from fonn import errorlog, hosts, limits, paths, settings
 from fonn.reports import agent_health
 from fonn.reports.finding import Finding
 from fonn.settings import project
@@ -15,7 +15,7 @@ from fonn.settings.loading import load_settings
 from fonn.store import connection
 from fonn.store.archive import Archive
 from fonn.store.record import ArchiveError
-from fonn.system import errorlog, files, launcher
+from fonn.system import files, launcher
 
 _RECENT_SECONDS = 24 * 3_600
 _MOST_ERRORS_SHOWN = 5

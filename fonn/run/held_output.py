@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import os
 
-from fonn import limits, paths
+from fonn import errorlog, limits, paths
 from fonn.settings import Settings
 from fonn.store.record import ArchiveError, Record, to_bytes, to_text
-from fonn.system import errorlog, launcher, worker
+from fonn.system import launcher, worker
 
 # Past this, the next piece starts a new original, so that a long run costs time in proportion to its size.
 MAX_CONTEXT = 1_000_000

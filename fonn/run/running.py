@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from typing import NoReturn
 
-from fonn import limits, settings
+from fonn import errorlog, limits, settings
 from fonn.run.held_output import HeldOutput
 from fonn.run.pacing import Pacer
 from fonn.settings.loading import load_settings
 from fonn.shell.intent import read_intent
-from fonn.system import WINDOWS, errorlog, processes, streams
+from fonn.system import WINDOWS, processes, streams
 
 if WINDOWS:
     from fonn.run.on_windows import run_through

@@ -21,9 +21,8 @@ from hosts.events import (
 )
 from support import NOISY, run_fonn, write_config
 
-from fonn import hosts, paths
+from fonn import errorlog, hosts, paths
 from fonn.hosts import dispatcher
-from fonn.system import errorlog
 
 each_host = pytest.mark.parametrize("host", NAMES)
 each_host_that_saves = pytest.mark.parametrize("host", SAVED_AS)

@@ -3,9 +3,9 @@ import json
 import pytest
 from support import run_fonn, write_config
 
-from fonn import hosts
+from fonn import errorlog, hosts
 from fonn.settings.loading import load_settings
-from fonn.system import errorlog, launcher
+from fonn.system import launcher
 
 NO_AGENTS = {"PATH": "/nonexistent"}
 

@@ -111,7 +111,7 @@ def test_an_output_that_passes_through_fonn_and_then_a_hook_counts_once():
 
 
 def test_parallel_writers_lose_nothing():
-    writers = [subprocess.Popen([sys.executable, "-c", MANY_COUNTS]) for _ in range(4)]
+    writers = [subprocess.Popen([sys.executable, "-P", "-c", MANY_COUNTS]) for _ in range(4)]
     assert [writer.wait() for writer in writers] == [0] * 4
     assert counts()["outputs"] == 1_200
 

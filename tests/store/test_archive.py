@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from support import NOISY, footer_id, run_fonn, write_config
 
-from fonn import paths
+from fonn import errorlog, paths
 from fonn.engine import archiving
 from fonn.settings import Settings
 from fonn.store import connection, schema
@@ -18,7 +18,6 @@ from fonn.store.archive import Archive, RemovedError
 from fonn.store.compression import pack
 from fonn.store.record import ArchiveError, Record, new_id, to_bytes
 from fonn.store.retention import Retention
-from fonn.system import errorlog
 
 RELEASED = Path(__file__).parent / "released"
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from support import FONN, NOISY, footer_id, run_fonn
 
-from fonn import hosts, limits, paths
+from fonn import errorlog, hosts, limits, paths
 from fonn.adapters.generic import identical
 from fonn.engine import archiving
 from fonn.engine.filtering import filtered
@@ -24,7 +24,7 @@ from fonn.hosts import dispatcher
 from fonn.settings import Settings
 from fonn.store import connection
 from fonn.store.record import Record, new_id
-from fonn.system import WINDOWS, deadline, errorlog, launcher
+from fonn.system import WINDOWS, deadline, launcher
 
 CLAUDE = hosts.load("claude")
 # For each line "N FOLDER", a child dies by `kill -9` just before its Nth SQL statement, with pages half written.

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from support import FONN, NOISY, footer_id, run_fonn
 
-from fonn import hosts, paths
-from fonn.system import errorlog, launcher
+from fonn import errorlog, hosts, paths
+from fonn.system import launcher
 
 pytestmark = pytest.mark.windows
 PRINT_NOISE = f"import os, subprocess, sys\nos.write(1, {NOISY.encode()!r})\n"

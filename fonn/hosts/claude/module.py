@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
-from fonn import limits, paths
+from fonn import errorlog, limits, paths
 from fonn.hosts.claude import folders, trap
 from fonn.nested import Json
 from fonn.settings import Settings
 from fonn.store.folders import make_private_folder
-from fonn.system import WINDOWS, errorlog, files
+from fonn.system import WINDOWS, files
 
 START_EVENT = "FonnModuleStart"
 

@@ -8,12 +8,12 @@ from __future__ import annotations
 import os
 import re
 
+from fonn import errorlog
 from fonn.engine import render
 from fonn.hosts.gemini import settings as gemini_settings
 from fonn.hosts.shared import scratch
 from fonn.nested import Json
 from fonn.store.folders import make_private_folder
-from fonn.system import errorlog
 
 # `read_file` cuts longer lines.
 _MAX_LINE = 2_000

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from fonn import limits
+from fonn import errorlog, limits
 from fonn.store.record import to_text
-from fonn.system import errorlog, files
+from fonn.system import files
 
 
 def read_saved(path: str, folder: str, name_pattern: str, links: int = 1) -> str | None:

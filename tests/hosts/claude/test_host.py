@@ -7,9 +7,9 @@ import pytest
 from hosts.claude_support import MANY_ERRORS, answer, read_by_model, recorded, result, saved_result
 from support import NOISY, footer_id, run_fonn, write_config
 
-from fonn import hosts
+from fonn import errorlog, hosts
 from fonn.engine import archiving
-from fonn.system import WINDOWS, errorlog, launcher
+from fonn.system import WINDOWS, launcher
 
 NUMBERS = "".join(f"{number}\n" for number in range(20_000))
 

@@ -233,7 +233,9 @@ def test_the_status_is_the_one_that_the_shell_would_have_given(session, shell, e
     assert trap.trapped_exit_code(result("")) == (status if is_trapped else None)
 
 
-@pytest.mark.parametrize("shell", ["sh", "bash --posix", *(pytest.param(shell, marks=pytest.mark.tools) for shell in OTHER_SHELLS)])
+@pytest.mark.parametrize(
+    "shell", ["sh", "bash --posix", *(pytest.param(shell, marks=pytest.mark.tools) for shell in OTHER_SHELLS)]
+)
 def test_any_posix_shell_reads_the_trap_harmlessly(session, shell):
     """As under a CLAUDE_CODE_SHELL_PREFIX."""
     (session.folder / "prefix.sh").write_text('set -eu; eval "$1"')

@@ -8,9 +8,8 @@ import pytest
 from hosts.events import label
 from support import FONN, NOISY, footer_id, run_fonn, write_config
 
-from fonn import hosts, paths
+from fonn import errorlog, hosts, paths
 from fonn.engine import archiving
-from fonn.system import errorlog
 
 PAYLOADS = Path(__file__).parents[1] / "payloads" / "codex"
 PERSISTENCE_CUT = "\n... command output truncated for persistence ...\n"
