@@ -104,6 +104,9 @@ def _sugar_sign(line: str) -> Sign | None:
     return Sign.TOTALS if _SUGAR_TOTALS(line) else None
 
 
+_NESTING = {Sign.SESSION: 1, Sign.TOTALS: -1}
+
+
 def _own_signs(lines: Lines) -> list[tuple[int, Sign]]:
     """The signs, without those of a run that a test printed."""
     signs = [(index, sign) for index, line in enumerate(lines) if line and (sign := sign_of(line))]
@@ -113,7 +116,7 @@ def _own_signs(lines: Lines) -> list[tuple[int, Sign]]:
     for position, (index, sign) in enumerate(signs):
         in_test = bool(own) and own[-1][1] is Sign.CAPTURED
         if depth:
-            depth += (sign is Sign.SESSION) - (sign is Sign.TOTALS)
+            depth += _NESTING.get(sign, 0)
         elif in_test and _opens_a_run(sign, section):
             depth = 1
         elif sign is Sign.UNKNOWN and not _opens_a_section(lines[index], width, in_test or section is Sign.SESSION):

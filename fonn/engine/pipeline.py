@@ -10,6 +10,7 @@ from fonn.engine import render
 from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.engine.observation import Observation
 from fonn.engine.plain import why_not_text
+from fonn.engine.proposal import COMPACT, DoesNotFitError, Proposal
 from fonn.engine.reduction import Reduction
 from fonn.settings import Settings
 from fonn.settings.project import with_project
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
 
 Save = Callable[[Record], None]
 _UNSTORED_ID = "XXXXXXXX"
-COMPACT = "compact"
-"""The setting's value, and the adapter's name under which a compacted read is archived."""
 
 
 class _Stop(Exception):
@@ -63,16 +62,14 @@ class _Run:
         self.observation = observation
         self.settings = settings
         self.save = save
-        self.show_command = show_command
         self.decision = Decision(observation, settings.mode, settings.level)
         self.intent = read_intent(observation.command, observation.shell)
         self.is_json = False
         self.may_compact = settings.reads == COMPACT and bool(self.intent.read) and not observation.identical_only
         self.compacted: Compacted | None = None
-        self.budget_used = observation.budget
         self.id = new_id() if save else _UNSTORED_ID
-        self.size = render.size_in_bytes if observation.counts_bytes else render.size
-        self.over_budget = observation.budget is not None and self.size(observation.text) > observation.budget
+        self.proposal = Proposal(self.decision, show_command, self.id)
+        self.over_budget = self.proposal.is_over_budget
 
     def mode(self) -> str:
         if self.intent.opts_out:
@@ -148,12 +145,17 @@ class _Run:
         return f"the guard passed {len(reduction.folds):,} of the folds"
 
     def minimum_saving(self) -> str:
-        observation = self.observation
-        longest = len(observation.text) - limits.MIN_SAVING
-        proposed = self._propose_compacted(self.compacted) if self.compacted else self._propose_folded(longest)
-        if len(proposed) > longest:
+        observation, proposal = self.observation, self.proposal
+        try:
+            if self.compacted:
+                proposed = proposal.write_compacted(self.compacted)
+            else:
+                proposed = proposal.write_folded(self.reduction)
+        except DoesNotFitError as error:
+            raise _Stop(Code.DOES_NOT_FIT, str(error)) from None
+        if len(proposed) > proposal.longest:
             raise _Stop(Code.SMALL_SAVING, f"under {limits.MIN_SAVING} characters would be saved")
-        if observation.ceiling is not None and self.size(proposed) > observation.ceiling:
+        if observation.ceiling is not None and proposal.size(proposed) > observation.ceiling:
             raise _Stop(Code.OVER_CEILING, "the agent would cut the shorter text")
         return f"{len(observation.text) - len(proposed):,} characters saved"
 
@@ -166,38 +168,6 @@ class _Run:
         self.decision.id = self.id
         return f"stored as {self.id}"
 
-    def _propose_folded(self, longest: int) -> str:
-        self.decision.adapters = self._adapters_used()
-        proposed = self._render(cut=False)
-        budget = self.observation.budget if self.over_budget else None
-        if budget is not None and (self.size(proposed) > budget or len(proposed) > longest):
-            self.budget_used = min(budget, self.observation.cut_to or budget)
-            proposed = self._cut_to(min(self.budget_used, longest))
-        return proposed
-
-    def _propose_compacted(self, compacted: Compacted) -> str:
-        decision, budget = self.decision, self.observation.budget
-        decision.adapters = [COMPACT]
-        decision.footer = self._footer(cut=False, how=compacted.form)
-        if budget is not None and self.over_budget and self.size(compacted.body() + decision.footer) > budget:
-            decision.footer = self._footer(cut=True)
-            self._cut_search(compacted, budget)
-        decision.lines = [line or "" for line in compacted.shown]
-        decision.markers = compacted.markers
-        decision.body = compacted.body()
-        return decision.body + decision.footer
-
-    def _cut_search(self, compacted: Compacted, budget: int) -> None:
-        """To the smaller size if the names of its files leave room, and otherwise to the agent's own limit."""
-        from fonn.engine.compact import search
-
-        for size in (min(budget, self.observation.cut_to or budget), budget):
-            if search.cut(compacted, size - self.size(self.decision.footer), self.size):
-                self.budget_used = size
-                self.decision.adapters.append("budget")
-                return
-        raise _Stop(Code.DOES_NOT_FIT, "the compact form does not fit the budget")
-
     def _may_change_json(self) -> bool:
         """Only where the agent would cut it anyway, or where it is a log and the level allows that."""
         if self.intent.read or self.observation.identical_only:
@@ -205,34 +175,6 @@ class _Run:
         if self.over_budget:
             return True
         return self.settings.level == "similar" and is_log_record(self.observation.text[:100_000].partition("\n")[0])
-
-    def _cut_to(self, size: int) -> str:
-        from fonn.engine.budget.cutter import fit
-
-        markers = fit(self.reduction, size - self.size(self._footer(cut=True)), self.size)
-        if markers is None:
-            raise _Stop(Code.DOES_NOT_FIT, "what must stay does not fit the budget")
-        self.decision.markers = markers
-        self.decision.adapters.append("budget")
-        return self._render(cut=True)
-
-    def _render(self, cut: bool) -> str:
-        decision = self.decision
-        decision.body = render.body(decision.lines, decision.markers)
-        decision.footer = self._footer(cut)
-        return decision.body + decision.footer
-
-    def _footer(self, cut: bool, how: str = "shortened") -> str:
-        return render.footer(self.show_command, self.id, cut=cut, whole=self.observation.whole, how=how)
-
-    def _adapters_used(self) -> list[str]:
-        hidden: dict[str, int] = {}
-        for fold in self.reduction.folds:
-            hidden[fold.adapter] = hidden.get(fold.adapter, 0) + fold.stop - fold.start
-        used = sorted(hidden, key=lambda adapter: -hidden[adapter])
-        if self.reduction.is_cleaned:
-            used.append("cleanup")
-        return used
 
     def _record(self) -> Record:
         observation, decision = self.observation, self.decision
@@ -249,7 +191,7 @@ class _Run:
             level=decision.level,
             adapters=decision.adapters,
             native_size=observation.native_size,
-            budget=self.budget_used,
+            budget=self.proposal.budget_used,
             whole=observation.whole,
         )
 

@@ -10,6 +10,7 @@ from fonn import limits
 from fonn.adapters import registry
 from fonn.engine import pipeline
 from fonn.engine.decision import Check, Code, Decision, Step
+from fonn.engine.proposal import COMPACT
 from fonn.hosts.shared.calls import Call, stepping_aside
 from fonn.reports.grouping import format_of, project_of
 from fonn.reports.layout import estimated_tokens
@@ -130,7 +131,7 @@ class Audit:
             there = replay(call, self._settings.replace(level=level), self._show_command) if differs else decision
             tally.add(call, None if call.uncounted else _saved(there))
         saved = None if call.uncounted else _saved(decision)
-        if stop and stop.code in (Code.READ, Code.NOT_PLAIN) and self._settings.reads != pipeline.COMPACT:
+        if stop and stop.code in (Code.READ, Code.NOT_PLAIN) and self._settings.reads != COMPACT:
             self._try_compact(call)
         self.projects[project_of(observation.folder)].add(call, saved)
         self.agents[observation.agent].add(call, saved)
@@ -150,7 +151,7 @@ class Audit:
 
     def _try_compact(self, call: Call) -> None:
         if not call.uncounted and not call.out_of_reach:
-            compacted = replay(call, self._settings.replace(reads=pipeline.COMPACT), self._show_command)
+            compacted = replay(call, self._settings.replace(reads=COMPACT), self._show_command)
             self.compact_reads.add(call, _saved(compacted))
 
     def _add_change(self, call: Call, decision: Decision) -> None:

@@ -12,6 +12,7 @@ from fonn.adapters.marks import Fold
 from fonn.engine import cleanup, pipeline, render
 from fonn.engine.decision import Check, Decision, Step
 from fonn.engine.observation import Observation
+from fonn.engine.proposal import COMPACT
 from fonn.reports import rule_notes
 from fonn.settings import Settings
 from fonn.store.record import Record
@@ -123,7 +124,7 @@ def of_decision(decision: Decision) -> Explanation:
     explanation = Explanation(
         decision.observation, decision.mode, decision.level, checks, adapters, decision.body, decision.footer, hidden
     )
-    if pipeline.COMPACT not in adapters:
+    if COMPACT not in adapters:
         return explanation
     lines = [line.replace("\n", _LINE_BREAK) for line in decision.lines]
     return replace(explanation, rows=tuple(render.body(lines, decision.markers).split("\n")[:-1]))
@@ -151,7 +152,7 @@ def of_record(record: Record, settings: Settings) -> Explanation:
     body, footer = render.split_footer(record.proposed)
     # The footer's length counts towards a budget, so the replay needs the same one.
     show_command = render.show_command_in(footer)
-    reads = pipeline.COMPACT if pipeline.COMPACT in record.adapters else "exact"
+    reads = COMPACT if COMPACT in record.adapters else "exact"
     as_then = settings.replace(mode=record.mode, level=record.level, reads=reads)
     trial = of_trial(observation_of(record), as_then, show_command)
     stored = Check(Step.ARCHIVED, True, f"stored as {record.id}")
