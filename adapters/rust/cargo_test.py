@@ -19,6 +19,8 @@ _HEADER = re.compile(r"---- (.+) stdout ----$").match
 _RESULT = "test result: "
 # Anyone's script may print "test server1 ... ok".
 _SIGN = re.compile(r"running \d+ tests?$|test result: |---- .* stdout ----$|test (?:\w+::\w|\S+\.rs - )").match
+# So few failing rows cost little, and show where in the run the failures were.
+_FEW_FAILURES = 5
 _SECTIONS = ("failures:", "successes:")
 
 
@@ -80,7 +82,8 @@ def _mark_rows(marks: Marks, lines: Lines, span: range, finished: bool, section:
         elif line.endswith(" FAILED") and (row := _FAILED(line)):
             name = row[1] or row[2]
             if section and section.failed and name in section.names and index > last_result:
-                marks.context(index, index + 1, "failing rows", _FAILED, (section.names[name],), 1)
+                if len(section.names) > _FEW_FAILURES:
+                    marks.context(index, index + 1, "failing rows", _FAILED, (section.names[name],), 1)
                 marks.quote(section.names[name], name)
             else:
                 marks.quote(index, name)
