@@ -1,6 +1,6 @@
 """An output filter for coding agents. Every hook call imports this file, so it imports nothing until it is asked."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Result", "ShowError", "shorten", "show"]
 
 TYPE_CHECKING = False

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from fonn import hosts, settings
-from fonn.commands import confirm, options
+from fonn.commands import confirm, harmless, options
 from fonn.install import changes, config, versions
 from fonn.install.plan import InstallError, Setup
 from fonn.reports.terminal import printable
@@ -88,7 +88,8 @@ def _install(name: str, request: _Request) -> bool:
     if request.rewrite is not None and name in settings.REWRITING_HOSTS:
         chosen |= config.rewriting(in_force, name, request.rewrite)
     in_force = in_force.replace(**chosen)
-    plan = host.plan(Setup(in_force, request.project, version, request.hooks_only))
+    setup = Setup(in_force, request.project, version, request.hooks_only)
+    plan = host.plan(setup)
     work = changes.to_install(plan)
     if change := config.change(chosen):
         work.changes.insert(0, change)
@@ -99,6 +100,7 @@ def _install(name: str, request: _Request) -> bool:
     click.echo(f"fonn is {'now' if work.changes else 'already'} installed for {host.title}, in {in_force.mode} mode.")
     if version is None:
         confirm.paragraph(host.version_unknown())
+    harmless.review(host, setup, request.yes)
     for step in plan.next_steps:
         confirm.paragraph(step)
     if os.environ.get("FONN_HOME"):

@@ -30,6 +30,7 @@ class Code:
     OPTED_OUT = "opted_out"
     EXEMPT = "exempt"
     MODE_OFF = "mode_off"
+    OTHER_HOOK = "other_hook"
     NOT_PLAIN = "not_plain"
     ALREADY_FILTERED = "already_filtered"
     TOO_LONG = "too_long"

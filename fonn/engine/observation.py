@@ -20,6 +20,7 @@ class Observation:
         session: str = "",
         folder: str = "",
         not_plain: str = "",
+        stand_back: str = "",
         whole: bool = True,
         native_size: int | None = None,
         budget: int | None = None,
@@ -39,6 +40,8 @@ class Observation:
         self.folder = folder
         self.not_plain = not_plain
         """Why the host says that this is no finished text ("an image", "interrupted"), if it does."""
+        self.stand_back = stand_back
+        """Why fonn must neither shorten nor archive this, if another hook may redact it."""
         self.whole = whole
         """False if the agent has already thrown part of the output away."""
         self.native_size = len(text) if native_size is None else native_size

@@ -81,6 +81,8 @@ class _Run:
                 raise _Stop(Code.EXEMPT, "one of your rules never filters this command")
         if self.settings.mode == "off":
             raise _Stop(Code.MODE_OFF, "the mode is off")
+        if self.observation.stand_back:
+            raise _Stop(Code.OTHER_HOOK, self.observation.stand_back)
         return f"the mode is {self.settings.mode}"
 
     def plain_text(self) -> str:

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
     from fonn.engine.decision import Decision
     from fonn.engine.observation import Observation
+    from fonn.hosts.shared.other_hooks import OtherHook
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.nested import Json
     from fonn.settings import Settings
@@ -56,7 +57,11 @@ class Host:
         raise NotImplementedError
 
     def problems(self, setup: Setup) -> Iterator[Problem]:
-        """What else keeps an installed hook from working, such as missing trust or a rival hook."""
+        """What else keeps an installed hook from working, such as missing trust."""
+        return iter(())
+
+    def other_hooks(self, setup: Setup) -> Iterator[OtherHook]:
+        """For `install` and `doctor`: the hooks that make `observe` stand back, and those named as harmless too."""
         return iter(())
 
     def notes(self, setup: Setup) -> Iterator[str]:

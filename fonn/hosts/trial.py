@@ -66,12 +66,14 @@ def _parsed(text: str | bytes) -> object:
         return None
 
 
-def failure_of(name: str, program: Sequence[str]) -> str:
+def failure_of(name: str, program: Sequence[str], config_text: str = "") -> str:
     """What went wrong between the payload and the recovered original, or the empty string."""
     with tempfile.TemporaryDirectory(prefix="fonn-doctor-", ignore_cleanup_errors=True) as folder:
         environment = {key: value for key, value in os.environ.items() if not key.startswith("FONN_")}
         environment["FONN_HOME"] = os.path.join(folder, "fonn")
         try:
+            Path(folder, "fonn").mkdir()
+            Path(folder, "fonn", "config.toml").write_text(config_text, "utf-8", "replace")
             return _try(name, program, folder, environment)
         except (OSError, subprocess.TimeoutExpired) as error:
             return f"could not be run: {error}"

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from fonn import paths
@@ -29,3 +30,8 @@ def rewriting(in_force: Settings, host: str, wanted: bool) -> dict[str, object]:
     before = set(in_force.rewrite)
     after = before | {host} if wanted else before - {host}
     return {} if after == before else {"rewrite": tuple(sorted(after))}
+
+
+def naming_as_harmless(in_force: Settings, names: Iterable[str]) -> str:
+    """The line of `config.toml` that adds these hooks to the harmless ones."""
+    return f"harmless_hooks = {json.dumps([*in_force.harmless_hooks, *names], ensure_ascii=False)}"

@@ -7,18 +7,19 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from fonn import hosts, settings
+from fonn import hosts, paths, settings
 from fonn.hosts import claude_plugin, first_release, trial
 from fonn.hosts.base import Host
 from fonn.hosts.claude import module_files
-from fonn.install import changes, versions
+from fonn.hosts.shared.other_hooks import not_harmless
+from fonn.install import changes, config, versions
 from fonn.install.plan import InstallError, Setup
 from fonn.reports.finding import Finding
 
 
 def findings(name: str, in_force: settings.Settings) -> list[Finding]:
     """An agent either works or has problems: beside them, a trial that passed would be a false comfort."""
-    check = _Check(name)
+    check = _Check(name, in_force)
     for setup in _scopes(check.host, in_force):
         check.installation(setup)
     if name == "claude" and claude_plugin.is_enabled():
@@ -38,11 +39,12 @@ def _scopes(host: Host, in_force: settings.Settings) -> list[Setup]:
 
 
 class _Check:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, in_force: settings.Settings) -> None:
         self.name = name
         self.host = hosts.load(name)
         self.found: list[Finding] = []
         self.notes: list[str] = []
+        self.in_force = in_force
 
     @cached_property
     def version(self) -> versions.Version | None:
@@ -76,12 +78,14 @@ class _Check:
             for change in changes.to_install(plan).changes:
                 yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)
         yield from (Finding(subject, problem.what, problem.fix) for problem in self.host.problems(setup))
+        yield from self._other_hooks(subject, setup)
         yield from self._trials(subject, trial.hook_commands(self.name, installed), reinstall)
 
     def plugin(self, setup: Setup) -> None:
         subject, folder = "claude (plugin)", claude_plugin.data_folder()
         self.notes.append("route: the plugin's hook module")
         self.found += (Finding(subject, problem.what, problem.fix) for problem in self.host.problems(setup))
+        self.found += self._other_hooks(subject, setup)
         if self.version and self.version < module_files.OLDEST_VERSION:
             fix = "Upgrade it, or remove the plugin and run `fonn install claude`."
             self.found.append(Finding(subject, "this Claude Code is too old to load the plugin's module", fix))
@@ -95,8 +99,22 @@ class _Check:
         else:
             self.found.append(Finding(subject, "the environment is not built yet", "Start a new session."))
 
+    def _other_hooks(self, subject: str, setup: Setup) -> Iterator[Finding]:
+        """A hook that gets only some calls leaves fonn the rest, so it is no problem."""
+        for other in not_harmless(self.host.other_hooks(setup), setup.settings):
+            cause = f"fonn could undo a redaction by {other}"
+            line = config.naming_as_harmless(setup.settings, [other.name])
+            fix = f"If it never hides anything, run `fonn install {self.name}`, or put in {paths.config_file()}: {line}"
+            if other.only_for:
+                self.notes.append(f"{cause}, so it leaves alone {other.only_for}. {fix}")
+            else:
+                yield Finding(subject, f"{cause}, so it stands back", fix)
+
     def _trials(self, subject: str, programs: Iterable[Sequence[str]], fix: str) -> Iterator[Finding]:
-        failures = {trial.failure_of(self.name, program) for program in programs} - {""}
+        # Other hooks are reported apart, and cannot have seen the sample.
+        others = [other.name for other in self.host.other_hooks(Setup(self.in_force))]
+        config_text = config.naming_as_harmless(self.in_force, others)
+        failures = {trial.failure_of(self.name, program, config_text) for program in programs} - {""}
         yield from (Finding(subject, f"an installed hook {failure}", fix) for failure in sorted(failures))
         if not failures:
             yield Finding(subject, "the hook shortened a sample, and its footer brought the original back")

@@ -21,6 +21,7 @@ _IN_WORDS = {
     Code.SMALL_SAVING: "too little to save",
     Code.STRICT: "colour or redrawing, at the strict level",
     Code.EXEMPT: "one of your rules",
+    Code.OTHER_HOOK: "another hook may redact it; see `fonn doctor`",
     Code.DOES_NOT_FIT: "what must stay is over the budget",
     Code.OVER_CEILING: "the agent would cut the shorter text",
     Code.TOO_LONG: "over fonn's limits",

@@ -35,6 +35,7 @@ class Settings:
     mcp: bool = False
     rewrite: tuple[str, ...] = ()
     disabled: tuple[str, ...] = ()
+    harmless_hooks: tuple[str, ...] = ()
     rules: tuple[Rule, ...] = ()
 
     def __init__(self, **values: object) -> None:

@@ -7,6 +7,9 @@ import os
 from fonn import paths
 from fonn.settings import NAMES, Settings, SettingsError
 
+# A project can set an agent's variables, and must not vouch for a hook.
+_ONLY_IN_THE_FILE = ("rules", "harmless_hooks")
+
 
 def load_settings(**flags: object) -> Settings:
     """The settings in force. Flags that are None were not given."""
@@ -21,7 +24,7 @@ def load_settings_for_hook() -> Settings:
 def _load(cached: bool) -> Settings:
     values = _from_file(paths.config_file(), cached)
     for name in NAMES:
-        if name != "rules" and (text := os.environ.get(f"FONN_{name.upper()}")):
+        if name not in _ONLY_IN_THE_FILE and (text := os.environ.get(f"FONN_{name.upper()}")):
             from fonn.settings.parser import parse_variable
 
             values[name] = parse_variable(name, text)

@@ -104,6 +104,13 @@ def _adapters(value: object) -> tuple[str, ...]:
     return _names(value, (*registry.CUES, *registry.REDUCERS))
 
 
+def _hook_names(value: object) -> tuple[str, ...]:
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ValueError(f"must be a list of names, as `fonn doctor` prints them, not {value!r}")
+    return tuple(" ".join(name.split()) for name in names)
+
+
 class _BadRule(ValueError):
     def __init__(self, number: int, key: str, problem: str) -> None:
         super().__init__(problem)
@@ -147,6 +154,7 @@ _PARSERS: dict[str, Callable[[object], object]] = {
     "trap": _switch,
     "failure_budget": _budget,
     "mcp": _switch,
+    "harmless_hooks": _hook_names,
     "rewrite": lambda value: _names(value, REWRITING_HOSTS),
     "disabled": _adapters,
     "rules": _rules,

@@ -7,16 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fonn.hosts.claude import folders, install, latest_session
-from fonn.hosts.shared.other_hooks import listed, matches_bash, may_reply
+from fonn.hosts.shared.other_hooks import listed
 from fonn.install.documents import read_data
 from fonn.install.plan import InstallError, Problem, Setup
 from fonn.nested import at, text_at
 from fonn.system import launcher
-
-_RIVALRY = {
-    "PostToolUse": ("updatedToolOutput", "also replaces output, and the last hook to finish wins"),
-    "PreToolUse": ("updatedInput", "rewrites commands, so fonn gets their output second-hand and misses failures"),
-}
 
 
 def problems(setup: Setup) -> Iterator[Problem]:
@@ -32,20 +27,7 @@ def problems(setup: Setup) -> Iterator[Problem]:
         yield Problem(f"{switches[-1]} sets disableAllHooks, so no hook runs", "Remove that setting.")
     for path, data in in_force.items():
         yield from _set_against_fonn(path, data)
-        # The module works before the PostToolUse hooks and after the PreToolUse hooks, so it has no race with them.
-        if not install.uses_module(setup):
-            yield from _rivals(path, data, project.parent)
     yield from latest_session.problems(setup)
-
-
-def _rivals(path: Path, data: object, project: Path) -> Iterator[Problem]:
-    for event, (field, effect) in _RIVALRY.items():
-        for command in _other_bash_hooks(at(data, "hooks", event)):
-            if may_reply(field, re.sub(r"\$\{?CLAUDE_PROJECT_DIR\}?", ".", command), project):
-                yield Problem(
-                    f"The {event} hook `{command}` in {path} {effect}",
-                    "Keep one of the two: remove that hook, or run `fonn uninstall claude`.",
-                )
 
 
 def _set_against_fonn(path: Path, data: object) -> Iterator[Problem]:
@@ -62,11 +44,3 @@ def _loaded(path: Path) -> object:
         return {} if install.why_ignored(path) else read_data(path)
     except InstallError:
         return {}
-
-
-def _other_bash_hooks(groups: object) -> Iterator[str]:
-    for group in listed(groups):
-        if matches_bash(text_at(group, "matcher")):
-            for hook in listed(at(group, "hooks")):
-                if not install.is_our_hook(hook):
-                    yield " ".join([text_at(hook, "command"), *map(str, listed(at(hook, "args")))])

@@ -11,14 +11,13 @@ from pathlib import Path
 
 from fonn import paths
 from fonn.hosts.codex import files, install, rewrite
-from fonn.hosts.shared.other_hooks import listed, matches_bash, may_reply
+from fonn.hosts.shared.other_hooks import listed, matches_bash
 from fonn.install.documents import read_data
 from fonn.install.plan import Problem, Setup
 from fonn.nested import Json, at, text_at
 
 _EVENTS = {"PreToolUse": "pre_tool_use", "PostToolUse": "post_tool_use"}
 _DEFAULT_TIMEOUT = 600
-_REPLACES = r"""stopReason|['"]continue['"]\s*:|['"]block['"]"""
 
 
 @dataclass(frozen=True)
@@ -82,13 +81,6 @@ def _rivals(setup: Setup, config: Json) -> Iterator[Problem]:
     ours = [hook for hook in after if install.is_our_hook(hook.fields)]
     if len(ours) > 1:
         yield Problem("fonn's hook is installed twice, and Codex joins both texts", "fonn uninstall codex --project")
-    for hook in after:
-        command = text_at(hook.fields, "command")
-        if hook not in ours and may_reply(_REPLACES, command, setup.project or Path.cwd()):
-            yield Problem(
-                f"the PostToolUse hook `{command}` in {hook.path} also replaces output, and Codex joins both texts",
-                "keep one of the two: remove that hook, or run `fonn uninstall codex`",
-            )
 
 
 def _rewrite_problems(config: Json, home: Path) -> Iterator[Problem]:

@@ -1,17 +1,51 @@
-"""Looking at other programs' hooks, for agents whose hook settings have Claude Code's shape."""
+"""Other programs' hooks and plugins, whose redaction of an output fonn must not undo.
+
+What a hook does cannot be told from its command or script. So each one counts until the user names it as harmless.
+"""
 
 from __future__ import annotations
 
-import os
 import re
-import shutil
-from pathlib import Path
+from collections.abc import Iterable
 
-from fonn.shell import lexer
+from fonn.nested import at, text_at
+from fonn.settings import Settings
 
-_READ_OF_A_SCRIPT = 1_000_000
-# A compiled filter does not show what it replies.
-_FILTERS = r"\b(?:rtk|tokf)\b"
+
+class OtherHook:
+    """A hook or plugin that could redact a call's output, and would not see both fonn's text and that of `show`."""
+
+    def __init__(self, name: str, place: str = "", only_for: str = "") -> None:
+        self.name = " ".join(name.split())
+        """As the user writes it in `harmless_hooks`."""
+        self.place = place
+        """The file that sets it up, if that is known."""
+        self.only_for = only_for
+        """The calls that it is limited to, in the agent's own notation, if it does not get them all."""
+
+    def __str__(self) -> str:
+        return f"`{self.name}`" + (f" in {self.place}" if self.place else "")
+
+
+def hook(fields: object, place: str = "", only_for: str = "") -> OtherHook:
+    """An entry of an agent's settings, named by what it runs or calls."""
+    runs = next(filter(None, (text_at(fields, key) for key in ("command", "url", "tool", "prompt", "type"))), "unnamed")
+    return OtherHook(" ".join([runs, *map(str, listed(at(fields, "args")))]), place, only_for)
+
+
+def plugin(name: str, place: str = "", only_for: str = "") -> OtherHook:
+    return OtherHook(f"plugin {name}", place, only_for)
+
+
+def not_harmless(others: Iterable[OtherHook], settings: Settings) -> list[OtherHook]:
+    """Those that the user has not named, each once."""
+    return list({other.name: other for other in others if other.name not in settings.harmless_hooks}.values())
+
+
+def why_stand_back(others: Iterable[OtherHook], settings: Settings) -> str:
+    """For `Observation.stand_back`, from the hooks that get this call. The empty string lets fonn go on."""
+    names = ", ".join(f"`{other.name}`" for other in not_harmless(others, settings))
+    return names and f"fonn could undo a redaction by {names}"
 
 
 def listed(value: object) -> list[object]:
@@ -19,32 +53,12 @@ def listed(value: object) -> list[object]:
 
 
 def matches_bash(matcher: str) -> bool:
+    return matches(matcher, "Bash")
+
+
+def matches(matcher: str, tool: str) -> bool:
+    """A pattern that Python cannot read may be one that the agent can, so it counts."""
     try:
-        return matcher == "*" or bool(re.search(matcher, "Bash"))
+        return bool(re.search(matcher, tool))
     except re.error:
-        return False
-
-
-def may_reply(pattern: str, command: str, project: Path) -> bool:
-    """Whether a hook is a known filter, or it or a script that it names holds `pattern`. It is read, never run."""
-    if re.search(f"{_FILTERS}|{pattern}", command):
         return True
-    try:
-        words = [word for part in lexer.parse(command) for word in part.words]
-    except lexer.ShellSyntaxError:
-        return False
-    return any(re.search(pattern.encode(), _start_of(word, project)) for word in words)
-
-
-def _start_of(word: str, project: Path) -> bytes:
-    name = os.path.expanduser(os.path.expandvars(word))
-    try:
-        path = project / (shutil.which(name) or name)
-        if not path.is_file():
-            return b""
-        with path.open("rb") as file:
-            start = file.read(_READ_OF_A_SCRIPT)
-    except (OSError, ValueError):
-        return b""
-    # An interpreter holds all sorts of words.
-    return b"" if b"\0" in start else start

@@ -117,18 +117,3 @@ def test_disabled_hooks_are_a_problem_unless_the_project_enables_them(settings, 
     (tmp_path / ".claude").mkdir()
     (tmp_path / ".claude/settings.local.json").write_text('{"disableAllHooks": false}')
     assert not problems()
-
-
-@pytest.mark.parametrize(
-    ("event", "matcher", "command", "is_rival"),
-    [
-        ("PostToolUse", "Bash|Read", 'python3 "$CLAUDE_PROJECT_DIR"/redact.py', True),
-        ("PostToolUse", "Edit", "python3 redact.py", False),
-        ("PreToolUse", "", "rtk hook claude", True),
-        ("PreToolUse", "Bash", "python3 redact.py", False),
-    ],
-)
-def test_rival_hooks(settings, tmp_path, event, matcher, command, is_rival):
-    (tmp_path / "redact.py").write_text("print({'updatedToolOutput': ...})")
-    settings.write_text(json.dumps({"hooks": {event: [{"matcher": matcher, "hooks": [{"command": command}]}]}}))
-    assert [command in problem for problem in problems()] == [True] * is_rival

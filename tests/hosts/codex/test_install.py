@@ -94,11 +94,9 @@ def test_a_project_must_be_trusted_too_and_two_installs_clash(folder, tmp_path):
         ('hooks.state."HOOKS:post_tool_use:1:0".trusted_hash = "sha256:0"', "has changed since you trusted it"),
         ("approval_policy.granular.rules = true", "approval policy is granular"),
         ('default_permissions = "mine"', "profile mine does not let"),
-        ('hooks.PostToolUse = [{ hooks = [{ command = "sh ~/redact" }] }]', "`sh ~/redact`"),
     ],
 )
 def test_what_keeps_the_hook_from_working_is_named(folder, home, config, found):
-    (home / "redact").write_text("""echo '{"continue": false, "reason": "redacted"}'""")
     fonn("install", "--rewrite")
     assert found not in problems()
     (folder / "config.toml").write_text(config.replace("HOOKS", str(folder / "hooks.json")))
