@@ -125,7 +125,7 @@ class Marks:
         self.padded: list[tuple[int, int, bool]] = []
         self.ranks: list[tuple[Tier, Sequence[int]]] = []
         self.quotes: list[Quote] = []
-        self.bearers: dict[str, list[int]] = {}
+        self.names_at: dict[str, list[int]] = {}
         """For each name that a marker may refer to, the lines where the things of that name start, in order."""
 
     def noise(
@@ -145,7 +145,7 @@ class Marks:
         """Hide lines that equal those from line `same_as` on, which stay.
 
         `brief` is a shorter label that points at a neighbour ("as above"). It is used unless text gets cut.
-        `refers_to` is the name in the label, which exactly one earlier thing must `bear`.
+        `refers_to` is the name in the label, which exactly one earlier thing must have registered.
         """
         fold = self._fold(Kind.REPEAT, start, stop, label)
         fold.same_as, fold.brief, fold.count, fold.refers_to = same_as, brief, count, refers_to
@@ -175,9 +175,9 @@ class Marks:
         fold = self._fold(Kind.LIKE, twins[0].span.start, twins[-1].span.stop, label)
         fold.refers_to, fold.model, fold.twins, fold.same_as = name, model, twins, model.span.start
 
-    def bear(self, name: str, line: int) -> None:
+    def register_name(self, name: str, line: int) -> None:
         """Say that the thing which starts at this line has this name, whether or not a marker refers to it."""
-        insort(self.bearers.setdefault(name, []), line)
+        insort(self.names_at.setdefault(name, []), line)
 
     def counted(self, start: int, stop: int, label: str) -> None:
         """Hide lines that only count on from those before them."""

@@ -6,8 +6,8 @@ import re
 
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.data import is_in_columns, is_mostly_source, looks_like_data
-from fonn.adapters.shared.rows import mentions_trouble
 from fonn.adapters.shared.taken import without_digits
+from fonn.adapters.shared.trouble import mentions_trouble
 
 # A round may be a few lines, as in "fetching 7", "stored 7".
 _PERIODS = (1, 2, 3)

@@ -10,8 +10,9 @@ from itertools import groupby
 
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.data import is_log_record, looks_like_data
-from fonn.adapters.shared.rows import is_blank, mentions_trouble, shape
+from fonn.adapters.shared.rows import is_blank, shape
 from fonn.adapters.shared.taken import TAKEN
+from fonn.adapters.shared.trouble import mentions_trouble
 
 _FEWEST_IN_A_ROW = 4
 _FEWEST_APART = 10

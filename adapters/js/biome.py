@@ -55,7 +55,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         _keep_a_telling_fix(lines, one, paragraphs[-1], added_by_rule.setdefault(rule, set()))
         if rule == "format" and any("format" in word for word in words):
             # What the formatter would change is the answer that `biome format` was run for.
-            one.says.append(f"row {head}")
+            one.dedup_key.append(f"row {head}")
         elif rule_was_shown and rule.startswith("lint/"):
             _shorten(lines, one, paragraphs)
         found.append(one)
@@ -85,11 +85,11 @@ def _diagnostic(lines: Lines, head: int, place: str, rule: str, paragraphs: list
     one = Diagnostic(head, place, _SEVERITIES[lines[message.start][2]], message.text, rule)
     one.stop = paragraphs[-1].stop
     one.headline += message.words
-    one.says.append(rule)
+    one.dedup_key.append(rule)
     for note in notes:
         # A note that points at another line says something that the diagnostic's own place does not.
         elsewhere = [number for number in note.marked.values() if number not in message.marked.values()]
-        one.says += [note.text, *elsewhere]
+        one.dedup_key += [note.text, *elsewhere]
         if not note.source:
             one.notes.append((note.start, note.stop, note.text))
     return one
@@ -99,7 +99,7 @@ def _keep_a_telling_fix(lines: Lines, one: Diagnostic, fix: _Paragraph, added: s
     """A fix is plain if it adds no word but those in its messages and those that the rule's earlier fixes `added`."""
     if not fix.text.startswith(_FIXES):
         return
-    words = {"-": set(_WORDS(" ".join(one.says))), "+": set()}
+    words = {"-": set(_WORDS(" ".join(one.dedup_key))), "+": set()}
     for index in fix.source:
         if changed := _CHANGED(lines[index]):
             words[changed[1]].update(_WORDS(changed[2]))

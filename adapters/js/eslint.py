@@ -26,7 +26,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             one.headline = files[-1:] + one.headline
             if one.severity == "error":
                 with_errors.update(files[-1:])
-            if one.code and not has_own_spacing(one.says[0]):
+            if one.code and not has_own_spacing(one.dedup_key[0]):
                 marks.padding(index, index + 1, gaps=True)
     if found:
         rank_summary(marks, lines, _SUMMARY)
@@ -41,9 +41,9 @@ def _problem(index: int, row: re.Match[str]) -> Diagnostic:
     message, _, rule = text.rstrip().rpartition("  ")
     if message and _RULE(rule):
         one = Diagnostic(index, place, severity, message.rstrip(), rule)
-        one.says.append(rule)
+        one.dedup_key.append(rule)
     else:
         # With no rule at its end, the message may go on over more lines, so it is never taken for a repeat.
         one = Diagnostic(index, place, severity, text)
-        one.says.append(f"row {index}")
+        one.dedup_key.append(f"row {index}")
     return one

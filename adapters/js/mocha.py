@@ -13,7 +13,8 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.cuts import is_cut_notice
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import indent
-from fonn.adapters.shared.rows import is_blank, mentions_trouble
+from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.trouble import mentions_trouble
 
 _PASSING_TOTAL = re.compile(r"  \d+ passing \(\d+m?[smh]\)$").match
 _OTHER_TOTAL = re.compile(r"  \d+ (?:pending|failing)$").match

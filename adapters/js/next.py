@@ -89,7 +89,7 @@ def _diagnostics(marks: Marks, lines: Lines) -> Iterator[Diagnostic]:
             yield one
         elif "⚠" in line and (warning := _ABOUT_A_ROUTE(line)):
             one = Diagnostic(index, warning[2], "warning", warning[1].rsplit(" ", 2)[0])
-            one.says += [warning[1], warning[3]]
+            one.dedup_key += [warning[1], warning[3]]
             if index + 1 < len(lines) and _LINK(lines[index + 1]):
                 one.stop += 1
             yield one

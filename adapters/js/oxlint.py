@@ -45,7 +45,7 @@ def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
     for index, line in enumerate(lines):
         if ")" in line and ": " in line and (row := _FOR_AGENTS(line) or _FOR_UNIX(line)):
             one = Diagnostic(index, row["place"], row["severity"].lower(), row["message"], row["rule"])
-            one.says.append(one.code)
+            one.dedup_key.append(one.code)
             yield one
         elif index and line.endswith("]") and (opening := _OPENING(line)) and (head := _HEAD(lines[index - 1])):
             severity = "error" if head[1] in "x×" else "warning"
@@ -60,28 +60,28 @@ def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
 
 def _read_body(lines: Lines, one: Diagnostic, rule_was_shown: bool) -> None:
     """A rule's first finding stays whole. A later one loses its source, if the message names what is underlined."""
-    one.says.append(one.code)
+    one.dedup_key.append(one.code)
     own_number = one.place.rsplit(":", 2)[1]
     underlined: list[int] = []
     start = one.stop
     while one.stop < len(lines) and (_SOURCE(lines[one.stop]) or _ANNOTATION(lines[one.stop])):
         if _ANNOTATION(lines[one.stop]):
             if label := lines[one.stop].lstrip(_DRAWING):
-                one.says.append(label)
+                one.dedup_key.append(label)
             if source := _SOURCE(lines[one.stop - 1]):
                 underlined.append(one.stop - 1)
                 if source[1] != own_number:
-                    one.says.append(f"line {source[1]}")
+                    one.dedup_key.append(f"line {source[1]}")
         one.stop += 1
     if one.stop < len(lines) and _CLOSING(lines[one.stop]):
         one.stop += 1
     # A label such as "'x' is declared here" only points.
-    adds_nothing = all(said.endswith(" here") for said in one.says[2:]) and len(underlined) == 1
-    if rule_was_shown and adds_nothing and names_what_is_underlined(lines, underlined[0], one.says[0]):
+    adds_nothing = all(said.endswith(" here") for said in one.dedup_key[2:]) and len(underlined) == 1
+    if rule_was_shown and adds_nothing and names_what_is_underlined(lines, underlined[0], one.dedup_key[0]):
         one.asides.append((start, one.stop, "source", 0))
     while one.stop < len(lines) and _NOTE(lines[one.stop]):
-        one.says.append(lines[one.stop])
+        one.dedup_key.append(lines[one.stop])
         one.stop += 1
         if one.stop < len(lines) and lines[one.stop].startswith("        "):
             # The note goes on, so what has been read of it does not make it a repeat.
-            one.says.append(f"row {one.start}")
+            one.dedup_key.append(f"row {one.start}")

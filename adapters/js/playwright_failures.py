@@ -39,9 +39,9 @@ class _Attempt:
         edges = [start, *(edge for log in self.logs for edge in (log.span.start, log.span.stop)), self.files]
         self.texts = [range(first, end) for first, end in zip(edges[::2], edges[1::2], strict=True)]
         """The stretches before, between and after the call logs."""
-        self.says = (
+        self.dedup_key = (
             *("\n".join(lines[text.start : text.stop]) for text in self.texts),
-            *("\n".join(log.says) for log in self.logs),
+            *("\n".join(log.dedup_key) for log in self.logs),
         )
 
 
@@ -72,10 +72,10 @@ def mark_failures_and_retries(
     twins = {twin.span.start for fold in marks.folds for twin in fold.twins}
     firsts: dict[tuple[str, ...], _Attempt] = {}
     for previous, attempt in zip([None, *attempts], attempts, strict=False):
-        first = firsts.get(attempt.says, attempt)
+        first = firsts.get(attempt.dedup_key, attempt)
         # A twin's number is not shown, so no marker can refer to it.
         if attempt.failure.start not in twins:
-            firsts[attempt.says] = first
+            firsts[attempt.dedup_key] = first
         _shrink_rules(marks, lines, attempt)
         if first is attempt:
             for log in attempt.logs:
@@ -127,7 +127,7 @@ def _label(attempt: _Attempt, previous: _Attempt | None, first: _Attempt) -> str
         label += " on its retry"
     if not attempt.is_retry:
         return label
-    if previous and previous.says == attempt.says:
+    if previous and previous.dedup_key == attempt.dedup_key:
         return "same error on retry"
     return f"then {label}"
 

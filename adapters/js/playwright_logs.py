@@ -26,11 +26,11 @@ class CallLog:
         firsts = {text: index for index, text in reversed(steps.items())}
         self.shown = sorted(index for text, index in firsts.items() if index == span.start or not _IS_PAUSE(text))
         self._telling = [index for index, text in steps.items() if not _IS_ROUTINE(text)]
-        self.says = [text for text in dict.fromkeys(steps.values()) if not _IS_ROUTINE(text)]
+        self.dedup_key = [text for text in dict.fromkeys(steps.values()) if not _IS_ROUTINE(text)]
         # Where a page went back and forth, the state in which it ended stays as well.
-        if self._telling and steps[self._telling[-1]] != self.says[-1] and not self._was_cut_short(steps):
+        if self._telling and steps[self._telling[-1]] != self.dedup_key[-1] and not self._was_cut_short(steps):
             self.shown.append(self._telling[-1])
-            self.says.append(steps[self._telling[-1]])
+            self.dedup_key.append(steps[self._telling[-1]])
 
     def _was_cut_short(self, steps: dict[int, str]) -> bool:
         """The time ran out after a new attempt had found its element, and before it was refused again."""

@@ -103,7 +103,7 @@ def _diagnostic(lines: Lines, block: _Block) -> Diagnostic:
     if head and head[1]:
         one.code = head[1]
     one.stop, one.place_line, one.headline = block.stop, block.place_line, block.headline
-    one.says += [lines[index] for index in (*block.words[1:], *block.suggestions)]
+    one.dedup_key += [lines[index] for index in (*block.words[1:], *block.suggestions)]
     return one
 
 

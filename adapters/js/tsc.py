@@ -45,7 +45,7 @@ def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
         if index >= reach and " error TS" in line and (head := _HEAD(line)):
             place, separator, code, message = head.groups()
             one = Diagnostic(index, place, "error", message, code)
-            one.says.append(code)
+            one.dedup_key.append(code)
             _read_elaboration(lines, one)
             if separator == " -":
                 _read_frame(lines, one)

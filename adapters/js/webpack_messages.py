@@ -45,7 +45,7 @@ def diagnostics(lines: Lines, in_detail: bool) -> Iterator[Diagnostic]:
         if not is_from_sass and (head := _HEAD(lines[start])):
             one = _diagnostic(lines, start, _end_of_block(lines, start, limit), head)
             if in_detail:
-                one.says.append(f"row {start}")
+                one.dedup_key.append(f"row {start}")
             else:
                 one.asides = list(_asides(lines, range(start + 1, one.stop)))
             yield one
@@ -67,7 +67,7 @@ def _diagnostic(lines: Lines, start: int, stop: int, head: re.Match[str]) -> Dia
         message = unresolved[1]
     one = Diagnostic(start, head[2], head[1].lower(), message)
     one.stop = stop
-    one.says += [lines[index] for index in said[1:]]
+    one.dedup_key += [lines[index] for index in said[1:]]
     for index in body:
         if place := _LOADERS_PLACE(lines[index]):
             one.place, one.place_line = place[1], index
@@ -75,7 +75,7 @@ def _diagnostic(lines: Lines, start: int, stop: int, head: re.Match[str]) -> Dia
         one.code = code[1]
     words = [index for index in said if not is_frame(lines[index])]
     if len(words) > _LONGEST_MESSAGE or not _NAMES_A_FILE(head[2]):
-        one.says.append(f"row {start}")
+        one.dedup_key.append(f"row {start}")
     one.headline = sorted({start, one.place_line, *words[:_LONGEST_MESSAGE]})
     return one
 

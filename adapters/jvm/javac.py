@@ -59,7 +59,7 @@ def _read_details(lines: Lines, one: Told) -> None:
             break
         details[one.stop] = line.strip()
         one.stop += 1
-    one.says += details.values()
+    one.dedup_key += details.values()
     legend = list(dropwhile(lambda index: not details[index].startswith("where "), details))
     if legend and all(_UNBOUNDED(details[index]) for index in legend):
         one.asides.append((legend[0], one.stop, "unbounded type variables", 0))

@@ -40,5 +40,5 @@ def _read(lines: Lines, index: int) -> Told | None:
         return None
     if not is_whole:
         # Nothing marks where a message of several lines ends, so it is no other's repeat.
-        one.says.append(f"goes on from {index}")
+        one.dedup_key.append(f"goes on from {index}")
     return one

@@ -9,7 +9,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import has_own_spacing
-from fonn.adapters.shared.rows import is_blank, mentions_trouble
+from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.trouble import mentions_trouble
 
 _START = Grammar(r" ++Start ++(\d++): .*")
 _RESULT = re.compile(r" *(\d{1,9})/(\d{1,9}) Test +#(\d+): (\S.*)").match

@@ -82,7 +82,7 @@ class _Reader:
             flag = _FLAG(head[4][-100:])
             one = Diagnostic(index, head[1], head[3], head[4], flag[1] if flag else "")
             one.start, one.stop = lead, stop
-            one.says += labels
+            one.dedup_key += labels
             self._lead(one, range(lead, index))
             self.found.append(one)
             self.system_notes, self.in_folded_note = 0, False
@@ -112,7 +112,7 @@ class _Reader:
                 if _is_system(line):
                     one.asides.append((index, index + 1, "system includes", 1))
             elif not GUTTER(line):
-                one.says.append(line)
+                one.dedup_key.append(line)
                 if ":   " in line and _is_system(line):
                     one.asides.append((index, index + 1, "library frames", 1))
                 elif line.endswith("required from here"):
@@ -123,7 +123,7 @@ class _Reader:
         one.stop = entry.stop
         steps = [line for line in self.lines[entry.start : entry.stop] if _BACKTRACE(line)]
         # Some notes point at the error's own place, which a repeat has elsewhere.
-        one.says += [*steps, head[4] if head[1] == one.place else head[0], *labels]
+        one.dedup_key += [*steps, head[4] if head[1] == one.place else head[0], *labels]
         is_system = _is_system(head[0])
         # gcc indents the notes that explain the candidate before them.
         if not head[4].startswith(" "):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.rows import mentions_trouble, shape
+from fonn.adapters.shared.rows import shape
+from fonn.adapters.shared.trouble import mentions_trouble
 
 # What a logging library puts first: a time, the level, the logger's name.
 _LOGGER = r"(?:\[?\d{4}-\d\d-\d\d[ T][\d:.,]{8,15}Z?\]? (?:- )?)?(?:\[?INFO\]?(?:[: -]++[a-z_.]{1,40}+)?[: -]++)?"

@@ -52,10 +52,10 @@ def _describe(lines: Lines, index: int, head: re.Match[str], span: range) -> Dia
         if instance := _INSTANCE(line):
             one.place, one.place_line = instance["address"], row
         elif line.strip("│╵ "):
-            one.says.append(line)
+            one.dedup_key.append(line)
             if (source := _SOURCE(line)) and one.place_line == index:
                 one.place, one.place_line = source[1], row
     one.headline = list(span[:_LONGEST_HEADLINE])
     if len(span) > _LONGEST_HEADLINE:
-        one.says.append(f"too long to compare, at {index}")
+        one.dedup_key.append(f"too long to compare, at {index}")
     return one

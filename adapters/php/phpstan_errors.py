@@ -104,13 +104,13 @@ def _diagnostics(report: FileReport, file_name: str, seen: set[tuple[str, ...]])
         for position, error in enumerate(errors, 1):
             one = Diagnostic(error.start, number, "error", " ".join(error.cells[: error.message_length]), error.kind)
             one.stop = error.stop
-            one.says += error.wording[error.message_length :]
+            one.dedup_key += error.wording[error.message_length :]
             one.headline = sorted({*report.header, *range(error.start, error.start + error.message_length)})
             one.file = file_name or "this table"
             one.name = number if len(errors) == 1 else f"{number} (no. {position})"
             is_scattered = len(errors) < errors_on_line[number]
             if is_scattered or (all_stay and error.wording in seen):
-                one.says.append(f"row {error.start}")
+                one.dedup_key.append(f"row {error.start}")
             else:
                 seen.add(error.wording)
             yield one

@@ -64,7 +64,7 @@ def mark_list(marks: Marks, lines: Lines, start: int) -> int:
             marks.claim(first, last)
         if not failures or failures[-1].start != first:
             # Each list counts from 1, so a failure cannot go by a number that this entry has too.
-            marks.bear(lines[first].partition(" ")[0], first)
+            marks.register_name(lines[first].partition(" ")[0], first)
     if "test runner" in heading:
         fold_metadata_warnings(marks, lines, start, end)
     _shorten_names(failures)

@@ -51,7 +51,7 @@ def _messages(lines: Lines) -> Iterator[Diagnostic]:
             one.start = index - 1
         if not _WHOLE_ROW(line) or one.code == "R0801":
             # The message goes on below, so its first line does not make it a repeat.
-            one.says.append(f"row {index}")
+            one.dedup_key.append(f"row {index}")
         yield one
 
 

@@ -38,7 +38,7 @@ def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
             one.code = rule[1]
         if severity in ("information", "note"):
             # The answers to `reveal_type` were asked for.
-            one.says.append(f"row {index}")
+            one.dedup_key.append(f"row {index}")
         yield one
 
 
@@ -50,5 +50,5 @@ def _read_reasons(lines: Lines, one: Diagnostic) -> None:
             return
         if len(one.headline) == 1 or not _REASON(line):
             one.headline.append(one.stop)
-        one.says.append(line)
+        one.dedup_key.append(line)
         one.stop += 1

@@ -31,7 +31,7 @@ def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:
     reach = 0
     for index, line in enumerate(lines):
         if index >= reach and line and (one := _opening(lines, index)):
-            one.says.append(one.code)
+            one.dedup_key.append(one.code)
             rule_was_shown = one.code in words_added_by_rule
             added = words_added_by_rule.setdefault(one.code, set())
             if one.stop < len(lines) and code_frames.GUTTER(lines[one.stop]):
@@ -58,14 +58,14 @@ def _read_body(lines: Lines, one: Diagnostic, added: set[str], rule_was_shown: b
     A fix is plain if it adds no word but those in its message and those that the rule's earlier fixes `added`.
     """
     frame, *notes = code_frames.read_body(lines, one)
-    one.says += [*code_frames.said_in(lines, frame), *code_frames.other_places(lines, frame, one.place)]
+    one.dedup_key += [*code_frames.said_in(lines, frame), *code_frames.other_places(lines, frame, one.place)]
     if rule_was_shown:
-        one.asides += [(far.start, far.stop, "source", 0) for far in _needless_source(lines, frame, one.says[0])]
+        one.asides += [(far.start, far.stop, "source", 0) for far in _needless_source(lines, frame, one.dedup_key[0])]
     for note in notes:
         said = code_frames.said_in(lines, note)
-        one.says += said
+        one.dedup_key += said
         has_preview = len(said) == 1 and len(note) > 1 and lines[note.start].startswith("help: ")
-        if has_preview and (new_words := _added_words(lines, note, [one.says[0], *said]) - added):
+        if has_preview and (new_words := _added_words(lines, note, [one.dedup_key[0], *said]) - added):
             added.update(new_words)
             one.add_fix(note.start, note.stop, code_frames.edit_in(lines, note, one.place))
         elif has_preview and rule_was_shown:

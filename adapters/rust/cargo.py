@@ -49,18 +49,18 @@ def _with_body(lines: Lines, one: Diagnostic) -> Diagnostic:
     one.place_line = one.stop
     one.stop += 1
     frame, *notes = code_frames.read_body(lines, one)
-    one.says += [one.code, *code_frames.said_in(lines, frame), *code_frames.other_places(lines, frame, one.place)]
+    one.dedup_key += [one.code, *code_frames.said_in(lines, frame), *code_frames.other_places(lines, frame, one.place)]
     # "mismatched types" means little without the label under the source.
     labelled = [index for index in frame if "^" in lines[index] and code_frames.said_in(lines, range(index, index + 1))]
     one.headline += [one.place_line, *labelled[:1]]
     for note in notes:
         if not _LINT_LEVEL(lines[note.start].lstrip()):
-            one.says += code_frames.said_in(lines, note)
+            one.dedup_key += code_frames.said_in(lines, note)
         is_help = lines[note.start].startswith("help: ")
         if is_help and (edit := code_frames.edit_in(lines, note, one.place)):
             one.add_fix(note.start, note.stop, edit)
         elif not any(code_frames.ARROW(lines[index]) for index in note):
             # With no arrow to say where, the numbers in the gutter are all that tells the note's place.
-            one.says += code_frames.other_places(lines, note, one.place)
+            one.dedup_key += code_frames.other_places(lines, note, one.place)
         one.notes.append((note.start, note.stop, code_frames.text_of(lines, note)))
     return one

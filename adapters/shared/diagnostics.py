@@ -34,7 +34,7 @@ class Diagnostic:
         """With `file`, what singles it out there. Empty if nothing does."""
         self.severity = severity
         self.code = code
-        self.says = [message]
+        self.dedup_key = [message]
         """All that it tells but its own location, source and fix. Diagnostics that say the same are repeats."""
         self.headline = [head]
         """The lines that give its message and location."""
@@ -50,7 +50,7 @@ class Diagnostic:
         """What that change is. Where repeats suggest different changes, each keeps its own."""
 
     def add_note(self, start: int, stop: int, text: str) -> None:
-        self.says.append(text)
+        self.dedup_key.append(text)
         self.notes.append((start, stop, text))
         self.stop = max(self.stop, stop)
 
@@ -64,9 +64,9 @@ class Diagnostic:
 def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], rows: Grammar) -> None:
     """Fold repeats, keep other adapters out, and rank for a budget. `rows` vouches for any line of a diagnostic."""
     firsts: dict[tuple[str, ...], Diagnostic] = {}
-    causes = {one: firsts.setdefault((one.severity, *one.says), one) for one in found}
+    causes = {one: firsts.setdefault((one.severity, *one.dedup_key), one) for one in found}
     for (place, _), one in {(one.place, causes[one]): one for one in reversed(found)}.items():
-        marks.bear(place, one.start)
+        marks.register_name(place, one.start)
     folder = _Folder(marks, lines, causes, rows)
     folder.fold_copies(found)
     folder.fold_repeats(found)
@@ -105,7 +105,7 @@ class _Names:
 
     def __init__(self, causes: dict[Diagnostic, Diagnostic]) -> None:
         firsts = [one for one, cause in causes.items() if one is cause]
-        self._uses = Counter(name for one in firsts for name in (one.code, one.says[0]))
+        self._uses = Counter(name for one in firsts for name in (one.code, one.dedup_key[0]))
         # A place that a marker quotes is as much that diagnostic's as one that is shown.
         self._uses.update(place for place, _ in {(one.place, cause) for one, cause in causes.items()})
 
@@ -116,14 +116,14 @@ class _Names:
         """What follows "same error as". Nothing, if no name would do."""
         if self.is_known_by_place(cause):
             return cause.place
-        return f'"{cause.says[0]}"' if self._uses[cause.says[0]] == 1 else ""
+        return f'"{cause.dedup_key[0]}"' if self._uses[cause.dedup_key[0]] == 1 else ""
 
     def repeats(self, cause: Diagnostic, group: Sequence[Diagnostic]) -> str:
         """The plainest words which say that these repeat `cause`. Nothing, if no name would do."""
         if cause.file and cause.name:
             name = cause.name if group[0].file == cause.file else f"{cause.file}:{cause.name.lstrip(':')}"
             return f"{','.join(dict.fromkeys(one.place for one in group))} same as {name}"
-        message = cause.says[0]
+        message = cause.dedup_key[0]
         by_place = self.is_known_by_place(cause)
         if cause.code and self._uses[cause.code] == 1:
             return f"{cause.code} again at {_places(group)}"

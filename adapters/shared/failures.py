@@ -68,14 +68,14 @@ def _settle_labels(marks: Marks, failures: Sequence[Failure]) -> None:
     choices = [_labels(failure) for failure in failures]
     uses = Counter(label for labels in choices for label in labels)
     for failure, labels in zip(failures, choices, strict=True):
-        free = [label for label in labels if uses[label] == 1 and label not in marks.bearers]
+        free = [label for label in labels if uses[label] == 1 and label not in marks.names_at]
         for label in labels:
-            marks.bear(label, failure.start)
+            marks.register_name(label, failure.start)
         if free:
             failure.label = free[0]
         else:
-            failure.label = f"{failure.label} (no. {len(marks.bearers[failure.label])} of that name)"
-            marks.bear(failure.label, failure.start)
+            failure.label = f"{failure.label} (no. {len(marks.names_at[failure.label])} of that name)"
+            marks.register_name(failure.label, failure.start)
 
 
 def _labels(failure: Failure) -> list[str]:

@@ -22,8 +22,8 @@ def mark_diagnostics_once(marks: Marks, lines: Lines, found: Sequence[Told], row
     firsts: dict[tuple[str, ...], Diagnostic] = {}
     causes: dict[tuple[str, ...], Diagnostic] = {}
     for one in found:
-        cause = causes.setdefault((one.severity, *one.says), one)
-        if firsts.setdefault((one.place, one.pointer, one.severity, *one.says), one) is not one:
+        cause = causes.setdefault((one.severity, *one.dedup_key), one)
+        if firsts.setdefault((one.place, one.pointer, one.severity, *one.dedup_key), one) is not one:
             marks.context(one.start, one.stop, f"retold {one.severity}s", rows, cause.headline, count=1)
             marks.claim(one.start, one.stop)
     mark_diagnostics(marks, lines, list(firsts.values()), rows)

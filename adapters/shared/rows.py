@@ -9,18 +9,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.data import looks_like_data
 
-_TROUBLE = re.compile(
-    r"err(?:or|no|!|\b)|fail|warn|fatal|exception|panic|traceback|critical|denied|refused|abort|segfault|"
-    r"segmentation|timed? ?out|cannot|can't|could not|couldn't|unable to|not found|no such|deprecat|assert|not ok|"
-    r"[✕✖✗✘⨯]"
-)
 # Ids come first, so that the digits inside one are not taken for numbers.
 _VARYING = re.compile(r"\b(?:0x[0-9a-f]+|(?=[a-f]{0,64}\d)[0-9a-f]{4,64})\b|\d+", re.IGNORECASE)
-
-
-def mentions_trouble(line: str) -> bool:
-    """Whether a line speaks of an error, a failure or a warning. It errs on the side of yes."""
-    return _TROUBLE.search(line.lower()) is not None
 
 
 def shape(line: str) -> str:

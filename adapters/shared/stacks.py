@@ -74,8 +74,8 @@ def fold_stacks(marks: Marks, lines: Lines, stacks: Iterable[Stack], rows: Gramm
         names = _names(stack)
         if earlier is staying:
             for name in names:
-                marks.bear(name, stack.start)
-        elif name := next((name for name in names if marks.bearers.get(name) == earlier[:1]), ""):
+                marks.register_name(name, stack.start)
+        elif name := next((name for name in names if marks.names_at.get(name) == earlier[:1]), ""):
             marks.context(stack.start, stack.stop, f"same frames as above at {name}", rows, earlier, refers_to=name)
         # These give way to the fold of the whole stack, unless the guard refuses that.
         _fold_library_frames(marks, stack, staying, rows)
@@ -97,8 +97,8 @@ def fold_repeated_chains(marks: Marks, lines: Lines, stacks: Iterable[Stack], li
         earlier = shown.setdefault(tuple(lines[start:stop]), start)
         name = f"causes as above at {_names(next((stack for stack in chain if stack.own()), chain[0]))[0]}"
         if earlier == start:
-            marks.bear(name, start)
-        elif marks.bearers[name] == [earlier]:
+            marks.register_name(name, start)
+        elif marks.names_at[name] == [earlier]:
             marks.repeat(start, stop, earlier, f"same frames and {name}", refers_to=name)
 
 

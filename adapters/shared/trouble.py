@@ -30,6 +30,16 @@ _JOINED = re.compile(
     rf"(?=\w{{0,80}}(?:Error|Warning): |(?:error|warning|panic|fatal): |\[?(?:{_LEVEL})[\]: ])"
 ).search
 _JOINED_SIGNS = ("rror: ", "arning: ", "panic: ", "fatal: ", *_LEVEL.split("|"))
+_MENTION = re.compile(
+    r"err(?:or|no|!|\b)|fail|warn|fatal|exception|panic|traceback|critical|denied|refused|abort|segfault|"
+    r"segmentation|timed? ?out|cannot|can't|could not|couldn't|unable to|not found|no such|deprecat|assert|not ok|"
+    r"[✕✖✗✘⨯]"
+)
+
+
+def mentions_trouble(line: str) -> bool:
+    """Whether a line speaks of an error, a failure or a warning. It errs on the side of yes."""
+    return _MENTION.search(line.lower()) is not None
 
 
 def report_in(line: str) -> str:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from fonn.adapters.shared.rows import is_blank, mentions_trouble, shape
+from fonn.adapters.shared.rows import is_blank, shape
+from fonn.adapters.shared.trouble import mentions_trouble
 from fonn.engine.prefixes import streams
 
 # `re` compiles these on first use: most outputs need few of them, and compiling is part of a hook's start-up.

@@ -84,7 +84,7 @@ class Reduction:
         if self._observation.identical_only:
             return ["identical"]
         # Beside a listing or a read, text that no adapter recognises may have been asked for.
-        if self._intent.careful or _asks_for_a_list(self._intent.words):
+        if self._intent.may_contain_read or _asks_for_a_list(self._intent.words):
             return []
         lossless = [] if is_json else list(registry.LOSSLESS_REDUCERS)
         return [*lossless, "similar"] if level == "similar" else lossless
@@ -136,7 +136,7 @@ class Reduction:
 
     def _shown_lines(self, has_controls: bool) -> list[str]:
         shown = list(self.lines)
-        if not self._intent.careful:
+        if not self._intent.may_contain_read:
             for index in cleanup.padded_to_width(self.lines):
                 if not self.claims.is_claimed(index):
                     shown[index] = shown[index].rstrip(" ")

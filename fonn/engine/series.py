@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterable
 
 from fonn.adapters.marks import Fold, Kind, Lines
-from fonn.adapters.shared.rows import mentions_trouble, shape
+from fonn.adapters.shared.rows import shape
+from fonn.adapters.shared.trouble import mentions_trouble
 
 LONGEST_PERIOD = 3
 _NUMBER = r"([0-9]{1,18})"

@@ -20,7 +20,7 @@ class Intent:
     def __init__(self) -> None:
         self.read = ""
         """Why the whole output must stay exact, if it must."""
-        self.careful = False
+        self.may_contain_read = False
         """Part of the output was asked for, so only what `parts` finds to be a run's may change."""
         self.beside_a_view = False
         """The part that was asked for can look like anything, a run included."""
@@ -68,7 +68,7 @@ def _intent_in(command: str, shell: str) -> Intent:
     intent.silent_programs = frozenset(chain.silent_programs)
     intent.sources = [source for source in chain.sources if source.most_lines != 0]
     kinds = {source.prints for source in intent.sources}
-    intent.careful = bool(kinds & {Prints.LISTING, Prints.UNKNOWN, Prints.VIEW})
+    intent.may_contain_read = bool(kinds & {Prints.LISTING, Prints.UNKNOWN, Prints.VIEW})
     if Prints.VIEW in kinds:
         intent.beside_a_view = Prints.RUN in kinds and Prints.UNKNOWN not in kinds and chain.is_ordered
         is_read = not intent.beside_a_view

@@ -182,7 +182,7 @@ def is_like(twin_lines=TWIN, label=LABEL, source=(7,), bearers=(0,), place="t.py
 
     def propose(marks):
         for line in bearers:
-            marks.bear("adds", line)
+            marks.register_name("adds", line)
         marks.like("adds", model, [twin], label)
 
     return bool(accepted(propose, MODEL + twin_lines))
@@ -215,8 +215,8 @@ def test_a_marker_names_exactly_one_earlier_thing():
     assert is_like(bearers=(0, 5))
 
     def propose(marks):
-        marks.bear("TestNew", 0)
-        marks.bear("TestNew", 3)
+        marks.register_name("TestNew", 0)
+        marks.register_name("TestNew", 3)
         marks.repeat(5, 7, 0, "same error as TestNew")
 
     assert accepted(propose) == []

@@ -157,7 +157,7 @@ def reads_of(text):
 
 
 CASES = [case for case in all_cases() if case.text.endswith("\n")]
-RUNS = [case for case in CASES if not case.decoy and not read_intent(case.command).careful]
+RUNS = [case for case in CASES if not case.decoy and not read_intent(case.command).may_contain_read]
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)

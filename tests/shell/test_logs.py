@@ -26,7 +26,7 @@ from fonn.shell.intent import read_intent
 )
 def test_a_log_is_a_runs_output_told_later(command):
     intent = read_intent(command)
-    assert (intent.read, intent.careful, intent.asks_for_times) == ("", False, False)
+    assert (intent.read, intent.may_contain_read, intent.asks_for_times) == ("", False, False)
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def test_a_read_is_safe_where_the_shell_is_not_known(command):
 )
 def test_runs(command):
     intent = read_intent(command, "powershell")
-    assert (intent.read, intent.careful) == ("", False)
+    assert (intent.read, intent.may_contain_read) == ("", False)
 
 
 def test_a_read_beside_a_run():

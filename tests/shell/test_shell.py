@@ -111,7 +111,7 @@ def test_reads(command):
 )
 def test_runs(command):
     intent = read_intent(command)
-    assert (intent.read, intent.careful) == ("", False)
+    assert (intent.read, intent.may_contain_read) == ("", False)
 
 
 @pytest.mark.parametrize(
@@ -119,4 +119,4 @@ def test_runs(command):
 )
 def test_a_listing_beside_a_run_calls_for_care(command):
     intent = read_intent(command)
-    assert (intent.read, intent.careful) == ("", True)
+    assert (intent.read, intent.may_contain_read) == ("", True)

@@ -56,7 +56,7 @@ class _Cutter:
         units = ranking.units
         tell = self._quote_or_keep if quoting else self._keep_unit
         is_explained = any(units[tier] for tier in FAILURE_TIERS)
-        errors = [unit for unit in ranking.strange if ranking.importance.is_grave(unit[-1])]
+        errors = [unit for unit in ranking.unusual_lines if ranking.importance.is_grave(unit[-1])]
 
         self._keep_lines(self._failed_headings(), share=0.1)
         self._keep(sorted(units[Tier.SUMMARY], key=lambda unit: -unit[0]), share=0.2)
@@ -72,7 +72,7 @@ class _Cutter:
         quoter.drop_what_is_shown()
         quoter.places()
         self._keep(ranking.of_examples[:_FEW], share=0.15)
-        self._keep(ranking.strange, share=0.15 if is_explained else 0.4)
+        self._keep(ranking.unusual_lines, share=0.15 if is_explained else 0.4)
         self._keep(units[Tier.SUMMARY], share=0.1)
         self._keep(errors, share=0.15)
         self._keep(ranking.earlier, share=0.25)
@@ -81,7 +81,7 @@ class _Cutter:
             self._keep(units[Tier.EXAMPLE])
             quoter.drop_what_is_shown()
         self._keep(ranking.of_examples, share=0.6)
-        self._keep(ranking.strange)
+        self._keep(ranking.unusual_lines)
         self._keep(ranking.of_examples)
         self._keep(ranking.earlier)
         self._keep(units[Tier.REST])

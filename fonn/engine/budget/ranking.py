@@ -59,7 +59,7 @@ class Ranking:
             self.of_failures[line] |= reduction.claims.is_claimed(line)
         self.importance = Importance(reduction.bare, weighed, reduction.failed_steps, selection.cost)
         ranked = self.importance.ranked()
-        self.strange: list[Unit] = [[line] for line in ranked if line not in header_of]
+        self.unusual_lines: list[Unit] = [[line] for line in ranked if line not in header_of]
         self.of_examples: list[Unit] = [[header_of[line], line] for line in ranked if line in header_of]
         """For an example that is too long to keep whole: its lines one by one, each with the failure's header."""
         self.further_places: list[Unit] = [

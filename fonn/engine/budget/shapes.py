@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fonn.adapters.marks import Lines
-from fonn.adapters.shared.rows import mentions_trouble
 from fonn.adapters.shared.taken import without_digits
+from fonn.adapters.shared.trouble import mentions_trouble
 
 _LOOKED_AT = 300
 # A word that fewer different lines have is a value, such as a name or a path.

@@ -45,7 +45,7 @@ class _Guard:
         self._claims = Claims(len(lines), all_marks)
         self._ledger = Ledger(len(lines))
         self._facts = Facts(lines, folds, all_marks, self._claims, self._ledger)
-        self._bearers = {marks.adapter: marks.bearers for marks in all_marks}
+        self._bearers = {marks.adapter: marks.names_at for marks in all_marks}
 
     def accept(self, fold: Fold) -> bool:
         if not self._claims.allow(fold.adapter, fold.start, fold.stop) or not self._has_sound_label(fold):

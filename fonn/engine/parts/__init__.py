@@ -23,7 +23,7 @@ class Parts:
 
 def find(intent: Intent, lines: Lines, format_marks: Sequence[Marks], original: Lines = ()) -> Parts:
     """`original` is the lines before clean-up, which may have drawn over a line's number or its sign in a patch."""
-    if not intent.careful:
+    if not intent.may_contain_read:
         return Parts([range(len(lines))])
     if intent.beside_a_view:
         from fonn.engine.parts.beside_a_view import runs_in

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from fonn.adapters import registry
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.shared.rows import is_blank, mentions_trouble
+from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.trouble import mentions_trouble
 from fonn.engine.parts.recognised import marked_spans
 from fonn.shell.sources import Source
 

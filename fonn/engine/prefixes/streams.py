@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fonn.adapters.marks import Lines
-from fonn.adapters.shared.rows import mentions_trouble
+from fonn.adapters.shared.trouble import mentions_trouble
 
 FEWEST_LINES = 5
 _LOOKED_AT = 250
