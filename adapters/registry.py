@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import json
+import os
 from collections.abc import Callable
 
-from fonn.adapters.cues import FORMATS
 from fonn.adapters.marks import Lines, Marks
 
-_GENERIC = ("generic.identical", "generic.counting", "generic.blocks", "generic.similar", "generic.diff")
-_MODULES = {module.partition(".")[2]: module for module in (*FORMATS, *_GENERIC)}
+with open(os.path.join(os.path.dirname(__file__), "index.json"), "rb") as _file:
+    _FORMATS = json.load(_file)
 
-CUES = {module.partition(".")[2]: cues for module, cues in FORMATS.items()}
+CUES: dict[str, list[str]] = {name: entry["cues"] for name, entry in _FORMATS.items()}
+"""A cue is plain text that is looked for in the whole output, which starts and ends with a newline."""
 LOSSLESS_REDUCERS = ("identical", "counting", "blocks")
 """They run after the formats, in this order."""
 CI_STEPS = "ci_steps"
@@ -50,7 +52,8 @@ def _words(text: str) -> list[bytes]:
 
 def run(name: str, lines: Lines, words: frozenset[str]) -> Marks:
     """Run one adapter. `words` are the command's words, which may only make it keep more."""
-    module = __import__(f"fonn.adapters.{_MODULES[name]}", fromlist=["mark"])
+    path = _FORMATS[name]["module"] if name in _FORMATS else f"generic.{name}"
+    module = __import__(f"fonn.adapters.{path}", fromlist=["mark"])
     mark: Callable[[Marks, Lines, frozenset[str]], None] = module.mark
     marks = Marks(name)
     mark(marks, lines, words)

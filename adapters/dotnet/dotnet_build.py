@@ -8,6 +8,17 @@ from fonn.adapters.shared.diagnostics import rank_summary
 from fonn.adapters.shared.retelling import Told, mark_diagnostics_once
 from fonn.adapters.shared.steps import Steps
 
+CUES = (
+    "proj]\n",
+    "proj::",
+    "): error CS",
+    "): warning CS",
+    " : error ",
+    " : warning NU",
+    " projects to restore...",
+    "Restore complete (",
+)
+
 # A parallel build numbers its nodes, as in `2>`. tsc borrowed this format, and has an adapter of its own.
 _DIAGNOSTIC = Grammar(
     r" *+(?:\d++(?::\d++)?>)?(?P<place>(?:[A-Za-z]:)?[^\s:][^:]{0,500}?(?:\([\d,]++\)|(?= :))) ?: "

@@ -7,6 +7,15 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.steps import Steps
 
+CUES = (
+    "\nTest run for ",
+    "\n  Stack Trace:\n",
+    "!  - Failed: ",
+    "\nTest Run ",
+    "\nTest run summary: ",
+    "\nRunning tests from ",
+)
+
 _STATUS = Grammar(
     r"Microsoft \(R\) Test Execution Command Line Tool Version [\w.+-]++(?: \(\w++\))?",
     r"VSTest version [\w.+-]++ \(\w++\)",

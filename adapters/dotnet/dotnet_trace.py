@@ -8,6 +8,8 @@ from fonn.adapters.dotnet.dotnet_frames import ROWS, dotnet_stacks
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.stacks import fold_repeated_chains, fold_stacks, rank_exceptions
 
+CUES = (" at System.", " at Microsoft.", "s:line ")
+
 _END_OF_CAUSE = re.compile(r"\s*--- End of inner exception stack trace ---").match
 _EXCEPTION = re.compile(r"\wException(?: \(\w+\))?(?: ?:|$)").search
 

@@ -8,6 +8,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.layout import with_text
 
+CUES = ("%|", "] - ETA: ", "K ........", "Dload  Upload")
+
 # Each names the bar that a row belongs to: its description, its total, or nothing.
 _BARS = Grammar(
     r"(?P<tqdm>[^|%]{0,120}?) {0,3}\d{1,3}%\|[^|]{0,300}\| *[\d.]+\w{0,3}/[\d.]+\w{0,3} \[[\d:]+<[^\]]{0,300}\] *|"

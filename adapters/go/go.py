@@ -10,6 +10,8 @@ from fonn.adapters.shared.code_frames import BARE_ROWS, has_bare_frame
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics
 from fonn.adapters.shared.rows import fold_rows
 
+CUES = (".go:", "\ngo: downloading ")
+
 # The column tells a diagnostic from a line of Go's logger.
 _HEAD = Grammar(r"(?:vet(?:\.exe)?: )?(\S{1,500}\.go:\d+:\d+): (\S.*)")
 _ROWS = Grammar(_HEAD, BARE_ROWS)

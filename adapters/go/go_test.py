@@ -11,6 +11,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 
+CUES = ("\n=== RUN   ", "--- FAIL: ", "--- PASS: ", "\ngoroutine ")
+
 _EVENT = Grammar(r"=== (?:RUN  |PAUSE|CONT |NAME )(?: (\S++))?")
 _PROGRESS = Grammar(_EVENT, r"(?:    )*--- PASS: \S++ \(\d[\d.]*+s\)")
 _RESULT = re.compile(r"((?:    )*)--- (PASS|FAIL|SKIP): (\S+) \(\d[\d.]*s\)$").match

@@ -13,6 +13,8 @@ from fonn.adapters.shared.layout import end_of_text, with_text
 from fonn.adapters.shared.trouble import reports_trouble
 from fonn.adapters.shared.underlines import names_what_is_underlined
 
+CUES = ("━━━\n\n  ",)
+
 _HEAD = Grammar(r"(?:(\S.{0,500}?) )??([a-z][\w/]*+)(?>(?:  [A-Z]++ )*) ━{3,}+")
 _SIGNED = Grammar(r"  ([×✖!⚠iℹ]) (\S.*)")
 _SOURCE = Grammar(r"  [ >\d·]*+│.*| ++\.\.\.| ++\d+ more lines truncated")

@@ -11,6 +11,8 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.code_frames import is_caret_row
 from fonn.adapters.shared.failures import Failure, Part, Role
 
+CUES = ("bun test v", "\n(pass) ", "\n(fail) ", " expect() calls\n")
+
 _TIME = r" \[\d[\d.]*+m?s\]"
 # A quick test has no time, so nothing marks the end of its row but that no error starts there.
 _NAME = rf"(?:.+?(?={_TIME}$)|(?!.*(?:{_TIME}|(?i:error|warning|panic): |ERROR ))\S.*)"

@@ -14,6 +14,8 @@ from fonn.adapters.shared.code_frames import is_caret_row
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import end_of_text, indent
 
+CUES = (" ... ok (", " ... FAILED (", "\nFAILED | ")
+
 _TIME = r" \((?>(?:\d[\d.]*+(?:[mµn]?s|m))+)\)"
 _RESULT = Grammar(rf" *+(?P<name>.+) \.\.\. (?P<result>ok|ignored|FAILED)(?: \(due to \d+ failed steps?\))?{_TIME}")
 _OPENING = Grammar(r" *+.+ \.\.\.")

@@ -9,6 +9,8 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 from fonn.adapters.shared.layout import has_own_spacing
 
+CUES = ("  error  ", "  warning  ")
+
 _ROW = Grammar(r"  ++(\d++:\d++) ++(error|warning)  ++(\S.*)")
 _RULE = re.compile(r"[@\w/.-]+").fullmatch
 _SUMMARY = Grammar(r"✖ \d+ problems? \(.*", r"  \d+ errors? and \d+ warnings? potentially fixable.*")

@@ -10,6 +10,8 @@ from fonn.adapters.shared.coverage_tables import fold_covered
 from fonn.adapters.shared.diagnostics import rank_summary
 from fonn.adapters.shared.layout import indent
 
+CUES = ("| Uncovered Line #s",)
+
 _HEADER = Grammar(r"File +(?:\| % \w+ +)+\| Uncovered Line #s")
 _ROW = Grammar(r"[^|]++(?>(?:\| ++[\d.]++ )+)\|[ \d.,-]*+")
 _RULE = Grammar(r"-+(?:\|-+)+\|?")

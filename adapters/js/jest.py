@@ -14,6 +14,17 @@ from fonn.adapters.js.js_rows import FAILING, PASSING, SKIPPED, STAYS, TITLE, Ro
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.failures import Failure
 
+CUES = (
+    "\n  ● ",
+    "\nTest Suites: ",
+    "\nPASS ",
+    "\n PASS  ",
+    "  ✕ ",
+    "  console.log\n",
+    "  console.warn\n",
+    "  console.error\n",
+)
+
 _ROWS = Grammar(SUITE, rf"(?:  )+[✓√✕×○✎] {TITLE}(?:\([\d.]++ ?m?s\))?", free=r"(?:  )+\S.*")
 _TIME = re.compile(r" \([\d.]+ ?m?s\)$")
 _TEST_FILE = re.compile("test|spec", re.IGNORECASE).search

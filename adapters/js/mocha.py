@@ -16,6 +16,8 @@ from fonn.adapters.shared.layout import indent
 from fonn.adapters.shared.rows import is_blank
 from fonn.adapters.shared.trouble import mentions_trouble
 
+CUES = (" passing (", "    ✔ ", "\n      at Context.")
+
 _PASSING_TOTAL = re.compile(r"  \d+ passing \(\d+m?[smh]\)$").match
 _OTHER_TOTAL = re.compile(r"  \d+ (?:pending|failing)$").match
 _HEADER = re.compile(r"  (\d{1,9})\) ").match

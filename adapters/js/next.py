@@ -13,6 +13,8 @@ from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_
 from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.rows import fold_rows
 
+CUES = ("▲ Next.js ", "\nRoute (app)", "\nRoute (pages)", " Generating static pages", " some ESLint rules?")
+
 _STEP = Grammar(
     r"(?: *+|info +- |- info )(?:Generating static pages(?: using \d+ workers?)? \(\d+/\d+\)(?: ?\.\.\.)?"
     r"|(?:Creating an optimized production build|Collecting page data(?: using \d+ workers?)?|Running TypeScript"

@@ -7,6 +7,8 @@ from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.rows import runs
 
+CUES = ("    at ",)
+
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     if "--stack-trace-limit" in words:

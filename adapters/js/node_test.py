@@ -12,6 +12,8 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import block_end, indent
 
+CUES = ("# Subtest: ", "\n✔ ", "\n▶ ", "\nℹ tests ", "\ntest at ")
+
 _ROW = re.compile(r"(?:  )*([✔✖﹣]) ").match
 _ROWS = Grammar(r"(?:  )*[✔✖﹣] .* \(\d++\.\d++ms\)(?: # .*)?", r"(?:  )*▶ .*", free=r"  .*")
 _TIME = re.compile(r" \(\d+\.\d+ms\)( # .*)?$").search

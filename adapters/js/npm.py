@@ -4,6 +4,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.chatter import fold_repeated, fold_steps
 
+CUES = ("\nnpm warn ", "\nnpm WARN ", "\nnpm http ", "\nProgress: resolved", "Fetching packages...", "YN0013")
+
 _STEP = Grammar(
     r"npm http (?:fetch (?:GET|POST) (?:200|304)|cache) \S++(?: \d++ms(?: attempt #\d++)?)?(?: \([a-z ]++\))?",
     r"npm timing \S+ Completed in \d+ms",

@@ -10,6 +10,8 @@ from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 from fonn.adapters.shared.underlines import names_what_is_underlined
 
+CUES = (" ,-[", " ╭─[", " eslint(", " typescript(", " typescript-eslint(", " unicorn(", "/eslint(")
+
 _PLACE = r"(?P<place>\S.{0,500}?:\d+:\d+)"
 _RULE = r"[\w@/-]+\([\w/-]+\)"
 _HEAD = Grammar(rf"  ([x×!⚠]) (?:({_RULE}): )?(\S.*)")

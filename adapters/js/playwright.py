@@ -9,6 +9,9 @@ from fonn.adapters.js.js_rows import FAILING, PASSING, PROGRESS, SKIPPED, Rows
 from fonn.adapters.js.playwright_failures import TITLE, find_failures, mark_failures_and_retries
 from fonn.adapters.marks import Lines, Marks, Tier
 
+# Where no project is named, a title is known by the column of its `test(`.
+CUES = (" tests using ", "] › ", ":1 › ", ":3 › ", ":5 › ", ":7 › ", ":9 › ")
+
 _DURATION = r" \(\d[\d.]*+(?:ms|[smh])\)"
 _RESULT = Grammar(rf"  (?P<sign>[✓✘x]|ok) ++(?:\d++ )?(?P<title>{TITLE}?)(?: \(retry #\d+\))?{_DURATION}")
 _SKIPPED = Grammar(rf"  - ++(?:\d++ )?{TITLE}")

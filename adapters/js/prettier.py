@@ -7,6 +7,8 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.diagnostics import rank_summary
 from fonn.adapters.shared.rows import fold_rows
 
+CUES = ("ms (unchanged)", "[warn] Code style issues ")
+
 _FILE = r"[^:]{0,500}\.\w++"
 _UNCHANGED = Grammar(rf"{_FILE} \d+ms \(unchanged\)(?: \(cached\))?")
 _ERROR = Grammar(rf"\[error\] {_FILE}: \S.*")

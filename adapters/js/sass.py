@@ -12,6 +12,8 @@ from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics
 from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.trouble import reports_trouble
 
+CUES = ("  root stylesheet\n", "https://sass-lang.com/d/")
+
 _HEAD = Grammar(r"(?:(?i:deprecation warning|warning)|Error)(?: \[([a-z0-9-]+)\])?: (\S.*)")
 _FRAME = Grammar(r" {0,4}(\S.{0,500}? \d+:\d+)  ++(?:root stylesheet|@\w+|[\w.-]+\(\))")
 _SOURCE = Grammar(r" *+\d*+ *+[│|].*| ++[╷╵,']| ++┌──> \S+|\.\.\. *+[│|]")

@@ -9,6 +9,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 
+CUES = (" error TS",)
+
 _HEAD = Grammar(r"((?:[A-Za-z]:)?[^\s:][^:]{0,500}?(?:\(\d+,\d+\)(?=:)|:\d+:\d+(?= -)))(:| -) error (TS\d+): (.*)")
 _SOURCE = Grammar(r" *+\d++(?: .*)?")
 _RELATED = Grammar(r"  \S.{0,500}:\d+:\d+(?: - .*)?")

@@ -12,6 +12,8 @@ from fonn.adapters.shared.diagnostics import rank_summary
 from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.rows import fold_rows, runs
 
+CUES = (" modules transformed.", " │ gzip: ", "\n✓ built in ", "error during build:")
+
 _SIZE = r"\d[\d,]*+\.\d\d (?:kB|KiB)"
 _ASSET = Grammar(rf"\S.{{0,500}}?\S ++{_SIZE}(?>(?: ++[│/] (?:gzip|brotli|map): ++{_SIZE})*)")
 _STEP = Grammar(r"(?:transforming|rendering chunks|computing gzip size)(?:\.\.\.| \(\d+\)(?:\.\.\.| \S+)?)")

@@ -8,6 +8,8 @@ from fonn.adapters.js.vitest_failures import RULE, find_details, mark_details
 from fonn.adapters.js.vitest_progress import END, Progress
 from fonn.adapters.marks import Lines, Marks
 
+CUES = ("\n RUN  v", "\n Test Files  ", "⎯⎯[", "\n ✓ ", "\n ❯ ", "\nstdout | ", "\nstderr | ")
+
 _BANNER = (" RUN  v", " DEV  v")
 _QUOTED = "(a line of a quoted run)"
 

@@ -10,6 +10,8 @@ from fonn.adapters.shared.diagnostics import mark_diagnostics, rank_summary
 from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.rows import fold_rows, runs
 
+CUES = (" [emitted]", " [built]", "\n @ ./", "\nwebpack 5.", "\nwebpack compiled ")
+
 _SIZE = r"\d[\d.]*+ (?:bytes|[KMG]iB)"
 # Rows that are flagged `[big]`, `[1 error]` or `[2 warnings]` do not match, and so stay.
 _FLAG = r"\[(?!big\]|\d+ (?:error|warning))[^\]]*+\]|\([^)]*+\)|\{[^}]*+\}|\d+ (?:related )?(?:asset|module)s?"

@@ -11,6 +11,8 @@ from fonn.adapters.shared.layout import block_end
 from fonn.adapters.shared.rows import is_blank
 from fonn.adapters.shared.steps import Steps
 
+CUES = ("\n> Task :", "\nBUILD FAILED in ", "\nBUILD SUCCESSFUL in ", " tests completed, ")
+
 _VERDICT = Grammar(r"BUILD (?:SUCCESSFUL|FAILED) in \d[\w ]*+")
 _TOTALS = Grammar(
     r"\d++ tests? completed(?>(?:, \d++ (?:failed|skipped))*)",

@@ -8,6 +8,8 @@ from fonn.adapters.jvm.java_frames import ROWS, java_stacks
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.stacks import fold_repeated_chains, fold_stacks, rank_exceptions
 
+CUES = ("\n\tat ", ".java:", ".kt:")
+
 _CAUSE = re.compile(r"\s*(?:Caused by|Suppressed):").match
 _EXCEPTION = re.compile(r"(?:Exception|Error|Throwable|Failure)(?::|$)|^\s*(?:Caused by|Suppressed):").search
 # In a thread dump, the libraries' frames are what was asked for.

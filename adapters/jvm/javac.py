@@ -13,6 +13,8 @@ from fonn.adapters.shared.layout import indent
 from fonn.adapters.shared.retelling import Told, mark_diagnostics_once
 from fonn.adapters.shared.trouble import reports_trouble
 
+CUES = (".java:",)
+
 _FILE = r"(?:/?[A-Za-z]:)?[^\s:][^:]{0,500}\.java"
 _PLAIN = Grammar(rf" *+(?P<place>{_FILE}:\d++): (?P<severity>error|warning): (?P<message>.+)")
 _TAGGED = Grammar(rf"\[(?P<level>ERROR|WARNING)\] (?P<located>{_FILE}:\[\d++(?:,\d++)?\]) (?P<text>.+)")

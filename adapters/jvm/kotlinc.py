@@ -8,6 +8,8 @@ from fonn.adapters.shared.code_frames import has_bare_frame
 from fonn.adapters.shared.retelling import Told, mark_diagnostics_once
 from fonn.adapters.shared.rows import is_blank
 
+CUES = (".kt:", ".kts:")
+
 _FILE = r"(?:/?[A-Za-z]:)?[^\s:][^:]{0,500}\.kts?"
 _PLAIN = Grammar(rf"(?P<place>{_FILE}:\d++:\d++): (?P<severity>error|warning): (?P<message>.+)")
 _TAGGED = Grammar(

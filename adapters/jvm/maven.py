@@ -11,6 +11,8 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.rows import is_blank, runs
 from fonn.adapters.shared.steps import Steps
 
+CUES = ("[INFO] --- ", "[INFO] BUILD ", "[INFO] Scanning for projects", "] Tests run: ", "] Failed to execute goal ")
+
 _VERDICT = Grammar(r"\[INFO\] BUILD (?:SUCCESS|FAILURE)")
 _FAILED_GOAL = Grammar(r"\[ERROR\] Failed to execute goal .+")
 _TOTALS = Grammar(

@@ -5,6 +5,8 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.chatter import failed_targets, fold_steps, shows
 from fonn.adapters.shared.layout import block_end
 
+CUES = ("] Building ", "] Built target", "] Compiling ", "\n-- Detecting", "\n-- Performing Test", "\n-- Looking for")
+
 _STEP = Grammar(
     r"\[(?: {0,2}\d{1,3}%|\d+/\d+)\] (?:Building \w+ object|Linking \w+ (?:executable|\w+ (?:library|module))|"
     r"Built target|Compiling \S+ object|Linking (?:static )?target) \S+",

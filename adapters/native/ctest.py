@@ -12,6 +12,8 @@ from fonn.adapters.shared.layout import has_own_spacing
 from fonn.adapters.shared.rows import is_blank
 from fonn.adapters.shared.trouble import mentions_trouble
 
+CUES = (" Test  #", " Test #", " Test   #", " Test    #")
+
 _START = Grammar(r" ++Start ++(\d++): .*")
 _RESULT = re.compile(r" *(\d{1,9})/(\d{1,9}) Test +#(\d+): (\S.*)").match
 _PASSED = Grammar(r" *+\d++/\d++ Test ++#\d++: \S.* {3}Passed ++[\d.]++ sec")

@@ -9,6 +9,8 @@ from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.code_frames import BARE_ROWS, GUTTER, GUTTER_ROWS, has_bare_frame, label_of, other_places
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 
+CUES = (".c:", ".h:", ".cc:", ".cpp:", ".hpp:", ".cxx:", ".m:", ".mm:", ".cu:", "/include/c++/")
+
 _FILE = r"(?:[A-Za-z]:(?=[/\\]))?[^\s:][^:]{0,500}+"
 _HEAD = Grammar(rf"(({_FILE}):\d+(?::\d+)?): (?:fatal )?(error|warning|note): (.*)")
 _C_FAMILY = re.compile(r"\.(?:[chm]|cc|hh|mm|cuh?|[chi](?:pp|xx|\+\+)|tcc|inc|inl|def)$|[/\\]include[/\\]", re.I).search

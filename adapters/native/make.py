@@ -6,6 +6,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.chatter import failed_targets, fold_steps, shows
 
+CUES = ("make[", "cc -", "++ -", "clang -", "cc.exe -", "++.exe -", "\n  CC ", "\n  CXX ", "\nchecking for ")
+
 _MAKE = r"(?:g|mingw32-)?make(?:\.exe)?"
 _COMPILER = (
     r"(?:(?:[A-Za-z]:)?[/\\][\w/\\.-]*[/\\])?(?:\w+-){0,4}"

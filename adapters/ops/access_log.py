@@ -7,6 +7,8 @@ from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.rows import shape
 from fonn.adapters.shared.trouble import mentions_trouble
 
+CUES = (' HTTP/1.1" 20', ' HTTP/1.0" 20', ' HTTP/2.0" 20')
+
 # What a logging library puts first: a time, the level, the logger's name.
 _LOGGER = r"(?:\[?\d{4}-\d\d-\d\d[ T][\d:.,]{8,15}Z?\]? (?:- )?)?(?:\[?INFO\]?(?:[: -]++[a-z_.]{1,40}+)?[: -]++)?"
 _CLIENT = r"(?P<client>[\da-f.:]{3,46}?)(?::\d{1,5})?"

@@ -9,6 +9,8 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.rows import is_blank
 from fonn.adapters.shared.steps import Steps
 
+CUES = ("\nTASK [", "\nPLAY RECAP *")
+
 _HOST = r"\[[^\]]++\]"
 # A row with a result after it (`=> {`) is what `debug` or `-v` asked for.
 _ITEM = r"(?: => \(item=(?:(?!\) ++=> ).)*\))?"

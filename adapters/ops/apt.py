@@ -9,6 +9,8 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.chatter import fold_repeated, fold_steps, shows
 from fonn.adapters.shared.layout import block_end
 
+CUES = ("\nGet:", "\nHit:", "\nSetting up ", "\nUnpacking ")
+
 _STEP = Grammar(
     r"(?:Get|Hit):\d+ \S+ .*(?:Release|Packages|\[[\d.,]+ [kMG]?B\])",
     r"(?:Reading package lists|Building dependency tree|Reading state information|Calculating upgrade)"

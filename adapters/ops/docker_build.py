@@ -9,6 +9,16 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.steps import Steps
 
+CUES = (
+    " [internal] load ",
+    " DONE 0.",
+    " sha256:",
+    "\n ---> Running in ",
+    " Pull complete",
+    " Pulling fs layer",
+    ": Pushed\n",
+)
+
 _SIZE = r"[\d.]++ ?[kMGT]?B"
 _TIME = r"(?: [\d.]++s)?(?: done)?"
 _DIGEST = r"sha256:[0-9a-f]{64}"

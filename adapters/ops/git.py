@@ -4,6 +4,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.chatter import fold_steps
 
+CUES = (" objects: ", "Resolving deltas: ", "Updating files: ")
+
 _STEP = Grammar(
     r"(?:remote: )?(?:(?:Enumerating|Counting|Compressing|Receiving|Writing|Unpacking) objects|Resolving deltas|"
     r"Updating files|Checking out files|Filtering content|Finding sources): +\d+(?:% \(\d+/\d+\))?"

@@ -10,6 +10,17 @@ from fonn.adapters.ops.terraform_diagnostics import mark_terraform_diagnostics
 from fonn.adapters.shared.diagnostics import rank_summary
 from fonn.adapters.shared.steps import Steps
 
+CUES = (
+    ": Refreshing state...",
+    " elapsed]\n",
+    " complete after ",
+    " to destroy.\n",
+    " will perform the following actions:",
+    ".tf line ",
+    "\n╷\n",
+    "\nInitializing provider plugins",
+)
+
 _ADDRESS = r'[\w-]++(?>(?:\.[\w-]++|\[(?:\d++|"[^"]*+")\])+)(?: \(deposed object \w++\))?'
 _ID = r"(?: \[[\w-]++=[^\]]*+\]++)?"
 _REFRESH = Grammar(rf"{_ADDRESS}: (?:Refreshing state\.\.\.|Read complete after \w++){_ID}")

@@ -13,6 +13,8 @@ from fonn.adapters.shared.layout import has_own_spacing, with_text
 from fonn.adapters.shared.rows import fold_rows, is_blank
 from fonn.adapters.shared.trouble import reports_trouble
 
+CUES = ("\n   PASS  ", "\n   FAIL  ", "\n   FAILED  ", "\n   FA", "\n  Tests:  ")
+
 _ROW = ("  ✓ ", "  ⨯ ", "  ! ", "  - ", "  ↓ ", "  … ")
 _COMPACT = Grammar(r"  [.⨯!sitd]{8,}")
 _PASSED = Grammar(r"  ✓ .*")

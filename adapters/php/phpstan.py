@@ -11,6 +11,8 @@ from fonn.adapters.php.phpstan_errors import Error, FileReport, is_link, mark_re
 from fonn.adapters.shared.layout import has_own_spacing
 from fonn.adapters.shared.rows import fold_rows
 
+CUES = ("\n  Line  ", "\n [ERROR] Found ", ":Call to ", ":Method ", ":Parameter #", ":Access to ", "[identifier=")
+
 _RULE = re.compile(r" -{2,12} -{4,} ?").fullmatch
 _SOURCE_FILE = re.compile(r"\.(?:php|phtml|inc|module|install|theme|stub|neon)(?:$| ?\(in)").search
 _NUMBER = re.compile(r"  (:?-?\d+) +").fullmatch

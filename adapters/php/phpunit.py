@@ -10,6 +10,8 @@ from fonn.adapters.php import phpunit_testdox
 from fonn.adapters.php.phpunit_lists import BANNER, VERDICT, fold_triggers, mark_list, starts_list
 from fonn.adapters.shared.rows import fold_rows
 
+CUES = (" by Sebastian Bergmann", ", Assertions: ", " assertions)\n", ", Memory: ", "%)\n.", "Test::test")
+
 _COUNTER = r" +\d+ / \d+ \( {0,2}\d+%\)"
 _PROGRESS = Grammar(rf"[.FEWRSIDN]{{0,1000}}{_COUNTER}")
 _PASSING = Grammar(rf"\.{{1,1000}}{_COUNTER}")

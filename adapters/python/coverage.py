@@ -7,6 +7,8 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.coverage_tables import fold_covered
 from fonn.adapters.shared.diagnostics import rank_summary
 
+CUES = (" Stmts   Miss",)
+
 _HEADER = Grammar(r"Name +Stmts +Miss(?: +Branch +BrPart)? +Cover(?: +Missing)?")
 _ROW = Grammar(r"\S.{0,500}?(?: ++\d++){2,4} ++[\d.]++%(?: ++[\d, >exit-]++)?")
 _COVERED = Grammar(r"(?!TOTAL )\S.{0,500}? ++\d++ ++0(?: ++\d++ ++0)? ++100(?:\.0+)?%")

@@ -6,6 +6,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.python.python_rows import fold_chosen
 
+CUES = (" test database for alias ",)
+
 _DATABASE = Grammar(r"(?:Creating|Cloning|Destroying) test database for alias '[^']+'(?: \('[^']*'\))?\.\.\.")
 _MIGRATING = Grammar(
     r"Operations to perform:|  (?:Synchronize unmigrated apps|Apply all migrations):(?: \w+,)*(?: \w+| \(none\))?"

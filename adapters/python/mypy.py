@@ -10,6 +10,8 @@ from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.code_frames import BARE_ROWS, has_bare_frame
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 
+CUES = (": error:",)
+
 _ROW = Grammar(r"(\S.{0,500}?\.pyi?(?::\d+){0,4}): (error|note):(?: |$)(.*)")
 _ROWS = Grammar(_ROW, BARE_ROWS)
 _SUMMARY = Grammar(r"Found \d+ errors? in \d+ file.*", r"Success: no issues found.*")

@@ -8,6 +8,17 @@ from fonn.adapters.shared.chatter import fold_repeated, fold_steps, shows
 from fonn.adapters.shared.diagnostics import rank_summary
 from fonn.adapters.shared.layout import with_text
 
+CUES = (
+    "Collecting ",
+    "Requirement already satisfied",
+    "Using cached ",
+    "\nSuccessfully installed",
+    "-> build/",
+    "-> build\\",
+    "running egg_info",
+    " eta ",
+)
+
 _SIZE = r"\([\d.]+ (?:bytes|[kKMG]B)\)"
 _COLLECTING = r" *Collecting [\w.@/+:\[\],<>=!~*#&%-]+(?: @ \S+)?(?: \(from .*\))?"
 _LEAD = Grammar(_COLLECTING)

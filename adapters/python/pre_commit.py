@@ -8,6 +8,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.rows import fold_rows
 
+CUES = ("...Passed\n", "...Failed\n", "(no files to check)Skipped\n")
+
 _PASSED = Grammar(r"\S.{0,300}\.{3}Passed")
 _IDLE = Grammar(r"\S.{0,300}\.{3}\(no files to check\)Skipped")
 _HOOK = Grammar(_PASSED, _IDLE, r"\S.{0,300}\.{3}(?:Failed|Skipped)")

@@ -11,6 +11,8 @@ from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_
 from fonn.adapters.shared.rows import runs
 from fonn.adapters.shared.trouble import reports_trouble
 
+CUES = ("************* Module ", "\nYour code has been rated at ")
+
 _PLACE = r"(?P<place>\S.{0,500}?:\d+(?::\d+)?): "
 _OPENING = re.compile(_PLACE + r"\[?(?P<code>[CRWEFI]\d{4})(?:: |\([a-z-]+\), [^\]]*\] )(?P<message>.*)").match
 _WHOLE_ROW = Grammar(

@@ -9,6 +9,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 
+CUES = (" - error: ", " - warning: ")
+
 _HEAD = Grammar(r"  ((\S.{0,500}?\.pyi?):\d+:\d+) - (error|warning|information|note): (.+)")
 # Reasons are indented with no-break spaces, but for a few that start at the row's own depth.
 _REASON = Grammar(r"  \xa0+\S.*")

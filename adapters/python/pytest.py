@@ -8,6 +8,21 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.python.pytest_progress import Progress
 from fonn.adapters.python.pytest_sections import Section, Sign, sign_of, split_runs
 
+CUES = (
+    "= test session starts =",
+    "Test session starts (platform: ",
+    "% █",
+    "= FAILURES =",
+    "= ERRORS =",
+    "= warnings summary",
+    "-- Docs: https://docs.pytest.org/",
+    "= short test summary info =",
+    "\nE   ",
+    " PASSED",
+    " passed in ",
+    "%]\n",
+)
+
 _FAILING_ROW = re.compile(r"(FAILED|FAIL|ERROR|SUBFAILED[(\[].{0,500}?[)\]](?= \S+::)) (\S.*)")
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.python.python_frames import Traceback, fold_frames, tracebacks
 
+CUES = ('  File "',)
+
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     first_with_text: dict[tuple[str, ...], Traceback] = {}

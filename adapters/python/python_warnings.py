@@ -6,6 +6,8 @@ import re
 
 from fonn.adapters.marks import Lines, Marks, Tier
 
+CUES = ("Warning: ",)
+
 _WARNING = re.compile(r"( *+)[^\s:][^\n]{0,500}?:\d+: \w*Warning: ")
 
 

@@ -10,6 +10,8 @@ from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared import code_frames
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 
+CUES = (" --> ", " fixable with ", " errors.\n", ": E501 ", ": E402 ", ": F4", ": F8", ": UP0", ": I001 ")
+
 _RULE = r"([A-Z]{1,5}\d{3,4}(?= )|[a-z]+(?:-[a-z0-9]+){1,12}(?=: )):? (.*)"
 _HEAD = Grammar(_RULE)
 _CONCISE = Grammar(r"(\S.{0,500}?\.(?:pyi?|ipynb:cell \d+):\d+:\d+): " + _RULE)

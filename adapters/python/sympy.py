@@ -12,6 +12,8 @@ from fonn.adapters.python.python_rows import LAST_ROWS, fold_chosen
 from fonn.adapters.shared.failures import Failure, mark_failures
 from fonn.adapters.shared.rows import fold_rows
 
+CUES = ("= test process starts =", " tests finished: ")
+
 _PASSED = Grammar(r"test_\w++ ok")
 _FILE_PASSED = Grammar(r"\S+\.py\[\d+\] [.fsw]++ *+\[OK\]")
 _HEADER = re.compile(r"_* (\S+\.py:\w+) _*")

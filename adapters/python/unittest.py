@@ -14,6 +14,8 @@ from fonn.adapters.python.python_rows import FEW_FAILURES, LAST_ROWS, fold_chose
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import with_text
 
+CUES = ("-\nRan ", " ... ok\n", "=\nFAIL: ", "=\nERROR: ")
+
 _DOUBLE_RULE = "=" * 70
 _RULE = "-" * 70
 _HEADERS = ("FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: ")

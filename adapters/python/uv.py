@@ -4,6 +4,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.chatter import fold_repeated, fold_steps, shows
 
+CUES = ("iB)\n", " packages in ", " Built ")
+
 _STEP = Grammar(
     r"Downloading \S+(?: \(download\))? \([\d.]+[KMG]iB\)",
     r" Download(?:ed|ing) \S+(?: \(download\))?",

@@ -11,6 +11,8 @@ from fonn.adapters.ruby.rspec_failures import mark_failures_in
 from fonn.adapters.shared.cuts import is_cut_notice
 from fonn.adapters.shared.rows import fold_rows
 
+CUES = ("Failure/Error:", " seconds to load)\n")
+
 _TOTALS = re.compile(r"(\d{1,9}) examples?, (\d+) failures?(, \d+ pending)?").match
 _PROGRESS = Grammar(r"[.F*]++")
 _SECTIONS = ("Failures:", "Pending: (Failures listed here", "Deprecation Warnings:", "Finished in ", "Top ")

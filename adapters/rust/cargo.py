@@ -11,6 +11,8 @@ from fonn.adapters.shared import code_frames
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 from fonn.adapters.shared.rows import fold_rows
 
+CUES = ("\n   Compiling ", "\n    Checking ", "\n  Downloaded ", "\n Documenting ", "\n       Fresh ", ".rs:")
+
 _HEAD = Grammar(r"(error|warning)(?:\[(\w+)\])?: (.*)")
 _SHORT = Grammar(r"(\S{1,500}\.rs:\d+:\d+): (error|warning)(?:\[(\w+)\])?: (.*)")
 _ROWS = Grammar(_HEAD, _SHORT, code_frames.GUTTER_ROWS)

@@ -11,6 +11,8 @@ from fonn.adapters.rust import rust_panics
 from fonn.adapters.shared.failures import Failure, mark_failures
 from fonn.adapters.shared.rows import fold_rows
 
+CUES = ("\ntest result: ", " ... ok\ntest ", " stdout ----\n", "\nstack backtrace:\n")
+
 _PASSED = Grammar(r"test \S++(?: (?!\.\.\. )\S++)* \.\.\. ok")
 _DOTS = Grammar(r"\.++ \d++/\d++")
 _FAILED = Grammar(r"test (\S.*?)(?: - should panic)? \.\.\. FAILED", r"(\S.*) --- FAILED")
