@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum, StrEnum
 
 from fonn.adapters.grammar import Grammar
+from fonn.adapters.problem import Problem
 
 Lines = Sequence[str]
 
@@ -125,6 +126,8 @@ class Marks:
         self.padded: list[tuple[int, int, bool]] = []
         self.ranks: list[tuple[Tier, Sequence[int]]] = []
         self.quotes: list[Quote] = []
+        self.problems: list[Problem] = []
+        """Every failure and diagnostic, repeats included."""
         self.names_at: dict[str, list[int]] = {}
         """For each name that a marker may refer to, the lines where the things of that name start, in order."""
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 from fonn.adapters.go.goroutines import mark_goroutines
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import ERROR, Problem, failing_row
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 
 CUES = ("\n=== RUN   ", "--- FAIL: ", "--- PASS: ", "\ngoroutine ")
@@ -54,6 +55,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             rows[-1].stop += 1
         if line and line.startswith(_CRASH):
             marks.rank(Tier.MESSAGE, (index,))
+            marks.problems.append(Problem(ERROR, range(index, index + 1), line, (index,)))
     failures += _mark_package(marks, lines, rows, None)
     mark_failures(marks, lines, failures)
     _rank_later_entries(marks, lines, failures)
@@ -100,6 +102,9 @@ def _mark_package(marks: Marks, lines: Lines, rows: list[_Row], package: str | N
         elif row.verdict == "FAIL" or row.name not in last_result:
             marks.quote(row.index, row.name)
         has_begun = has_begun or (is_top and not row.verdict)
+    # A test that only failed through its subtests is no problem of its own.
+    told = {failure.label for failure in failures} | {name.rpartition("/")[0] for name in failed}
+    marks.problems += (failing_row(row, name, file=package or "") for name, row in failed.items() if name not in told)
     results = [failure.names[0][0] for failure in failures]
     if results == sorted(set(results)):
         for failure, result in zip(failures, results, strict=True):

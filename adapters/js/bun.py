@@ -8,6 +8,7 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_failures import Report, short_labels
 from fonn.adapters.js.js_rows import ATTACHED, PASSING, SKIPPED, Rows
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import failing_row
 from fonn.adapters.shared.code_frames import is_caret_row
 from fonn.adapters.shared.failures import Failure, Part, Role
 
@@ -79,7 +80,11 @@ class _Run:
             self.printed_from = index
         if line == _UNHANDLED:
             errors = (row for row in range(index, min(index + 20, len(self.lines))) if _ERROR(self.lines[row]))
-            self.marks.rank(Tier.MESSAGE, (index, next(errors, index)))
+            error = next(errors, index)
+            self.marks.rank(Tier.MESSAGE, (index, error))
+            # Bun counts it among the tests that failed.
+            file = "" if self.file is None else self.lines[self.file].removesuffix(":")
+            self.marks.problems.append(failing_row(error, file, self.lines[error], file))
 
     def _read_row(self, index: int, line: str) -> None:
         if self.file is not None:

@@ -25,6 +25,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             if index and lines[index - 1][:1].strip() and (index == 1 or not lines[index - 2]):
                 files.append(index - 1)
             found.append(one := _problem(index, row))
+            one.path = lines[files[-1]] if files else ""
             one.headline = files[-1:] + one.headline
             if one.severity == "error":
                 with_errors.update(files[-1:])

@@ -12,6 +12,7 @@ from fonn.adapters.js.js_frames import FRAME
 from fonn.adapters.js.js_logs import mark_logs
 from fonn.adapters.js.js_rows import FAILING, PASSING, SKIPPED, STAYS, TITLE, Rows
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import ERROR, FAILURE
 from fonn.adapters.shared.failures import Failure
 
 CUES = (
@@ -84,6 +85,7 @@ def _mark_failures(marks: Marks, lines: Lines, output: Output) -> None:
         # A title of several lines cannot be quoted in a marker, so its failure is nobody's twin.
         if detail.body.start == detail.start + 1 and detail.title != _BROKEN_SUITE:
             failure.prefix, failure.title = split_name(detail.title, " › ")
+        failure.kind = ERROR if detail.title == _BROKEN_SUITE else FAILURE
         failure.header = range(detail.start, detail.body.start)
         if suite.path:
             failure.header = (suite.start, *failure.header)
@@ -96,6 +98,7 @@ def _mark_failures(marks: Marks, lines: Lines, output: Output) -> None:
     for suite in dict.fromkeys(detail.suite for detail in details if detail.title != _BROKEN_SUITE):
         if suite.path:
             marks.quote(suite.start, suite.path)
+    report.tell_later_errors()
     report.mark()
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_frames import FRAME, Stack, fold_context, is_library, place_of, raising_frame, stacks
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.problem import ERROR
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.rows import is_blank
@@ -56,6 +57,13 @@ class Report:
         if first != start:
             self._marks.repeat(start, stop, first, "same advice as above")
 
+    def tell_later_errors(self) -> None:
+        """For a runner that reports a test once for each of its errors. A table's rows share a place as well."""
+        for (before, _), (failure, _) in pairwise(self._failures):
+            is_same_test = [name for _, name in before.names] == [name for _, name in failure.names]
+            if is_same_test and before.scope == failure.scope and before.place_text() != failure.place_text():
+                failure.kind = ERROR
+
     def mark(self) -> None:
         self._share_frames()
         mark_failures(self._marks, self._lines, [failure for failure, _ in self._failures])
@@ -89,6 +97,7 @@ class Report:
                 in_test = next(index for index in own if place_of(lines[index]).rpartition(":")[0] == file)
                 failure.place = (in_test, place_of(lines[in_test]))
                 if len(own) > 1:
+                    failure.raised_at = (own[0], place_of(lines[own[0]]))
                     headline.append(own[0])
                 if in_test != error.frames[0]:
                     # Source under a caller's frame only shows how the test got to the error.

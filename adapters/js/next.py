@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import ERROR, Problem, file_of
 from fonn.adapters.shared.assets import asks_for_sizes, lesser_rows, size_in
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 from fonn.adapters.shared.layout import with_text
@@ -85,8 +86,13 @@ def _diagnostics(marks: Marks, lines: Lines) -> Iterator[Diagnostic]:
                 yield _unresolved(lines, index)
             elif lines[index + 1].startswith(("Type error: ", "Error: ")):
                 marks.rank(Tier.MESSAGE, (index, index + 1))
+                span = range(index, index + 2)
+                marks.problems.append(
+                    Problem(ERROR, span, lines[index + 1], span[1:], file=file_of(line), raised_at=(index, line))
+                )
         elif row := _LINT(line):
             one = Diagnostic(index, row[1], row[2].lower(), row[3], row[4])
+            one.path = lines[file[0]] if file else ""
             one.headline = file + one.headline
             yield one
         elif "⚠" in line and (warning := _ABOUT_A_ROUTE(line)):

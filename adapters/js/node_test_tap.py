@@ -9,6 +9,7 @@ from fonn.adapters.js.js_failures import Report, short_labels
 from fonn.adapters.js.js_frames import CALL
 from fonn.adapters.js.js_rows import ATTACHED, PASSING, SKIPPED, Rows
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.problem import ERROR, SUITE
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import indent
 
@@ -95,5 +96,7 @@ def _add_failure(report: Report, lines: Lines, failure: Failure, result: int) ->
 
     stop = find("...", failure.stop)
     failure.names = [(result, failure.title)]
+    if find("type: 'suite'", stop) < stop:
+        failure.kind = SUITE if find("failureType: 'subtestsFailed'", stop) < stop else ERROR
     failure.header = (result, find("location: ", result))
     report.add(failure, min(find("error: ", stop), stop), stop, _FRAME)

@@ -10,6 +10,7 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_failures import Report, short_labels, split_name
 from fonn.adapters.js.js_frames import CALL
 from fonn.adapters.marks import Lines, Marks, Twin
+from fonn.adapters.problem import ERROR, FAILURE
 from fonn.adapters.shared.alike import NAMES_PER_MARKER
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import end_of_text
@@ -87,10 +88,13 @@ def mark_details(marks: Marks, lines: Lines, details: Sequence[Detail]) -> None:
             stop = _before_origin(report, lines, detail)
         failure = Failure(label, detail.start, detail.stop)
         failure.names = [(index, _rerunnable(name)) for index, name in detail.names]
+        failure.is_shared = True
+        failure.kind = FAILURE if any(" > " in name for _, name in detail.names) else ERROR
         if detail.names and detail.body == detail.start + 1:
             failure.prefix, failure.title = split_name(failure.names[0][1], " > ")
         report.add(failure, detail.body, stop, _FRAME)
         failures.append(failure)
+    report.tell_later_errors()
     report.mark()
     for detail, failure in zip(details, failures, strict=True):
         if detail.body == detail.start + len(detail.names):

@@ -8,6 +8,7 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php import php_traces
 from fonn.adapters.php.php_failures import mark_php_failures
+from fonn.adapters.problem import FAILURE, WARNING
 from fonn.adapters.shared.failures import Failure, Role
 from fonn.adapters.shared.layout import has_own_spacing
 
@@ -102,8 +103,8 @@ def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> Failure:
     failure = Failure(
         f'"{name}"', start, stop, title=name, prefix=title.removesuffix(name), scope=title.rpartition(f" > {name}")[0]
     )
-    failure.has_failed = lines[start].startswith(_FAILED)
-    if failure.has_failed:
+    failure.kind = FAILURE if lines[start].startswith(_FAILED) else WARNING
+    if failure.kind == FAILURE:
         failure.names.append((start, title))
     if not has_own_spacing(title):
         marks.padding(start, start + 1, gaps=True)
@@ -117,8 +118,10 @@ def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> Failure:
     failure.add(Role.FRAMES, excerpt.start, excerpt.start + 1)
     failure.add(Role.SOURCE, excerpt.start + 1, excerpt.stop)
     php_traces.add_text_and_traces(marks, lines, failure, excerpt.stop, stop)
-    if failure.place is None:
-        failure.place = (excerpt.start, lines[excerpt.start].removeprefix("  at "))
+    at_excerpt = (excerpt.start, lines[excerpt.start].removeprefix("  at "))
+    failure.place = failure.place or at_excerpt
+    if not php_traces.is_library(at_excerpt[1]):
+        failure.raised_at = at_excerpt
     message = start + 2 if _OLD_TITLE(lines[start + 1]) else start + 1
     failure.headline = [*range(start + 1, message), *php_traces.headline(lines, message, excerpt.start), excerpt.start]
     _fold_far_source(marks, lines, excerpt)
@@ -128,7 +131,7 @@ def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> Failure:
 def _fold_far_source(marks: Marks, lines: Lines, excerpt: range) -> None:
     """In a library's file, the source after the failing statement. The project's own may hold the bug anywhere."""
     failing = next((index for index in excerpt if lines[index].startswith("  ➜")), None)
-    if failing is None or not lines[excerpt.start].startswith(("  at vendor/", "  at vendor\\")):
+    if failing is None or not php_traces.is_library(lines[excerpt.start].removeprefix("  at ")):
         return
     end = next(
         (index + 1 for index in range(failing, excerpt.stop) if lines[index].rstrip().endswith(";")), excerpt.stop

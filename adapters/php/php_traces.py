@@ -33,7 +33,7 @@ _LONG_MESSAGE = 8
 _TEST_FILE = re.compile(r"[/\\]tests[/\\].{0,500}Test\.php(?::\d+)?$", re.IGNORECASE)
 
 
-def _is_library(path: str) -> bool:
+def is_library(path: str) -> bool:
     return bool(_LIBRARY.search(path)) and not _TEST_FILE.search(path)
 
 
@@ -54,7 +54,7 @@ def traces(lines: Lines, start: int, stop: int) -> Iterator[list[Frame]]:
         line = lines[index]
         if found := _FRAME(line):
             path = found["place"] or found["numbered"] or found["file"]
-            trace.append(Frame(index, index + 1, path is None or _is_library(path)))
+            trace.append(Frame(index, index + 1, path is None or is_library(path)))
         elif trace and place_in(lines[trace[-1].start]) and _DETAIL(line):
             trace[-1].stop = index + 1
         # Collision leaves a blank line between two frames.
@@ -85,6 +85,8 @@ def add_text_and_traces(marks: Marks, lines: Lines, failure: Failure, start: int
         if failure.place is None and (place := place_in(lines[own.start])):
             failure.place = (own.start, place)
             failure.locations = (own.start,)
+            innermost = next((frame for frame in trace if not frame.library and place_in(lines[frame.start])), own)
+            failure.raised_at = (innermost.start, place_in(lines[innermost.start]))
         _fold_frames(marks, lines, trace)
         start = end
     failure.add(Role.MESSAGE, start, stop)

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import ERROR, Problem
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics
 
 _ROWS = Grammar(
@@ -106,6 +107,7 @@ def _diagnostics(report: FileReport, file_name: str, seen: set[tuple[str, ...]])
             one.stop = error.stop
             one.dedup_key += error.wording[error.message_length :]
             one.headline = sorted({*report.header, *range(error.start, error.start + error.message_length)})
+            one.path = report.file.partition(" (in context")[0]
             one.file = file_name or "this table"
             one.name = number if len(errors) == 1 else f"{number} (no. {position})"
             is_scattered = len(errors) < errors_on_line[number]
@@ -150,3 +152,7 @@ def _rank_file(marks: Marks, lines: Lines, report: FileReport) -> None:
         marks.rank(Tier.NAME, report.header)
     for index in report.loose:
         marks.rank(Tier.MESSAGE, (*report.header, index))
+    if report.loose:
+        message = "\n".join(lines[index].strip() for index in report.loose)
+        span = range(report.loose[0], report.loose[-1] + 1)
+        marks.problems.append(Problem(ERROR, span, message, report.loose, file=report.file))

@@ -10,6 +10,7 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php import php_traces
 from fonn.adapters.php.php_failures import mark_php_failures
 from fonn.adapters.php.phpunit_metadata import fold_metadata_warnings
+from fonn.adapters.problem import FAILURE, WARNING
 from fonn.adapters.shared.failures import Failure
 
 BANNER = " by Sebastian Bergmann"
@@ -59,7 +60,7 @@ def mark_list(marks: Marks, lines: Lines, start: int) -> int:
             _mark_issue(marks, lines, first, last)
         elif lists_failures or _OF_ISSUES(heading):
             failures.append(_failure(marks, lines, first, last))
-            failures[-1].has_failed = lists_failures or "error" in heading
+            failures[-1].kind = FAILURE if lists_failures or "error" in heading else WARNING
         else:
             marks.claim(first, last)
         if not failures or failures[-1].start != first:

@@ -8,6 +8,7 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php import php_traces
 from fonn.adapters.php.php_failures import mark_php_failures
+from fonn.adapters.problem import FAILURE, WARNING
 from fonn.adapters.shared.failures import Failure
 
 # Docker Compose prints such rows too, often just before the tests.
@@ -77,9 +78,9 @@ def _failure(marks: Marks, lines: Lines, start: int, stop: int, heading: int | N
     name = _TIMING.sub("", lines[start][3:]) if lines[start].endswith(("ms", "ms]")) else lines[start][3:]
     failure = Failure(f'"{name}"', start, stop, title=name)
     php_traces.describe(marks, lines, failure, start + 1)
-    failure.has_failed = lines[start].startswith(" ✘ ")
+    failure.kind = FAILURE if lines[start].startswith(" ✘ ") else WARNING
     failure.scope = "" if heading is None else lines[heading]
-    if failure.has_failed:
+    if failure.kind == FAILURE:
         failure.names.append((start, name))
         if heading is not None:
             marks.rank(Tier.NAME, (heading,))

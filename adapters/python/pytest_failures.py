@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import ERROR, FAILURE, Problem, failing_row
 from fonn.adapters.python import pytest_traceback, python_frames
 from fonn.adapters.python.pytest_sections import Section, Sign, sign_of, title
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
@@ -35,6 +36,7 @@ class Failures:
         self._failures: list[Failure] = []
         self._frames_by_message: dict[str, dict[str, int]] = {}
         self._has_hint = False
+        self._has_one_liners = False
         self._unnamed: dict[tuple[bool, str], list[Failure]] = {}
 
     def mark(self, reports: list[Section], rows: list[tuple[int, str, str]]) -> dict[str, int]:
@@ -71,6 +73,7 @@ class Failures:
         first = headers[0] if headers else section.stop
         if sign_of(self._lines[section.start]) is section.sign:
             self._failures += _one_liners(self._marks, self._lines, section.start + 1, first)
+            self._has_one_liners |= not headers
         elif section.start < first:
             self._read_cut_failure(section.start, first, outputs.get(None, []))
         for start, stop in pairwise([*headers, section.stop]):
@@ -83,7 +86,8 @@ class Failures:
         if chain:
             start = chain[0][0].start = pytest_traceback.recognised_start(self._lines, chain[0][0])
             failure = Failure("the first failure", start, stop)
-            failure.header = ()
+            # A row of the summary counts this test.
+            failure.header, failure.kind = (), ERROR
             self._read_entries(failure, chain, start)
             self._add(failure, outputs)
         else:
@@ -161,6 +165,9 @@ class Failures:
                     break
             else:
                 test_id = _longest_id(text)
+                if outcome == "ERROR" or not self._has_one_liners:
+                    message = text.removeprefix(test_id).removeprefix(" - ")
+                    self._marks.problems.append(failing_row(line, test_id, message, test_id.partition("::")[0]))
                 self._marks.quote(line, f"{outcome} {test_id}" if subtest else test_id)
             ids[test_id] = line
         return ids
@@ -191,18 +198,26 @@ def _one_liners(marks: Marks, lines: Lines, start: int, stop: int) -> Iterator[F
             if lines[start : index + 1] == lines[latest.start : latest.stop]:
                 marks.repeat(start, index + 1, latest.start, "more identical failures", count=1)
                 marks.claim(start, index + 1)
+                marks.problems.append(_one_liner(range(start, index + 1), place))
                 start = index + 1
                 continue
             latest = range(start, index + 1)
             if start < index:
                 failure = Failure(place[1].replace("\\", "/").rpartition("/")[2], start, index + 1)
                 failure.header, failure.headline = (), (index,)
+                failure.raised_at = (index, place[1])
                 failure.add(Role.MESSAGE, start, index)
                 yield failure
-            elif lines[index] not in seen:
-                seen.add(lines[index])
-                marks.rank(Tier.MESSAGE, (index,))
+            else:
+                marks.problems.append(_one_liner(latest, place))
+                if lines[index] not in seen:
+                    seen.add(lines[index])
+                    marks.rank(Tier.MESSAGE, (index,))
             start = index + 1
+
+
+def _one_liner(span: range, place: re.Match[str]) -> Problem:
+    return Problem(FAILURE, span, place.string.strip(), span[-1:], raised_at=(span[-1], place[1]))
 
 
 def _describe_plain(failure: Failure, lines: Lines, start: int, stop: int) -> None:

@@ -113,6 +113,9 @@ def describe(failure: Failure, lines: Lines, chain: list[list[Entry]], start: in
     if in_test.location is not None:
         failure.locations = (in_test.location,)
         failure.place = (in_test.location, in_test.place)
+    innermost = _in_test(last[::-1])
+    if innermost.location is not None:
+        failure.raised_at = (innermost.location, innermost.place)
     raised_at = [raising.location] if raising is not in_test and raising.location is not None else []
     failure.headline = sorted([*_headline(lines, raising.message), *raised_at])
 

@@ -8,6 +8,7 @@ from itertools import islice
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.problem import Location
 from fonn.adapters.python.python_paths import foldable, is_library
 from fonn.adapters.shared.failures import Failure, Role
 from fonn.adapters.shared.frames import Frame, fold_library_frames, fold_recursion
@@ -57,6 +58,10 @@ class Traceback:
 
     def own_frames(self) -> list[Frame]:
         return [frame for frame, path in zip(self.frames, self.paths, strict=True) if not is_library(path)]
+
+    def innermost_frame(self) -> Frame:
+        """The project's, if it has one here."""
+        return (self.own_frames() or self.frames)[-1]
 
 
 def tracebacks(lines: Lines, start: int, stop: int) -> Iterator[Traceback]:
@@ -121,9 +126,14 @@ def read_failure(marks: Marks, lines: Lines, failure: Failure, start: int, stop:
     failure.arguments = [
         index for frame in frames for index in range(frame.start, frame.stop) if _is_local(lines, index, frame)
     ]
-    file = lines[in_test.start].rpartition(", in ")[0] or lines[in_test.start]
-    failure.place = (in_test.start, _with_one_folder(file.partition('"')[2]))
+    failure.place = location_of(lines, in_test)
+    failure.raised_at = location_of(lines, last.innermost_frame())
     return True
+
+
+def location_of(lines: Lines, frame: Frame) -> Location:
+    file = lines[frame.start].rpartition(", in ")[0] or lines[frame.start]
+    return frame.start, _with_one_folder(file.partition('"')[2])
 
 
 def _is_local(lines: Lines, index: int, frame: Frame) -> bool:

@@ -126,6 +126,8 @@ def _failure(marks: Marks, lines: Lines, label: str, name: str, span: range, fol
         if not failure.locations:
             failure.locations = (own.start,)
             failure.place = (own.start, found[own.start]["place"])
+            innermost = next((frame for frame in frames if not frame.library), own)
+            failure.raised_at = (innermost.start, found[innermost.start]["place"])
         if folds_frames:
             fold_library_frames(marks, frames, frames[0], _FRAME)
         position = end

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import Problem, failing_row
 from fonn.adapters.rust import rust_panics
 from fonn.adapters.shared.failures import Failure, mark_failures
 from fonn.adapters.shared.rows import fold_rows
@@ -44,7 +46,8 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         return
     failures: list[Failure] = []
     position = 0
-    for section in _sections(lines):
+    sections = list(_sections(lines))
+    for section in sections:
         _mark_rows(marks, lines, range(position, section.start), finished=True, section=section)
         marks.claim(section.start, section.stop)
         if section.failed:
@@ -54,6 +57,19 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     _mark_rows(marks, lines, range(position, end), finished=True)
     _mark_rows(marks, lines, range(end, len(lines)), finished=False)
     mark_failures(marks, lines, failures)
+    marks.problems += _only_listed(lines, sections, failures)
+
+
+def _only_listed(lines: Lines, sections: list[_Section], failures: list[Failure]) -> Iterator[Problem]:
+    """The failing tests with no captured output, as under `--nocapture`."""
+    reported = Counter(failure.title for failure in failures)
+    quoted = {index for section in sections for index in range(section.start, section.stop)}
+    for index, line in enumerate(lines):
+        if line == _SECTIONS[0] and index not in quoted:
+            for name, row in _listed(lines, index + 1).items():
+                reported[name] -= 1
+                if reported[name] < 0:
+                    yield failing_row(row, name)
 
 
 def _results(lines: Lines, span: range) -> list[int]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fonn.adapters.marks import Lines, Marks, Twin
+from fonn.adapters.problem import WARNING
 from fonn.adapters.shared.failure_model import Failure
 from fonn.adapters.shared.rebuilding import arguments, follows_from, is_named_in, margin_of, substance, unsaid_arguments
 
@@ -145,7 +146,7 @@ def _name_by_range(lines: Lines, run: _Run) -> None:
 
 def _label(run: _Run) -> str:
     verb = "fails like" if len(run.twins) == 1 else "fail like"
-    label = f"{len(run.twins)} more {verb if run.model.has_failed else 'like'} {run.model.label}"
+    label = f"{len(run.twins)} more {'like' if run.model.kind == WARNING else verb} {run.model.label}"
     for number, (place, twins) in enumerate(groupby(run.twins, lambda twin: twin.place)):
         if number > 0 or place != run.original.place:
             label += f"; at {place}"

@@ -12,6 +12,7 @@ from itertools import groupby, pairwise
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import Problem, file_of
 from fonn.adapters.shared.layout import all_blank
 from fonn.adapters.shared.worth import marker_pays
 
@@ -28,6 +29,8 @@ class Diagnostic:
         self.stop = head + 1
         self.place = place
         self.place_line = head
+        self.path = file_of(place)
+        """Its file in full, which a heading may give."""
         self.file = ""
         """A short name of its file, where `place` is only a line number under that file's heading."""
         self.name = place
@@ -67,6 +70,7 @@ def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], ro
     causes = {one: firsts.setdefault((one.severity, *one.dedup_key), one) for one in found}
     for (place, _), one in {(one.place, causes[one]): one for one in reversed(found)}.items():
         marks.register_name(place, one.start)
+    marks.problems += map(_problem, found)
     folder = _Folder(marks, lines, causes, rows)
     folder.fold_copies(found)
     folder.fold_repeats(found)
@@ -80,6 +84,11 @@ def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], ro
             _rank(marks, one, opens_its_code=openers[one.severity, one.code] is one)
         if one.severity == "error" and _names_file(one.place):
             marks.quote(one.place_line, one.place, "" if cause is one else folder.names.in_a_cut(cause))
+
+
+def _problem(one: Diagnostic) -> Problem:
+    span, place = range(one.start, one.stop), (one.place_line, one.place) if one.place else None
+    return Problem(one.severity, span, one.dedup_key[0], one.headline, code=one.code, file=one.path, raised_at=place)
 
 
 def _rank(marks: Marks, one: Diagnostic, *, opens_its_code: bool) -> None:

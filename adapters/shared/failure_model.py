@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 
+from fonn.adapters.problem import FAILURE, Location
+
 
 class Role(StrEnum):
     """What a part of a failure is. The value is the word that markers use."""
@@ -50,14 +52,18 @@ class Failure:
         """The lines that say where it was raised and where in the test. They never fold."""
         self.names: list[tuple[int, str]] = []
         """Each whole name that reruns it, and a line (anywhere in the output) that holds that name."""
-        self.place: tuple[int, str] | None = None
+        self.is_shared = False
+        """Whether each of the `names` is another test, all of which failed with this one error."""
+        self.place: Location | None = None
         """The line that holds the test's own `file:line`, and that text."""
+        self.raised_at: Location | None = None
+        """The innermost of the project's frames, where that may be another than `place`."""
         self.arguments: Collection[int] = ()
         """The lines that show the test's arguments. A twin's are quoted where they differ."""
         self.call: Collection[int] = ()
         """The source at `place`, if it only says how the test got to the error. A twin's may differ."""
-        self.has_failed = True
-        """False for a test that is reported in the same way, but was only risky or gave a warning."""
+        self.kind = FAILURE
+        """A `WARNING` is a test that is reported in the same way, but was only risky or gave a warning."""
         self.is_listed = False
         """Whether its first name is on a row that stays, in a list of the failing tests in this same order."""
 

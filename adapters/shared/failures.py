@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from fonn.adapters.marks import Lines, Marks, Place, Tier
+from fonn.adapters.problem import WARNING, Problem, file_of
 from fonn.adapters.shared.alike import fold_twins
 from fonn.adapters.shared.failure_model import Failure, Part, Role
 from fonn.adapters.shared.layout import all_blank, end_of_text
@@ -59,8 +60,26 @@ def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> No
                 if first_with_part.setdefault(key, previous) is previous and part.role is Role.OUTPUT:
                     fold_identical(marks, lines, part.start, part.stop)
         marks.claim(failure.start, failure.stop)
+        marks.problems += _problems(lines, failure)
         headline = tuple(lines[index].strip() for index in failure.headline)
         _rank(marks, failure, first_with_headline.setdefault(headline, failure) if headline else failure, is_new)
+
+
+def _problems(lines: Lines, failure: Failure) -> Iterator[Problem]:
+    in_message = failure.message_lines()
+    told = [index for index in failure.headline if index in in_message] or failure.headline
+    names = [name for _, name in failure.names] or [failure.prefix + failure.title]
+    for name in names if failure.is_shared else names[:1]:
+        yield Problem(
+            failure.kind,
+            range(failure.start, failure.stop),
+            "\n".join([lines[index].strip() for index in told]),
+            told,
+            name=name,
+            file=failure.scope or (file_of(failure.place[1]) if failure.place else ""),
+            raised_at=failure.raised_at or failure.place,
+            test_place=failure.place,
+        )
 
 
 def _settle_labels(marks: Marks, failures: Sequence[Failure]) -> None:
@@ -152,7 +171,7 @@ def _fold_run(
 
 
 def _rank(marks: Marks, failure: Failure, cause: Failure, is_new: bool) -> None:
-    if not failure.has_failed:
+    if failure.kind == WARNING:
         if cause is failure:
             marks.rank(Tier.WARNING, (*failure.header, *failure.headline, *failure.locations))
         if is_new:

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import ERROR, Problem, file_of
 from fonn.adapters.shared.frames import Frame, fold_recursion
 from fonn.adapters.shared.layout import with_text
 
@@ -131,12 +132,23 @@ def rank_exceptions(
         above = range(max(previous_stop, stack.start - _LINES_OF_A_MESSAGE), stack.start)
         previous_stop = stack.stop
         heads = [index for index in above if names_exception(lines[index][:500])]
-        unit = [*heads, *stack.own()[:1]] or [stack.start]
+        own = stack.own()[:1]
+        if heads:
+            marks.problems.append(_exception(lines, stack, heads, own))
+        unit = [*heads, *own] or [stack.start]
         text = tuple(lines[index].strip() for index in unit)
         if text not in seen:
             seen.add(text)
             marks.rank(Tier.LESSER_MESSAGE, unit)
             marks.rank(Tier.EXAMPLE, range(min(unit[0], stack.start), stack.stop))
+
+
+def _exception(lines: Lines, stack: Stack, heads: list[int], own: list[int]) -> Problem:
+    message = "\n".join(lines[index].strip() for index in heads)
+    problem = Problem(ERROR, range(heads[0], stack.stop), message, heads)
+    if own and (place := stack.calls[own[0]].place):
+        problem.file, problem.raised_at = file_of(place), (own[0], place)
+    return problem
 
 
 def stacks_of(failures: Iterable[Failure], stacks: Iterable[Stack]) -> Iterator[list[Stack]]:
@@ -170,5 +182,7 @@ def describe(failure: Failure, lines: Lines, body: range, stacks: Sequence[Stack
         # The project's outermost frame is the test, or its set-up.
         index, call = placed[0][-1]
         failure.place = (index, file_name(call.place))
+        raising, innermost = placed[-1][0]
+        failure.raised_at = (raising, file_name(innermost.place))
         distinct = {call.place: index for index, call in reversed([placed[0][-1], *(calls[0] for calls in placed)])}
         failure.locations = sorted(distinct.values())
