@@ -8,7 +8,9 @@ import click
 
 from fonn import hosts, settings
 from fonn.hosts.claude.rewrite import rewritten as rewritten_for_claude
+from fonn.hosts.codex import other_hooks as codex_hooks
 from fonn.hosts.codex.rewrite import rewritten as rewritten_for_codex
+from fonn.hosts.shared.other_hooks import why_stand_back
 from fonn.reports.terminal import printable
 from fonn.run.rewrite import Declined
 from fonn.settings.loading import load_settings
@@ -40,7 +42,7 @@ def check(host: str | None, command_line: str) -> None:
     in_force = load_settings()
     host = host or ("claude" if in_force.rewrite == ("claude",) else "codex")
     try:
-        click.echo("\n".join(map(printable, _rewritten(host, command_line).split("\n"))))
+        click.echo("\n".join(map(printable, _rewritten(host, command_line, in_force).split("\n"))))
     except Declined as reason:
         click.echo(f"Not rewritten: {printable(str(reason))}.")
         return
@@ -50,7 +52,9 @@ def check(host: str | None, command_line: str) -> None:
         click.echo(f"Rewriting is off for {host}. To turn it on: fonn install {host} --rewrite", err=True)
 
 
-def _rewritten(host: str, command_line: str) -> str:
+def _rewritten(host: str, command_line: str, in_force: settings.Settings) -> str:
     if host == "claude":
         return rewritten_for_claude(command_line)
+    if reason := why_stand_back(codex_hooks.on("PreToolUse", os.getcwd()), in_force):
+        raise Declined(reason)
     return rewritten_for_codex(command_line, os.getcwd())

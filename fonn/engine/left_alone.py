@@ -10,6 +10,7 @@ import os
 import re
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 from fonn import limits, paths
 from fonn.engine.decision import Code, Decision
@@ -50,6 +51,13 @@ def count(decision: Decision, settings: Settings, size: int | None = None) -> No
         _append(now, f"{now}\t{stop.code}\t{program_of(observation.command)}\t{read}\n", settings)
     except Exception:  # A count is never worth an error, as in a sandbox that may not write.
         return
+
+
+def count_unseen(command: str, settings: Settings) -> None:
+    """Count a command that was not rewritten for another hook's sake. fonn never learns its output's size."""
+    with suppress(OSError):
+        now = int(time.time())
+        _append(now, f"{now}\t{Code.OTHER_HOOK}\t{program_of(command)}\t0\n", settings)
 
 
 def program_of(command: str) -> str:

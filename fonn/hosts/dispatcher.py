@@ -72,6 +72,10 @@ def handle(host: Host, payload: Json, in_force: settings.Settings) -> Json | Non
     observation: Observation | None = host.observe(payload, in_force)
     if observation is None:
         return host.answer(payload, in_force)
+    if observation.stand_back and in_force.mode != "off":
+        from fonn.hosts.shared import stood_back
+
+        stood_back.note(observation.agent, observation.stand_back)
     from fonn.engine.filtering import filtered
 
     return host.reply(payload, filtered(observation, in_force, launcher.show_command()))

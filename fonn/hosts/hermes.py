@@ -9,7 +9,7 @@ import re
 from fonn import limits
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
-from fonn.hosts.shared import cut_output
+from fonn.hosts.shared import cut_output, other_hooks
 from fonn.nested import Json, at, text_at
 from fonn.system import WINDOWS, launcher
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from fonn.engine.decision import Decision
+    from fonn.hosts.shared.other_hooks import OtherHook
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.settings import Settings
 
@@ -60,6 +61,8 @@ class Hermes(Host):
             saved = cut_output.saved_output(text_at(result, "full_output_path"), folder, _SAVED_NAME, head, tail)
             capped = saved is not None and not saved.rstrip().endswith(shown[-100:].rstrip())
             cut_output.widen(observation, None if capped else saved, len(shown))
+        others = _bypassed(payload.get("plugins"), from_saved_file=observation.text != shown)
+        observation.stand_back = other_hooks.why_stand_back(map(other_hooks.plugin, others), settings)
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
@@ -103,13 +106,13 @@ class Hermes(Host):
             "result": json.dumps({"output": output, "exit_code": 0, "error": None}),
             "session_id": "sample",
             "tool_call_id": "sample",
+            "plugins": {},
         }
 
     def delivered(self, reply: Json) -> str:
         return text_at(_result(reply), "output")
 
     def problems(self, setup: Setup) -> Iterator[Problem]:
-        from fonn.hosts.shared.agent_files import text_of
         from fonn.install.documents import read_data
         from fonn.install.plan import Problem
 
@@ -122,13 +125,29 @@ class Hermes(Host):
                 f"commands run on the {backend} backend, where `fonn show` cannot, so nothing is shortened",
                 "set terminal.backend to local, or uninstall fonn from Hermes",
             )
-        for name in _names(config, "enabled"):
-            source = text_of(os.path.join(folder, "plugins", name, "__init__.py"))
-            if name != "fonn" and "transform_tool_result" in source:
-                yield Problem(
-                    f"the plugin {name} also replaces tool results, and Hermes takes only the first answer",
-                    f"if it handles the terminal tool, run `hermes plugins disable {name}`",
-                )
+
+    def other_hooks(self, setup: Setup) -> Iterator[OtherHook]:
+        from fonn.hosts.shared import stood_back
+
+        for name in _enabled_plugins():
+            # Only a running Hermes knows which hooks a plugin uses.
+            is_known = f"`plugin {name}`" in stood_back.last_reason("hermes")
+            yield other_hooks.plugin(name, only_for="" if is_known else "every call, if it transforms tools' results")
+
+
+def _bypassed(by_hook: object, from_saved_file: bool) -> list[str]:
+    """Plugins on fonn's own hook all get the original, and the first answer wins. The other two hooks come before."""
+    if not isinstance(by_hook, dict):
+        return _enabled_plugins()
+    hooks = ["transform_tool_result", *(("transform_terminal_output", "tool_execution") if from_saved_file else ())]
+    return [str(name) for hook in hooks for name in other_hooks.listed(by_hook.get(hook))]
+
+
+def _enabled_plugins() -> list[str]:
+    from fonn.install.documents import read_data
+
+    config = read_data(_active_profile() / "config.yaml")
+    return [name for name in _names(config, "enabled") if name not in ("fonn", *_names(config, "disabled"))]
 
 
 def _result(event: Json) -> Json:

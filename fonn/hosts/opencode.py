@@ -7,7 +7,7 @@ import os
 from fonn import limits
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
-from fonn.hosts.shared import agent_files, cut_output
+from fonn.hosts.shared import agent_files, cut_output, other_hooks
 from fonn.nested import Json, at, text_at
 from fonn.system import WINDOWS
 
@@ -16,10 +16,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from fonn.engine.decision import Decision
+    from fonn.hosts.shared.other_hooks import OtherHook
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.settings import Settings
 
 _SAVED_NAME = r"tool_[0-9A-Za-z]{26}"
+_SETTINGS = ("opencode.jsonc", "opencode.json")
+_CUT = "outputs that OpenCode has cut, if it loads before fonn"
 
 
 class OpenCode(Host):
@@ -53,6 +56,9 @@ class OpenCode(Host):
             tail = shown.partition(f"{path}\n\n")[2] or shown
             saved = cut_output.saved_output(path, folder, _SAVED_NAME, tail)
             cut_output.widen(observation, saved, max(_limit(directory), len(tail)))
+            if saved is not None:
+                earlier = _earlier_plugins(payload.get("plugins"), directory)
+                observation.stand_back = other_hooks.why_stand_back(earlier, settings)
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
@@ -83,11 +89,45 @@ class OpenCode(Host):
     def delivered(self, reply: Json) -> str:
         return text_at(reply, "output")
 
+    def other_hooks(self, setup: Setup) -> Iterator[OtherHook]:
+        return _plugins_on_disk(str(setup.project or os.getcwd()))
+
     def problems(self, setup: Setup) -> Iterator[Problem]:
         from fonn.install.plan import Problem
 
         if os.environ.get("OPENCODE_PURE", "").lower() in ("1", "true"):
             yield Problem("OPENCODE_PURE is set, so OpenCode loads no plugins", "unset OPENCODE_PURE")
+
+
+def _earlier_plugins(in_order: object, directory: str) -> list[OtherHook]:
+    """Plugins form a chain. One before fonn has seen only what OpenCode kept, and one after it sees fonn's text."""
+    if not isinstance(in_order, list):
+        return list(_plugins_on_disk(directory))
+    return other_hooks.before_fonn([_plugin(entry) for entry in in_order])
+
+
+def _plugins_on_disk(directory: str) -> Iterator[OtherHook]:
+    """Their order is the file system's, which only a running OpenCode can tell."""
+    projects = list(agent_files.folders_up_from(directory))
+    folders = [_config_folder(), _folder("XDG_CONFIG_HOME", "~/.config")]
+    folders += (os.path.join(project, ".opencode") for project in projects)
+    for path in (os.path.join(folder, name) for folder in (*folders, *projects) for name in _SETTINGS):
+        for entry in other_hooks.listed(agent_files.settings_naming(path, "plugin").get("plugin")):
+            yield _plugin(entry, path)
+    for folder in (os.path.join(folder, name) for folder in folders for name in ("plugin", "plugins")):
+        for path in agent_files.files_in(folder, ""):
+            if path.endswith((".js", ".ts")) and os.path.basename(path) != "fonn.js":
+                yield other_hooks.plugin_at(path, folder, _CUT)
+
+
+def _plugin(entry: object, place: str = "") -> OtherHook:
+    """An entry is a path, a URL or a package with its version, alone or in a list with its options."""
+    from urllib.parse import unquote
+
+    source = str(entry[0] if isinstance(entry, list) and entry else entry)
+    if source.startswith(("file:", ".", "~")) or os.path.isabs(source):
+        return other_hooks.plugin_at(unquote(source), place, _CUT)
+    return other_hooks.plugin(source[:1] + source[1:].partition("@")[0], place, _CUT)
 
 
 def _shell() -> str:
@@ -99,7 +139,7 @@ def _shell() -> str:
 def _limit(directory: str) -> int:
     """`tool_output.max_bytes`, where the project's settings come before the user's."""
     for folder in (os.path.join(directory, ".opencode"), directory, _config_folder()):
-        for name in ("opencode.jsonc", "opencode.json"):
+        for name in _SETTINGS:
             limit = at(agent_files.settings_naming(os.path.join(folder, name), "max_bytes"), "tool_output", "max_bytes")
             if isinstance(limit, int) and limit > 0:
                 return limit

@@ -8,18 +8,22 @@ import re
 from fonn import limits
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
-from fonn.hosts.shared import cut_output
+from fonn.hosts.shared import agent_files, cut_output, other_hooks
 from fonn.nested import Json, at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from fonn.engine.decision import Decision
+    from fonn.hosts.shared.other_hooks import OtherHook
     from fonn.install.plan import Plan, Setup
     from fonn.settings import Settings
 
 _FAILED = r"Command exited with code (-?\d{1,10})"
 _CUT = r"\[Showing (?:lines|last) .{1,80}?\. (?:Full output: (.+)|Could not save the full output: .*)\]"
 _SAVED_NAME = r"pi-bash-[0-9a-f]{16}\.log"
+_ONLY_FOR = "outputs that pi has cut"
 
 
 class Pi(Host):
@@ -62,6 +66,10 @@ class Pi(Host):
             if whole_text is None and at(payload, "structuredContent", "truncated") is False and tail in structured:
                 whole_text = structured
             cut_output.widen(observation, whole_text, self.shows)
+            if whole_text is not None:
+                given = other_hooks.listed(at(payload, "context", "earlier"))
+                earlier = [*map(other_hooks.plugin_at, map(str, given)), *_earlier_extensions(observation.folder)]
+                observation.stand_back = other_hooks.why_stand_back(earlier, settings)
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
@@ -75,7 +83,7 @@ class Pi(Host):
         from fonn.hosts.shared.shims import shim
         from fonn.install.plan import OwnFile, Plan
 
-        folder = Path(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser().absolute()
+        folder = Path(_user_folder())
         extensions = (setup.project / ".pi" if setup.project else folder) / "extensions"
         steps = ["Restart pi, or type /reload in it."]
         if setup.project:
@@ -99,6 +107,32 @@ class Pi(Host):
 
     def delivered(self, reply: Json) -> str:
         return _only_text(reply)
+
+    def other_hooks(self, setup: Setup) -> Iterator[OtherHook]:
+        return iter(_earlier_extensions(str(setup.project or os.getcwd())))
+
+
+def _earlier_extensions(project: str) -> list[OtherHook]:
+    """Extensions form a chain. One before fonn has seen only what pi kept, and one after it sees fonn's text.
+
+    pi takes the project's and then the user's: those in the settings, then those in the folder. Packages come last.
+    """
+    found = []
+    for folder in (os.path.join(project, ".pi"), _user_folder()):
+        settings, extensions = os.path.join(folder, "settings.json"), os.path.join(folder, "extensions")
+        for path in other_hooks.listed(agent_files.settings_naming(settings, "extensions").get("extensions")):
+            # These signs turn an extension off.
+            if isinstance(path, str) and not path.startswith(("!", "-")):
+                found.append(other_hooks.plugin_at(path, settings, _ONLY_FOR))
+        for path in agent_files.files_in(extensions, ""):
+            is_extension = path.endswith((".js", ".ts")) or os.path.isdir(path)
+            if is_extension and not os.path.basename(path).startswith((".", "node_modules")):
+                found.append(other_hooks.plugin_at(path, extensions, _ONLY_FOR))
+    return other_hooks.before_fonn(found)
+
+
+def _user_folder() -> str:
+    return os.path.abspath(os.path.expanduser(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent"))
 
 
 def _only_text(result: Json) -> str:

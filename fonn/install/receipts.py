@@ -28,7 +28,7 @@ class Receipt:
     """The hash of the text that the install wrote."""
     undo: list[tuple[int, int, list[str]]] = field(default_factory=list)
     added: list[object] | None = None
-    """The items that the install added, of the kinds that users write too. The first release did not note them."""
+    """The items that the install added, of the kinds that users write too. None if that is not known."""
 
     def note_change(self, before: str, after: str) -> None:
         old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)

@@ -11,6 +11,7 @@ from fonn import hosts, paths, settings
 from fonn.hosts import claude_plugin, first_release, trial
 from fonn.hosts.base import Host
 from fonn.hosts.claude import module_files
+from fonn.hosts.shared import stood_back
 from fonn.hosts.shared.other_hooks import not_harmless
 from fonn.install import changes, config, versions
 from fonn.install.plan import InstallError, Setup
@@ -101,7 +102,10 @@ class _Check:
 
     def _other_hooks(self, subject: str, setup: Setup) -> Iterator[Finding]:
         """A hook that gets only some calls leaves fonn the rest, so it is no problem."""
-        for other in not_harmless(self.host.other_hooks(setup), setup.settings):
+        others = not_harmless(self.host.other_hooks(setup), setup.settings)
+        if reason := stood_back.last_reason(self.name):
+            self.notes.append(f"it has lately stood back, since {reason}")
+        for other in others:
             cause = f"fonn could undo a redaction by {other}"
             line = config.naming_as_harmless(setup.settings, [other.name])
             fix = f"If it never hides anything, run `fonn install {self.name}`, or put in {paths.config_file()}: {line}"

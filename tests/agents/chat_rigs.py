@@ -39,9 +39,9 @@ class Rig:
         path.write_text(content if isinstance(content, str) else json.dumps(content, indent=2), encoding="utf-8")
         return path
 
-    def fonn(self, *arguments):
+    def fonn(self, *arguments, check=True):
         command = [self.python.with_name("fonn"), *arguments]
-        return subprocess.run(command, env=self.environment, cwd=self.project, capture_output=True, check=True).stdout
+        return subprocess.run(command, env=self.environment, cwd=self.project, capture_output=True, check=check).stdout
 
     def install(self, *options):
         self.fonn("install", self.name, "--yes", *options)

@@ -89,14 +89,6 @@ def test_hermes_has_no_project_scope_and_follows_the_active_profile(home):
     [
         ("hermes", {f"{HERMES_HOME}/config.yaml": "plugins: {disabled: [fonn]}"}, "plugins.disabled"),
         ("hermes", {f"{HERMES_HOME}/config.yaml": "terminal: {backend: ssh}"}, "ssh backend"),
-        (
-            "hermes",
-            {
-                f"{HERMES_HOME}/config.yaml": "plugins: {enabled: [rival, fonn]}",
-                f"{HERMES_HOME}/plugins/rival/__init__.py": "ctx.register_hook('transform_tool_result', f)",
-            },
-            "the plugin rival",
-        ),
         ("gemini", {".gemini/settings.json": '{"hooksConfig": {"enabled": false}}'}, "hooksConfig.enabled"),
         ("gemini", {".gemini/settings.json": '{"hooksConfig": {"disabled": ["fonn"]}}'}, "hooksConfig.disabled"),
         pytest.param(
@@ -124,7 +116,7 @@ def hermes_plugin(home):
 
 def test_the_hermes_plugin_falls_back_on_its_second_command(hermes_plugin):
     hermes_plugin.__globals__["COMMANDS"][0][0] = str(Path.home() / "moved")
-    result = json.loads(hermes_plugin(**event("hermes", NOISY, failed=True), not_json=object()))
+    result = json.loads(hermes_plugin(object(), **event("hermes", NOISY, failed=True), not_json=object()))
     assert "[fonn: shortened" in result["output"]
     assert result["exit_code"] == 1
 
@@ -132,4 +124,4 @@ def test_the_hermes_plugin_falls_back_on_its_second_command(hermes_plugin):
 @pytest.mark.parametrize("script", ["import time; time.sleep(999)", "print('{\"result\": 7}')", "print([])"])
 def test_the_hermes_plugin_keeps_the_original_on_any_trouble(hermes_plugin, script):
     hermes_plugin.__globals__.update(COMMANDS=[[sys.executable, "-c", script]], TIMEOUT_SECONDS=1)
-    assert hermes_plugin(**event("hermes", NOISY)) is None
+    assert hermes_plugin(object(), **event("hermes", NOISY)) is None

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from fonn.engine.decision import Decision
+    from fonn.hosts.shared.other_hooks import OtherHook
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.settings import Settings
 
@@ -48,6 +49,7 @@ class Codex(Host):
             return None
         observation = observation_of(shown, text_at(finished, "aggregated_output"), command, exit_code)
         observation.session, observation.folder = text_at(payload, "session_id"), text_at(payload, "cwd")
+        observation.stand_back = _why_stand_back("PostToolUse", observation.folder, settings)
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
@@ -66,6 +68,11 @@ class Codex(Host):
             command = rewritten_call(payload)
         except Declined:
             return None
+        if _why_stand_back("PreToolUse", text_at(payload, "cwd"), settings):
+            from fonn.engine import left_alone
+
+            left_alone.count_unseen(text_at(payload, "tool_input", "command"), settings)
+            return None
         # Codex ignores a rewrite without "allow". It approves nothing: rules, questions and the sandbox still apply.
         fields = {"hookEventName": "PreToolUse", "permissionDecision": "allow", "updatedInput": {"command": command}}
         return {"hookSpecificOutput": fields}
@@ -79,6 +86,17 @@ class Codex(Host):
         from fonn.hosts.codex.problems import problems
 
         return problems(setup)
+
+    def other_hooks(self, setup: Setup) -> Iterator[OtherHook]:
+        from fonn.hosts.codex import install, other_hooks
+
+        folder, rewrites = str(setup.project or os.getcwd()), install.rewrites(setup)
+        if rewrites:
+            yield from other_hooks.on("PreToolUse", folder)
+        for other in other_hooks.on("PostToolUse", folder):
+            # It sees what `fonn run` and `fonn show` print, so the rewrite goes on.
+            other.only_for = "direct calls that are not rewritten" if rewrites else ""
+            yield other
 
     def notes(self, setup: Setup) -> Iterator[str]:
         from fonn.hosts.codex import install
@@ -132,6 +150,14 @@ def _is_event(payload: Json, name: str, settings: Settings) -> bool:
     # Claude Code's events have the same names and fields, but for `prompt_id`, and there "allow" does approve.
     is_ours = payload.get("tool_name") == "Bash" and "prompt_id" not in payload
     return is_ours and payload.get("hook_event_name") == name and settings.mode != "off"
+
+
+def _why_stand_back(event: str, folder: str, settings: Settings) -> str:
+    """Codex joins the texts of two hooks that replace an output. Of two that rewrite a command, the slower wins."""
+    from fonn.hosts.codex import other_hooks
+    from fonn.hosts.shared.other_hooks import why_stand_back
+
+    return why_stand_back(other_hooks.on(event, folder), settings)
 
 
 def _header(exit_code: int | None) -> str:

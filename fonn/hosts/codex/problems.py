@@ -11,12 +11,12 @@ from pathlib import Path
 
 from fonn import paths
 from fonn.hosts.codex import files, install, rewrite
+from fonn.hosts.codex.other_hooks import STATE_NAMES
 from fonn.hosts.shared.other_hooks import listed, matches_bash
 from fonn.install.documents import read_data
 from fonn.install.plan import Problem, Setup
 from fonn.nested import Json, at, text_at
 
-_EVENTS = {"PreToolUse": "pre_tool_use", "PostToolUse": "post_tool_use"}
 _DEFAULT_TIMEOUT = 600
 
 
@@ -30,13 +30,13 @@ class _Hook:
 
     def state(self, config: Json) -> object:
         """What Codex has noted about this hook. It may know the file by its real path."""
-        keys = (f"{path}:{_EVENTS[self.event]}:{self.place}" for path in (self.path, self.path.resolve()))
+        keys = (f"{path}:{STATE_NAMES[self.event]}:{self.place}" for path in (self.path, self.path.resolve()))
         return next(filter(None, (at(config, "hooks", "state", key) for key in keys)), None)
 
     def digest(self) -> str:
         """What Codex stores when the user trusts this hook."""
         hook = {"async": False, "timeout": _DEFAULT_TIMEOUT} | self.fields
-        identity = {"event_name": _EVENTS[self.event], "matcher": self.matcher, "hooks": [hook]}
+        identity = {"event_name": STATE_NAMES[self.event], "matcher": self.matcher, "hooks": [hook]}
         text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
         return "sha256:" + hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
@@ -53,7 +53,7 @@ def problems(setup: Setup) -> Iterator[Problem]:
     for hook in _hooks_in(install.hooks_file(setup)):
         if install.is_our_hook(hook.fields):
             yield from _trust_problems(hook, config)
-    yield from _rivals(setup, config)
+    yield from _installed_twice(setup, config)
     if install.rewrites(setup):
         yield from _rewrite_problems(config, home)
 
@@ -73,7 +73,7 @@ def _trust_problems(hook: _Hook, config: Json) -> Iterator[Problem]:
         yield Problem(f"Codex skips {name}, which has changed since you trusted it", install.TRUST_STEP)
 
 
-def _rivals(setup: Setup, config: Json) -> Iterator[Problem]:
+def _installed_twice(setup: Setup, config: Json) -> Iterator[Problem]:
     folders = dict.fromkeys((Path(files.home()), install.hooks_file(setup).parent))
     hook_files = [folder / name for folder in folders for name in ("hooks.json", "config.toml")]
     hooks = [hook for file in hook_files for hook in _hooks_in(file) if matches_bash(hook.matcher)]
@@ -98,7 +98,7 @@ def _rewrite_problems(config: Json, home: Path) -> Iterator[Problem]:
 
 def _hooks_in(path: Path) -> Iterator[_Hook]:
     data = read_data(path)
-    for event in _EVENTS:
+    for event in STATE_NAMES:
         for number, group in enumerate(listed(at(data, "hooks", event))):
             for index, fields in enumerate(listed(at(group, "hooks"))):
                 if isinstance(fields, dict):

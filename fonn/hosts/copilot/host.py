@@ -10,8 +10,9 @@ from fonn import limits
 from fonn.engine import render
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
-from fonn.hosts.copilot import shells
+from fonn.hosts.copilot import other_hooks, shells
 from fonn.hosts.shared import cut_output
+from fonn.hosts.shared.other_hooks import why_stand_back
 from fonn.nested import Json, at, text_at
 from fonn.system import launcher
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from fonn.engine.decision import Decision
+    from fonn.hosts.shared.other_hooks import OtherHook
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.settings import Settings
 
@@ -75,7 +77,11 @@ class Copilot(Host):
             session=session,
             folder=text_at(payload, "cwd"),
         )
-        return self._from_saved_file(observation)
+        if self._from_saved_file(observation) is None:
+            return None
+        others = other_hooks.bypassed(tool, observation.folder, from_saved_file=observation.text != shown)
+        observation.stand_back = why_stand_back(others, settings)
+        return observation
 
     def _from_saved_file(self, observation: Observation) -> Observation | None:
         folder = cut_output.temporary_folder()
@@ -133,6 +139,11 @@ class Copilot(Host):
 
     def delivered(self, reply: Json) -> str:
         return text_at(reply, "modifiedResult", "textResultForLlm")
+
+    def other_hooks(self, setup: Setup) -> Iterator[OtherHook]:
+        shell = launcher.hook_shell("copilot")
+        for tool in (shell, f"read_{shell}"):
+            yield from other_hooks.bypassed(tool, str(setup.project or os.getcwd()), from_saved_file=True)
 
     def problems(self, setup: Setup) -> Iterator[Problem]:
         from fonn.hosts.shared.agent_files import settings_naming

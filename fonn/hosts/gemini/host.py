@@ -16,6 +16,7 @@ from fonn.hosts.base import Host
 from fonn.hosts.gemini import handover
 from fonn.hosts.gemini import settings as gemini_settings
 from fonn.hosts.shared import agent_files
+from fonn.hosts.shared.other_hooks import why_stand_back
 from fonn.nested import Json, at, text_at
 from fonn.system import WINDOWS, launcher
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from fonn.engine.decision import Decision
+    from fonn.hosts.shared.other_hooks import OtherHook
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.settings import Settings
 
@@ -77,6 +79,7 @@ class Gemini(Host):
             agent="gemini",
             session=text_at(payload, "session_id"),
             folder=os.path.join(project, directory) if directory else project,
+            stand_back=why_stand_back(gemini_settings.hooks_beside_fonn(project), settings),
         )
         in_force = gemini_settings.load(project)
         limit = gemini_settings.output_limit(in_force, self.shows)
@@ -148,6 +151,9 @@ class Gemini(Host):
         file = handover.new_file(os.path.join(gemini_settings.user_folder(), "tmp", "project", "fonn"))
         if not WINDOWS and (obstacle := gemini_settings.obstacle_to_reading(in_force, project, file)):
             yield Problem(f"{obstacle}, so only failing commands are shortened", "allow the read_file tool there")
+
+    def other_hooks(self, setup: Setup) -> Iterator[OtherHook]:
+        return gemini_settings.hooks_beside_fonn(str(setup.project or os.getcwd()))
 
     def notes(self, setup: Setup) -> Iterator[str]:
         if WINDOWS:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections.abc import Iterator
 
-from fonn.hosts.shared import agent_files
+from fonn.hosts.shared import agent_files, other_hooks
+from fonn.hosts.shared.other_hooks import OtherHook
 from fonn.nested import Json, at, text_at
 
 # Gemini cuts any tool's result to this, whatever the settings say.
@@ -24,15 +26,35 @@ def user_folder() -> str:
 
 def load(project: str) -> list[Json]:
     """The settings files that have a key of interest, the one that wins first."""
+    return [agent_files.settings_naming(path, *_KEYS) for path in _files(project)]
+
+
+def hooks_beside_fonn(project: str) -> Iterator[OtherHook]:
+    """Each gets the original. Gemini then joins their denials, and takes the last one's call of another tool."""
+    disabled = names(load(project), "hooksConfig", "disabled")
+    for path in _files(project):
+        yield from (other_hooks.hook(fields, path) for fields in _after_shell(path, disabled))
+    for extension in agent_files.files_in(os.path.join(user_folder(), "extensions"), ""):
+        install = agent_files.settings_naming(os.path.join(extension, ".gemini-extension-install.json"), "link")
+        if _after_shell(os.path.join(text_at(install, "source") or extension, "hooks", "hooks.json"), disabled):
+            yield other_hooks.plugin(os.path.basename(extension))
+
+
+def _after_shell(path: str, disabled: list[str]) -> list[object]:
+    groups = at(agent_files.settings_naming(path, "AfterTool"), "hooks", "AfterTool")
+    hooks = (fields for _, fields in other_hooks.in_groups(groups, "run_shell_command"))
+    return [fields for fields in hooks if (text_at(fields, "name") or text_at(fields, "command")) not in disabled]
+
+
+def _files(project: str) -> tuple[str, ...]:
     system = os.environ.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or os.path.join(_SYSTEM, "settings.json")
     defaults = os.path.join(os.path.dirname(system), "system-defaults.json")
-    files = (
+    return (
         system,
         os.path.join(project, ".gemini", "settings.json"),
         os.path.join(user_folder(), "settings.json"),
         os.environ.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or defaults,
     )
-    return [agent_files.settings_naming(path, *_KEYS) for path in files]
 
 
 def value(settings: list[Json], *keys: str) -> object:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import os
+import re
+from collections.abc import Iterator
 
 from fonn.nested import Json
 from fonn.system import files
@@ -21,7 +23,7 @@ def text_of(path: str) -> str:
 
 
 def settings_naming(path: str, *keys: str) -> Json:
-    """A JSON file's data, if it is valid and has one of these keys anywhere. It may hold comments."""
+    """A JSON file's data, if it is valid and has one of these keys anywhere. It may hold comments and trailing commas."""
     text = text_of(path)
     if not any(f'"{key}"' in text for key in keys):
         return {}
@@ -36,10 +38,9 @@ def _parsed(text: str) -> object:
     try:
         return json.loads(text)
     except ValueError:
-        # Only a file with comments needs this slow import.
-        from fonn.install import json_format
-
-        return json_format.parse(text)
+        for extra in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[}\]])"):
+            text = re.sub(rf'("(?:[^"\\]|\\.)*")|{extra}', r"\1", text, flags=re.DOTALL)
+        return json.loads(text)
 
 
 def files_in(folder: str, extension: str) -> list[str]:
@@ -47,3 +48,10 @@ def files_in(folder: str, extension: str) -> list[str]:
         return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.endswith(extension)]
     except (OSError, ValueError):
         return []
+
+
+def folders_up_from(folder: str) -> Iterator[str]:
+    """The folder and each one above it."""
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
