@@ -13,6 +13,11 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def confirmed(work: Work, notes: Iterable[str], question: str, yes: bool) -> bool:
+    show(work, notes)
+    return yes or asked(question)
+
+
+def show(work: Work, notes: Iterable[str]) -> None:
     for change in work.changes:
         for line in change.diff():
             click.secho(printable(line), fg=_COLOURS.get(line[:1]))
@@ -20,7 +25,6 @@ def confirmed(work: Work, notes: Iterable[str], question: str, yes: bool) -> boo
     for note in notes:
         paragraph(note)
         click.echo()
-    return yes or asked(question)
 
 
 def asked(question: str) -> bool:
@@ -28,6 +32,15 @@ def asked(question: str) -> bool:
         return click.confirm(question)
     except click.Abort:
         raise click.ClickException("no answer, so nothing was changed; --yes skips the question") from None
+
+
+def accepted(offer: str) -> bool:
+    """For a question after the work is done, to which no answer is a no."""
+    try:
+        return click.confirm(offer)
+    except click.Abort:
+        click.echo()
+        return False
 
 
 def paragraph(text: str) -> None:

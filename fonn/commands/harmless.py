@@ -36,7 +36,7 @@ def review(host: Host, setup: Setup, yes: bool) -> None:
 
 def _ask_about(others: list[OtherHook], in_force: Settings) -> list[OtherHook]:
     """Saves the answers, and returns the hooks that still count."""
-    named = [other.name for other in others if click.confirm(printable(f"Is `{other.name}` sure to hide nothing?"))]
+    named = [other.name for other in others if confirm.accepted(printable(f"Is `{other.name}` sure to hide nothing?"))]
     if named and (change := config.change({"harmless_hooks": (*in_force.harmless_hooks, *named)})):
         change.apply()
     return [other for other in others if other.name not in named]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
@@ -84,26 +84,53 @@ def _install(name: str, request: _Request) -> bool:
     version = versions.of_program(host.program)
     if too_old := host.too_old(version):
         raise InstallError(f"{too_old}. Nothing was changed: upgrade {host.title}, and run this again")
-    chosen = dict(request.settings)
-    if request.rewrite is not None and name in settings.REWRITING_HOSTS:
-        chosen |= config.rewriting(in_force, name, request.rewrite)
-    in_force = in_force.replace(**chosen)
-    setup = Setup(in_force, request.project, version, request.hooks_only)
-    plan = host.plan(setup)
-    work = changes.to_install(plan)
-    if change := config.change(chosen):
-        work.changes.insert(0, change)
-    if work.changes and not confirm.confirmed(work, plan.notes, f"Install fonn for {host.title}?", request.yes):
+    setup, work = _work(name, request, Setup(in_force, request.project, version, request.hooks_only))
+    question = f"Install fonn for {host.title}?"
+    if work.changes and not confirm.confirmed(work, host.plan(setup).notes, question, request.yes):
         click.echo("Nothing was changed.")
         return False
     work.apply()
-    click.echo(f"fonn is {'now' if work.changes else 'already'} installed for {host.title}, in {in_force.mode} mode.")
+    installed = (
+        f"fonn is {'now' if work.changes else 'already'} installed for {host.title}, in {setup.settings.mode} mode"
+    )
+    if missed := host.missed_without_rewrite(setup):
+        click.echo(f"{installed}, but without the rewrite.")
+        confirm.paragraph(missed)
+        if request.rewrite is None and not request.yes and not WINDOWS:
+            setup = _offer_the_rewrite(name, request, setup)
+    else:
+        click.echo(f"{installed}.")
     if version is None:
         confirm.paragraph(host.version_unknown())
     harmless.review(host, setup, request.yes)
-    for step in plan.next_steps:
+    for step in host.plan(setup).next_steps:
         confirm.paragraph(step)
     if os.environ.get("FONN_HOME"):
         click.echo("FONN_HOME is set: start the agent with the same value.")
     click.echo("`fonn doctor` checks that it works.")
     return True
+
+
+def _work(name: str, request: _Request, setup: Setup) -> tuple[Setup, changes.Work]:
+    """The setup with the request's settings in it, and the changes that bring it about."""
+    chosen = dict(request.settings)
+    if request.rewrite is not None and name in settings.REWRITING_HOSTS:
+        chosen |= config.rewriting(setup.settings, name, request.rewrite)
+    setup = replace(setup, settings=setup.settings.replace(**chosen))
+    work = changes.to_install(hosts.load(name).plan(setup))
+    if change := config.change(chosen):
+        work.changes.insert(0, change)
+    return setup, work
+
+
+def _offer_the_rewrite(name: str, request: _Request, setup: Setup) -> Setup:
+    """Returns the setup that is installed afterwards."""
+    rewriting, work = _work(name, replace(request, rewrite=True), setup)
+    click.echo()
+    confirm.show(work, hosts.load(name).plan(rewriting).notes)
+    if not confirm.accepted("Turn on the rewrite?"):
+        click.echo("The rewrite stays off, so the default models' output is not shortened.")
+        return setup
+    work.apply()
+    click.echo("The rewrite is on.")
+    return rewriting

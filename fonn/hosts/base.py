@@ -68,6 +68,10 @@ class Host:
         """What `fonn doctor` should say about an install that is no fault, such as which route it takes."""
         return iter(())
 
+    def missed_without_rewrite(self, setup: Setup) -> str:
+        """What this install cannot shorten until commands are rewritten, if that is much. `install` then offers it."""
+        return ""
+
     def as_installed(self, setup: Setup) -> Setup:
         """For `fonn doctor`: the setup whose plan to expect, where the install made a choice that no setting holds."""
         return setup

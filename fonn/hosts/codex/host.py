@@ -99,10 +99,13 @@ class Codex(Host):
             yield other
 
     def notes(self, setup: Setup) -> Iterator[str]:
+        if missed := self.missed_without_rewrite(setup):
+            yield missed
+
+    def missed_without_rewrite(self, setup: Setup) -> str:
         from fonn.hosts.codex import install
 
-        if not install.rewrites(setup):
-            yield install.WITHOUT_REWRITE
+        return "" if install.rewrites(setup) else install.WITHOUT_REWRITE
 
     def sample(self, output: str, command: str, folder: str) -> Json:
         transcript = os.path.join(folder, "rollout-sample.jsonl")

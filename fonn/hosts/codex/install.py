@@ -15,10 +15,10 @@ from fonn.system import WINDOWS, launcher
 _WRITABLE_ROOTS = ("sandbox_workspace_write", "writable_roots")
 TRUST_STEP = "start `codex`, type /hooks, review fonn's hooks and trust them"
 
-_REMEDY = "need rewriting, which is off on Windows" if WINDOWS else "need `fonn install codex --rewrite`"
 WITHOUT_REWRITE = (
-    "Only direct shell calls are shortened. Most Codex models, the default among them, use code mode instead, where "
-    f"output goes to a script and cannot be replaced. Those models {_REMEDY}."
+    "Without the rewrite, fonn shortens nothing on most Codex models, the default among them. They run commands from "
+    "a script, whose output no hook can replace. Only the calls of models that use the shell directly are shortened. "
+    + ("The rewrite is off on Windows." if WINDOWS else "`fonn install codex --rewrite` turns it on.")
 )
 _WITH_REWRITE = (
     "Known test, build and check commands will run behind `fonn run`, unless an execution rule matches them. "
@@ -31,7 +31,7 @@ _WITH_REWRITE = (
 def plan(setup: Setup) -> Plan:
     hook = {"type": "command", "command": launcher.hook_command("codex"), "timeout": limits.HOOK_TIMEOUT_SECONDS}
     group, hooks = {"matcher": "Bash", "hooks": [hook]}, hooks_file(setup)
-    before_command, spools, notes = [], [], [WITHOUT_REWRITE]
+    before_command, spools, notes = [], [], []
     if rewrites(setup):
         before_command, spools, notes = [group], [paths.spool_dir()], list(_WITH_REWRITE)
         if setup.project:

@@ -37,9 +37,9 @@ def problems(project=None):
     return " | ".join(problem.what for problem in hosts.load("codex").problems(Setup(load_settings(), project)))
 
 
-def test_trust_and_code_mode_are_explained_and_the_config_is_not_touched(folder):
+def test_trust_and_the_rewrite_are_explained_and_the_config_is_not_touched(folder):
     said = fonn("install")
-    assert "/hooks" in said and "code mode" in said and "rewrit" in said
+    assert "/hooks" in said and "shortens nothing" in said and "rewrit" in said
     assert events(folder) == ["PostToolUse"] and (folder / "config.toml").read_text() == CONFIG
     assert problems() == "Codex skips fonn's PostToolUse hook, which you have not trusted yet"
 
@@ -101,3 +101,22 @@ def test_what_keeps_the_hook_from_working_is_named(folder, home, config, found):
     assert found not in problems()
     (folder / "config.toml").write_text(config.replace("HOOKS", str(folder / "hooks.json")))
     assert found in problems()
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize(
+    ("flags", "typed", "is_asked", "rewrites"),
+    [
+        ([], "y\ny\n", True, True),
+        ([], "y\n\n", True, False),
+        ([], "y\n", True, False),
+        (["--yes"], "y\n", False, False),
+        (["--no-rewrite"], "y\ny\n", False, False),
+    ],
+)
+def test_install_offers_the_rewrite_and_says_what_is_missed_without_it(folder, flags, typed, is_asked, rewrites):
+    done = run_fonn("install", "codex", *flags, stdin=typed)
+    said = " ".join(done.stdout.decode().split())
+    assert done.returncode == 0 and "fonn shortens nothing on most Codex models" in said
+    assert ("Turn on the rewrite?" in said) == is_asked
+    assert ("PreToolUse" in events(folder), load_settings().rewrite == ("codex",)) == (rewrites, rewrites)
