@@ -41,6 +41,18 @@ def entries() -> list[tuple[float, str, str]]:
     return [(float(row[0]), row[1], row[2]) for row in rows if len(row) == 3 and row[0].isdecimal()]
 
 
+def expire(cutoff: float) -> None:
+    """Drop the lines from before `cutoff`, if the file can be written. A message may quote a command or an output."""
+    logged = entries()
+    if all(when >= cutoff for when, _, _ in logged):
+        return
+    try:
+        with open(paths.error_log(), "w", encoding="utf-8", newline="") as file:
+            file.writelines(f"{when:.0f}\t{place}\t{message}\n" for when, place, message in logged if when >= cutoff)
+    except OSError:
+        return
+
+
 def _described(error: BaseException) -> str:
     trace, place = error.__traceback__, ""
     while trace:

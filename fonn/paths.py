@@ -28,6 +28,11 @@ def spool_dir() -> str:
     return os.path.join(data_dir(), "spool")
 
 
+def gemini_folder() -> str:
+    """Gemini CLI's own, the only place outside a project from which it reads a file of fonn's."""
+    return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
+
+
 def working_folder() -> str:
     """The current folder, or the empty string if it has been removed."""
     try:

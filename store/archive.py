@@ -99,7 +99,7 @@ class Archive:
         """Raise unless the file passes SQLite's own check and a writer can take its lock."""
         for (verdict,) in self._query("PRAGMA quick_check(1)"):
             if verdict != "ok":
-                raise ArchiveError(f"the archive {self.path} is damaged: {verdict}")
+                raise connection.DamagedError(f"the archive {self.path} is damaged: {verdict}")
         with self._transaction():
             pass
 

@@ -18,6 +18,10 @@ LOCK_WAIT_SECONDS = 5.0
 DAMAGED = ".damaged-"
 
 
+class DamagedError(ArchiveError):
+    """SQLite cannot make sense of the file."""
+
+
 def open_for_writing(path: str, wait: float = LOCK_WAIT_SECONDS) -> sqlite3.Connection:
     """Open the archive, creating or migrating it if need be. Transactions are the caller's to begin."""
     if not os.path.exists(path):
@@ -107,5 +111,5 @@ def damaged_copies(path: str) -> list[str]:
 
 def explained(error: Exception, path: str) -> ArchiveError:
     if is_damage(error):
-        return ArchiveError(f"the archive {path} is damaged; the next output that is stored sets it aside")
+        return DamagedError(f"the archive {path} is damaged; the next output that is stored sets it aside")
     return ArchiveError(f"the archive {path} cannot be used: {getattr(error, 'strerror', None) or error}")

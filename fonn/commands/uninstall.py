@@ -9,11 +9,14 @@ import click
 
 from fonn import hosts, paths, settings
 from fonn.commands import confirm, options
+from fonn.engine import forgetting
 from fonn.hosts import claude_plugin
 from fonn.install import changes, config
 from fonn.install.plan import InstallError, Setup
 from fonn.reports.terminal import printable
 from fonn.settings.loading import load_settings
+from fonn.store.archive import Archive
+from fonn.store.record import ArchiveError
 
 
 class _Outcome(Enum):
@@ -28,7 +31,10 @@ class _Outcome(Enum):
 @options.yes
 @options.project
 def command(name: str | None, everywhere: bool, yes: bool, project: bool) -> None:
-    """Remove fonn from an agent, or with --all from each. The archive stays, so old footers still work."""
+    """Remove fonn from an agent, or with --all from each.
+
+    The archive stays, so old footers still work. --all offers to remove it; --yes never does.
+    """
     if bool(name) == everywhere:
         raise click.UsageError(f"name one agent ({', '.join(hosts.NAMES)}), or give --all")
     folder = Path.cwd() if project else None
@@ -41,12 +47,33 @@ def command(name: str | None, everywhere: bool, yes: bool, project: bool) -> Non
         agent = hosts.load(name).title if name else "any agent"
         where = "in this project" if project else "for this user; --project looks in the current folder"
         click.echo(f"fonn is not installed for {agent} {where}.")
-    if _Outcome.REMOVED in outcomes:
-        click.echo(f"Originals stay in {paths.data_dir()} until `fonn forget --all`.")
-        if everywhere and not project:
+    if everywhere and not project and _Outcome.KEPT not in outcomes:
+        if _Outcome.REMOVED in outcomes:
             click.echo("An install that was made with --project stays until you give --project in its folder.")
+        _offer_to_remove_the_archive(yes)
+    elif _Outcome.REMOVED in outcomes:
+        click.echo(f"Originals stay in {paths.data_dir()} until `fonn forget --all`.")
     if _Outcome.KEPT in outcomes:
         raise SystemExit(1)
+
+
+def _offer_to_remove_the_archive(yes: bool) -> None:
+    archive = Archive(paths.archive_file())
+    try:
+        held = forgetting.holdings(archive)
+    except ArchiveError as error:
+        confirm.paragraph(f"The files in {paths.data_dir()} stay, since {error}.")
+        return
+    if not held:
+        return
+    confirm.paragraph(
+        f"{paths.data_dir()} holds {held}, with any secrets in them. Without fonn, nothing there expires."
+    )
+    if not yes and confirm.accepted("Remove the archive?"):
+        forgetting.remove_archive(archive)
+        click.echo("The archive is removed.")
+    else:
+        click.echo("The archive stays until `fonn forget --all`.")
 
 
 def _uninstall_each(project: Path | None, yes: bool) -> set[_Outcome]:

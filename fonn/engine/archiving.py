@@ -17,8 +17,10 @@ _TIDY_SECONDS = 2.0
 
 def save(record: Record, settings: Settings) -> None:
     """Commit a record, or raise `ArchiveError`."""
+    from fonn.engine import leftovers
     from fonn.store import writing
 
+    leftovers.expire(retention(settings).cutoff)
     writing.save(paths.archive_file(), record, retention(settings))
 
 
@@ -40,6 +42,7 @@ def empty_spool(settings: Settings, seconds: float) -> None:
 
 def opened() -> Archive:
     """The archive for a command to read, with the spool moved in and retention applied."""
+    from fonn.engine import leftovers
     from fonn.store.archive import Archive
 
     archive = Archive(paths.archive_file())
@@ -49,6 +52,7 @@ def opened() -> Archive:
         # Originals stay within reach, and nothing is removed by limits that the user may not have meant.
         return archive
     empty_spool(settings, _TIDY_SECONDS)
+    leftovers.expire(retention(settings).cutoff)
     archive.expire(retention(settings), _TIDY_SECONDS)
     return archive
 

@@ -48,7 +48,7 @@ def _project_notes() -> tuple[str, ...]:
 def _archive(path: str) -> Iterator[Finding]:
     quoted = launcher.shell_words([path])
     for copy in connection.damaged_copies(path):
-        advice = "Move or delete that file. `sqlite3 FILE .recover` may save some of it."
+        advice = "Move or delete that file before it expires. `sqlite3 FILE .recover` may save some of it."
         yield Finding("archive", f"a damaged archive was set aside as {copy}", advice)
     folder = next(folder for folder in Path(path).parents if os.path.exists(folder))
     if not (folder.is_dir() and os.access(folder, os.W_OK)):

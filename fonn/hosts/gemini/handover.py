@@ -9,7 +9,7 @@ import os
 import re
 
 from fonn import errorlog
-from fonn.engine import render
+from fonn.engine import leftovers, render
 from fonn.hosts.gemini import settings as gemini_settings
 from fonn.hosts.shared import scratch
 from fonn.nested import Json
@@ -32,25 +32,26 @@ def folder_for(transcript: str, project: str, settings: list[Json]) -> str:
     real_folder = os.path.realpath(folder)
     if re.search(_REFUSED_PATH, folder + real_folder) or not _is_writable(folder):
         return ""
-    if gemini_settings.obstacle_to_reading(settings, project, new_file(folder)):
+    if gemini_settings.obstacle_to_reading(settings, project, file_in(folder)):
         return ""
     return "" if _may_be_ignored((folder, real_folder), project, settings) else folder
 
 
-def new_file(folder: str) -> str:
-    return os.path.join(folder, f"output-{os.urandom(6).hex()}.txt")
+def file_in(folder: str, output_id: str = "k3f9qh2m") -> str:
+    """It is named by the output, so that `fonn forget` finds it."""
+    return os.path.join(folder, leftovers.handover_name(output_id))
 
 
 def has_long_line(text: str) -> bool:
     return max(map(render.size, text.split("\n"))) > _MAX_LINE
 
 
-def tool_call(folder: str, text: str) -> Json | None:
+def tool_call(folder: str, output_id: str, text: str) -> Json | None:
     """The call that reads `text` back exactly, if one can."""
     too_large = len(text.encode("utf-8", "replace")) > gemini_settings.MAX_RESULT_BYTES
     if too_large or has_long_line(text) or re.search(_CONTROL, text[:1024]):
         return None
-    path = new_file(folder)
+    path = file_in(folder, output_id)
     try:
         scratch.write(path, text, _KEPT_SECONDS)
     except OSError as error:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import re
 
-from fonn import limits
+from fonn import limits, paths
 from fonn.engine import render
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
@@ -95,7 +95,7 @@ class Gemini(Host):
         # The footer goes outside <untrusted_context>: Gemini distrusts a command whose path was inside it.
         body, footer = (text.removesuffix("\n") for text in (decision.body or "", decision.footer))
         text = f"{self._opening}{body}{self._closing}\n{footer}"
-        if self._handover_folder and (call := handover.tool_call(self._handover_folder, text)):
+        if self._handover_folder and (call := handover.tool_call(self._handover_folder, decision.id or "", text)):
             return {"hookSpecificOutput": {"hookEventName": "AfterTool", "tailToolCallRequest": call}}
         return {"decision": "deny", "reason": text} if decision.observation.exit_code else None
 
@@ -105,7 +105,7 @@ class Gemini(Host):
         from fonn.install import own_commands
         from fonn.install.plan import Entries, Plan
 
-        folder = Path(gemini_settings.user_folder()).absolute()
+        folder = Path(paths.gemini_folder()).absolute()
         command = launcher.hook_command("gemini")
         if not WINDOWS:
             # At the timeout Gemini ends only the shell, then waits for its pipes to close: fonn must not hold them.
@@ -148,7 +148,7 @@ class Gemini(Host):
             yield Problem("hooksConfig.enabled is false in Gemini's settings", "remove that setting")
         if "fonn" in gemini_settings.names(in_force, "hooksConfig", "disabled"):
             yield Problem("the hook is listed in hooksConfig.disabled", "type /hooks enable fonn in Gemini CLI")
-        file = handover.new_file(os.path.join(gemini_settings.user_folder(), "tmp", "project", "fonn"))
+        file = handover.file_in(os.path.join(paths.gemini_folder(), "tmp", "project", "fonn"))
         if not WINDOWS and (obstacle := gemini_settings.obstacle_to_reading(in_force, project, file)):
             yield Problem(f"{obstacle}, so only failing commands are shortened", "allow the read_file tool there")
 

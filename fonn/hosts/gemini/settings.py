@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Iterator
 
+from fonn import paths
 from fonn.hosts.shared import agent_files, other_hooks
 from fonn.hosts.shared.other_hooks import OtherHook
 from fonn.nested import Json, at, text_at
@@ -20,10 +21,6 @@ _KEYS = ("tools", "hooksConfig", "customIgnoreFilePaths", *_LISTS_OF_POLICIES)
 _READ_FILE = {"read_file", "ReadFileTool", "*"}
 
 
-def user_folder() -> str:
-    return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
-
-
 def load(project: str) -> list[Json]:
     """The settings files that have a key of interest, the one that wins first."""
     return [agent_files.settings_naming(path, *_KEYS) for path in _files(project)]
@@ -34,7 +31,7 @@ def hooks_beside_fonn(project: str) -> Iterator[OtherHook]:
     disabled = names(load(project), "hooksConfig", "disabled")
     for path in _files(project):
         yield from (other_hooks.hook(fields, path) for fields in _after_shell(path, disabled))
-    for extension in agent_files.files_in(os.path.join(user_folder(), "extensions"), ""):
+    for extension in agent_files.files_in(os.path.join(paths.gemini_folder(), "extensions"), ""):
         install = agent_files.settings_naming(os.path.join(extension, ".gemini-extension-install.json"), "link")
         if _after_shell(os.path.join(text_at(install, "source") or extension, "hooks", "hooks.json"), disabled):
             yield other_hooks.plugin(os.path.basename(extension))
@@ -52,7 +49,7 @@ def _files(project: str) -> tuple[str, ...]:
     return (
         system,
         os.path.join(project, ".gemini", "settings.json"),
-        os.path.join(user_folder(), "settings.json"),
+        os.path.join(paths.gemini_folder(), "settings.json"),
         os.environ.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or defaults,
     )
 
@@ -82,12 +79,12 @@ def obstacle_to_reading(settings: list[Json], project: str, file: str) -> str:
     for key in ("exclude", "confirmationRequired"):
         if any(name.partition("(")[0] in _READ_FILE for name in names(settings, "tools", key)):
             return f"tools.{key} names read_file"
-    extensions = agent_files.files_in(os.path.join(user_folder(), "extensions"), "")
+    extensions = agent_files.files_in(os.path.join(paths.gemini_folder(), "extensions"), "")
     for extension in extensions:
         manifest = agent_files.settings_naming(os.path.join(extension, "gemini-extension.json"), "excludeTools")
         if not _READ_FILE.isdisjoint(_strings(manifest.get("excludeTools"))):
             return f"{extension} excludes read_file"
-    folders = (user_folder(), os.path.join(project, ".gemini"), _SYSTEM, *extensions)
+    folders = (paths.gemini_folder(), os.path.join(project, ".gemini"), _SYSTEM, *extensions)
     policies = [os.path.join(folder, "policies") for folder in folders]
     policies += [os.path.expanduser(path) for key in _LISTS_OF_POLICIES for path in names(settings, key)]
     for path in (path for place in policies for path in agent_files.files_in(place, ".toml") or [place]):

@@ -23,7 +23,7 @@ def text_of(path: str) -> str:
 
 
 def settings_naming(path: str, *keys: str) -> Json:
-    """A JSON file's data, if it is valid and has one of these keys anywhere. It may hold comments and trailing commas."""
+    """A JSON file's data, if it is valid and has one of these keys. It may hold comments and trailing commas."""
     text = text_of(path)
     if not any(f'"{key}"' in text for key in keys):
         return {}
