@@ -8,11 +8,13 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, fields
 from typing import Any
 
+from sqlite_utils import Database
+
 from fonn.store import connection, retention
 from fonn.store.compression import unpack
 from fonn.store.record import ArchiveError, Record
 
-_PAGE = 500
+Row = dict[str, Any]
 _BRIEF_WAIT_SECONDS = 0.5
 _WHY_REMOVED = {
     retention.EXPIRED: "has expired: it was older than retention_days",
@@ -52,10 +54,9 @@ class Entry:
     fetched_size: int
 
 
-_NAMES = [field.name for field in fields(Entry)]
-_SELECT = (
-    f"SELECT {', '.join(_NAMES[:-2])}, coalesce(count, 0), coalesce(size, 0) FROM outputs LEFT JOIN fetches USING (id)"
-)
+_STORED = [field.name for field in fields(Entry)][:-2]
+_ABOUT = f"{', '.join(_STORED)}, coalesce(count, 0) AS fetches, coalesce(size, 0) AS fetched_size"
+_JOINED = "outputs LEFT JOIN fetches USING (id)"
 
 
 class Archive:
@@ -65,41 +66,35 @@ class Archive:
         self.path = path
 
     def entry(self, output_id: str) -> Entry:
-        rows = self._query(f"{_SELECT} WHERE id = ?", output_id)
-        if not rows:
-            raise self._missing(output_id)
-        return _entry(rows[0])
+        return _entry(self._row(output_id, _ABOUT))
 
     def record(self, output_id: str) -> Record:
-        about = vars(self.entry(output_id))
-        texts = self._query("SELECT original, proposed FROM outputs WHERE id = ?", output_id)
-        if not texts:
-            raise self._missing(output_id)
-        derived = ("original_size", "proposed_size", "fetches", "fetched_size")
-        kept = {name: value for name, value in about.items() if name not in derived}
-        return Record(original=unpack(texts[0][0]), proposed=unpack(texts[0][1]), **kept)
+        row = self._row(output_id, "outputs.*")
+        del row["original_size"], row["proposed_size"]
+        row.update(original=unpack(row["original"]), proposed=unpack(row["proposed"]))
+        return Record(**_decoded(row))
 
     def entries(self, since: float = 0) -> Iterator[Entry]:
         """Newest first."""
-        for row in self._pages(_SELECT, since):
-            yield _entry(row)
+        return map(_entry, self._pages(_ABOUT, since, page=500))
 
     def originals(self, since: float = 0) -> Iterator[tuple[Entry, str]]:
         """Newest first, each with its original. Texts that are damaged are passed over."""
-        for row in self._pages(_SELECT.replace(" FROM", ", original FROM"), since, page=20):
-            try:
-                yield _entry(row), unpack(row[-1])
-            except ArchiveError:
-                continue
+        for row in self._pages(f"{_ABOUT}, original", since, page=20):
+            with suppress(ArchiveError):
+                original = unpack(row.pop("original"))
+                yield _entry(row), original
 
     def count(self) -> int:
-        return sum(row[0] for row in self._query("SELECT count(*) FROM outputs"))
+        with self._reading() as db:
+            return db.table("outputs").count
 
     def check(self) -> None:
         """Raise unless the file passes SQLite's own check and a writer can take its lock."""
-        for (verdict,) in self._query("PRAGMA quick_check(1)"):
-            if verdict != "ok":
-                raise connection.DamagedError(f"the archive {self.path} is damaged: {verdict}")
+        with self._reading() as db:
+            (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            raise connection.DamagedError(f"the archive {self.path} is damaged: {verdict}")
         with self._transaction():
             pass
 
@@ -120,42 +115,37 @@ class Archive:
     def expire(self, limits: retention.Retention, seconds: float) -> None:
         """Apply retention for at most `seconds`, if the archive can be written."""
         with suppress(ArchiveError):
-            with self._reading() as reader:
-                is_due = reader is not None and limits.is_due(reader)
+            with self._reading() as db:
+                is_due = limits.is_due(db.conn)
             if is_due:
                 with self._transaction(_BRIEF_WAIT_SECONDS) as archive:
                     limits.apply(archive, seconds)
 
-    def _missing(self, output_id: str) -> ArchiveError:
-        for (reason,) in self._query("SELECT reason FROM removed WHERE id = ?", output_id):
-            return RemovedError(f"the output {output_id} {_WHY_REMOVED.get(reason, 'was removed')}")
-        return UnknownIdError(f"unknown id {output_id!r}; `fonn list` shows what is archived")
+    def _row(self, output_id: str, columns: str) -> Row:
+        key = [output_id.encode("utf-8", "replace").decode()]
+        with self._reading() as db:
+            if rows := list(db.query(f"SELECT {columns} FROM {_JOINED} WHERE id = ?", key)):
+                return rows[0]
+            for row in list(db.table("removed").rows_where("id = ?", key)):
+                raise RemovedError(f"the output {output_id} {_WHY_REMOVED.get(row['reason'], 'was removed')}")
+        raise UnknownIdError(f"unknown id {output_id!r}; `fonn list` shows what is archived")
 
-    def _pages(self, select: str, since: float, page: int = _PAGE) -> Iterator[tuple[Any, ...]]:
-        sql = f"{select} WHERE created >= ? AND created <= ?2 AND (created, id) < (?2, ?3) "
-        sql += f"ORDER BY created DESC, id DESC LIMIT {page}"
-        last: tuple[float, str] = (float("inf"), "")
-        with self._reading() as archive:
-            while archive and (rows := archive.execute(sql, (since, *last)).fetchall()):
+    def _pages(self, columns: str, since: float, page: int) -> Iterator[Row]:
+        sql = f"SELECT {columns} FROM {_JOINED} WHERE created BETWEEN :since AND :created "
+        sql += f"AND (created, id) < (:created, :id) ORDER BY created DESC, id DESC LIMIT {page}"
+        last: Row = {"created": float("inf"), "id": ""}
+        with self._reading() as db:
+            while rows := list(db.query(sql, last | {"since": since})):
+                last = rows[-1]
                 yield from rows
-                last = rows[-1][1], rows[-1][0]
-
-    def _query(self, sql: str, *values: str) -> list[tuple[Any, ...]]:
-        with self._reading() as archive:
-            printable = [value.encode("utf-8", "replace").decode() for value in values]
-            return archive.execute(sql, printable).fetchall() if archive else []
 
     @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection | None]:
-        archive = None
+    def _reading(self) -> Iterator[Database]:
         try:
-            archive = connection.open_for_reading(self.path)
-            yield archive
+            with closing(connection.open_for_reading(self.path)) as archive:
+                yield Database(archive, execute_plugins=False)
         except (sqlite3.Error, OSError) as error:
             raise connection.explained(error, self.path) from None
-        finally:
-            if archive:
-                archive.close()
 
     @contextmanager
     def _transaction(self, wait: float = connection.LOCK_WAIT_SECONDS) -> Iterator[sqlite3.Connection]:
@@ -168,8 +158,9 @@ class Archive:
             raise connection.explained(error, self.path) from None
 
 
-def _entry(row: Sequence[Any]) -> Entry:
-    values = dict(zip(_NAMES, row, strict=False))
-    values["adapters"] = tuple(filter(None, values["adapters"].split(",")))
-    values["whole"] = bool(values["whole"])
-    return Entry(**values)
+def _entry(row: Row) -> Entry:
+    return Entry(**_decoded(row))
+
+
+def _decoded(row: Row) -> Row:
+    return row | {"adapters": tuple(filter(None, row["adapters"].split(","))), "whole": bool(row["whole"])}

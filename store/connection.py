@@ -41,10 +41,10 @@ def open_for_writing(path: str, wait: float = LOCK_WAIT_SECONDS) -> sqlite3.Conn
     return connection
 
 
-def open_for_reading(path: str) -> sqlite3.Connection | None:
-    """Open the archive without needing write access. None if nothing has been stored yet."""
+def open_for_reading(path: str) -> sqlite3.Connection:
+    """Open the archive without needing write access. If nothing has been stored yet, it is an empty one in memory."""
     if not os.path.exists(path):
-        return None
+        return _empty()
     try:
         connection, version = _connect(path, "mode=rw")
     except sqlite3.OperationalError:
@@ -53,7 +53,15 @@ def open_for_reading(path: str) -> sqlite3.Connection | None:
     if version == SCHEMA_VERSION:
         return connection
     connection.close()
-    return open_for_writing(path) if version else None
+    return open_for_writing(path) if version else _empty()
+
+
+def _empty() -> sqlite3.Connection:
+    from fonn.store.schema import migrate
+
+    connection = sqlite3.connect(":memory:", isolation_level=None)
+    migrate(connection, SCHEMA_VERSION)
+    return connection
 
 
 def _connect(path: str, options: str) -> tuple[sqlite3.Connection, int]:

@@ -9,9 +9,10 @@ import click
 
 from fonn.commands import options
 from fonn.engine import archiving
-from fonn.reports.layout import local_time
-from fonn.reports.printing import print_json
+from fonn.reports.layout import local_time, table
+from fonn.reports.printing import print_json, print_lines
 from fonn.reports.terminal import one_line
+from fonn.store.archive import Entry
 
 
 @click.command("list")
@@ -28,14 +29,11 @@ def command(limit: int, as_json: bool) -> None:
     if not entries:
         click.echo("Nothing is archived yet. Run `fonn install`, or pipe a long output into `fonn filter`.")
         return
-    row = "{:8}  {:16}  {:8}  {:7}  {:>4}  {:>10}  {:>9}  {}"
-    click.echo(row.format("ID", "TIME", "AGENT", "MODE", "EXIT", "ORIGINAL", "SHORTENED", "COMMAND"))
-    for entry in entries:
-        when = local_time(entry.created)
-        how = (
-            one_line(entry.agent, 8) or "-",
-            one_line(entry.mode, 7),
-            "-" if entry.exit_code is None else entry.exit_code,
-        )
-        sizes = (f"{entry.original_size:,}", f"{entry.proposed_size:,}")
-        click.echo(row.format(entry.id, when, *how, *sizes, one_line(entry.command, 60) or "-"))
+    titles = ("ID", "TIME", "AGENT", "MODE", "EXIT", "ORIGINAL", "SHORTENED", "COMMAND")
+    print_lines(table(titles, map(_row, entries), left=(0, 1, 2, 3, 7))[1:])
+
+
+def _row(entry: Entry) -> list[str | int]:
+    status = "-" if entry.exit_code is None else str(entry.exit_code)
+    about = (entry.id, local_time(entry.created), one_line(entry.agent, 8) or "-", one_line(entry.mode, 7), status)
+    return [*about, entry.original_size, entry.proposed_size, one_line(entry.command, 60) or "-"]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 import time
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 import click
@@ -39,25 +38,15 @@ def heading(text: str) -> str:
 
 def table(titles: Sequence[str], rows: Iterable[Sequence[str | int]], left: Sequence[int] = (0,)) -> list[str]:
     """A blank line, the titles and the rows. Columns are aligned to the right, but for those in `left`."""
-    cells = [[f"{cell:,}" if isinstance(cell, int) else printable(cell) for cell in row] for row in (titles, *rows)]
-    if len(cells) == 1:
+    from tabulate import tabulate
+
+    cells = [[f"{cell:,}" if isinstance(cell, int) else printable(cell).expandtabs(1) for cell in row] for row in rows]
+    if not cells:
         return []
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    lines = [
-        "  ".join(_padded(cell, widths[column], column in left) for column, cell in enumerate(row)).rstrip()
-        for row in cells
-    ]
+    sides = ["left" if column in left else "right" for column in range(len(titles))]
+    # As a row, because a header would get padding of its own.
+    lines = tabulate([titles, *cells], tablefmt="plain", colalign=sides, disable_numparse=True).split("\n")
     return ["", heading(lines[0]), *lines[1:]]
-
-
-def _padded(cell: str, width: int, left: bool) -> str:
-    padding = " " * (width - _width(cell))
-    return cell + padding if left else padding + cell
-
-
-def _width(text: str) -> int:
-    spacing = [character for character in text if not unicodedata.combining(character)]
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in spacing)
 
 
 def to_json(value: object, indent: int | None = None) -> str:
