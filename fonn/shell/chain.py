@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from fonn.shell import flags, lexer, programs, scripts, sources
+from fonn.shell import flags, lexer, programs, saved_output, scripts, sources, table
 from fonn.shell.lexer import Command
 from fonn.shell.sources import Source
 from fonn.shell.traits import Asks, Prints, word_set
@@ -45,6 +45,8 @@ class Chain:
         """The files that this command has filled with the output of runs."""
         self._holds_a_read = False
         """Whether a variable may hold what was read."""
+        self._has_named_output = False
+        """Whether a variable may hold the name of saved output."""
         self.sources = self._follow(parse(command, shell), 0)
 
     def _follow(self, commands: Sequence[Command], depth: int) -> list[Source]:
@@ -64,6 +66,8 @@ class Chain:
             if piped is None and not words and (command.then == "|" or command.redirects):
                 # The end of a group or a loop, whose commands cannot be told from those before it.
                 output = self._as_group(printed)
+                if saved_output.is_among(_input_files(command), self._has_named_output):
+                    output = _given_text(output)
             elif piped is None:
                 output = self._start(command, words, depth)
             else:
@@ -86,6 +90,8 @@ class Chain:
 
     def _note_words(self, command: Command, words: Sequence[str]) -> None:
         self.words.update(word for word in command.words if not word.startswith("-"))
+        if not words or programs.row_of(words).prints in (Prints.NOTHING, Prints.LISTING):
+            self._has_named_output |= saved_output.is_among(command.words, False)
         for word in filter(programs.is_assignment, command.words):
             self.words.update(flags.spellings(word.partition("=")[2].split()))
         if words and programs.program_name(words[0]) in _CHANGES_FOLDER:
@@ -93,9 +99,10 @@ class Chain:
 
     def _as_group(self, printed: Sequence[Source]) -> list[Source]:
         self.is_ordered = False
-        return [Source(prints) for prints in {source.prints for source in printed}]
+        kinds = {(source.prints, source.is_unlisted) for source in printed}
+        return [Source(prints, is_unlisted=is_unlisted) for prints, is_unlisted in kinds]
 
-    def _start(self, command: Command, words: Sequence[str], depth: int) -> list[Source]:
+    def _start(self, command: Command, words: Sequence[str], depth: int, is_fed_a_read: bool = False) -> list[Source]:
         """What a program prints of its own."""
         substituted = self._follow(command.substitutions, depth + 1)
         reads = [source for source in substituted if source.prints == Prints.VIEW]
@@ -113,6 +120,13 @@ class Chain:
         else:
             output = self._program(name, words, command.heredoc)
         wrappers = {programs.program_name(word) for word in command.words[: len(command.words) - len(words)]}
+        is_fed_a_read |= bool(reads) and _takes_a_substitution_as_input(command)
+        if "xargs" in wrappers:
+            # Its input is arguments.
+            if self._names_saved_output([*words, "{}"]):
+                output = _given_text(output)
+        elif (is_fed_a_read or _input_files(command)) and not saved_output.runs_its_input(words):
+            output = _given_text(output)
         for source in output:
             source.may_be_unfinished |= bool(wrappers & {"timeout", "gtimeout"})
             if wrappers & {"xargs", "watch"}:
@@ -126,6 +140,8 @@ class Chain:
         prints = programs.what_it_prints(programs.started_tool(words))
         if prints == Prints.RUN and scripts.is_interpreter(name) and scripts.shows_data(name, words, heredoc):
             prints = Prints.VIEW
+        if prints == Prints.RUN and self._names_saved_output(words) and _may_do_anything(words):
+            prints = Prints.VIEW
         if prints in _RUNS:
             spelled = flags.spellings(words[1:])
             self.words.update(spelled)
@@ -138,6 +154,9 @@ class Chain:
             self.silent_programs.add(name)
             return []
         return [sources.of_program(prints, words)]
+
+    def _names_saved_output(self, words: Sequence[str]) -> bool:
+        return saved_output.is_among(words[1:], self._has_named_output)
 
     def _echo(self, name: str, arguments: Sequence[str], substituted: Sequence[Source]) -> Source:
         text = " ".join(arguments)
@@ -166,7 +185,7 @@ class Chain:
             return piped
         if _shows_one_end(name, words[1:]):
             return self._cut(piped, name, words[1:])
-        output = self._start(command, words, depth)
+        output = self._start(command, words, depth, any(source.prints == Prints.VIEW for source in piped))
         for source in output:
             source.leaks_errors = any(earlier.leaks_errors for earlier in piped)
             if "xargs" in command.words:
@@ -224,6 +243,29 @@ class Chain:
 
 def _path(word: str) -> str:
     return word.replace("\\", "/").removeprefix("./")
+
+
+def _input_files(command: Command) -> list[str]:
+    files = (target for operator, target in command.redirects if operator in ("<", "0<"))
+    return [file for file in files if not file.startswith(("/dev/", "<("))]
+
+
+def _takes_a_substitution_as_input(command: Command) -> bool:
+    targets = [target for operator, target in command.redirects if "<" in operator]
+    return bool(targets) or any(word.startswith("<(") for word in command.words)
+
+
+def _given_text(output: list[Source]) -> list[Source]:
+    """A program that is not in the table may only show what it is given."""
+    return [Source(Prints.VIEW, source.name) if source.is_unlisted else source for source in output]
+
+
+def _may_do_anything(words: Sequence[str]) -> bool:
+    """It is not in the table, or it starts one of the project's own scripts that is no test or build."""
+    from fonn.shell import runners
+
+    program = programs.row_of(programs.started_tool(words))
+    return program is table.RUN or (program.subcommands and "install" not in words and not runners.is_runner(words))
 
 
 def _redirects_errors(command: Command) -> bool:

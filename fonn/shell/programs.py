@@ -16,6 +16,7 @@ _MOST_SUBCOMMANDS = 2
 # As any program's operand, they mean that it shows something, as in `adb shell cat`.
 _SHOWING_WORDS = word_set("cat -cat head tail grep sed logs capture-pane")
 _TAKE_A_COMMAND = ("find", "fd", "parallel", "docker", "su")
+_CONTAINER_TOOLS = word_set("docker podman nerdctl finch docker-compose podman-compose")
 _TEST_FILTERS = ("-k", "-t", "-g", "--grep", "--filter")
 _PROJECT_SCRIPTS = ("manage.py", "artisan", "phpunit")
 
@@ -38,10 +39,13 @@ def unwrap(words: Sequence[str]) -> Sequence[str]:
 def wrappers_and_command(words: Sequence[str]) -> tuple[list[Program], Sequence[str]]:
     wrappers = []
     position = 0
+    has_entrypoint = "--entrypoint" in " ".join(words)
     while position < len(words):
         if words[position] in KEYWORDS or is_assignment(words[position]):
             position += 1
             continue
+        if has_entrypoint and program_name(words[position]) in _CONTAINER_TOOLS:
+            return [*wrappers, PROGRAMS["docker run"]], _entrypoint(words[position:]) or words[position:]
         if program_name(words[position]).startswith("python") or program_name(words[position]) == "py":
             inner = _after_module_flag(words, position + 1)
             wrapper = None
@@ -53,6 +57,16 @@ def wrappers_and_command(words: Sequence[str]) -> tuple[list[Program], Sequence[
             wrappers.append(wrapper)
         position = inner
     return wrappers, words[position:]
+
+
+def _entrypoint(words: Sequence[str]) -> Sequence[str]:
+    """The command that `--entrypoint` starts, with the arguments that follow the image. Nothing without that flag."""
+    for position, word in enumerate(words[:-1]):
+        if word.partition("=")[0] == "--entrypoint":
+            program, *rest = [word.partition("=")[2], *words[position + 1 :]] if "=" in word else words[position + 1 :]
+            _, after_image = _wrapper_at(["docker", "run", *rest], 0)
+            return [*program.split(), *rest[after_image - 2 :]]
+    return ()
 
 
 def _wrapper_at(words: Sequence[str], start: int) -> tuple[Program | None, int]:

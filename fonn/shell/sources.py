@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from fonn.shell import flags, programs
+from fonn.shell import flags, programs, table
 from fonn.shell.traits import Asks, Prints, word_set
 
 # Files of these languages can hold a tool's output only inside a string or a comment.
@@ -28,10 +28,12 @@ _SEARCH_OPTIONS = word_set("""
 class Source:
     """What one pipeline prints."""
 
-    def __init__(self, prints: int, name: str = "") -> None:
+    def __init__(self, prints: int, name: str = "", *, is_unlisted: bool = False) -> None:
         self.prints = prints
         self.name = name
         """The program, which starts its complaints with this."""
+        self.is_unlisted = is_unlisted
+        """It counts as a run only because its program is not in the table."""
         self.asks = ""
         self.most_lines: int | None = None
         self.text: str | None = None
@@ -59,7 +61,7 @@ class Source:
 def of_program(prints: int, words: Sequence[str]) -> Source:
     tool = programs.started_tool(words)
     name, program = programs.program_name(tool[0]), programs.row_of(tool)
-    source = Source(prints, name)
+    source = Source(prints, name, is_unlisted=prints == Prints.RUN and program is table.RUN)
     arguments = tool[1:]
     if prints == Prints.RUN:
         quiet_flags = flags.spellings(arguments) & _QUIET_FLAGS

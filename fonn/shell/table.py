@@ -1,4 +1,4 @@
-"""The one table of programs. A program that is not in it is a run."""
+"""The one table of programs. A program that is not in it is a run, unless it is given saved output."""
 
 from __future__ import annotations
 
@@ -116,7 +116,7 @@ _row("curl", Program(Prints.VIEW, rule=rules.curl))
 _row("wget", Program(rule=rules.wget))
 _row("gzip gunzip bzip2 xz zstd", Program(rule=rules.with_flag("-c --stdout", Prints.VIEW)))
 _row("manage.py django-admin", Program(rule=rules.django))
-_row("fonn/run|filter", Program())
+_row("fonn/run|filter patch", Program())
 
 # git
 _row("git", Program(Prints.VIEW, subcommands=True, options="-C -c --git-dir --work-tree"))
