@@ -15,6 +15,12 @@ _SOURCE = Grammar(r"\t\S.*\.(?:go|s):\d++(?: \+0x[0-9a-f]++)?(?: fp=\w++ sp=\w++
 _FUNCTION = Grammar(r"created by \S++(?: in goroutine \d++)?", r"[^\s(]++(?:\(\*?[\w.\[\]]++\)[^\s(]++)*\([^()]*+\)")
 _ROWS = Grammar(_GOROUTINE, _SOURCE, _FUNCTION)
 _GOROOT = re.compile(r"\t(.*/src/|)(?:runtime|testing)/\w+\.go:").match
+# A project may sit beside these, in Go's own source folder.
+_STANDARD_PACKAGES = """archive bufio bytes cmp compress container context crypto database debug embed encoding errors
+    expvar flag fmt go hash html image index internal io iter log maps math mime net os path plugin reflect regexp
+    runtime slices sort strconv strings sync syscall testing text time unicode unique vendor weak"""
+# A project may have a `vendor` or a `pkg/mod` of its own. A module's path has a version, or starts with a host.
+_DEPENDENCY = re.compile(r"/pkg/mod/[^@]{1,300}+@v\d|/vendor/[\w-]++\.[\w.-]++/").search
 _PANICKING = ("panic(", "runtime.", "testing.tRunner.func")
 
 
@@ -68,10 +74,10 @@ def _library_folders(lines: Lines, stacks: list[tuple[int, str, int]]) -> tuple[
         for index in range(start + 1, stop, 2):
             if lines[index].startswith(("runtime.", "testing.", "panic(")) and (root := _GOROOT(lines[index + 1])):
                 # -trimpath leaves no folder to know the standard library by.
-                folders = (f"\t{root[1]}",) if root[1] else ("\truntime/", "\ttesting/")
-                return ("\t_testmain.go", *folders)
+                folders = _STANDARD_PACKAGES.split() if root[1] else ("runtime", "testing")
+                return ("\t_testmain.go", *(f"\t{root[1]}{folder}/" for folder in folders))
     return ()
 
 
 def _is_library(source: str, folders: tuple[str, ...]) -> bool:
-    return source.startswith(folders) or "/pkg/mod/" in source or "/vendor/" in source
+    return source.startswith(folders) or _DEPENDENCY(source) is not None

@@ -21,6 +21,9 @@ _CODE_ROW = re.compile(r" *+(?:> *+)?\d* *+\|").match
 _CARET_ROW = re.compile(r" ++\|\s*+\^+$").match
 # Node's own modules, then Deno's and its registries', then Bun's.
 _RUNTIMES = ("node:", "ext:", "https://jsr.io/", "https://deno.land/", "native:", "internal:", "bun:")
+_INSTALLED = re.compile(r"(?<![\w.-])node_modules[/\\]").search
+# Tools put the project's own compiled files there, and a package may be tested where it is installed.
+_OWN_THOUGH_INSTALLED = re.compile(r"node_modules[/\\]\.(?:cache|tmp|vite-temp)[/\\]|\.(?:test|spec)\.\w++:").search
 _ENDING = 40
 
 
@@ -41,7 +44,11 @@ def is_frame(line: str) -> bool:
 
 def is_library(frame: str) -> bool:
     place = place_of(frame)
-    return not place or place.startswith(_RUNTIMES) or "node_modules/" in frame or "node_modules\\" in frame
+    if not place or place.startswith(_RUNTIMES):
+        return True
+    # Before the place comes a function's name, which a bundler may make of another file's path.
+    file = frame[frame.find("(") + 1 :] if frame.endswith((")", ") {")) else frame
+    return "node_modules" in file and _INSTALLED(file) is not None and _OWN_THOUGH_INSTALLED(file) is None
 
 
 class Stack:

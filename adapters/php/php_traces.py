@@ -23,18 +23,38 @@ _FRAME = Grammar(
 # Collision prints the call below a frame, and a note in place of the frames that it hides.
 _DETAIL = Grammar(r" {6}(?:\+\d+ vendor frames|[\w\\@]{1,500}(?:::|\().*)")
 _FRAME_ROWS = Grammar(_FRAME, _DETAIL)
+# A project may have a `vendor` of its own. Composer's holds `maker/package/`, in small letters.
 _LIBRARY = re.compile(
-    r"(?:^|[/\\])vendor[/\\]|^/usr/(?:share/php|bin)/|^phar:|^\[internal\]|[/\\](?:phpunit|[\w.-]{1,80}\.phar)(?::\d+)?$"
+    r"(?:^|(?<!views)/)vendor/(?:[a-z\d_.-]++/[a-z\d_.-]++/|bin/|composer/|autoload)|"
+    r"^/usr/(?:share/php|bin)/|^phar:|^\[internal\]|/(?:phpunit|[\w.-]{1,80}\.phar)(?::\d+)?$"
 )
 _BEHIND_A_RESPONSE = ("The following exception occurred during the", "The following errors occurred during the")
 _AFTER_A_PAGE = ("To contain: ", "Not to contain: ")
 _LONG_MESSAGE = 8
 # A package may be tested where it is installed, under `vendor`.
-_TEST_FILE = re.compile(r"[/\\]tests[/\\].{0,500}Test\.php(?::\d+)?$", re.IGNORECASE)
+_TEST_FILE = re.compile(r"/tests/.{0,500}Test\.php(?::\d+)?$", re.IGNORECASE)
 
 
-def is_library(path: str) -> bool:
+def is_library(path: str, project: str = "") -> bool:
+    """The folders above the `project` say nothing."""
+    path = path.replace("\\", "/").removeprefix(project)
     return bool(_LIBRARY.search(path)) and not _TEST_FILE.search(path)
+
+
+def _project_under_vendor(lines: Lines) -> str:
+    """The project's folder, if that is in one named `vendor`. Its own tests or its own `vendor` show where it is."""
+    for line in lines:
+        if "vendor" in line and (path := _path_in(line).replace("\\", "/")):
+            test = _TEST_FILE.search(path)
+            folder = path[: test.start() if test else max(path.rfind("/vendor/"), 0)] + "/"
+            if "/vendor/" in folder:
+                return folder
+    return ""
+
+
+def _path_in(line: str) -> str:
+    found = _FRAME(line)
+    return (found["place"] or found["numbered"] or found["file"] or "") if found else ""
 
 
 def is_empty(line: str) -> bool:
@@ -50,11 +70,12 @@ def place_in(line: str) -> str:
 def traces(lines: Lines, start: int, stop: int) -> Iterator[list[Frame]]:
     """Each run of frames in the span."""
     trace: list[Frame] = []
+    project = _project_under_vendor(lines[start:stop])
     for index in range(start, stop):
         line = lines[index]
-        if found := _FRAME(line):
-            path = found["place"] or found["numbered"] or found["file"]
-            trace.append(Frame(index, index + 1, path is None or is_library(path)))
+        if _FRAME(line):
+            path = _path_in(line)
+            trace.append(Frame(index, index + 1, not path or is_library(path, project)))
         elif trace and place_in(lines[trace[-1].start]) and _DETAIL(line):
             trace[-1].stop = index + 1
         # Collision leaves a blank line between two frames.

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Sequence
 
-_PYTHON = re.compile(r"/lib(?:64)?/(?:python|pypy)\d[\d.]{0,8}t?/|^<frozen ")
+_PYTHON = re.compile(r"/lib(?:64)?/(?:python|pypy)\d[\d.]{0,8}t?/")
 # On Windows the library is `Lib`, in the folder of the interpreter or of a conda environment.
-_WINDOWS_PYTHON = re.compile(
+_WINDOWS_PYTHON = (
     r"/(?:c?[Pp]ython-?\d[^/]*+|Python|\w*conda\d?|envs/[^/]++|(?:Python|versions)/[\d.]++(?:/x64)?)/[Ll]ib/"
 )
 _VERSION = re.compile(r"-\d.*")
+# The traceback may come from an older or a newer Python than this one.
+_IN_OTHER_VERSIONS = ("annotationlib", "asyncore", "compression", "distutils", "imp", "lib2to3")
 _STANDARD = "standard library"
 
 
@@ -19,11 +22,15 @@ def _package(path: str) -> str:
     path = path.replace("\\", "/")
     if path.rpartition("/")[2].startswith("test_"):
         return ""
-    _, installed, inside = path.replace("dist-packages/", "site-packages/").rpartition("site-packages/")
+    _, installed, inside = f"/{path}".replace("/dist-packages/", "/site-packages/").rpartition("/site-packages/")
     if installed:
         return inside.partition("/")[0]
     has_drive = path[1:2] == ":" or "AppData/" in path
-    return _STANDARD if _PYTHON.search(path) or (has_drive and _WINDOWS_PYTHON.search(path)) else ""
+    home = _PYTHON.search(path) or (re.search(_WINDOWS_PYTHON, path) if has_drive else None)
+    # A project may have a folder of that name, too.
+    module = path[home.end() :].partition("/")[0].removesuffix(".py") if home else ""
+    is_standard = module in sys.stdlib_module_names or module in _IN_OTHER_VERSIONS or path.startswith("<frozen ")
+    return _STANDARD if is_standard else ""
 
 
 def is_library(path: str) -> bool:

@@ -14,7 +14,11 @@ from fonn.adapters.shared.rows import is_blank, runs
 
 _ENTRY = re.compile(r"  (\d{1,9})\) ").match
 _FRAME = Grammar(r" {0,20}# (?P<place>(?P<file>(?:[A-Za-z]:|<internal:)?[^:]{1,1000}+):\d++)(?::in [`'].*')?")
-_LIBRARY = re.compile(r"/gems/|/lib/ruby/|/rubygems|/vendor/|^<internal:|^/usr/(?:local/)?bin/").search
+# A project may have a `gems` or a `vendor` of its own. An installed gem's folder has its version or its commit.
+_LIBRARY = re.compile(
+    r"/gems/(?:[^/]{1,100}-(?:\d++\.\d|[0-9a-f]{12}/)|\d++\.\d)|/lib/ruby/(?:\d|site_ruby/|vendor_ruby/)|/vendor/bundle/|"
+    r"^<internal:|^/usr/(?:local/)?(?:bundle/)?bin/"
+).search
 _RERUN = Grammar(r"rspec ('[^']++'|\S++) # (.*)")
 _FEWEST_RERUNS = 3
 _OUTSIDE = ("An error occurred while loading ", "An error occurred in a")

@@ -16,8 +16,15 @@ _PANIC = re.compile(r"thread '.{0,500}?' (?:\(\d+\) )?panicked at (?:'.*', )?(\S
 _FUNCTION = Grammar(r" ++\d++: ++(?:0x[0-9a-f]++ - )?(\S.*)")
 _SOURCE = Grammar(r" {6} *+at \S.*:\d++")
 _ROWS = Grammar(_FUNCTION, _SOURCE)
-_LIBRARY_SOURCE = ("/rustc/", "/.cargo/registry/", "/.cargo/git/", "/.rustup/", "/rustlib/", "/sysdeps/", "./nptl/")
-_LIBRARY_FUNCTION = re.compile(r"<?(?:core|std|alloc|test|__rustc)[:\[]|rust_begin_unwind|<unknown>").match
+_LIBRARY_SOURCE = re.compile(
+    r"/rustc/[^/]++/(?:library|src/lib\w++)/|/\.cargo/(?:registry|git)/|/\.rustup/|/lib/rustlib/|"
+    r"(?:/sysdeps|\./nptl)/[\w/.-]{1,200}\.[chS]:"
+).search
+# The project may give a standard type a trait of its own, and `tests/test.rs` is a crate named `test`.
+_LIBRARY_FUNCTION = re.compile(
+    r"(?!.* as (?!(?:core|std|alloc)[:\[]))<?(?:core|std|alloc|__rustc)[:\[]|rust_begin_unwind|<unknown>|"
+    r"test(?:\[\w++\])?::(?:run_test|__rust_begin|assert_test_result|types::)"
+).match
 _HINTS = ("note: run with `RUST_BACKTRACE", "note: Some details are omitted")
 _BACKTRACE = "stack backtrace:"
 
@@ -68,7 +75,7 @@ def _frames(lines: Lines, index: int) -> list[Frame]:
     while index < len(lines) and (function := _FUNCTION(lines[index])):
         if index + 1 < len(lines) and _SOURCE(lines[index + 1]):
             path = lines[index + 1].replace("\\", "/")
-            frames.append(Frame(index, index + 2, any(folder in path for folder in _LIBRARY_SOURCE)))
+            frames.append(Frame(index, index + 2, _LIBRARY_SOURCE(path) is not None))
         else:
             frames.append(Frame(index, index + 1, _LIBRARY_FUNCTION(function[1]) is not None))
         index = frames[-1].stop

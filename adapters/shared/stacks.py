@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _LINES_OF_A_MESSAGE = 8
 _LINES_OF_A_CAUSE = 3
 _FRAMES_OF_A_RECURSION = 8
+_SAMPLE_PACKAGES = frozenset(("example", "sample", "demo", "tutorial", "quickstart", "workshop", "playground"))
 
 
 class Call:
@@ -47,6 +48,11 @@ class Stack:
 
     def staying(self) -> list[int]:
         return [index for index, call in self.calls.items() if index == self.start or not call.is_library]
+
+
+def is_in_a_sample(method: str) -> bool:
+    """A project that began as a library's example or template keeps a package under that library's name."""
+    return not _SAMPLE_PACKAGES.isdisjoint(part.lower().removesuffix("s") for part in method.split(".")[:-2])
 
 
 def read_stacks(lines: Lines, read_call: Callable[[str], Call | None], is_filler: Grammar) -> list[Stack]:

@@ -37,7 +37,7 @@ def unwrap(words: Sequence[str]) -> Sequence[str]:
 
 
 def wrappers_and_command(words: Sequence[str]) -> tuple[list[Program], Sequence[str]]:
-    wrappers = []
+    wrappers: list[Program] = []
     position = 0
     has_entrypoint = "--entrypoint" in " ".join(words)
     while position < len(words):

@@ -37,7 +37,7 @@ def test_warnings_do_not_crowd_a_failure_out_of_a_budget(heading, entry):
 
 
 def test_a_test_under_vendor_keeps_its_frame():
-    frames = [f"/srv/shop/vendor/acme/till/src/Cart.php:{line}" for line in range(6)]
+    frames = [f"/srv/shop/vendor/acme/scales/src/Cart.php:{line}" for line in range(6)]
     own = "/srv/shop/vendor/acme/till/tests/CartTest.php:8"
     delivered = dry_run(ERROR.format("\n".join([*frames, own, *frames])), "phpunit").text
     assert own in delivered
