@@ -51,6 +51,8 @@ class _Build:
         self.lines = lines
         self.steps = Steps(lines)
         self.started: dict[str, int] = {}
+        self.transfer: int | None = None
+        """The last row of a download, until a task starts."""
         self.failed_tests: dict[int, str] = {}
         self.idle_test_tasks: dict[int, str] = {}
         self.last_verdict: int | None = None
@@ -59,6 +61,7 @@ class _Build:
         line, steps = self.lines[index], self.steps
         if rows.HEADING(line):
             steps.add_heading(index, "task rows")
+            self.transfer = None
             task = rows.TASK(line)
             if task and task["status"] and _RUNS_TESTS(task["task"]):
                 self.idle_test_tasks[index] = task["status"]
@@ -73,12 +76,15 @@ class _Build:
             steps.add(index, "Gradle's advice", count=0)
         elif rows.START_UP(line) or rows.BOOKKEEPING(line):
             steps.add(index, "status rows")
+            if line.startswith(("Download", ".")):
+                self.transfer = index
         else:
             return self._take_plain_reasons(index)
         return True
 
     def take_news(self, index: int) -> None:
         line, steps = self.lines[index], self.steps
+        steps.keep_before_trouble(self.transfer, index)
         if _VERDICT(line) or _TOTALS(line):
             self.marks.rank(Tier.SUMMARY, (index,))
             if " completed" in line:

@@ -61,6 +61,8 @@ class _Build:
         self.running: dict[str, list[int]] = {}
         """The rows of the test classes that have no result yet."""
         self.last_started: int | None = None
+        self.transfer: int | None = None
+        """The last row of a download that has not ended."""
         self.built_modules: list[int] = []
         self.totals: list[int] = []
         self.notices: dict[tuple[str, ...], int] = {}
@@ -72,7 +74,9 @@ class _Build:
         line, steps = self.lines[index], self.steps
         if rows.DOWNLOAD(line):
             steps.add(index, "download rows")
+            self.transfer = None if "Downloaded" in line else index
         elif rows.GOAL(line):
+            self.transfer = None
             steps.add_heading(index, "build rows")
         elif rows.SPACER(line):
             steps.add_spacer(index, "build rows")
@@ -94,6 +98,7 @@ class _Build:
     def take_news(self, index: int) -> None:
         """A line that stays, which needs the goal and the test class that printed it."""
         line, steps = self.lines[index], self.steps
+        steps.keep_before_trouble(self.transfer, index)
         if _VERDICT(line) or _FAILED_MODULE(line):
             self.marks.rank(Tier.SUMMARY, (index,))
             self.last_verdict, steps.heading = index, None

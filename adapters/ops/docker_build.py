@@ -51,8 +51,9 @@ _LAYER = Grammar(
     rf"(?: ++\[[=> ]*+\])?(?: ++{_SIZE}(?:/{_SIZE})?| \d++ s)?"
 )
 _PROGRESS = Grammar(_STATUS, _INTERNAL, _ENDED, _CLASSIC, _LAYER)
+_FAILED = Grammar(r"(?:ERROR: )?failed to (?:build|solve).+|The command '.+' returned a non-zero code: \d++")
 _VERDICT = Grammar(
-    r"(?:ERROR: )?failed to (?:build|solve).+|The command '.+' returned a non-zero code: \d++",
+    _FAILED,
     r"#\d++ naming to \S.*|Successfully (?:built|tagged) \S++",
     rf"Status: (?:Downloaded newer image|Image is up to date) for \S++|\S++: digest: {_DIGEST} size: \d++",
 )
@@ -60,6 +61,8 @@ _FAILED_SOURCE = re.compile(r" *\d+ \| >>> |\S*(?:Docker|Container)file\S*:\d+$"
 # After a failure, BuildKit prints the step's heading and its last ten lines again, between two of these rules.
 _RULE = "------"
 _EXCERPT_LINES = 11
+_CONTEXT, _LAYERS = "context", "layers"
+_MOVING = ("Downloading", "Extracting", "Pushing")
 _NUMBER = re.compile(r"#\d+ ").match
 
 
@@ -72,11 +75,14 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         if number := _NUMBER(line):
             build.take_row(index, number[0])
         elif _LAYER(line):
-            build.steps.add(index, "layer rows")
+            build.take_layer(index)
         elif _CLASSIC(line):
             build.steps.add(index, "progress rows")
+            if line.startswith("Sending"):
+                build.under_way[_CONTEXT] = {"": index}
         elif _INSTRUCTION(line):
             build.instruction = index
+            build.under_way.pop(_CONTEXT, None)
         elif _FAILED_SOURCE(line):
             marks.rank(Tier.MESSAGE, (index,))
         elif line.startswith(" > [") and lines[index - 1] == _RULE:
@@ -97,6 +103,8 @@ class _Build:
         self.first_headings: dict[str, int] = {}
         self.instruction: int | None = None
         self.last_verdict: int | None = None
+        self.under_way: dict[str, dict[str, int]] = {}
+        """For each step that has not ended well, its last row and that of each layer which was still moving."""
 
     def take_row(self, index: int, number: str) -> None:
         line, steps = self.lines[index], self.steps
@@ -106,14 +114,50 @@ class _Build:
             self.headings[number] = index
         elif _INSTRUCTION(line):
             self._take_instruction(index, number)
-        elif _STATUS(line) or (_ENDED(line) and heading is not None and heading in steps):
+        elif _STATUS(line):
             steps.add(index, "progress rows")
-        elif not _ENDED(line):
+            self._note_progress(index, number)
+        elif _ENDED(line):
+            self.under_way.pop(number, None)
+            if heading is not None and heading in steps:
+                steps.add(index, "progress rows")
+        else:
             steps.keep(heading)
             if line.startswith("ERROR", len(number)):
                 self.marks.rank(Tier.MESSAGE, [index] if heading is None else [heading, index])
+                self._keep_progress(number)
+            elif line == f"{number}CANCELED":
+                self.under_way.pop(number, None)
+
+    def take_layer(self, index: int) -> None:
+        self.steps.add(index, "layer rows")
+        layer, state, *_ = self.lines[index].split()
+        moving = self.under_way.setdefault(_LAYERS, {})
+        moving.pop(layer, None)
+        if state in _MOVING:
+            moving[layer] = index
+
+    def _note_progress(self, index: int, number: str) -> None:
+        line = self.lines[index]
+        if number != "#0 " and not line.endswith("..."):
+            rows = self.under_way.setdefault(number, {})
+            layer = line.partition("sha256:")[2][:12]
+            rows[layer] = rows[""] = index
+            if layer and line.endswith(" done"):
+                del rows[layer]
+
+    def _keep_progress(self, step: str) -> None:
+        """How much had been moved, and for how long, may be why the step failed."""
+        for index in self.under_way.pop(step, {}).values():
+            self.steps.keep(index)
+            self.steps.keep(self.headings.get(step))
+            self.marks.rank(Tier.LESSER_MESSAGE, (index,))
 
     def finish(self) -> None:
+        has_ended_well = self.last_verdict is not None and not _FAILED(self.lines[self.last_verdict])
+        for step, rows in list(self.under_way.items()):
+            if not has_ended_well or max(rows.values(), default=0) > (self.last_verdict or 0):
+                self._keep_progress(step)
         if self.instruction is not None:
             self.marks.rank(Tier.LESSER_MESSAGE, (self.instruction,))
         if self.last_verdict is None:

@@ -50,6 +50,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     mark_terraform_diagnostics(marks, lines)
     steps = Steps(lines)
     unfinished: dict[str, int] = {}
+    installing = None
     for index, line in enumerate(lines):
         if ended := _ENDED(line):
             unfinished.pop(ended[1], None)
@@ -60,6 +61,11 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             unfinished[under_way["busy"]] = index
         elif _INSTALLING(line):
             steps.add(index, "progress rows")
+            installing = index
+        elif line.startswith("- Installed ") or _TOTALS(line):
+            installing = None
+        else:
+            steps.keep_before_trouble(installing, index)
     # The last row of a resource that never finished says how long it was waited for.
     for index in unfinished.values():
         steps.keep(index)

@@ -9,7 +9,7 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared import code_frames
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
-from fonn.adapters.shared.rows import fold_rows
+from fonn.adapters.shared.rows import fold_rows, runs
 
 CUES = ("\n   Compiling ", "\n    Checking ", "\n  Downloaded ", "\n Documenting ", "\n       Fresh ", ".rs:")
 
@@ -33,8 +33,10 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     end = max(rank_summary(marks, lines, _SUMMARY), default=0)
     # Which crates were not built again is what `-v` is asked.
     crates = _WORKING_OR_FRESH if words.isdisjoint(("-v", "--verbose")) else _WORKING
-    fold_rows(marks, lines, 0, end, crates, "crate progress rows")
-    fold_rows(marks, lines, end, len(lines), crates, "crate progress rows", keep_last=1)
+    for start, stop, _ in runs(lines, 0, len(lines), crates):
+        # The last crate before cargo's own error, or of a build that never ended, shows how far it got.
+        has_stopped = stop > end or any(line.startswith("error: failed to") for line in lines[stop : stop + 1])
+        fold_rows(marks, lines, start, stop, crates, "crate progress rows", keep_last=int(has_stopped))
     mark_diagnostics(marks, lines, list(_diagnostics(lines)), _ROWS)
 
 

@@ -7,6 +7,7 @@ from itertools import groupby
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.layout import all_blank
+from fonn.adapters.shared.trouble import mentions_trouble
 
 
 class Steps:
@@ -36,6 +37,11 @@ class Steps:
     def keep(self, index: int | None) -> None:
         if index is not None:
             self._rows.pop(index, None)
+
+    def keep_before_trouble(self, index: int | None, news: int) -> None:
+        """Keep the row of a transfer that was under way, if the line that stays after it speaks of trouble."""
+        if index is not None and mentions_trouble(self._lines[news]):
+            self.keep(index)
 
     def keep_heading(self) -> None:
         self.keep(self.heading)
