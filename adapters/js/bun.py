@@ -54,10 +54,13 @@ class _Run:
         self.unlisted: dict[str, list[Failure]] = {}
         """The failures that no closing list has named yet, by their rows."""
         self.skipped: set[str] = set()
+        self.passing: list[int] = []
+        self.stated_passes = 0
 
     def read(self, index: int, line: str) -> None:
         if _TOTAL(line):
             self.marks.rank(Tier.SUMMARY, (index,))
+            self.stated_passes += int(line.split()[0][:9]) if line.endswith(" pass") else 0
             self.last_total, self.file, self.is_in_a_list = index, None, False
         elif _LIST(line):
             self.is_in_a_list = True
@@ -95,8 +98,10 @@ class _Run:
         elif _SKIPPED(line):
             self.skipped.add(line)
             self.rows.hide(index, SKIPPED)
-        elif self.printed_from is None:
-            self.rows.hide(index, PASSING)
+        else:
+            self.passing.append(index)
+            if self.printed_from is None:
+                self.rows.hide(index, PASSING)
 
     def _read_listed(self, index: int, line: str) -> None:
         """The failures' list stays: their rows above may have folded into one another."""
@@ -119,6 +124,11 @@ class _Run:
         return failure
 
     def finish(self) -> None:
+        if len(self.passing) > self.stated_passes:
+            # Other programs print ticks too, but no time in this form.
+            for index in self.passing:
+                if self.lines[index].startswith("✓") and not self.lines[index].endswith("s]"):
+                    self.rows.show(index)
         self.rows.show_few_skipped()
         self.rows.show_last(self.last_total)
         self.rows.fold(self.marks, _ROWS)

@@ -126,4 +126,7 @@ def _kind(row: re.Match[str], detailed: set[str]) -> str | None:
     if row["result"] == "FAILED":
         name = row["name"].rpartition(" => ")[2].rpartition(" ... ")[2]
         return FAILING if name in detailed else None
+    # Only `--parallel` joins a step to its test. Otherwise the second dots are those of a print.
+    if " ... " in row["name"] and " => " not in row["name"]:
+        return None
     return PASSING if row["result"] == "ok" else SKIPPED

@@ -16,7 +16,7 @@ CUES = (" Test  #", " Test #", " Test   #", " Test    #")
 
 _START = Grammar(r" ++Start ++(\d++): .*")
 _RESULT = re.compile(r" *(\d{1,9})/(\d{1,9}) Test +#(\d+): (\S.*)").match
-_PASSED = Grammar(r" *+\d++/\d++ Test ++#\d++: \S.* {3}Passed ++[\d.]++ sec")
+_PASSED = Grammar(r" *+\d++/\d++ Test ++#\d++: \S.*\.{2} {3}Passed ++[\d.]++ sec")
 _SUMMARY = re.compile(r"\d+% tests passed, \d+ tests failed out of ").match
 _LISTED = re.compile(r"\t *\d+ - (.+) \(").match
 _NUMBERED = re.compile(r"(\d+): ?").match

@@ -17,7 +17,8 @@ CUES = ("\n   PASS  ", "\n   FAIL  ", "\n   FAILED  ", "\n   FA", "\n  Tests:  "
 
 _ROW = ("  ✓ ", "  ⨯ ", "  ! ", "  - ", "  ↓ ", "  … ")
 _COMPACT = Grammar(r"  [.⨯!sitd]{8,}")
-_PASSED = Grammar(r"  ✓ .*")
+# Nothing follows a duration in its column.
+_PASSED = Grammar(r"  ✓ (?!.*  \d++\.\d\ds.).*")
 _PASSING = Grammar(_PASSED, r"   PASS  \S+")
 _DURATION = re.compile(r"\d+\.\d\ds").fullmatch
 _TODOS = re.compile(r" - \d+ todos?$")

@@ -15,6 +15,7 @@ CUES = (" by Sebastian Bergmann", ", Assertions: ", " assertions)\n", ", Memory:
 _COUNTER = r" +\d+ / \d+ \( {0,2}\d+%\)"
 _PROGRESS = Grammar(rf"[.FEWRSIDN]{{0,1000}}{_COUNTER}")
 _PASSING = Grammar(rf"\.{{1,1000}}{_COUNTER}")
+_COUNT = re.compile(r"(?:OK \(|Tests: )(\d{1,9})").search
 _TIME = re.compile(r"Time: [^,]{1,30}, Memory: ").match
 
 
@@ -32,12 +33,14 @@ class _Run:
 
     def finish(self, marks: Marks, lines: Lines, stop: int, has_totals: bool) -> None:
         self.pause(stop, stop)
+        counted = _COUNT(" ".join(lines[stop : stop + 2])) if has_totals else None
+        total = int(counted[1]) if counted else None
         for start, end in self.stretches:
             # Without totals, the letters in the rows are the only word of what went wrong and how far it got.
             rows, keep_last = (_PROGRESS, 0) if has_totals else (_PASSING, 1)
             fold_rows(marks, lines, start, end, rows, "progress rows", keep_last)
             if self.recognised or has_totals:
-                phpunit_testdox.mark_report(marks, lines, start, end, has_totals)
+                phpunit_testdox.mark_report(marks, lines, start, end, total)
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:

@@ -22,7 +22,8 @@ _TIMING = re.compile(r" \[?\d+(?:\.\d+)? ms\]?$")
 _RECAP = ("Summary of non-successful tests:", "Summary of tests with errors, failures, or issues:")
 
 
-def mark_report(marks: Marks, lines: Lines, start: int, stop: int, has_totals: bool) -> None:
+def mark_report(marks: Marks, lines: Lines, start: int, stop: int, total: int | None) -> None:
+    """`total` is the run's own count of its tests, if it got that far."""
     failures: list[Failure] = []
     passed = []
     shown: dict[tuple[str, ...], int] = {}
@@ -47,7 +48,11 @@ def mark_report(marks: Marks, lines: Lines, start: int, stop: int, has_totals: b
         elif end < stop and _is_heading(lines, index):
             heading = index
         index = end
-    _fold_passed(marks, lines, passed if has_totals else passed[:-1])
+    # With more rows than tests, one of them is another program's, and nothing says which.
+    if total is None:
+        _fold_passed(marks, lines, passed[:-1])
+    elif len(passed) + sum(failure.kind == FAILURE for failure in failures) <= total:
+        _fold_passed(marks, lines, passed)
     mark_php_failures(marks, lines, failures)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Mapping, Sequence
+from itertools import accumulate
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
@@ -13,12 +14,14 @@ _ID = r"(?=[^\s:.]*+\.)[^\s:]++::[^\s\[]++(?:\[.*\])?"
 _DONE = r"\[ *\d+(?:%|/\d+)\]"
 _BAR = r"\d{1,3}%(?: [█▉▊▋▌▍▎▏ ]++)?"
 _OUTCOME = r"PASSED|FAILED|ERROR|SKIPPED|XFAIL|xfail|XPASS|RERUN"
-_RESULT = Grammar(rf"({_ID})(?: <- \S+)? ({_OUTCOME})(?: \(.{{0,500}}\))?(?: *+(?:{_DONE}|[\d.]+[mu]?s))?")
+_REASON = r"(?<!PASSED) \(.{0,500}\)"
+_RESULT = Grammar(rf"({_ID})(?: <- \S+)? ({_OUTCOME})(?:{_REASON})?(?: *+(?:{_DONE}|[\d.]+[mu]?s))?")
 _WORKER_RESULT = Grammar(rf"\[gw\d+\](?: {_DONE})? ({_OUTCOME}) ({_ID})(?: <- \S+)?")
 _SUGAR_RESULT = Grammar(rf" ({_ID}) ([✓⨯]) ++{_BAR}")
 _STARTED = Grammar(rf"({_ID})(?: <- \S+)?")
+_SUBTEST = r"SUBPASS(?:ED)?(?: ?\[[^\]]*+\])?(?: ?\([^()]*+\))?"
 _SUBTEST_PASSED = Grammar(
-    rf"(?:\[gw\d+\] {_DONE} |[^\s:]+::.{{1,500}}? )SUBPASS(?:ED)?[(\[ ](?!.*(?:FAIL|ERROR|%\].)).*"
+    rf"\[gw\d+\] {_DONE} {_SUBTEST} [^\s:]++::\S++", rf"[^\s:]++::[^\s\[]++(?:\[[^\]]*+\]++)? {_SUBTEST}(?: *+{_DONE})?"
 )
 _LETTERS = Grammar(rf"(?:(\S+\.\w+) )?([.sxXFEuy,R-]++)( *+{_DONE})?")
 _SUGAR_LETTERS = Grammar(rf" (?:(\S+\.\w+) )? *+([✓⨯sxXRₓ]*+) *+({_BAR})")
@@ -39,6 +42,14 @@ def _result(line: str) -> tuple[str, str] | None:
         return row[2], row[1]
     row = _RESULT(line)
     return (row[1], row[2]) if row else None
+
+
+def _may_hold_a_print(test_id: str) -> bool:
+    """A print comes between the id and the outcome. If it ends in a bracket, it reads as more of the parameters."""
+    if "] " not in test_id:
+        return False
+    depths = accumulate(piece.count("[") - piece.count("]") - 1 for piece in test_id.split("] ")[:-1])
+    return min(depths) <= 0
 
 
 def _letters(line: str) -> re.Match[str] | None:
@@ -69,7 +80,11 @@ class Progress:
     def mark(self, marks: Marks, failed: Container[str], *, finished: bool, failures_named: bool) -> None:
         """Fold passing rows. A run that never `finished` keeps its last ones, which show how far it got."""
         results = self._results.items()
-        passed = {index for index, (test_id, outcome) in results if outcome == "PASSED" and test_id not in failed}
+        passed = {
+            index
+            for index, (test_id, outcome) in results
+            if outcome == "PASSED" and test_id not in failed and not _may_hold_a_print(test_id)
+        }
         verbose = passed | self._started_and_ended() | self._subtests()
         if failures_named:
             needless = ".✓sxuy,-FE⨯ₓ"

@@ -33,7 +33,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
 
 def _mark_examples(marks: Marks, lines: Lines, run: range, totals: re.Match[str], headers: dict[int, int]) -> None:
-    """Dots and prose are RSpec's only if they add up to its own count of examples, or to less in a piece of a run."""
+    """Dots and prose are RSpec's only if they add up to its count of examples. A piece of a run may have fewer dots."""
     end = next((index for index in run if _is_section(lines, index)), run.stop)
     cuts = [index for index in range(run.start, end) if is_cut_notice(lines[index])]
     is_piece = bool(cuts) or (run.start == 0 and lines[0].startswith(("  ", ".")))
@@ -44,8 +44,8 @@ def _mark_examples(marks: Marks, lines: Lines, run: range, totals: re.Match[str]
     dots = sum(len(line.rstrip()) for line in lines[span.start : span.stop] if _PROGRESS(line))
     if dots == total or (is_piece and total > dots > len(span)):
         fold_rows(marks, lines, span.start, span.stop, _PROGRESS, "progress rows")
-    else:
-        rspec_documentation.Tree(lines, span, is_piece).mark(marks, total, run.stop, headers)
+    elif not is_piece:
+        rspec_documentation.Tree(lines, span).mark(marks, total, run.stop, headers)
 
 
 def _first_section(totals: re.Match[str]) -> tuple[str, ...]:

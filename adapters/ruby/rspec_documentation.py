@@ -6,7 +6,6 @@ import re
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.cuts import is_cut_notice
 from fonn.adapters.shared.layout import indent
 from fonn.adapters.shared.trouble import reports_trouble
 
@@ -17,7 +16,8 @@ _USUAL_GROUP = re.compile(
 _FAILED = Grammar(r"(?:  )+(\S.*) \(FAILED - (\d{1,9})\)")
 # Prose has no shape of its own: the totals, which it adds up to, vouch for it.
 _PROSE = Grammar(_CONSTANT, r"\d++ examples?, \d++ failures?.*", free=r"(?:  )+\S.*")
-_LOOKS_PRINTED = re.compile(r"=|: |[,;:{\[]$|(?i:debug)|\d\d:\d\d|\d ?ms$").search
+# A title may hold nearly anything. These are only what none is: an assignment, a dump, a line of a log.
+_IS_PRINTED = re.compile(r"^ ++(?:[\w@.]++ ?= ?\S++$|\[?DEBUG\b|\[?[\d-]*+[T ]?\d\d:\d\d:\d\d)|[{\[]$").search
 
 
 class _Node:
@@ -33,24 +33,16 @@ class _Node:
 class Tree:
     """A top group follows a blank line, and each level is indented by two more spaces. Other lines are prints."""
 
-    def __init__(self, lines: Lines, span: range, is_piece: bool) -> None:
+    def __init__(self, lines: Lines, span: range) -> None:
         self._lines = lines
-        self._is_piece = is_piece
         self._nodes: list[_Node] = []
         path: list[_Node] = []
         follows_print = False
-        follows_cut = is_piece
         for index in span:
             line = lines[index]
             if not line:
                 continue
             depth, odd = divmod(indent(line), 2)
-            if is_cut_notice(line):
-                path, follows_cut = [], True
-            elif follows_cut and not odd:
-                # The groups that it is in were cut off.
-                path += [_Node(index, None, follows_print=False) for _ in range(len(path), depth)]
-                follows_cut = depth == 0 and index > 0 and bool(lines[index - 1])
             is_stray = depth == 0 and index > 0 and lines[index - 1]
             if odd or depth > len(path) or is_stray or reports_trouble(line):
                 follows_print = True
@@ -83,9 +75,7 @@ class Tree:
         surplus = len(leaves) - total
         if surplus == 0:
             return set()
-        odd = {leaf for leaf in leaves if _LOOKS_PRINTED(self._lines[leaf.line])}
-        if surplus < 0:
-            return odd if self._is_piece else None
+        odd = {leaf for leaf in leaves if _IS_PRINTED(self._lines[leaf.line])}
         # A group's own examples all run before the groups in it.
         misplaced: set[_Node] = set()
         for group in self._nodes:

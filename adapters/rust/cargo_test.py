@@ -15,7 +15,8 @@ from fonn.adapters.shared.rows import fold_rows
 
 CUES = ("\ntest result: ", " ... ok\ntest ", " stdout ----\n", "\nstack backtrace:\n")
 
-_PASSED = Grammar(r"test \S++(?: (?!\.\.\. )\S++)* \.\.\. ok")
+_DOC_TEST = r"\S++ - (?:\S++ )?\(line \d++\)"
+_PASSED = Grammar(rf"test (?:\[[\w-]++\] )?(?:{_DOC_TEST}|\S++)(?: - (?:should panic|compile(?: fail)?))? \.\.\. ok")
 _DOTS = Grammar(r"\.++ \d++/\d++")
 _FAILED = Grammar(r"test (\S.*?)(?: - should panic)? \.\.\. FAILED", r"(\S.*) --- FAILED")
 _RUNNING = re.compile(r" +(?:Running (?:unittests )?|Doc-tests )(\S+)").match

@@ -19,10 +19,20 @@ def test_a_print_after_a_group_does_not_stop_the_rows_from_folding():
     assert "holds 4 books" not in text
 
 
-def test_the_rows_of_a_tail_fold_but_for_what_looks_printed():
-    text = dry_run(f"{ROWS}  cents = 249\n{ENDING}".replace("10 ex", "90 ex"), "rspec -fd | tail -n 13").text
-    assert "9 passing rows" in text
+def test_the_titles_of_a_tail_stay_since_no_count_vouches_for_them():
+    tail = f"{ROWS}  Lager ist gesperrt\n{ENDING}".replace("10 ex", "90 ex")
+    assert "Lager ist gesperrt" in dry_run(tail, "rspec -fd | tail -n 13").text
+
+
+def test_a_title_with_a_value_is_not_taken_for_the_line_too_many():
+    run = f"\nCart\n  answers 400 for page=0: no such page\n{ROWS}  Lager ist gesperrt\n{ENDING}"
+    assert "Lager ist gesperrt" in dry_run(run, "rspec -fd").text
+
+
+def test_a_print_that_no_title_could_be_does_not_stop_the_rows_from_folding():
+    text = dry_run(f"\nCart\n  is empty\n{ROWS}  cents = 249\n{ENDING}", "rspec -fd").text
     assert "cents = 249" in text
+    assert "passing rows" in text
 
 
 def test_a_tail_that_starts_among_the_failures_has_no_rows():
