@@ -22,7 +22,7 @@ def review(host: Host, setup: Setup, yes: bool) -> None:
         return
     confirm.paragraph(
         f"{host.title} has other hooks or plugins that see a command's output. If one of them hides secrets, fonn's "
-        "text or `fonn show` could bring them back. So fonn shortens nothing that these get:"
+        "text or `fonn show` could bring them back. So fonn leaves output alone beside these:"
     )
     for other in others:
         click.echo(printable(f"  {other}" + (f", for {other.only_for}" if other.only_for else "")))

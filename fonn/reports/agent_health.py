@@ -104,7 +104,7 @@ class _Check:
         """A hook that gets only some calls leaves fonn the rest, so it is no problem."""
         others = not_harmless(self.host.other_hooks(setup), setup.settings)
         if reason := stood_back.last_reason(self.name):
-            self.notes.append(f"it has lately stood back, since {reason}")
+            self.notes.append(f"it has stood back in the last day, since {reason}")
         for other in others:
             cause = f"fonn could undo a redaction by {other}"
             line = config.naming_as_harmless(setup.settings, [other.name])

@@ -148,10 +148,8 @@ def test_gemini_joins_answers_so_fonn_stands_back(is_first, home):
 
 
 def add_to_codex(codex, event, command):
-    path = codex.home / ".codex/hooks.json"
-    hooks = json.loads(path.read_text())
-    hooks["hooks"][event].insert(0, {"matcher": "Bash", "hooks": [{"type": "command", "command": command}]})
-    path.write_text(json.dumps(hooks))
+    hook = {"type": "command", "command": command}
+    codex.write("project/.codex/hooks.json", json.dumps({"hooks": {event: [{"matcher": "Bash", "hooks": [hook]}]}}))
     codex.trust_hooks()
 
 
@@ -161,7 +159,7 @@ def test_codex_joins_answers_so_only_a_rewritten_command_is_shortened(home):
     command = hook_command(codex, 'event["tool_response"]', '{"continue": False, "reason": hidden}')
     add_to_codex(codex, "PostToolUse", command)
     steps = [
-        direct("direct", "sh ~/bin/make 2", **PATIENT),
+        direct("direct", "sh ~/bin/make 2", workdir=str(codex.tools), **PATIENT),
         direct("rewritten", "make 2", **PATIENT),
         show_last("show"),
     ]

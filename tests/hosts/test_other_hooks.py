@@ -34,6 +34,7 @@ def archived():
         ("codex", ".codex/hooks.json", f"\ufeff{POST_TOOL_USE}", "hide --keys"),
         ("codex", ".codex/config.toml", f"\ufeff{IN_TOML}", "hide --keys"),
         ("codex", ".codex/work.config.toml", IN_TOML, "hide --keys"),
+        ("codex", ".codex/cloud-config-bundle-cache.json", json.dumps([IN_TOML]), "the cloud bundle's hooks"),
         ("codex", "project/.codex/hooks.json", POST_TOOL_USE, "hide --keys"),
         ("codex", f"{CODEX_PLUGIN}/hooks/hooks.json", POST_TOOL_USE, "plugin guard@shop"),
         ("codex", f"{CODEX_PLUGIN}/.codex-plugin/plugin.json", f'{{"hooks": {POST_TOOL_USE}}}', "plugin guard@shop"),
@@ -148,3 +149,9 @@ def test_in_a_terminal_install_asks(beside_a_hook, flags, typed, named):
     os.close(keyboard)
     os.close(terminal)
     assert load_settings().harmless_hooks == named
+
+
+def test_a_codex_worktree_has_the_hooks_of_its_main_checkout(home):
+    write("project/api/.codex/hooks.json", POST_TOOL_USE)
+    write("linked/.git", f"gitdir: {home / 'project/.git/worktrees/linked'}\n")
+    assert (names("codex", home / "linked"), names("codex", home / "linked/api")) == ([], ["hide --keys"])

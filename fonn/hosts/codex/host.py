@@ -49,7 +49,7 @@ class Codex(Host):
             return None
         observation = observation_of(shown, text_at(finished, "aggregated_output"), command, exit_code)
         observation.session, observation.folder = text_at(payload, "session_id"), text_at(payload, "cwd")
-        observation.stand_back = _why_stand_back("PostToolUse", observation.folder, settings)
+        observation.stand_back = _why_stand_back("PostToolUse", payload, settings)
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
@@ -68,7 +68,7 @@ class Codex(Host):
             command = rewritten_call(payload)
         except Declined:
             return None
-        if _why_stand_back("PreToolUse", text_at(payload, "cwd"), settings):
+        if _why_stand_back("PreToolUse", payload, settings):
             from fonn.engine import left_alone
 
             left_alone.count_unseen(text_at(payload, "tool_input", "command"), settings)
@@ -155,12 +155,14 @@ def _is_event(payload: Json, name: str, settings: Settings) -> bool:
     return is_ours and payload.get("hook_event_name") == name and settings.mode != "off"
 
 
-def _why_stand_back(event: str, folder: str, settings: Settings) -> str:
+def _why_stand_back(event: str, payload: Json, settings: Settings) -> str:
     """Codex joins the texts of two hooks that replace an output. Of two that rewrite a command, the slower wins."""
-    from fonn.hosts.codex import other_hooks
+    from fonn.hosts.codex import other_hooks, transcript
     from fonn.hosts.shared.other_hooks import why_stand_back
 
-    return why_stand_back(other_hooks.on(event, folder), settings)
+    # The event names the call's folder, and the hooks are those of the session's.
+    session_folder = text_at(transcript.turn_context(text_at(payload, "transcript_path")), "cwd")
+    return why_stand_back(other_hooks.on(event, session_folder or text_at(payload, "cwd")), settings)
 
 
 def _header(exit_code: int | None) -> str:

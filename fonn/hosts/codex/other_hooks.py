@@ -21,6 +21,9 @@ def on(event: str, folder: str) -> Iterator[OtherHook]:
         for position, fields in other_hooks.in_groups(at(data, "hooks", event), "Bash"):
             if not _is_turned_off("hooks", "state", f"{path}:{STATE_NAMES[event]}:{position}"):
                 yield other_hooks.hook(fields, path)
+    bundle = os.path.join(files.home(), "cloud-config-bundle-cache.json")
+    if event in agent_files.text_of(bundle):
+        yield OtherHook("the cloud bundle's hooks", bundle)
     for market in agent_files.files_in(os.path.join(files.home(), "plugins", "cache"), ""):
         for plugin in agent_files.files_in(market, ""):
             name = f"{os.path.basename(plugin)}@{os.path.basename(market)}"
@@ -30,10 +33,19 @@ def on(event: str, folder: str) -> Iterator[OtherHook]:
 
 
 def _settings_files(folder: str) -> Iterator[str]:
-    for layer in files.layers(folder):
+    for layer in files.layers(folder, _in_the_main_checkout(folder)):
         yield os.path.join(layer, "hooks.json")
         # With `config.toml` go the profiles, the managed settings and the requirements.
         yield from agent_files.files_in(layer, ".toml")
+
+
+def _in_the_main_checkout(folder: str) -> str:
+    """In a linked worktree, Codex takes the hooks from the same place in the repository's main checkout."""
+    for top in agent_files.folders_up_from(folder):
+        if link := agent_files.text_of(os.path.join(top, ".git")).removeprefix("gitdir:").strip():
+            # The link is to `.git/worktrees/NAME`.
+            return os.path.normpath(os.path.join(top, link, "../../..", os.path.relpath(folder, top)))
+    return folder
 
 
 def _has_hook(plugin: str, event: str) -> bool:

@@ -15,7 +15,8 @@ from fonn.nested import Json, at, text_at
 # Gemini cuts any tool's result to this, whatever the settings say.
 MAX_RESULT_BYTES = 64 * 1024
 
-_SYSTEM = "/Library/Application Support/GeminiCli" if sys.platform == "darwin" else "/etc/gemini-cli"
+_SYSTEM_FOLDERS = {"darwin": "/Library/Application Support/GeminiCli", "win32": "C:\\ProgramData\\gemini-cli"}
+_SYSTEM = _SYSTEM_FOLDERS.get(sys.platform, "/etc/gemini-cli")
 _LISTS_OF_POLICIES = ("policyPaths", "adminPolicyPaths")
 _KEYS = ("tools", "hooksConfig", "customIgnoreFilePaths", *_LISTS_OF_POLICIES)
 _READ_FILE = {"read_file", "ReadFileTool", "*"}

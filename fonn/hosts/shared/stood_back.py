@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from contextlib import suppress
 
 from fonn import paths
@@ -17,11 +18,14 @@ def note(agent: str, reason: str) -> None:
 
 
 def last_reason(agent: str) -> str:
-    """The empty string if there is none, or if the settings have changed since."""
-    with suppress(OSError):
-        if os.path.getmtime(paths.config_file()) > os.path.getmtime(_path(agent)):
-            return ""
+    """The empty string if there is none from the last day, or if the settings have changed since."""
+    if _changed(_path(agent)) < max(time.time() - _KEPT_SECONDS, _changed(paths.config_file())):
+        return ""
     return agent_files.text_of(_path(agent))
+
+
+def _changed(path: str) -> float:
+    return os.path.getmtime(path) if os.path.exists(path) else 0
 
 
 def _path(agent: str) -> str:
