@@ -5,8 +5,22 @@ from __future__ import annotations
 import re
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    class Matcher(Protocol):
+        def fullmatch(self, line: str, /) -> re.Match[str] | None: ...
+
+
 LONGEST_ROW = 20_000
 _NOTHING = "(?!)"
+# Text that no tool prints as a row of its own. A grammar that takes any of it would take anything.
+_STRANGERS = [
+    margin + text
+    for margin in ("", " ", "  ", "    ", "      ", "        ", "\t")
+    for text in ("the pump seized; nobody knows why (yet)", "Lost 3 of 40 rows, and it's not over!")
+]
 
 
 class Grammar:
@@ -20,7 +34,7 @@ class Grammar:
     `advice` is the tool's stock sentences, word for word, that read like errors and tell nothing about the run.
     """
 
-    __slots__ = ("_advice", "_compiled", "_free", "_is_declared", "_rows")
+    __slots__ = ("_advice", "_compiled", "_compiled_free", "_free", "_is_declared", "_is_sound", "_rows")
 
     def __init__(self, *rows: str | Grammar, free: str = "", advice: tuple[str, ...] = ()) -> None:
         parts = [row for row in rows if isinstance(row, Grammar)]
@@ -31,7 +45,9 @@ class Grammar:
             self._rows += part._rows
             self._free += part._free
             self._advice |= part._advice
-        self._compiled: re.Pattern[str] | None = None
+        self._compiled: Matcher | None = None
+        self._compiled_free: Matcher | None = None
+        self._is_sound: bool | None = None
         at_top_level = sys._getframe(1).f_code.co_name == "<module>"
         self._is_declared: bool = at_top_level and all(part._is_declared for part in parts)
 
@@ -41,18 +57,25 @@ class Grammar:
         return (self._compiled or self.pattern).fullmatch(line.rstrip())
 
     @property
-    def pattern(self) -> re.Pattern[str]:
+    def pattern(self) -> Matcher:
         if self._compiled is None:
             self._compiled = _any_of([*self._rows, *map(re.escape, sorted(self._advice))])
         return self._compiled
 
     @property
-    def free_pattern(self) -> re.Pattern[str]:
-        return _any_of(self._free)
+    def free_pattern(self) -> Matcher:
+        return self._compiled_free or _any_of(self._free)
 
     @property
     def is_declared(self) -> bool:
         return self._is_declared
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it was declared before any output was seen, and takes no plain prose for a row."""
+        if self._is_sound is None:
+            self._is_sound = self._is_declared and not any(map(self, _STRANGERS))
+        return self._is_sound
 
     def is_advice(self, line: str) -> bool:
         return line.rstrip() in self._advice

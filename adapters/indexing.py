@@ -7,10 +7,19 @@ from __future__ import annotations
 
 import importlib
 import json
+import re
+import tomllib
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fonn.adapters.tables import schema
+
+if TYPE_CHECKING:
+    from fonn.adapters.tables.patterns import Entry
 
 FOLDER = Path(__file__).parent
 INDEX = FOLDER / "index.json"
+_NOT_FOR_A_HOOK = ("name", "description", "samples")
 # Where two formats claim the same lines, the earlier one wins. Those that are not named here follow, by name.
 _PRECEDENCE = """
     pytest unittest django sympy python_traceback python_warnings phpunit pest phpstan mypy ruff pip uv jest vitest
@@ -21,8 +30,22 @@ _PRECEDENCE = """
 """
 
 
+def table_files() -> dict[str, Path]:
+    return {path.stem: path for path in FOLDER.glob("*/*.toml")}
+
+
+def read_table(path: Path) -> Entry:
+    """A built-in table is named by its file."""
+    try:
+        return schema.checked({"name": path.stem} | tomllib.loads(path.read_text("utf-8")), re.compile, join=True)
+    except ValueError as error:
+        raise SystemExit(f"{path}: {error}") from None
+
+
 def index_text() -> str:
     formats: dict[str, object] = {}
+    for name, path in table_files().items():
+        formats[name] = {key: value for key, value in read_table(path).items() if key not in _NOT_FOR_A_HOOK}
     for path in FOLDER.glob("*/*.py"):
         module = f"{path.parent.name}.{path.stem}"
         if cues := getattr(importlib.import_module(f"fonn.adapters.{module}"), "CUES", None):

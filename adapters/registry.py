@@ -1,18 +1,23 @@
-"""The table of adapters. Each is a module with `mark(marks, lines, words)`, imported when one of its cues is seen."""
+"""The formats. Each is a table or a module with `mark(marks, lines, words)`, loaded when one of its cues is seen."""
 
 from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 
 from fonn.adapters.marks import Lines, Marks
 
-with open(os.path.join(os.path.dirname(__file__), "index.json"), "rb") as _file:
-    _FORMATS = json.load(_file)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.adapters.tables.patterns import Compile, Entry
 
-CUES: dict[str, list[str]] = {name: entry["cues"] for name, entry in _FORMATS.items()}
-"""A cue is plain text that is looked for in the whole output, which starts and ends with a newline."""
+    Mark = Callable[[Marks, Lines, frozenset[str]], None]
+
+with open(os.path.join(os.path.dirname(__file__), "index.json"), "rb") as _file:
+    _BUILT_IN = json.load(_file)
+
 LOSSLESS_REDUCERS = ("identical", "counting", "blocks")
 """They run after the formats, in this order."""
 CI_STEPS = "ci_steps"
@@ -24,14 +29,50 @@ _LONG = 20_000
 _PIECE, _OVERLAP = 500_000, 200
 
 
-def suggested_by(lines: Lines) -> list[str]:
-    """The adapters that may recognise something in these lines. `diff` only protects, so it cannot be turned off."""
-    text = "\n".join(("", *lines, ""))
-    has = _quick_search(text) if len(text) > _LONG else text.__contains__
-    found = [name for name, cues in CUES.items() if any(map(has, cues))]
-    if "\n@@ -" in text:
-        found.append("diff")
-    return found
+class Formats:
+    """The built-in formats and the user's `own` tables, whose patterns are compiled with `compile`.
+
+    A table with a built-in format's name takes its place. The user's others come first, and so win a claim.
+    """
+
+    def __init__(self, own: Sequence[Entry] = (), compile: Compile = re.compile) -> None:
+        self._own = {table["name"]: table for table in own}
+        self._compile = compile
+        self._entries = {name: table for name, table in self._own.items() if name not in _BUILT_IN}
+        self._entries |= _BUILT_IN | self._own
+        self.cues: dict[str, list[str]] = {name: entry["cues"] for name, entry in self._entries.items()}
+        """A cue is plain text that is looked for in the whole output, which starts and ends with a newline."""
+        self._tables: dict[str, Mark] = {}
+
+    def suggested_by(self, lines: Lines) -> list[str]:
+        """The adapters that may recognise something here. `diff` only protects, so it cannot be turned off."""
+        text = "\n".join(("", *lines, ""))
+        has = _quick_search(text) if len(text) > _LONG else text.__contains__
+        found = [name for name, cues in self.cues.items() if any(map(has, cues))]
+        if "\n@@ -" in text:
+            found.append("diff")
+        return found
+
+    def run(self, name: str, lines: Lines, words: frozenset[str]) -> Marks:
+        """Run one adapter. `words` are the command's words, which may only make it keep more."""
+        marks = Marks(name)
+        self._adapter(name)(marks, lines, words)
+        return marks
+
+    def _adapter(self, name: str) -> Mark:
+        entry = self._entries.get(name, {"module": f"generic.{name}"})
+        if "module" in entry:
+            mark: Mark = __import__(f"fonn.adapters.{entry['module']}", fromlist=["mark"]).mark
+            return mark
+        if name not in self._tables:
+            from fonn.adapters.tables.table import Table
+
+            self._tables[name] = Table(entry, self._compile if name in self._own else re.compile).mark
+        return self._tables[name]
+
+
+BUILT_IN = Formats()
+CUES, suggested_by, run = BUILT_IN.cues, BUILT_IN.suggested_by, BUILT_IN.run
 
 
 def _quick_search(text: str) -> Callable[[str], bool]:
@@ -48,13 +89,3 @@ def _quick_search(text: str) -> Callable[[str], bool]:
 
 def _words(text: str) -> list[bytes]:
     return text.encode("utf-8", "surrogatepass").translate(None, b"0123456789").split()
-
-
-def run(name: str, lines: Lines, words: frozenset[str]) -> Marks:
-    """Run one adapter. `words` are the command's words, which may only make it keep more."""
-    path = _FORMATS[name]["module"] if name in _FORMATS else f"generic.{name}"
-    module = __import__(f"fonn.adapters.{path}", fromlist=["mark"])
-    mark: Callable[[Marks, Lines, frozenset[str]], None] = module.mark
-    marks = Marks(name)
-    mark(marks, lines, words)
-    return marks

@@ -9,10 +9,10 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_failures import Report
 from fonn.adapters.js.js_rows import ATTACHED, FAILING, PASSING, SKIPPED, Rows
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.shared.chatter import fold_steps
 from fonn.adapters.shared.code_frames import is_caret_row
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import end_of_text, indent
+from fonn.adapters.shared.steps import fold_steps
 
 CUES = (" ... ok (", " ... FAILED (", "\nFAILED | ")
 
@@ -37,7 +37,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         return
     for index in totals:
         marks.rank(Tier.SUMMARY, (index,))
-    fold_steps(marks, own, _PREPARING, "download and check rows", summary=_TOTAL)
+    fold_steps(marks, own, _PREPARING, "download and check rows", totals_at=max(totals, default=None))
     for start, stop in pairwise([0, *(total + 1 for total in totals), len(lines)]):
         _mark_run(marks, lines, own, range(start, stop), has_ended=stop > start and bool(_TOTAL(own[stop - 1])))
 

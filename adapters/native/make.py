@@ -4,7 +4,7 @@ from itertools import islice
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.shared.chatter import failed_targets, fold_steps, shows
+from fonn.adapters.shared.steps import fold_steps
 
 CUES = ("make[", "cc -", "++ -", "clang -", "cc.exe -", "++.exe -", "\n  CC ", "\n  CXX ", "\nchecking for ")
 
@@ -34,6 +34,7 @@ _CHECK = Grammar(r"checking .*\.\.\. (?:\(cached\) )?yes")
 _CONFIGURE = Grammar(r"(?:configure|config\.status): .*", r"checking (?:for (?:gcc|\S+\.h)\.\.\.|whether the C).*")
 _STEP = Grammar(_OTHER_STEP, _COMMAND)
 _STEP_OR_CHECK = Grammar(_STEP, _CHECK)
+_FAILED_TARGET = Grammar(r"g?make(?:\[\d+\])?: \*\*\* \[(?:\S+: )?(\S+)\] .*")
 _GAVE_UP = Grammar(rf"{_MAKE}(?:\[\d+\])?: \*\*\* .*", r"configure: error: .*")
 _ASKS_FOR_COMMANDS = ("-n", "--dry-run", "--just-print", "--recon", "--trace", "-x", "-v", "--verbose", "-t=commands")
 _VERBOSITY = ("V=", "VERBOSE=", "KBUILD_VERBOSE=", "-DCMAKE_VERBOSE_MAKEFILE")
@@ -46,8 +47,8 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         marks.rank(Tier.SUMMARY, (index,))
     if _asks_for_commands(words):
         return
-    rows = _STEP_OR_CHECK if shows(lines, _CONFIGURE) else _STEP
-    fold_steps(marks, lines, rows, "build steps", stays=_telling_steps(lines).__contains__)
+    rows = _STEP_OR_CHECK if any(map(_CONFIGURE, lines)) else _STEP
+    fold_steps(marks, lines, rows, "build steps", staying=_telling_steps(lines))
 
 
 def _asks_for_commands(words: frozenset[str]) -> bool:
@@ -58,7 +59,8 @@ def _asks_for_commands(words: frozenset[str]) -> bool:
 def _telling_steps(lines: Lines) -> set[int]:
     """The first command shows the flags. Paths start in the folder of a message or a failed command, so that stays."""
     staying = set(islice((index for index, line in enumerate(lines) if " -" in line and _COMMAND(line)), 1))
-    failed = failed_targets(lines)
+    # Under `-j`, or where stderr comes apart, the command that failed is far from its error.
+    failed = {target[1] for line in lines if "***" in line and (target := _FAILED_TARGET(line))}
     entered: list[int] = []
     for index, line in enumerate(lines):
         if "Entering directory" in line and _FOLDER(line):

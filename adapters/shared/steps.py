@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterator
 from itertools import groupby
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.layout import all_blank
-from fonn.adapters.shared.trouble import mentions_trouble
+from fonn.adapters.shared.trouble import mentions_trouble, reports_trouble
+
+_LINES_TO_AN_ERROR = 3
+
+
+def before_trouble(lines: Lines, rows: Collection[int], harmless: Collection[int] = ()) -> Iterator[int]:
+    """The last row of each run that trouble follows. It tells which step went wrong."""
+    for index in rows:
+        if index + 1 not in rows:
+            below = [line for line in range(index + 1, index + 1 + _LINES_TO_AN_ERROR) if line < len(lines)]
+            if any(line not in rows and line not in harmless and reports_trouble(lines[line]) for line in below):
+                yield index
 
 
 class Steps:
@@ -69,3 +81,17 @@ class Steps:
                 runs.append([])
             runs[-1].append(index)
         return runs
+
+
+def fold_steps(
+    marks: Marks, lines: Lines, rows: Grammar, label: str, staying: Collection[int] = (), totals_at: int | None = None
+) -> None:
+    """Fold the rows, but for those that tell where something went wrong or how far the tool got."""
+    steps = Steps(lines)
+    found = {index for index, line in enumerate(lines) if line and rows(line)}
+    for index in found:
+        steps.add(index, label)
+    steps.keep_last(totals_at)
+    for index in (*staying, *before_trouble(lines, found)):
+        steps.keep(index)
+    steps.fold(marks, rows)

@@ -13,7 +13,7 @@ from fonn.settings import SettingsError
 from fonn.store.record import ArchiveError
 
 COMMANDS = (
-    "install", "uninstall", "doctor", "mode", "trust",
+    "install", "uninstall", "doctor", "mode", "trust", "formats",
     "show", "list", "search", "forget",
     "audit", "explain", "stats", "ui",
     "filter", "run", "hook", "completion",

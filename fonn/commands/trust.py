@@ -5,6 +5,7 @@ from __future__ import annotations
 import click
 
 from fonn import paths
+from fonn.adapters import registry
 from fonn.commands.confirm import asked, paragraph
 from fonn.reports.terminal import printable
 from fonn.settings import project
@@ -17,7 +18,7 @@ from fonn.settings.parser import decoded
 def command(yes: bool, revoke: bool) -> None:
     """Show this project's .fonn.toml, and ask whether fonn should use it.
 
-    The file may hold rules and disabled. It does nothing until you trust it, and any edit ends that trust.
+    The file may hold rules, formats and disabled. It does nothing until you trust it, and any edit ends that trust.
     """
     found = project.find(paths.working_folder())
     if found is None:
@@ -28,7 +29,7 @@ def command(yes: bool, revoke: bool) -> None:
         click.echo(f"fonn does not use {path}.")
         return
     # A file with a mistake is refused before the question.
-    found.values()
+    added = found.values()
     click.secho(path, bold=True)
     for line in decoded(found.path, found.data).replace("\r\n", "\n").rstrip("\n").split("\n"):
         click.echo(f"  {printable(line)}")
@@ -36,6 +37,9 @@ def command(yes: bool, revoke: bool) -> None:
     if found.is_trusted:
         click.echo("You already trust this file.")
         return
+    for table in added.formats:
+        replaces = f", in place of fonn's own {table['name']}" if table["name"] in registry.CUES else ""
+        click.echo(f"It adds the format {table['name']}{replaces}.")
     paragraph("A rule can hide lines from your agent, warnings and errors included. Any edit will end the trust.")
     if not (yes or asked("Trust this file?")):
         raise click.ClickException("nothing was changed")

@@ -25,7 +25,15 @@ _TAKEN_OR_FREE = b"\0" + b"\1" * 255
 class Choice:
     """Which adapters may run, and how."""
 
-    def __init__(self, words: frozenset[str], disabled: Sequence[str], reducers: Sequence[str], strict: bool) -> None:
+    def __init__(
+        self,
+        formats: registry.Formats,
+        words: frozenset[str],
+        disabled: Sequence[str],
+        reducers: Sequence[str],
+        strict: bool,
+    ) -> None:
+        self.formats = formats
         self.words = words
         self.disabled = disabled
         self.reducers = [name for name in reducers if name not in disabled]
@@ -58,8 +66,8 @@ class Folding:
             self.fold_generic()
 
     def _fold_formats(self, own_marks: Sequence[Marks], found: Sequence[Stream]) -> None:
-        names = [name for name in registry.suggested_by(self.lines) if name not in self._choice.disabled]
-        all_marks = [registry.run(name, self.lines, self._choice.words) for name in names]
+        names = [name for name in self._choice.formats.suggested_by(self.lines) if name not in self._choice.disabled]
+        all_marks = [self._choice.formats.run(name, self.lines, self._choice.words) for name in names]
         if found:
             stream_at = {number: stream for stream in found for number in stream.numbers}
             all_marks = [marks for marks in all_marks if not self._misreads_a_prefix(marks, stream_at)]
@@ -72,9 +80,9 @@ class Folding:
         if 2 * len(prefixed) <= len(starts):
             return False
         lines = stream_at[prefixed[0]].lines
-        if marks.adapter not in registry.suggested_by(lines):
+        if marks.adapter not in self._choice.formats.suggested_by(lines):
             return False
-        return bool(_starts_of(registry.run(marks.adapter, lines, self._choice.words)))
+        return bool(_starts_of(self._choice.formats.run(marks.adapter, lines, self._choice.words)))
 
     def accept(self, all_marks: Sequence[Marks]) -> None:
         """Take what the guard verifies of these marks."""

@@ -28,6 +28,7 @@ class Observation:
         ceiling: int | None = None,
         counts_bytes: bool = False,
         identical_only: bool = False,
+        any_size: bool = False,
     ) -> None:
         self.text = text
         """The output. Bytes that are not UTF-8 are held as `surrogateescape` holds them."""
@@ -56,3 +57,5 @@ class Observation:
         """Whether `budget`, `cut_to` and `ceiling` are bytes of UTF-8, and not characters."""
         self.identical_only = identical_only
         """Fold runs of identical lines and change nothing else, as for the result of an MCP tool."""
+        self.any_size = any_size
+        """Shorten it however short it is and however little is saved, as for a table's sample."""

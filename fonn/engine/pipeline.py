@@ -108,7 +108,7 @@ class _Run:
             raise _Stop(Code.TOO_LONG, f"{limits.OVER_THE_LIMIT} {limits.MAX_INPUT:,} characters")
         if self.observation.text.count("\n") > limits.MAX_LINES:
             raise _Stop(Code.TOO_LONG, f"{limits.OVER_THE_LIMIT} {limits.MAX_LINES:,} lines")
-        if length < limits.MIN_LENGTH and not self.over_budget:
+        if length < limits.MIN_LENGTH and not (self.over_budget or self.observation.any_size):
             raise _Stop(Code.TOO_SHORT, f"under {limits.MIN_LENGTH:,} characters")
         return f"{length:,} characters"
 
@@ -155,7 +155,7 @@ class _Run:
                 proposed = proposal.write_folded(self.reduction)
         except DoesNotFitError as error:
             raise _Stop(Code.DOES_NOT_FIT, str(error)) from None
-        if len(proposed) > proposal.longest:
+        if len(proposed) > proposal.longest and not observation.any_size:
             raise _Stop(Code.SMALL_SAVING, f"under {limits.MIN_SAVING} characters would be saved")
         if observation.ceiling is not None and proposal.size(proposed) > observation.ceiling:
             raise _Stop(Code.OVER_CEILING, "the agent would cut the shorter text")

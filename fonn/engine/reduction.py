@@ -11,6 +11,7 @@ from fonn.engine.claims import Claims
 from fonn.engine.folding import Choice, Folding
 from fonn.engine.observation import Observation
 from fonn.settings import Settings
+from fonn.settings.formats import in_force
 from fonn.shell.intent import Intent
 
 _CI_PROGRAMS = ("gh", "glab")
@@ -45,7 +46,8 @@ class Reduction:
         self.ci_headings: list[int] = []
         self.ci_job_names: list[int] = []
 
-        choice = Choice(intent.words, settings.disabled, self._reducers(is_json), is_strict)
+        self._formats = in_force(settings)
+        choice = Choice(self._formats, intent.words, settings.disabled, self._reducers(is_json), is_strict)
         folding = self._fold(choice, only_generic=self.refused or observation.identical_only or is_json)
         self.bare = folding.bare
         """The same without the prefixes."""
@@ -65,7 +67,7 @@ class Reduction:
 
     def format_marks(self) -> list[Marks]:
         """The marks of the adapters that know a tool's format."""
-        return [marks for marks in self.marks if marks.adapter in registry.CUES]
+        return [marks for marks in self.marks if marks.adapter in self._formats.cues]
 
     def formats(self) -> list[str]:
         """The adapters that know some of the lines as their tool's."""

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Iterable
-
-import regex
+from collections.abc import Iterable
 
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.rows import runs
-from fonn.settings import Rule, SettingsError
-
-_SECONDS_PER_PATTERN = 1.0
-# Long outputs get more time, so that only a pattern that backtracks runs out of it.
-_SECONDS_PER_LINE = 2e-5
+from fonn.settings import Rule
+from fonn.settings.time_limit import LimitedPattern
 
 
 def applies(rule: Rule, command: str) -> bool:
-    return bool(_limited(rule.command)(command))
+    return bool(LimitedPattern(rule.command, "rules").search(command))
 
 
 def exempts(rules: Iterable[Rule], command: str) -> bool:
@@ -25,7 +19,7 @@ def exempts(rules: Iterable[Rule], command: str) -> bool:
 
 
 def matching_lines(rule: Rule, lines: Lines) -> list[int]:
-    matches = _limited(rule.fold, len(lines))
+    matches = LimitedPattern(rule.fold, "rules").search
     return [index for index, line in enumerate(lines) if line.strip() and matches(line)]
 
 
@@ -37,19 +31,3 @@ def mark_by_rules(rules: Iterable[Rule], command: str, lines: Lines) -> Marks:
             for start, stop, count in runs(lines, 0, len(lines), matches.__contains__):
                 marks.by_rule(start, stop, rule.label, count)
     return marks
-
-
-def _limited(pattern: str, line_count: int = 1) -> Callable[[str], object]:
-    """A search for the pattern, with one time limit over all its calls."""
-    compiled = regex.compile(pattern)
-    deadline = time.monotonic() + _SECONDS_PER_PATTERN + line_count * _SECONDS_PER_LINE
-
-    def search(text: str) -> object:
-        try:
-            if (left := deadline - time.monotonic()) > 0:
-                return compiled.search(text, timeout=left)
-        except TimeoutError:
-            pass
-        raise SettingsError(f"the pattern {pattern!r} in your rules ran out of time")
-
-    return search

@@ -1,4 +1,4 @@
-"""For `explain`: the rules that match a command and did not apply, and why."""
+"""For `explain`: the rules and formats that match an output and did not apply, and why."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from fonn import paths
 from fonn.engine import rules
 from fonn.engine.decision import Code, Decision
+from fonn.engine.observation import Observation
 from fonn.engine.reduction import Reduction
 from fonn.reports.layout import counted
 from fonn.settings import Rule, Settings, SettingsError, project
@@ -24,7 +25,7 @@ def notes(decision: Decision, settings: Settings) -> Iterator[str]:
         for name, rule in _named(in_force.rules):
             if rule.fold and rules.applies(rule, observation.command) and (why := _why_not(rule, decision, in_force)):
                 yield f"{name} matches the command, but {why}."
-        yield from _of_an_ignored_file(observation.folder, observation.command)
+        yield from _of_an_ignored_file(observation)
     except SettingsError as error:
         yield f"{error}."
 
@@ -36,13 +37,17 @@ def _named(some: Sequence[Rule]) -> Iterator[tuple[str, Rule]]:
         yield f"Rule {numbers[rule.source]} in {rule.source or paths.config_file()}", rule
 
 
-def _of_an_ignored_file(folder: str, command: str) -> Iterator[str]:
-    found = project.find(folder)
+def _of_an_ignored_file(observation: Observation) -> Iterator[str]:
+    found = project.find(observation.folder)
     if found is None or found.is_trusted:
         return
-    for name, rule in _named(found.values()[0]):
-        if rules.applies(rule, command):
-            yield f"{name} matches the command, but did not apply: {found.why_ignored()}. Run `fonn trust`."
+    ignored, ending = found.values(), f"but did not apply: {found.why_ignored()}. Run `fonn trust`."
+    for name, rule in _named(ignored.rules):
+        if rules.applies(rule, observation.command):
+            yield f"{name} matches the command, {ending}"
+    for table in ignored.formats:
+        if any(cue in f"\n{observation.text}\n" for cue in table["cues"]):
+            yield f"The format {table['name']} has a cue in the output, {ending}"
 
 
 def _why_not(rule: Rule, decision: Decision, settings: Settings) -> str:

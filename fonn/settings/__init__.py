@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.adapters.tables.patterns import Entry
+
 MODES = ("off", "observe", "filter")
 LEVELS = ("strict", "standard", "similar")
 READS = ("exact", "compact")
@@ -37,6 +41,8 @@ class Settings:
     disabled: tuple[str, ...] = ()
     harmless_hooks: tuple[str, ...] = ()
     rules: tuple[Rule, ...] = ()
+    formats: tuple[Entry, ...] = ()
+    """Checked tables. Of two with one name, the later counts."""
 
     def __init__(self, **values: object) -> None:
         for name, value in values.items():

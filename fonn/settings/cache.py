@@ -1,4 +1,4 @@
-"""The checked contents of `config.toml`, kept for the next hook: importing a TOML parser is a third of its time."""
+"""The checked contents of a settings file, kept for the next hook: importing a TOML parser is a third of its time."""
 
 from __future__ import annotations
 
@@ -11,9 +11,11 @@ from fonn.store.folders import make_private_folder
 from fonn.system import files
 
 
-def parse_file(path: str, data: bytes) -> dict[str, object]:
+def parse_file(
+    path: str, data: bytes, only: tuple[str, ...] = (), cache_name: str = "config.cache"
+) -> dict[str, object]:
     """The cache holds the very bytes that it was made from, so no edit goes unseen."""
-    source, cache = f"{__version__} {data.hex()}", os.path.join(paths.data_dir(), "config.cache")
+    source, cache = f"{__version__} {data.hex()}", os.path.join(paths.data_dir(), cache_name)
     try:
         with open(cache, "rb") as file:
             cached_source, values, rules = json.loads(file.read())
@@ -24,7 +26,7 @@ def parse_file(path: str, data: bytes) -> dict[str, object]:
         pass
     from fonn.settings import parser
 
-    parsed = parser.parse_file(path, data)
+    parsed = parser.parse_file(path, data, only)
     _store(cache, source, parsed)
     return parsed
 

@@ -8,7 +8,7 @@ from fonn import paths
 from fonn.settings import NAMES, Settings, SettingsError
 
 # A project can set an agent's variables, and must not vouch for a hook.
-_ONLY_IN_THE_FILE = ("rules", "harmless_hooks")
+_ONLY_IN_THE_FILE = ("rules", "formats", "harmless_hooks")
 
 
 def load_settings(**flags: object) -> Settings:
@@ -27,7 +27,7 @@ def _load(cached: bool) -> Settings:
         if name not in _ONLY_IN_THE_FILE and (text := os.environ.get(f"FONN_{name.upper()}")):
             from fonn.settings.parser import parse_variable
 
-            values[name] = parse_variable(name, text)
+            values[name] = parse_variable(name, text, Settings(**values).formats)
     return Settings(**values)
 
 
@@ -40,7 +40,9 @@ def _from_file(path: str, cached: bool) -> dict[str, object]:
     except OSError as error:
         raise SettingsError(f"{path} cannot be read: {error.strerror}") from None
     if cached:
-        from fonn.settings.cache import parse_file
-    else:
-        from fonn.settings.parser import parse_file
-    return parse_file(path, data)
+        from fonn.settings import cache
+
+        return cache.parse_file(path, data)
+    from fonn.settings import parser
+
+    return parser.parse_file(path, data)

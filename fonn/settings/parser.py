@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from fonn import limits
-from fonn.settings import LEVELS, MODES, READS, REWRITING_HOSTS, Rule, SettingsError
+from fonn.settings import LEVELS, MODES, READS, REWRITING_HOSTS, Rule, Settings, SettingsError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.adapters.tables.patterns import Entry
 
 
-def parse_variable(name: str, text: str) -> object:
+def parse_variable(name: str, text: str, formats: Sequence[Entry] = ()) -> object:
     try:
-        return _PARSERS[name](text)
+        return _adapters(text, formats) if name == "disabled" else _PARSERS[name](text)
     except ValueError as error:
         raise SettingsError(f"FONN_{name.upper()} {error}") from None
 
@@ -24,29 +28,60 @@ def decoded(path: str, data: bytes) -> str:
 
 def parse_file(path: str, data: bytes, only: tuple[str, ...] = ()) -> dict[str, object]:
     """`only` names the settings that the file may hold, if it may not hold all."""
-    import tomllib
-
     text = decoded(path, data)
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        last_line = f"line {len(text.splitlines())}"
-        raise SettingsError(f"{path}: {str(error).replace('end of document', last_line)}") from None
-    values = {}
-    for key, value in table.items():
+    values: dict[str, object] = {}
+    # `disabled` may name one of the file's formats, so it comes last.
+    for key, value in sorted(_parse_toml(path, text).items(), key=lambda item: item[0].lower() == "disabled"):
         name = key.lower().replace("-", "_")
         try:
             if only and name not in only:
-                raise ValueError(f"cannot be set here; this file may hold {' and '.join(only)}")
+                raise ValueError(f"cannot be set here; this file may hold {', '.join(only[:-1])} and {only[-1]}")
             if name not in _PARSERS:
                 raise ValueError(f"is not a setting; the settings are {', '.join(_PARSERS)}")
-            values[name] = _PARSERS[name](value)
+            is_disabled = name == "disabled"
+            values[name] = _adapters(value, Settings(**values).formats) if is_disabled else _PARSERS[name](value)
+        except _BadFormat as error:
+            line = _line_of_key(text, (key, error.number, *error.path))
+            raise SettingsError(f"{path}, line {line}: format {error.name}: {error}") from None
         except _BadRule as error:
             line = _line_of(text, error.key, _line_of(text, key, occurrence=error.number) - 1)
             raise SettingsError(f"{path}, line {line}: rule {error.number} {error}") from None
         except ValueError as error:
             raise SettingsError(f"{path}, line {_line_of(text, key)}: {key} {error}") from None
     return values
+
+
+def parse_tables(path: str, name: str, data: bytes) -> tuple[Entry, ...]:
+    """The formats of a settings file, or the one table that a file like a built-in format's is."""
+    text = decoded(path, data)
+    written = _parse_toml(path, text)
+    if any(key.lower() in _PARSERS for key in written):
+        return Settings(**parse_file(path, data)).formats
+    try:
+        return _formats([{"name": name} | written])
+    except _BadFormat as error:
+        raise SettingsError(f"{path}, line {_line_of_key(text, error.path)}: {error}") from None
+
+
+def _parse_toml(path: str, text: str) -> dict[str, object]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        last_line = f"line {len(text.splitlines())}"
+        raise SettingsError(f"{path}: {str(error).replace('end of document', last_line)}") from None
+
+
+def _line_of_key(text: str, path: Sequence[str | int]) -> int:
+    """As near as can be found, the line of a key such as `("formats", 2, "rows", 1, "match")`."""
+    lines = [line.partition("=")[0].partition("]")[0].strip(" \t\r[\"'") for line in text.split("\n")]
+    line = 0
+    for key, number in zip(path, [*path[1:], 1], strict=False):
+        found = [index for index in range(line, len(lines)) if lines[index].rpartition(".")[2] == key]
+        if found:
+            line = found[: number if isinstance(number, int) else 1][-1]
+    return line + 1
 
 
 def _line_of(text: str, key: str, after: int = 0, occurrence: int = 1) -> int:
@@ -98,10 +133,35 @@ def _names(value: object, options: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(map(_choice(options), names))
 
 
-def _adapters(value: object) -> tuple[str, ...]:
+def _adapters(value: object, formats: Sequence[Entry] = ()) -> tuple[str, ...]:
     from fonn.adapters import registry
 
-    return _names(value, (*registry.CUES, *registry.REDUCERS))
+    return _names(value, (*registry.CUES, *registry.REDUCERS, *(table["name"] for table in formats)))
+
+
+class _BadFormat(ValueError):
+    def __init__(self, number: int, name: object, path: Sequence[str | int], problem: str) -> None:
+        super().__init__(problem)
+        self.number = number
+        self.name = name if isinstance(name, str) and name else number
+        self.path = path
+
+
+def _formats(value: object) -> tuple[Entry, ...]:
+    from fonn.adapters.tables import schema
+    from fonn.settings.formats import compile_limited
+
+    if not isinstance(value, list) or not all(isinstance(table, dict) for table in value):
+        raise ValueError("must be written as [[formats]] tables")
+    tables: dict[str, Entry] = {}
+    for number, written in enumerate(value, 1):
+        try:
+            table = schema.checked(written, compile_limited)
+        except (schema.TableError, SettingsError) as error:
+            raise _BadFormat(number, written.get("name"), getattr(error, "path", ()), str(error)) from None
+        if tables.setdefault(table["name"], table) is not table:
+            raise _BadFormat(number, table["name"], ("name",), "name is that of an earlier format in this file")
+    return tuple(tables.values())
 
 
 def _hook_names(value: object) -> tuple[str, ...]:
@@ -158,4 +218,5 @@ _PARSERS: dict[str, Callable[[object], object]] = {
     "rewrite": lambda value: _names(value, REWRITING_HOSTS),
     "disabled": _adapters,
     "rules": _rules,
+    "formats": _formats,
 }

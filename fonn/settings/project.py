@@ -6,12 +6,12 @@ import json
 import os
 
 from fonn import paths
-from fonn.settings import Rule, Settings, SettingsError
+from fonn.settings import Settings, SettingsError
 from fonn.system import files
 
 FILE_NAME = ".fonn.toml"
 MAX_BYTES = 256_000
-_KEYS = ("rules", "disabled")
+_KEYS = ("rules", "formats", "disabled")
 
 
 class ProjectFile:
@@ -35,14 +35,19 @@ class ProjectFile:
         state = "has changed since you trusted it" if self.was_trusted else "is not trusted"
         return f"{self.path} {state}"
 
-    def values(self) -> tuple[tuple[Rule, ...], tuple[str, ...]]:
-        """Its rules, and the adapters that it turns off. Raises `SettingsError`."""
-        from fonn.settings.parser import parse_file
+    def values(self, cached: bool = False) -> Settings:
+        """Its rules and formats, and the adapters that it turns off. Raises `SettingsError`."""
+        if cached:
+            from fonn.settings import cache
 
-        found = Settings(**parse_file(self.path, self.data, _KEYS))
+            found = Settings(**cache.parse_file(self.path, self.data, _KEYS, "project.cache"))
+        else:
+            from fonn.settings import parser
+
+            found = Settings(**parser.parse_file(self.path, self.data, _KEYS))
         for rule in found.rules:
             rule.source = self.path
-        return found.rules, found.disabled
+        return found
 
     def trust(self) -> None:
         self.values()
@@ -79,10 +84,10 @@ def with_project(settings: Settings, folder: str) -> Settings:
         project = find(folder)
         if project is None or not project.is_trusted:
             return settings
-        rules, disabled = project.values()
+        added = project.values(cached=True)
     except SettingsError:
         return settings
-    return settings.replace(rules=settings.rules + rules, disabled=settings.disabled + disabled)
+    return settings.replace(**{key: getattr(settings, key) + getattr(added, key) for key in _KEYS})
 
 
 def trust_file() -> str:

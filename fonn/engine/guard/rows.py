@@ -2,17 +2,9 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from fonn.adapters.grammar import LONGEST_ROW, Grammar
 from fonn.adapters.marks import Fold, Kind, Lines
 
-# Text that no tool prints as a row of its own. A grammar that takes any of it would take anything.
-_STRANGERS = [
-    " " * depth + text
-    for depth in (0, 1, 2, 4, 6, 8)
-    for text in ("the pump seized; nobody knows why (yet)", "Lost 3 of 40 rows, and it's not over!")
-] + ["\tthe pump seized; nobody knows why (yet)"]
 # How far free text may go on, outside its fold, before the row that vouches for it.
 _REACH = 200
 _LONGEST_RETELLING = 20_000
@@ -23,7 +15,7 @@ def vouch(fold: Fold, lines: Lines) -> list[int] | None:
     grammar = fold.rows
     if fold.kind is Kind.NOISE and any(map(str.isdigit, fold.label)):
         return None
-    if grammar is not None and not (isinstance(grammar, Grammar) and _is_sound(grammar)):
+    if grammar is not None and not (isinstance(grammar, Grammar) and grammar.is_sound):
         return None
     others = _not_rows(grammar, lines, fold.start, fold.stop)
     if others and grammar is not None:
@@ -31,11 +23,6 @@ def vouch(fold: Fold, lines: Lines) -> list[int] | None:
     if not others:
         return []
     return list(fold.anchors) if _are_retold(lines, others, fold.anchors) else None
-
-
-@cache
-def _is_sound(grammar: Grammar) -> bool:
-    return grammar.is_declared and not any(map(grammar, _STRANGERS))
 
 
 def _not_rows(grammar: Grammar | None, lines: Lines, start: int, stop: int) -> list[int]:

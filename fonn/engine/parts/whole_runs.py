@@ -90,7 +90,7 @@ class WholeRuns:
 
     def _cue_lines(self, marks: Marks, region: range) -> list[int]:
         """The lines by which the adapter knows its tool."""
-        cues = registry.CUES[marks.adapter]
+        cues = registry.CUES.get(marks.adapter, ())
         first_marked = min(
             (span.start for span in marked_spans(marks) if span.stop > region.start), default=region.stop
         )

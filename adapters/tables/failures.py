@@ -1,0 +1,69 @@
+"""A table's `[[failures]]`: each failing test's report, from its heading to its end."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from fonn.adapters.grammar import Grammar
+from fonn.adapters.marks import Marks
+from fonn.adapters.shared.failures import Failure, Role, mark_failures
+from fonn.adapters.shared.frames import Frame, fold_library_frames
+from fonn.adapters.shared.layout import block_end, end_of_text, indent, with_text
+from fonn.adapters.tables.patterns import Output, group
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.adapters.tables.patterns import Entry
+
+_LONGEST_HEADLINE = 6
+
+
+def describe_failures(marks: Marks, output: Output, table: Entry, grammar: Grammar) -> None:
+    lines = output.lines
+    heads = {
+        index: (entry, match)
+        for entry in reversed(table["failures"])
+        for index, match in output.find(entry["match"]).items()
+    }
+    failures: list[Failure] = []
+    for start, (entry, head) in sorted(heads.items()):
+        if failures and start < failures[-1].stop:
+            continue
+        if "until" in entry:
+            ends = [*entry["until"], *table.get("totals", ())]
+            below = (index for index in range(start + 1, len(lines)) if index in heads or output.match(ends, index))
+            stop = end_of_text(lines, start, next(below, len(lines)))
+        else:
+            stop = block_end(lines, start + 1, indent(lines[start]) + 1)
+        name = group(head, "name") or lines[start].strip()
+        failure = Failure(name, start, stop, title=name)
+        failure.names.append((start, name))
+        if place := group(head, "place"):
+            failure.place = (start, place)
+        _read_body(marks, output, entry, failure, grammar)
+        failures.append(failure)
+    mark_failures(marks, lines, failures)
+
+
+def _read_body(marks: Marks, output: Output, entry: Entry, failure: Failure, grammar: Grammar) -> None:
+    """Up to what the test printed, each line is a library's frame, a place in the project, or part of the message."""
+    body = range(failure.start + 1, failure.stop)
+    printed = next((index for index in body if output.match(entry.get("output", ()), index)), body.stop)
+    told = range(body.start, printed)
+    library = {index for index in told if output.match(entry.get("library_frames", ()), index)}
+    found = ((index, output.match(entry.get("frames", ()), index)) for index in told if index not in library)
+    places = {index: group(frame, "place") for index, frame in found if frame}
+    message: list[int] = []
+    for is_trace, some in groupby(told, lambda index: index in library or index in places):
+        run = list(some)
+        failure.add(Role.FRAMES if is_trace else Role.MESSAGE, run[0], run[-1] + 1)
+        if is_trace:
+            frames = [Frame(index, index + 1, index in library) for index in run]
+            fold_library_frames(marks, frames, frames[0], grammar)
+        else:
+            message += with_text(output.lines, run[0], run[-1] + 1)
+    failure.add(Role.OUTPUT, printed, body.stop)
+    failure.headline = message[:_LONGEST_HEADLINE]
+    if places:
+        failure.locations = sorted({min(places), max(places)})
+        failure.place = failure.place or (max(places), places[max(places)])

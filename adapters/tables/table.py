@@ -1,0 +1,77 @@
+"""The interpreter: runs one table, built in or a user's, as an adapter."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.shared.layout import block_end, has_own_spacing, indent
+from fonn.adapters.tables.patterns import Output, TableGrammar, group
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.adapters.tables.patterns import Compile, Entry
+
+_LONGEST_MESSAGE = 8
+# An error's code and reason come first. A build script's whole output may follow, behind the same prefix.
+_OPENING_ERRORS = 10
+
+
+class Table:
+    def __init__(self, table: Entry, compile: Compile) -> None:
+        self._table = table
+        self._compile = cache(compile)
+        self._grammars = {
+            section: TableGrammar(rows, free, self._compile) for section, (rows, free) in table["grammars"].items()
+        }
+
+    def mark(self, marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+        table, output = self._table, Output(lines, self._compile)
+        if "sign" in table and not output.has(table["sign"]):
+            return
+        # Late imports: a hook pays only for the sections that a table has.
+        if "failures" in table:
+            from fonn.adapters.tables.failures import describe_failures
+
+            describe_failures(marks, output, table, self._grammars["failures"])
+        if "diagnostics" in table:
+            from fonn.adapters.tables.diagnostics import describe_diagnostics
+
+            describe_diagnostics(marks, output, table, self._grammars["diagnostics"])
+        has_rows = any(output.find(entry["match"]) for entry in table.get("rows", ()))
+        if has_rows:
+            from fonn.adapters.tables.rows import fold_routine_rows
+
+            fold_routine_rows(marks, output, table, self._grammars["rows"], words)
+        if "sign" in table or has_rows or marks.claims:
+            self._mark_single_lines(marks, output)
+
+    def _mark_single_lines(self, marks: Marks, output: Output) -> None:
+        table, lines = self._table, output.lines
+        totals = output.find(table.get("totals", ()))
+        for index in totals:
+            marks.rank(Tier.SUMMARY, (index,))
+        errors = output.find(table.get("errors", ()))
+        for index in errors:
+            if not all(above in errors for above in range(index - _OPENING_ERRORS, index)):
+                marks.rank(Tier.MESSAGE, (index,) if index in totals else _message(lines, index)[:_LONGEST_MESSAGE])
+        first_at: dict[tuple[str, ...], int] = {}
+        for index in output.find(table.get("warnings", ())):
+            message = _message(lines, index)
+            first = first_at.setdefault(tuple(lines[index : message.stop]), index)
+            if first == index:
+                marks.rank(Tier.WARNING, message[:_LONGEST_MESSAGE])
+            else:
+                marks.repeat(index, message.stop, first, "warnings shown above")
+        for index, match in output.find(table.get("padded", ())).items():
+            if not has_own_spacing(group(match, "message")):
+                marks.padding(index - _is_rule(lines, index - 1), index + 1 + _is_rule(lines, index + 1), gaps=True)
+
+
+def _is_rule(lines: Lines, index: int) -> bool:
+    return 0 <= index < len(lines) and lines[index].startswith("---") and not lines[index].strip("-|")
+
+
+def _message(lines: Lines, head: int) -> range:
+    """A line, and those that are indented under it."""
+    return range(head, block_end(lines, head + 1, indent(lines[head]) + 1))
