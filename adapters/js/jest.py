@@ -30,6 +30,7 @@ _ROWS = Grammar(SUITE, rf"(?:  )+[✓√✕×○✎] {TITLE}(?:\([\d.]++ ?m?s\))
 _TIME = re.compile(r" \([\d.]+ ?m?s\)$")
 _TEST_FILE = re.compile("test|spec", re.IGNORECASE).search
 _BROKEN_SUITE = "Test suite failed to run"
+_UNPARSED = "Jest encountered an unexpected token"
 _MAX_ADVICE_LINES = 40
 
 
@@ -130,9 +131,11 @@ def _without_recap(marks: Marks, lines: Lines, details: list[Detail]) -> list[De
 
 def _after_advice(report: Report, lines: Lines, body: range) -> int:
     """A file that does not parse gets a page of advice before its own error."""
+    if _UNPARSED not in "".join(lines[body.start : body.start + 2]):
+        return body.start
     opening = [line.strip() for line in lines[body.start : min(body.stop, body.start + _MAX_ADVICE_LINES)]]
-    if "Jest encountered an unexpected token" not in opening[:2] or "Details:" not in opening:
+    if _UNPARSED not in opening[:2] or "Details:" not in opening:
         return body.start
     details = body.start + opening.index("Details:")
-    report.advice(body.start + opening.index("Jest encountered an unexpected token") + 1, details)
+    report.advice(body.start + opening.index(_UNPARSED) + 1, details)
     return details + 1

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
+from operator import attrgetter
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_frames import FRAME, Stack, fold_context, is_library, place_of, raising_frame, stacks
@@ -47,7 +48,8 @@ class Report:
             for code in error.code:
                 failure.add(Role.SOURCE, code.start, code.stop)
             text = "\n".join(lines[message.start : message.stop])
-            trail += self._trail(text, [range(index, index + 1) for index in importers])
+            if importers:
+                trail += self._trail(text, [range(index, index + 1) for index in importers])
             trail += self._trail(text, _calls(lines, error.frames))
         self._failures.append((failure, trail))
 
@@ -60,8 +62,10 @@ class Report:
     def tell_later_errors(self) -> None:
         """For a runner that reports a test once for each of its errors. A table's rows share a place as well."""
         for (before, _), (failure, _) in pairwise(self._failures):
+            if before.scope != failure.scope or before.title != failure.title:
+                continue
             is_same_test = [name for _, name in before.names] == [name for _, name in failure.names]
-            if is_same_test and before.scope == failure.scope and before.place_text() != failure.place_text():
+            if is_same_test and before.place_text() != failure.place_text():
                 failure.kind = ERROR
 
     def mark(self) -> None:
@@ -75,7 +79,7 @@ class Report:
             for frames, path in trail:
                 if users[path] > 1:
                     failure.add(Role.FRAMES, frames.start, frames.stop)
-            failure.parts.sort(key=lambda part: part.start)
+            failure.parts.sort(key=attrgetter("start"))
 
     def _trail(self, message: str, calls: Sequence[range]) -> _Trail:
         trail = []
@@ -93,8 +97,8 @@ class Report:
             own = [index for index in error.frames if not is_library(lines[index])]
             if own:
                 failure.locations = (*failure.locations, own[-1])
-                file = place_of(lines[own[-1]]).rpartition(":")[0]
-                in_test = next(index for index in own if place_of(lines[index]).rpartition(":")[0] == file)
+                files = [place_of(lines[index]).rpartition(":")[0] for index in own]
+                in_test = own[files.index(files[-1])]
                 failure.place = (in_test, place_of(lines[in_test]))
                 if len(own) > 1:
                     failure.raised_at = (own[0], place_of(lines[own[0]]))
@@ -122,7 +126,7 @@ def split_name(name: str, separator: str) -> tuple[str, str]:
 def _headline(lines: Lines, message: range) -> list[int]:
     """A message's first line often names only the matcher, so the values that follow belong to it."""
     filled = with_text(lines, message.start, message.stop)
-    compared = list(islice((index for index in filled[1:] if _COMPARED.match(lines[index])), _COMPARED_IN_HEADLINE))
+    compared = [index for index in filled[1:] if _COMPARED.match(lines[index])][:_COMPARED_IN_HEADLINE]
     return filled[:1] + (compared or filled[1:3])
 
 

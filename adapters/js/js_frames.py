@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.frames import Frame, fold_library_frames, fold_recursion
-from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.rows import per_line
 
 # A frame ends in ` {` when the error's own properties follow.
 _POSITION = re.compile(r"(:\d+):\d+\)?(?: \{)?$").search
@@ -17,8 +17,8 @@ CALL = r"(?:.*[^\d (]\d*+:\d++:\d++\)?|.*\((?:<anonymous>|native|index \d++)\)|<
 FRAME = Grammar(rf"[ #]*+(?<=  )at {CALL}")
 """V8's own form, also inside a TAP comment."""
 _SOURCE = Grammar(r" *+(?:> *+)?\d*+ *+\|.*")
-_CODE_ROW = re.compile(r" *+(?:> *+)?\d* *+\|").match
-_CARET_ROW = re.compile(r" ++\|\s*+\^+$").match
+_CODE_ROW = per_line(re.compile(r" *+(?:> *+)?\d* *+\|").match)
+_CARET_ROW = per_line(re.compile(r" ++\|\s*+\^+$").match)
 # Node's own modules, then Deno's and its registries', then Bun's.
 _RUNTIMES = ("node:", "ext:", "https://jsr.io/", "https://deno.land/", "native:", "internal:", "bun:")
 _INSTALLED = re.compile(r"(?<![\w.-])node_modules[/\\]").search
@@ -27,6 +27,7 @@ _OWN_THOUGH_INSTALLED = re.compile(r"node_modules[/\\]\.(?:cache|tmp|vite-temp)[
 _ENDING = 40
 
 
+@per_line
 def place_of(frame: str) -> str:
     """The `file:line` that a frame names, or nothing."""
     position = _POSITION(frame, max(len(frame) - _ENDING, 0))
@@ -38,10 +39,12 @@ def place_of(frame: str) -> str:
     return file + position[1]
 
 
+@per_line
 def is_frame(line: str) -> bool:
     return "  at " in line and FRAME(line) is not None
 
 
+@per_line
 def is_library(frame: str) -> bool:
     place = place_of(frame)
     if not place or place.startswith(_RUNTIMES):
@@ -63,12 +66,15 @@ class Stack:
 def stacks(lines: Lines, start: int, stop: int, frame_rows: Grammar = FRAME) -> Iterator[Stack]:
     """Split a span into errors. Text after frames, such as a cause, starts the next one."""
     stack = Stack(start)
+    is_a_frame = is_frame if frame_rows is FRAME else frame_rows
     index = start
     while index < stop:
         line, end = lines[index], index + 1
-        if frame_rows(line):
+        if not line or line.isspace():
+            pass
+        elif is_a_frame(line):
             stack.frames.append(index)
-        elif not is_blank(line):
+        else:
             end, is_code = _code_frame(lines, index, stop)
             if is_code:
                 stack.code.append(range(index, end))
@@ -86,17 +92,23 @@ def _code_frame(lines: Lines, start: int, stop: int) -> tuple[int, bool]:
     end = start
     while end < stop and _CODE_ROW(lines[end]):
         end += 1
-    return max(end, start + 1), any(map(_CARET_ROW, lines[start:end]))
+    if end == start:
+        return start + 1, False
+    return end, any(map(_CARET_ROW, lines[start:end]))
 
 
 def raising_frame(lines: Lines, frames: Sequence[int]) -> int:
     """The innermost frame that names a file: a built-in function such as `JSON.parse` may come before it."""
-    return next((index for index in frames if place_of(lines[index])), frames[0])
+    for index in frames:
+        if place_of(lines[index]):
+            return index
+    return frames[0]
 
 
 def fold_context(marks: Marks, lines: Lines, stack: Stack, frame_rows: Grammar = FRAME) -> None:
     """Fold a stack's library frames and its recursion. The source that raised stays, as it may hold the bug."""
-    if stack.frames:
+    texts = [lines[index] for index in stack.frames]
+    if any(map(is_library, texts[1:])) or len(set(texts)) < len(texts):
         frames = {index: Frame(index, index + 1, is_library(lines[index])) for index in stack.frames}
         fold_library_frames(marks, list(frames.values()), frames[raising_frame(lines, stack.frames)], frame_rows)
         # A code frame may come between the frames, but not inside a cycle.

@@ -49,6 +49,8 @@ class _Run:
 
     def _other_values(self, lines: Lines, twin: Twin, known: Twin) -> str:
         """A reader may take an argument that is not quoted for the model's, or for the last twin's."""
+        if not twin.arguments:
+            return ""
         shared = set(arguments(lines, known)).intersection(arguments(lines, self.original))
         return ", ".join(row for row in unsaid_arguments(lines, twin) if row not in shared)
 
@@ -67,9 +69,10 @@ def fold_twins(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> set[F
             continue
         headline = tuple(lines[index] for index in failure.headline)
         uses[headline] += 1
-        candidates = models.setdefault(tuple(_cause(lines, failure)), [])
+        candidates = models.setdefault(_cause(lines, failure), [])
         shows_source = bool(failure.call) and uses[headline] <= _EXAMPLES
-        at_its_place = [model for model in candidates if model.place_text() == failure.place_text()]
+        place = failure.place_text()
+        at_its_place = [model for model in candidates if model.place_text() == place]
         if not _join(lines, runs, failure, at_its_place if shows_source else [*at_its_place, *candidates]):
             candidates.append(failure)
             del candidates[_MODELS_TRIED:-1]
@@ -106,7 +109,7 @@ def _place(lines: Lines, failure: Failure) -> str:
     return failure.place_text() + (column[0] if column else "")
 
 
-def _cause(lines: Lines, failure: Failure) -> Iterator[str]:
+def _cause(lines: Lines, failure: Failure) -> tuple[str, ...]:
     """What must be equal for one failure to stand for another. Messages and output count to the letter."""
     exact = {*failure.headline, *failure.printed_lines()}
     message = failure.message_lines()
@@ -114,14 +117,16 @@ def _cause(lines: Lines, failure: Failure) -> Iterator[str]:
     place_line, place = failure.place or (None, "")
     span = range(failure.start, failure.stop)
     margin = margin_of(lines, span, failure.header)
+    texts = []
     for index in span:
         line = lines[index].removeprefix(margin)
         if index == place_line:
-            yield line.replace(place, "") if index in message else ""
+            texts.append(line.replace(place, "") if index in message else "")
         elif index in exact:
-            yield line
-        elif index not in own and line and (text := substance(line)):
-            yield text if index in message else text.replace(failure.title, "")
+            texts.append(line)
+        elif line and index not in own and (text := substance(line)):
+            texts.append(text if index in message else text.replace(failure.title, ""))
+    return tuple(texts)
 
 
 def _name_by_range(lines: Lines, run: _Run) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from enum import StrEnum
 
 from fonn.adapters.problem import FAILURE, Location
@@ -76,11 +76,11 @@ class Failure:
         """Its place as `file:line`, which Python and .NET spell otherwise."""
         return self.place[1].replace('", line ', ":").replace(":line ", ":") if self.place else ""
 
-    def lines_of(self, role: Role) -> Iterator[int]:
-        return (index for part in self.parts if part.role is role for index in range(part.start, part.stop))
+    def lines_of(self, role: Role) -> set[int]:
+        return {index for part in self.parts if part.role is role for index in range(part.start, part.stop)}
 
     def message_lines(self) -> set[int]:
-        return set(self.lines_of(Role.MESSAGE))
+        return self.lines_of(Role.MESSAGE)
 
     def printed_lines(self) -> set[int]:
-        return set(self.lines_of(Role.OUTPUT))
+        return self.lines_of(Role.OUTPUT)

@@ -5,8 +5,10 @@ A runner's adapter describes each failure as a `Failure`; `mark_failures` folds,
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from fonn.adapters.marks import Lines, Marks, Place, Tier
 from fonn.adapters.problem import WARNING, Problem, file_of
@@ -19,6 +21,7 @@ from fonn.adapters.shared.rows import fold_identical, is_blank
 __all__ = ["Failure", "Part", "Role", "mark_failures"]
 
 _Key = tuple[Role, str]
+_ROLES = tuple(Role)
 _TELLING = (Role.VALUES, Role.OUTPUT)
 
 
@@ -43,15 +46,17 @@ def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> No
     previous: _Told | None = None
     for failure in failures:
         keyed = [(_key(lines, part, failure), part) for part in _foldable_parts(lines, failure)]
-        message = tuple(text for (role, text), _ in keyed if role is Role.MESSAGE)
+        message = tuple([text for (role, text), _ in keyed if role is Role.MESSAGE])
         is_new = not message or first_with_message.setdefault(message, failure) is failure
         # A failure with a message of its own keeps everything but source that was already shown.
-        repeated = [(key, part) for key, part in keyed if key in first_with_part and not _stays(part, is_new)]
+        repeated = [
+            (key, part) for key, part in keyed if key in first_with_part and (not is_new or part.role is Role.SOURCE)
+        ]
         # A twin's smaller folds give way to its "fails like", unless the guard refuses that.
         for run in _adjacent(lines, repeated):
             _fold_run(marks, run, first_with_part, previous)
-        has_news = any(part.role in _TELLING and key not in first_with_part for key, part in keyed)
         if not is_new:
+            has_news = any(part.role in _TELLING and key not in first_with_part for key, part in keyed)
             marks.rank(Tier.REST if has_news or not failure.names else Tier.TOLD, range(failure.start, failure.stop))
         previous = None
         if failure not in twins:
@@ -110,16 +115,16 @@ def _labels(failure: Failure) -> list[str]:
     return list(dict.fromkeys(labels))
 
 
-def _stays(part: Part, is_new: bool) -> bool:
-    return is_new and part.role is not Role.SOURCE
-
-
 def _foldable_parts(lines: Lines, failure: Failure) -> Iterator[Part]:
     """The failure's parts, split around its locations and without blank edges."""
-    locations = set(failure.locations)
+    locations = sorted(failure.locations)
     for part in failure.parts:
         start = part.start
-        for end in [*(index for index in range(part.start, part.stop) if index in locations), part.stop]:
+        inside = locations[bisect_left(locations, start) : bisect_left(locations, part.stop)]
+        if not inside and lines[start].strip() and lines[part.stop - 1].strip():
+            yield part
+            continue
+        for end in (*inside, part.stop):
             stop = end_of_text(lines, start, end)
             while start < stop and is_blank(lines[start]):
                 start += 1
@@ -143,7 +148,7 @@ def _adjacent(lines: Lines, keyed: list[tuple[_Key, Part]]) -> Iterator[list[tup
     """Group parts with only blank lines between them: each group becomes one marker."""
     run: list[tuple[_Key, Part]] = []
     for key, part in keyed:
-        if run and not all_blank(lines, run[-1][1].stop, part.start):
+        if run and run[-1][1].stop < part.start and not all_blank(lines, run[-1][1].stop, part.start):
             yield run
             run = []
         run.append((key, part))
@@ -154,14 +159,15 @@ def _adjacent(lines: Lines, keyed: list[tuple[_Key, Part]]) -> Iterator[list[tup
 def _fold_run(
     marks: Marks, run: list[tuple[_Key, Part]], first_with_part: dict[_Key, _Told], previous: _Told | None
 ) -> None:
-    latest = max((first_with_part[key] for key, _ in run), key=lambda told: told.failure.start)
-    if not all(key in latest.parts for key, _ in run):
+    keys = {key for key, _ in run}
+    latest = max(map(first_with_part.__getitem__, keys), key=attrgetter("failure.start"))
+    if not keys <= latest.parts.keys():
         for one in run:
             _fold_run(marks, [one], first_with_part, previous)
         return
-    roles = {part.role for _, part in run}
-    what = Role.MESSAGE if Role.MESSAGE in roles else " and ".join(role for role in Role if role in roles)
-    follows = previous is not None and all(key in previous.parts for key, _ in run)
+    roles = {role for role, _ in keys}
+    what = Role.MESSAGE if Role.MESSAGE in roles else " and ".join(filter(roles.__contains__, _ROLES))
+    follows = previous is not None and keys <= previous.parts.keys()
     label = f"same {what} as {latest.failure.label}"
     brief = min(label, f"same {what} as previous", key=len) if follows else ""
     for key, part in run:

@@ -17,15 +17,16 @@ def block_end(lines: Lines, start: int, depth: int) -> int:
     margin = " " * depth
     end = start
     for index in range(start, len(lines)):
-        if not is_blank(lines[index]):
-            if not lines[index].startswith(margin):
+        line = lines[index]
+        if line and not line.isspace():
+            if not line.startswith(margin):
                 break
             end = index + 1
     return end
 
 
 def all_blank(lines: Lines, start: int, stop: int) -> bool:
-    return all(is_blank(lines[index]) for index in range(start, stop))
+    return all(map(is_blank, map(lines.__getitem__, range(start, stop))))
 
 
 def with_text(lines: Lines, start: int, stop: int) -> list[int]:

@@ -8,7 +8,7 @@ from collections.abc import Container
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Twin
 from fonn.adapters.shared.layout import indent
-from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.rows import per_line
 from fonn.adapters.shared.trouble import reports_trouble
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
@@ -41,6 +41,7 @@ def without_addresses(text: str) -> str:
     return _ADDRESS.sub("", text) if " at 0x" in text else text
 
 
+@per_line
 def substance(line: str) -> str:
     """What a line of a failure says. Rules, counters and timings say nothing."""
     bare = line.strip(_RULE_SIGNS)
@@ -57,9 +58,10 @@ def follows_from(lines: Lines, twin: Twin, known: Twin) -> bool:
     has_moved = twin.place != known.place
     if has_moved and not _is_source_at_its_place(lines, twin):
         return False
-    shown = arguments(lines, known)
-    if not all(row in shown or f", {row}," in f", {twin.values}," for row in unsaid_arguments(lines, twin)):
-        return False
+    if twin.arguments:
+        shown = arguments(lines, known)
+        if not all(row in shown or f", {row}," in f", {twin.values}," for row in unsaid_arguments(lines, twin)):
+            return False
     mine, theirs = _telling_lines(lines, twin, has_moved), _telling_lines(lines, known, has_moved)
     if len(mine) != len(theirs):
         return False
@@ -93,21 +95,29 @@ def _telling_lines(lines: Lines, twin: Twin, without_source: bool) -> list[str]:
     apart = twin.arguments | twin.source if without_source else twin.arguments
     header = twin.header[:_LONGEST_HEADER]
     margin = margin_of(lines, twin.span, header)
-    texts = []
-    for index in twin.span:
-        if index in apart or not lines[index] or not (text := substance(lines[index])):
-            continue
-        if index in header:
-            texts.append(" ".join(_IN_HEADER.sub("", text.strip(_RULE_SIGNS)).split()))
-        else:
-            texts.append(text.removeprefix(margin))
-    return texts
+    return [
+        _bare_header(text) if index in header else text.removeprefix(margin)
+        for index, text in enumerate(map(substance, lines[twin.span.start : twin.span.stop]), twin.span.start)
+        if text and index not in apart
+    ]
+
+
+@per_line
+def _bare_header(text: str) -> str:
+    return " ".join(_IN_HEADER.sub("", text.strip(_RULE_SIGNS)).split())
+
+
+@per_line
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text)
 
 
 def margin_of(lines: Lines, span: range, header: Container[int]) -> str:
     """The indent of a failure's body, which may depend on the width of its number or on how deep its suite is."""
-    first = next((lines[index] for index in span if index not in header and not is_blank(lines[index])), "")
-    return " " * indent(first)
+    for index in span:
+        if index not in header and lines[index].strip():
+            return " " * indent(lines[index])
+    return ""
 
 
 def is_named_in(row: str, twin: Twin) -> bool:
@@ -124,17 +134,19 @@ def _is_source_at_its_place(lines: Lines, twin: Twin) -> bool:
 
 def _holds_place(line: str, place: str) -> bool:
     file, _, number = place.rpartition(":")
-    return bool(file) and any(f"{file}{joint}{number}" in line for joint in (":", '", line ', ":line "))
+    return (
+        bool(file) and file in line and any(f"{file}{joint}{number}" in line for joint in (":", '", line ', ":line "))
+    )
 
 
 def _differs_only_in(text: str, before: str, quoted: str) -> bool:
     """Either single words were exchanged for quoted ones, or one stretch was for a quoted stretch."""
-    mine, theirs = _TOKEN.findall(text), _TOKEN.findall(before)
+    mine, theirs = _tokens(text), _tokens(before)
     if mine == theirs:
         return False
     if len(mine) == len(theirs):
         exchanged = {token for token, old in zip(mine, theirs, strict=True) if token != old}
-        if exchanged.issubset(_TOKEN.findall(quoted)):
+        if exchanged.issubset(_tokens(quoted)):
             return True
     head = _shared_length(mine, theirs)
     tail = _shared_length(mine[head:][::-1], theirs[head:][::-1])
@@ -142,7 +154,7 @@ def _differs_only_in(text: str, before: str, quoted: str) -> bool:
     stretch = mine[head : len(mine) - tail] or mine[max(head - 1, 0) : head] or mine[:1]
     # A header that is too long for its line is cut anywhere, even inside a word.
     sought = f" {' '.join(stretch)} ".removesuffix(" … ")
-    return sought in f" {' '.join(_TOKEN.findall(quoted))} "
+    return sought in f" {' '.join(_tokens(quoted))} "
 
 
 def _shared_length(mine: list[str], theirs: list[str]) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
@@ -11,6 +12,10 @@ from fonn.adapters.shared.data import looks_like_data
 
 # Ids come first, so that the digits inside one are not taken for numbers.
 _VARYING = re.compile(r"\b(?:0x[0-9a-f]+|(?=[a-f]{0,64}\d)[0-9a-f]{4,64})\b|\d+", re.IGNORECASE)
+
+
+per_line = lru_cache(maxsize=8192)
+"""For a function of one line's text. A long run prints the same few source lines and frames over and over."""
 
 
 def shape(line: str) -> str:

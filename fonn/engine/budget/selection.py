@@ -7,11 +7,13 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from itertools import accumulate
+from operator import attrgetter
 
 from fonn.adapters.marks import Kind, Lines
 from fonn.engine import render
 from fonn.engine.render import Marker
 
+_line_of = attrgetter("line")
 _Span = tuple[int, int]
 _OF_THE_LINES_ABOVE = (Kind.REPEAT, Kind.COUNTED, Kind.SIMILAR)
 
@@ -29,15 +31,6 @@ class Note:
         self.text = text
 
 
-def _line_of(note: Note) -> int:
-    return note.line
-
-
-def _reword(changes: Iterable[tuple[Note, str, str]]) -> None:
-    for note, heading, text in changes:
-        note.heading, note.text = heading, text
-
-
 class Selection:
     """It starts with everything cut. A change that would pass `limit` is refused, and changes nothing."""
 
@@ -46,19 +39,24 @@ class Selection:
         self.limit = limit
         self._markers = markers
         self._marker_starts = [marker.start for marker in markers]
-        costs = array("q", [measure(line) + 1 for line in lines])
+        costs = array("q", bytes(8 * len(lines)))
+        for start, stop in zip(
+            [0, *(marker.stop for marker in markers)], [*self._marker_starts, len(lines)], strict=True
+        ):
+            costs[start:stop] = array("q", [measure(line) + 1 for line in lines[start:stop]])
         for marker in markers:
-            costs[marker.start : marker.stop] = array("q", bytes(8 * (marker.stop - marker.start)))
             costs[marker.start] = measure(marker.text) + 1
         self._before = array("q", accumulate(costs, initial=0))
         self._gaps: list[_Span] = [(0, len(lines))]
         self._notes: list[Note] = []
+        self._cut_sizes: dict[_Span, int] = {}
+        """The size of each marker that was tried since the notes last changed."""
         self.size = self._gap_cost(self._gaps[0])
 
     def emptied(self) -> Selection:
         """Another choice of the same lines, with everything cut again."""
         other = copy(self)
-        other._gaps, other._notes = [(0, len(self._before) - 1)], []
+        other._gaps, other._notes, other._cut_sizes = [(0, len(self._before) - 1)], [], {}
         other.size = other._gap_cost(other._gaps[0])
         return other
 
@@ -105,9 +103,11 @@ class Selection:
             return True
         before = self._cost_around(note.line)
         insort(self._notes, note, key=_line_of)
+        self._cut_sizes.clear()
         if self._accept(self._cost_around(note.line) - before):
             return True
         self._notes.remove(note)
+        self._cut_sizes.clear()
         return False
 
     def remove_note(self, note: Note) -> None:
@@ -115,6 +115,7 @@ class Selection:
             return
         before = self._cost_around(note.line)
         self._notes.remove(note)
+        self._cut_sizes.clear()
         self.size += self._cost_around(note.line) - before
 
     def kept_text(self, lines: Lines) -> str:
@@ -141,11 +142,16 @@ class Selection:
         """Give notes another heading and text: all of them, or none."""
         gaps = {self._gap_at(note.line) for note, _, _ in changes if not self.is_kept(note.line)}
         before, old = sum(map(self._gap_cost, gaps)), [(note, note.heading, note.text) for note, _, _ in changes]
-        _reword(changes)
+        self._reword(changes)
         if self._accept(sum(map(self._gap_cost, gaps)) - before):
             return True
-        _reword(old)
+        self._reword(old)
         return False
+
+    def _reword(self, changes: Iterable[tuple[Note, str, str]]) -> None:
+        for note, heading, text in changes:
+            note.heading, note.text = heading, text
+        self._cut_sizes.clear()
 
     def markers(self) -> list[Marker]:
         shown = {gap for gap in self._gaps if self._is_better_shown(gap)}
@@ -166,20 +172,24 @@ class Selection:
         return self._gap_cost(self._gap_at(line))
 
     def _gap_cost(self, gap: _Span) -> int:
-        marker = self._measure(self._cut(gap).text) + 1
-        return min(self.cost(*gap), marker) if self._replaces_its_notes(gap) else marker
+        if gap not in self._cut_sizes:
+            self._cut_sizes[gap] = self._measure(self._cut(gap).text) + 1
+        marker, shown = self._cut_sizes[gap], self.cost(*gap)
+        return shown if shown < marker and self._replaces_its_notes(gap) else marker
 
     def _is_better_shown(self, gap: _Span) -> bool:
         """Whether the gap is no longer than its marker, and says all that the marker would."""
         return self._gap_cost(gap) == self.cost(*gap) and self._replaces_its_notes(gap)
 
     def _replaces_its_notes(self, span: _Span) -> bool:
-        outside = (note for note in self._notes_in(span) if note.first < span[0] or note.last >= span[1])
-        return all(self.is_kept(note.line) for note in outside)
+        for note in self._notes_in(span):
+            if (note.first < span[0] or note.last >= span[1]) and not self.is_kept(note.line):
+                return False
+        return True
 
     def _notes_in(self, span: _Span) -> list[Note]:
-        first, end = (bisect_left(self._notes, edge, key=_line_of) for edge in span)
-        return self._notes[first:end]
+        notes = self._notes
+        return notes[bisect_left(notes, span[0], key=_line_of) : bisect_left(notes, span[1], key=_line_of)]
 
     def _gap_saving(self, gap: _Span) -> int:
         return self.cost(*gap) - self._gap_cost(gap)
