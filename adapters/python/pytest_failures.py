@@ -20,7 +20,7 @@ _IMPORT_HINT = Grammar(
     r"ImportError while importing test module '.*'\.",
     r"Hint: make sure your test modules/packages have valid Python names\.",
 )
-_PLACE = re.compile(r"(\S+:\d+): \S")
+_PLACE = r"(\S+:\d+): \S"
 _MOST_DASHES = 20
 _ERROR_TITLES = ("ERROR at setup of ", "ERROR at teardown of ", "ERROR at call of ", "ERROR collecting ")
 
@@ -114,10 +114,14 @@ class Failures:
     def _after_notes(self, failure: Failure, stop: int) -> int:
         """Fold pytest's own notes under a header, and return where the report starts."""
         marks, lines, start = self._marks, self._lines, failure.start + 1
-        if start < stop and _WORKER(lines[start]):
+        if start < stop and lines[start].startswith("[gw") and _WORKER(lines[start]):
             marks.context(start, start + 1, "worker", _WORKER, (failure.start,))
             start += 1
-        if start + 2 < stop and _IMPORT_HINT(lines[start]) and _IMPORT_HINT(lines[start + 1]):
+        if (
+            start + 2 < stop
+            and lines[start].startswith("ImportError")
+            and all(map(_IMPORT_HINT, lines[start : start + 2]))
+        ):
             if self._has_hint:
                 marks.context(start, start + 2, "hint", _IMPORT_HINT, (failure.start,))
             self._has_hint = True
@@ -194,7 +198,7 @@ def _one_liners(marks: Marks, lines: Lines, start: int, stop: int) -> Iterator[F
     seen = set()
     latest = range(0)
     for index in range(start, stop):
-        if place := _PLACE.match(lines[index]):
+        if place := re.match(_PLACE, lines[index]):
             if lines[start : index + 1] == lines[latest.start : latest.stop]:
                 marks.repeat(start, index + 1, latest.start, "more identical failures", count=1)
                 marks.claim(start, index + 1)
@@ -223,7 +227,7 @@ def _one_liner(span: range, place: re.Match[str]) -> Problem:
 def _describe_plain(failure: Failure, lines: Lines, start: int, stop: int) -> None:
     """A report with no frames: a doctest's, a strict xfail's or a plugin's."""
     text = with_text(lines, start, stop)
-    if text and (place := _PLACE.match(lines[text[-1]])):
+    if text and (place := re.match(_PLACE, lines[text[-1]])):
         failure.locations = (text[-1],)
         failure.place = (text[-1], place[1])
     expected = [index for index in text if lines[index].startswith(("Expected", "UNEXPECTED EXCEPTION"))]

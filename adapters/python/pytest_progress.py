@@ -56,7 +56,7 @@ def _letters(line: str) -> re.Match[str] | None:
     """A row with a letter per test. Without a percentage or a file, dots may be anyone's."""
     if line.startswith(" ") and "%" in line:
         return _SUGAR_LETTERS(line)
-    row = _LETTERS(line) if line.endswith("]") or ".py " in line else None
+    row = _LETTERS(line) if "::" not in line and (line.endswith("]") or ".py " in line) else None
     return row if row and (row[1] or row[3]) else None
 
 
@@ -98,7 +98,9 @@ class Progress:
             last = set(sorted(verbose | letters | self._results.keys())[-LAST_ROWS:])
             verbose, letters = verbose - last, letters - last
             marks.rank(Tier.SUMMARY, sorted(last | self._never_ended()))
-        fold_chosen(marks, verbose, _VERBOSE, "PASSED rows", passed)
+        # Most runs need only the grammar that is already compiled.
+        is_plain = verbose <= passed and not any(self._lines[index][0] in " [" for index in verbose)
+        fold_chosen(marks, verbose, _RESULT if is_plain else _VERBOSE, "PASSED rows", passed)
         fold_chosen(marks, letters - _files_of_kept_rows(rows, letters), _COMPACT, "progress")
         self._shrink(marks, verbose)
 

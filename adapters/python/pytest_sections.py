@@ -44,7 +44,7 @@ _BANNERS = {
 }
 _TOTALS = re.compile(r"(?:no tests|\d+(?:/\d+)?) [a-z][a-z\d ,()-]{2,300} in \d+\.\d+(?:s| seconds)(?: \([\d:]+\))?")
 _SUGAR_TOTALS = Grammar(r"Results \([\d.]+s(?: \([\d:]+\))?\):")
-_SECTION_TITLE = re.compile(r"^[A-Z]+S$|(?i:summary|report|results|coverage|rerun|retr(?:y|ie)|flak)")
+_SECTION_TITLE = r"^[A-Z]+S$|(?i:summary|report|results|coverage|rerun|retr(?:y|ie)|flak)"
 _COUNTED = ("passed", "failed", "error", "skipped", "deselected", "warning", "tests ran", "collected")
 _STOPPED = ("Interrupted: ", "stopping after ", "KeyboardInterrupt", "_pytest.outcomes.Exit", "xdist.dsession.")
 DOCS_LINK = "-- Docs: https://docs.pytest.org/"
@@ -101,7 +101,7 @@ def sign_of(line: str) -> Sign | None:
 def _sugar_sign(line: str) -> Sign | None:
     if line.startswith("Test session starts (platform: "):
         return Sign.SESSION
-    return Sign.TOTALS if _SUGAR_TOTALS(line) else None
+    return Sign.TOTALS if line.startswith("Results (") and _SUGAR_TOTALS(line) else None
 
 
 _NESTING = {Sign.SESSION: 1, Sign.TOTALS: -1}
@@ -132,7 +132,7 @@ def _own_signs(lines: Lines) -> list[tuple[int, Sign]]:
 
 def _opens_a_section(banner: str, width: int, among_prints: bool) -> bool:
     """pytest draws all its banners equally wide. A test may well do so too, but words them otherwise."""
-    return len(banner) == width and not (among_prints and not _SECTION_TITLE.search(title(banner)))
+    return len(banner) == width and not (among_prints and not re.search(_SECTION_TITLE, title(banner)))
 
 
 def _opens_a_run(sign: Sign, section: Sign) -> bool:
@@ -168,7 +168,7 @@ def split_runs(lines: Lines) -> list[list[Section]]:
             runs.append([])
         runs[-1].append(Section(sign, index))
         if sign is Sign.TOTALS:
-            end = block_end(lines, index + 1, 2) if _SUGAR_TOTALS(lines[index]) else index + 1
+            end = block_end(lines, index + 1, 2) if lines[index].startswith("Results (") else index + 1
             runs[-1][-1].stop = end
             runs.append([Section(Sign.SESSION, end)])
     runs[-1][-1].stop = len(lines)

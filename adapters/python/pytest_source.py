@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from fonn.adapters.marks import Lines
 from fonn.adapters.shared.layout import indent, with_text
 
-_DOCSTRING = re.compile(r" ++[rRuU]?(\"\"\"|''')")
+_DOCSTRING = r" ++[rRuU]?(\"\"\"|''')"
 _DEFINITION = ("def ", "async def ", "class ")
 # Such a line goes on from the one above it at the same depth.
-_GOES_ON = re.compile(r" ++(?:(?:else|elif|except|finally)\b|[)\]}])")
+_GOES_ON = r" ++(?:(?:else|elif|except|finally)\b|[)\]}])"
 _CLOSERS = (")", "]", "}")
 
 
@@ -20,7 +20,7 @@ def docstring(lines: Lines, source: range) -> range:
     heads = (index for index in source if lines[index].lstrip().startswith(_DEFINITION))
     head = next(heads, source.stop)
     start = next((index + 1 for index in range(head, source.stop) if lines[index].rstrip().endswith(":")), source.stop)
-    opening = _DOCSTRING.match(lines[start]) if start < source.stop else None
+    opening = re.match(_DOCSTRING, lines[start]) if start < source.stop else None
     if not opening:
         return range(0)
     if opening[1] in lines[start][opening.end() :]:
@@ -42,7 +42,7 @@ def _heads(lines: Lines, above: Sequence[int], shown: Sequence[int]) -> set[int]
     texts = [" " + lines[index][1:] for index in shown]
     depth = min(map(indent, texts))
     outermost = next(text for text in texts if indent(text) == depth)
-    goes_on = bool(_GOES_ON.match(outermost))
+    goes_on = bool(re.match(_GOES_ON, outermost))
     in_brackets = outermost.lstrip().startswith(_CLOSERS)
     heads = set()
     for index in reversed(above):
@@ -51,7 +51,7 @@ def _heads(lines: Lines, above: Sequence[int], shown: Sequence[int]) -> set[int]
             if indent(line) <= indent(lines[above[0]]):
                 break
             heads.add(index)
-            depth, goes_on = indent(line), bool(_GOES_ON.match(line))
+            depth, goes_on = indent(line), bool(re.match(_GOES_ON, line))
             in_brackets = line.lstrip().startswith(_CLOSERS) and line.rstrip().endswith(":")
         elif in_brackets:
             heads.add(index)

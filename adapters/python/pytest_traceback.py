@@ -172,7 +172,7 @@ def _source_stop(lines: Lines, entry: Entry) -> int:
 
 
 def _after_fixtures(lines: Lines, start: int, stop: int) -> int:
-    while start < stop and (is_blank(lines[start]) or _FIXTURES(lines[start])):
+    while start < stop and (is_blank(lines[start]) or (" = <" in lines[start] and _FIXTURES(lines[start]))):
         start += 1
     return start
 

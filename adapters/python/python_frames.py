@@ -19,19 +19,19 @@ CHAIN_LINKS = (
     "During handling of the above exception, another exception occurred:",
     "The above exception was the direct cause of the following exception:",
 )
-_FILE = re.compile(r'File "([^"]*)", line \d+')
-_LOCAL = re.compile(r"    \w++ = ")
+_FILE = r'File "([^"]*)", line \d+'
+_LOCAL = r"    \w++ = "
 # Indentation, an exception group's bars, or a prefix such as pytest's `INTERNALERROR>` or a container's `web-1 |`.
-_MARGIN = re.compile(r"(?:[\w.-]++ *+[|>])?[ |]*")
+_MARGIN = r"(?:[\w.-]++ *+[|>])?[ |]*"
 _FRAME = Grammar(
-    rf'{_MARGIN.pattern}  File "[^"]*", line \d+(?:,? in [^\s:]+)?',
+    rf'{_MARGIN}  File "[^"]*", line \d+(?:,? in [^\s:]+)?',
     r"(?:[\w.-]++ *+[|>]| *+\|)[ |]*    .*",
-    rf"{_MARGIN.pattern}\[Previous line repeated \d+ more times?\]",
+    rf"{_MARGIN}\[Previous line repeated \d+ more times?\]",
     free=r"    .*",
 )
 # pytest and unittest leave out the middle of a long value, which may be all that differs.
-_ELIDED = re.compile(r"\S\.\.\.| \.\.\.\S|\[\d+ chars\]")
-_DIFFERENCE = re.compile(r"[-+] (?! *+(?:where|and) )|At index |(?:Left|Right) contains |Extra items |\{.*\} != \{")
+_ELIDED = r"\S\.\.\.| \.\.\.\S|\[\d+ chars\]"
+_DIFFERENCE = r"[-+] (?! *+(?:where|and) )|At index |(?:Left|Right) contains |Extra items |\{.*\} != \{"
 _DIFFERENCES_IN_HEADLINE = 4
 _LONG_MESSAGE = 8
 # Python prints one line of source, or since 3.13 a few with carets. A longer frame holds other text.
@@ -78,14 +78,14 @@ def tracebacks(lines: Lines, start: int, stop: int) -> Iterator[Traceback]:
 
 def _read(lines: Lines, start: int, stop: int) -> Traceback | None:
     margin = lines[start][: lines[start].index('File "')]
-    if not _MARGIN.fullmatch(margin):
+    if not re.fullmatch(_MARGIN, margin):
         return None
     inside = (margin + "  ", margin + "[Previous line repeated ")
     spans, paths = [], []
     index = start
-    while index < stop and lines[index].startswith(margin) and (file := _FILE.match(lines[index], len(margin))):
+    while index < stop and lines[index].startswith(margin) and (file := re.match(_FILE, lines[index][len(margin) :])):
         end = index + 1
-        while end < stop and lines[end].startswith(inside) and not _FILE.match(lines[end].lstrip(" |")):
+        while end < stop and lines[end].startswith(inside) and not re.match(_FILE, lines[end].lstrip(" |")):
             end += 1
         spans.append((index, end))
         paths.append(file[1])
@@ -138,7 +138,7 @@ def location_of(lines: Lines, frame: Frame) -> Location:
 
 def _is_local(lines: Lines, index: int, frame: Frame) -> bool:
     """unittest's `--locals` lists them below the frame's source."""
-    return index > frame.start + 1 and _LOCAL.match(lines[index]) is not None
+    return index > frame.start + 1 and re.match(_LOCAL, lines[index]) is not None
 
 
 def _with_one_folder(path: str) -> str:
@@ -168,8 +168,8 @@ def headline(lines: Lines, start: int, stop: int, margin: str = " ") -> list[int
     chosen = {start}
     if lines[start].rstrip().endswith(":"):
         chosen.update(islice(later, 1))
-    differences = [index for index, text in later.items() if _DIFFERENCE.match(text)]
-    if differences and _ELIDED.search(lines[start]):
+    differences = [index for index, text in later.items() if re.match(_DIFFERENCE, text)]
+    if differences and re.search(_ELIDED, lines[start]):
         chosen.update(differences[:_DIFFERENCES_IN_HEADLINE])
     elif len(later) > _LONG_MESSAGE and not differences:
         # What was asserted comes after a page that the message dumps.

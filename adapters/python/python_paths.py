@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Sequence
 
-_PYTHON = re.compile(r"/lib(?:64)?/(?:python|pypy)\d[\d.]{0,8}t?/")
+_PYTHON = r"/lib(?:64)?/(?:python|pypy)\d[\d.]{0,8}t?/"
 # On Windows the library is `Lib`, in the folder of the interpreter or of a conda environment.
 _WINDOWS_PYTHON = (
     r"/(?:c?[Pp]ython-?\d[^/]*+|Python|\w*conda\d?|envs/[^/]++|(?:Python|versions)/[\d.]++(?:/x64)?)/[Ll]ib/"
@@ -25,11 +25,13 @@ def _package(path: str) -> str:
     _, installed, inside = f"/{path}".replace("/dist-packages/", "/site-packages/").rpartition("/site-packages/")
     if installed:
         return inside.partition("/")[0]
+    if "/lib" not in path.lower():
+        return _STANDARD if path.startswith("<frozen ") else ""
     has_drive = path[1:2] == ":" or "AppData/" in path
-    home = _PYTHON.search(path) or (re.search(_WINDOWS_PYTHON, path) if has_drive else None)
+    home = re.search(_PYTHON, path) or (re.search(_WINDOWS_PYTHON, path) if has_drive else None)
     # A project may have a folder of that name, too.
     module = path[home.end() :].partition("/")[0].removesuffix(".py") if home else ""
-    is_standard = module in sys.stdlib_module_names or module in _IN_OTHER_VERSIONS or path.startswith("<frozen ")
+    is_standard = module in sys.stdlib_module_names or module in _IN_OTHER_VERSIONS
     return _STANDARD if is_standard else ""
 
 

@@ -11,11 +11,12 @@ from fonn.adapters.shared.layout import indent
 from fonn.adapters.shared.rows import per_line
 from fonn.adapters.shared.trouble import reports_trouble
 
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
+_ADDRESS = r" at 0x[0-9a-fA-F]{6,}"
 _RULE_SIGNS = "-=_─━═⎯― "
 # What runners count or time for themselves, and objects that show no value.
 _DURATION = r"(?:< )?(?:\d++ ?m )?\d[\d.,]*+ ?(?:sec|[mµ]?s)"
-_IN_HEADER = re.compile(rf"^(?:\d++\)|not ok \d++ -) | [(\[]{_DURATION}[)\]]$|Time elapsed: {_DURATION}")
+_IN_HEADER = rf"^(?:\d++\)|not ok \d++ -) | [(\[]{_DURATION}[)\]]$|Time elapsed: {_DURATION}"
+_TIME_ENDINGS = ("s)", "s]", "sec)", "sec]")
 _LONGEST_HEADER = 4
 _BOOKKEEPING_ROW = Grammar(
     r"\[\d++/\d++\](?: (?:\(retries\) )?(?:\[[^\]]++\] › )?\S+:\d++:\d++ › .*)?",
@@ -27,30 +28,40 @@ _BOOKKEEPING_ROW = Grammar(
     r"Error Context: \S+error-context\.md|attachment #\d++: (?:screenshot|video|trace) \(\S++\)",
     r"\S*test-results[/\\]\S+\.(?:png|webm|zip)",
 )
-_NO_VALUE = re.compile(r"\b\w++ = (?:<[\w.]++ (?:object|testMethod=\w++)>|\w++\('[^']*pytest-of-[^']*'\))(?:, |$)")
-_PLAIN_VALUE = re.compile(r"(?:^|(?<=, ))\w++ = (?:'([^'\\]*+)'|([\w.-]++))(?:, |$)")
-_TIMINGS = re.compile(r'"(?:delta|start|end)": "[\d :.-]++"')
-_THREAD = re.compile(r"(?<=') \(\d++\)(?= panicked)")
+_NO_VALUE = r"\b\w++ = (?:<[\w.]++ (?:object|testMethod=\w++)>|\w++\('[^']*pytest-of-[^']*'\))(?:, |$)"
+_PLAIN_VALUE = r"(?:^|(?<=, ))\w++ = (?:'([^'\\]*+)'|([\w.-]++))(?:, |$)"
+_TIMINGS = r'"(?:delta|start|end)": "[\d :.-]++"'
+_THREAD = r"(?<=') \(\d++\)(?= panicked)"
 _TOKEN = re.compile(r"[^\W_]++|\S")
-_WORD = re.compile(r"[^\W_]++")
-_SOURCE_ROW = re.compile(r"[\s>]|\d++ *+\|")
+_WORD = r"[^\W_]++"
+_SOURCE_ROW = r"[\s>]|\d++ *+\|"
 
 
 def without_addresses(text: str) -> str:
     """Object addresses differ between otherwise equal values and tell a reader nothing."""
-    return _ADDRESS.sub("", text) if " at 0x" in text else text
+    return re.sub(_ADDRESS, "", text) if " at 0x" in text else text
 
 
 @per_line
 def substance(line: str) -> str:
     """What a line of a failure says. Rules, counters and timings say nothing."""
     bare = line.strip(_RULE_SIGNS)
-    if not bare or (_BOOKKEEPING_ROW(bare) and not reports_trouble(line)):
+    if not bare or (_may_be_bookkeeping(bare) and _BOOKKEEPING_ROW(bare) and not reports_trouble(line)):
         return ""
-    text = _THREAD.sub("", line) if line.startswith("thread '") else without_addresses(line)
+    text = re.sub(_THREAD, "", line) if line.startswith("thread '") else without_addresses(line)
     if '"delta": ' in text:
-        return _TIMINGS.sub("", text)
-    return _NO_VALUE.sub("", text).removesuffix(", ") if " = " in text else text
+        return re.sub(_TIMINGS, "", text)
+    if " = <" in text or "pytest-of-" in text:
+        text = re.sub(_NO_VALUE, "", text)
+    return text.removesuffix(", ") if " = " in line else text
+
+
+def _may_be_bookkeeping(text: str) -> bool:
+    """Most runs have no such row, and so never compile its grammar."""
+    signs = ("node:", "(<anonymous>)", "(index ", "test-results")
+    return text.startswith(("[", "duration_ms: ", "Error Context: ", "attachment #")) or any(
+        sign in text for sign in signs
+    )
 
 
 def follows_from(lines: Lines, twin: Twin, known: Twin) -> bool:
@@ -88,7 +99,7 @@ def unsaid_arguments(lines: Lines, twin: Twin) -> list[str]:
         is_in_subtest = f"({argument[0].replace(' = ', '=', 1)})" in twin.name
         return "" if is_in_id or is_in_subtest else argument[0]
 
-    return [row for row in arguments(lines, twin) if _PLAIN_VALUE.sub(unsaid, row)]
+    return [row for row in arguments(lines, twin) if re.sub(_PLAIN_VALUE, unsaid, row)]
 
 
 def _telling_lines(lines: Lines, twin: Twin, without_source: bool) -> list[str]:
@@ -104,7 +115,10 @@ def _telling_lines(lines: Lines, twin: Twin, without_source: bool) -> list[str]:
 
 @per_line
 def _bare_header(text: str) -> str:
-    return " ".join(_IN_HEADER.sub("", text.strip(_RULE_SIGNS)).split())
+    text = text.strip(_RULE_SIGNS)
+    if text[:1].isdigit() or text.startswith("not ok ") or text.endswith(_TIME_ENDINGS) or "Time elapsed: " in text:
+        text = re.sub(_IN_HEADER, "", text)
+    return " ".join(text.split())
 
 
 @per_line
@@ -127,7 +141,7 @@ def is_named_in(row: str, twin: Twin) -> bool:
 
 def _is_source_at_its_place(lines: Lines, twin: Twin) -> bool:
     source = (lines[index] for index in twin.source if lines[index])
-    if not all(_SOURCE_ROW.match(line) and not reports_trouble(line) for line in source):
+    if not all(re.match(_SOURCE_ROW, line) and not reports_trouble(line) for line in source):
         return False
     return any(_holds_place(lines[index], twin.place) for index in twin.span)
 
@@ -164,4 +178,4 @@ def _shared_length(mine: list[str], theirs: list[str]) -> int:
 
 def _is_other_place(text: str, before: str, quoted: str) -> bool:
     """A frame spells the test's file and name in its own way, so only its words can be compared."""
-    return set(_WORD.findall(text)) <= {*_WORD.findall(before), *_WORD.findall(quoted)}
+    return set(re.findall(_WORD, text)) <= {*re.findall(_WORD, before), *re.findall(_WORD, quoted)}

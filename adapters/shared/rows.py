@@ -11,7 +11,7 @@ from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.data import looks_like_data
 
 # Ids come first, so that the digits inside one are not taken for numbers.
-_VARYING = re.compile(r"\b(?:0x[0-9a-f]+|(?=[a-f]{0,64}\d)[0-9a-f]{4,64})\b|\d+", re.IGNORECASE)
+_VARYING = r"(?i)\b(?:0x[0-9a-f]+|(?=[a-f]{0,64}\d)[0-9a-f]{4,64})\b|\d+"
 
 
 per_line = lru_cache(maxsize=8192)
@@ -20,7 +20,7 @@ per_line = lru_cache(maxsize=8192)
 
 def shape(line: str) -> str:
     """The line without its numbers and ids."""
-    return _VARYING.sub("0", line)
+    return re.sub(_VARYING, "0", line)
 
 
 def is_blank(line: str) -> bool:
