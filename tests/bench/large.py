@@ -1,6 +1,7 @@
 """Times the installed hook on very large outputs, against a bare `python -I -S -c ''`.
 
 Run it with the Python of a regular install: an editable one adds its import hook to every start.
+`TEST_NODE_TOOLS` names a folder where `tests/oracles/package.json` is installed, for Jest.
 """
 
 import json
@@ -8,11 +9,13 @@ import random
 import sys
 import tempfile
 
-from installed import Install, pytest_run
+from failing_jest import failing_jest_run
+from installed import FONN, Install, pytest_run
 
 from fonn import hosts
 
 ROUNDS = 7
+JEST_TARGET = 80
 WORDS = ("amber", "birch", "cedar", "dune", "elm", "fern", "gorse", "hazel", "iris", "juniper", "kelp", "larch")
 
 
@@ -50,7 +53,13 @@ def main():
             seconds, bare = install.compared(hook, payload, ROUNDS)
             print(f"{name:24}{len(output) / 1e6:6.1f}{seconds:9.2f}{seconds / bare:13.0f}{target:8}")
             missed = missed or seconds / bare > target
-    return missed
+        with tempfile.TemporaryDirectory() as project:
+            run = failing_jest_run(project).encode()
+        cut = [FONN, "filter", "--command", "npx jest", "--exit-code", "1", "--budget", "10000"]
+        assert b"[fonn: cut to fit" in install.timed(cut, run)[1]
+        seconds, bare = install.compared(cut, run, ROUNDS)
+        print(f"{'failing Jest, cut':24}{len(run) / 1e6:6.1f}{seconds:9.2f}{seconds / bare:13.0f}{JEST_TARGET:8}")
+    return missed or seconds / bare > JEST_TARGET
 
 
 if __name__ == "__main__":
