@@ -10,6 +10,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.problem import Problem
 
 Lines = Sequence[str]
+LONGEST_QUOTES = 280
+"""How much of the hidden lines a fold's marker may quote, so that it can still be read."""
 
 
 class Kind(StrEnum):
@@ -66,13 +68,13 @@ class Fold:
         "kind",
         "label",
         "model",
+        "quotes",
         "refers_to",
         "rows",
-        "same_as",
+        "source",
         "start",
         "stop",
         "twins",
-        "witnesses",
     )
 
     def __init__(self, adapter: str, kind: Kind, start: int, stop: int, label: str) -> None:
@@ -84,13 +86,14 @@ class Fold:
         self.brief = ""
         self.count = 0
         self.rows: Grammar | None = None
-        self.same_as: int | None = None
+        self.source = range(0)
+        """The earlier lines that it repeats."""
         self.anchors: tuple[int, ...] = ()
         self.refers_to = ""
         self.model: Twin | None = None
         self.twins: Sequence[Twin] = ()
-        self.witnesses: Sequence[int] = ()
-        """The further lines that the guard found it to depend on."""
+        self.quotes: Sequence[str] = ()
+        """Lines that the marker quotes: those between copies, or those that the guard finds no row to vouch for."""
 
 
 class Place:
@@ -143,15 +146,26 @@ class Marks:
         fold.rows, fold.count, fold.anchors = rows, count, tuple(anchors)
 
     def repeat(
-        self, start: int, stop: int, same_as: int, label: str, brief: str = "", count: int = 0, refers_to: str = ""
+        self,
+        start: int,
+        stop: int,
+        same_as: int,
+        label: str,
+        brief: str = "",
+        count: int = 0,
+        refers_to: str = "",
+        between: Sequence[str] = (),
     ) -> None:
         """Hide lines that equal those from line `same_as` on, which stay.
 
         `brief` is a shorter label that points at a neighbour ("as above"). It is used unless text gets cut.
         `refers_to` is the name in the label, which exactly one earlier thing must have registered.
+        With `between`, the span holds several copies, parted by these lines. The marker quotes them.
         """
         fold = self._fold(Kind.REPEAT, start, stop, label)
-        fold.same_as, fold.brief, fold.count, fold.refers_to = same_as, brief, count, refers_to
+        length = (stop - start - len(between)) // (len(between) + 1)
+        fold.source = range(same_as, min(start, same_as + length))
+        fold.brief, fold.count, fold.refers_to, fold.quotes = brief, count, refers_to, between
 
     def context(
         self,
@@ -176,18 +190,18 @@ class Marks:
     def like(self, name: str, model: Twin, twins: Sequence[Twin], label: str) -> None:
         """Hide failures that differ from `model` only in what the label quotes. `mark_failures` calls this."""
         fold = self._fold(Kind.LIKE, twins[0].span.start, twins[-1].span.stop, label)
-        fold.refers_to, fold.model, fold.twins, fold.same_as = name, model, twins, model.span.start
+        fold.refers_to, fold.model, fold.twins, fold.source = name, model, twins, model.span
 
     def register_name(self, name: str, line: int) -> None:
         """Say that the thing which starts at this line has this name, whether or not a marker refers to it."""
         insort(self.names_at.setdefault(name, []), line)
 
-    def counted(self, start: int, stop: int, label: str) -> None:
+    def counted(self, start: int, stop: int) -> None:
         """Hide lines that only count on from those before them."""
-        self._fold(Kind.COUNTED, start, stop, label)
+        self._fold(Kind.COUNTED, start, stop, "more lines that count on by the same step").count = stop - start
 
-    def similar(self, start: int, stop: int, anchors: Iterable[int] = ()) -> None:
-        """Hide lines that differ only in numbers or ids from lines that stay: their neighbours, or the `anchors`."""
+    def similar(self, start: int, stop: int, anchors: Iterable[int]) -> None:
+        """Hide lines that differ only in numbers or ids from the `anchors`, which stay."""
         fold = self._fold(Kind.SIMILAR, start, stop, "similar lines")
         fold.count, fold.anchors = stop - start, tuple(anchors)
 
@@ -220,6 +234,12 @@ class Marks:
         `header` is the lines that `text` can stand in for, at the start of a MESSAGE.
         """
         self.quotes.append(Quote(line, text, cause, place, header))
+
+    def extent(self) -> range:
+        """From the first to the last line that the adapter knows as its tool's."""
+        spans = [*self.claims, *((fold.start, fold.stop) for fold in self.folds)]
+        spans += ((min(unit), max(unit) + 1) for _, unit in self.ranks if unit)
+        return range(min(start for start, _ in spans), max(stop for _, stop in spans)) if spans else range(0)
 
     def _fold(self, kind: Kind, start: int, stop: int, label: str) -> Fold:
         fold = Fold(self.adapter, kind, start, stop, label)

@@ -23,7 +23,7 @@ class Problem:
     def __init__(
         self,
         kind: str,
-        span: range,
+        span: Sequence[int],
         message: str = "",
         message_lines: Sequence[int] = (),
         *,

@@ -23,6 +23,8 @@ LOSSLESS_REDUCERS = ("identical", "counting", "blocks")
 CI_STEPS = "ci_steps"
 REDUCERS = (*LOSSLESS_REDUCERS, "similar", CI_STEPS)
 """The names of the folds that need no knowledge of the tool."""
+USERS_RULES = "rules"
+NOT_FORMATS = (*REDUCERS, USERS_RULES, "diff")
 
 _LONG = 20_000
 # A long text is split into words piece by piece, to save memory. The pieces overlap by more than any cue's length.
@@ -73,6 +75,13 @@ class Formats:
 
 BUILT_IN = Formats()
 CUES, suggested_by, run = BUILT_IN.cues, BUILT_IN.suggested_by, BUILT_IN.run
+
+
+def run_reducer(name: str, lines: Lines, spans: Sequence[range]) -> Marks:
+    """Run one of the `REDUCERS` on these spans of the lines."""
+    marks = Marks(name)
+    __import__(f"fonn.adapters.generic.{name}", fromlist=["mark"]).mark(marks, lines, spans)
+    return marks
 
 
 def _quick_search(text: str) -> Callable[[str], bool]:

@@ -10,10 +10,13 @@ from pathlib import Path
 from unittest import mock
 
 from fonn import limits, paths
-from fonn.engine import cleanup, render
+from fonn.engine import cleanup, describing, render
+from fonn.engine.guard import Guard
+from fonn.engine.ledger import Ledger
 from fonn.engine.observation import Observation
 from fonn.engine.pipeline import decide
-from fonn.engine.prefixes import ci_log
+from fonn.engine.streams import ci_log
+from fonn.engine.streams.stream import Stream
 from fonn.settings import Settings
 from fonn.store.record import to_bytes, to_text
 from fonn.system import WINDOWS
@@ -54,6 +57,15 @@ def dry_run(text, command="", level="standard", **known):
     """The pipeline's decision, with no lower limit on size, so that cases can be short."""
     with mock.patch.multiple(limits, MIN_LENGTH=0, MIN_SAVING=-1_000):
         return decide(Observation(text, command=command, **known), Settings(level=level))
+
+
+def guarded(lines, *all_marks):
+    """The folds that the guard accepts of these marks, and its refusals."""
+    stream, ledger = Stream("", range(len(lines)), list(lines)), Ledger(len(lines), [range(len(lines))])
+    stream.marks = list(all_marks)
+    describing.enter(stream, all_marks, ledger)
+    guard = Guard([stream], ledger)
+    return guard.verified_folds(), guard.refusals
 
 
 @dataclass

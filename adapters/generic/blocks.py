@@ -1,119 +1,128 @@
-"""Generic reducer: a block of lines that was already shown, word for word."""
+"""Generic reducer: whole records that were already shown, word for word. A record is a line and what is under it."""
 
 from __future__ import annotations
 
-from fonn.adapters.marks import Lines, Marks
+from collections.abc import Sequence
+from functools import cached_property
+
+from fonn.adapters.marks import LONGEST_QUOTES, Lines, Marks
 from fonn.adapters.shared.data import is_in_columns, is_mostly_source, looks_like_data
-from fonn.adapters.shared.taken import TAKEN
-from fonn.adapters.shared.worth import marker_pays
+from fonn.adapters.shared.trouble import mentions_trouble
 
 _FEWEST_ROWS = 2
 _FEWEST_CHARACTERS = 150
-_SHORT_QUOTE = 30
-_LONGEST_QUOTE = 100
-# So that a text of many short repeats costs no more than one of a few long ones.
-_LONGEST_LEAD = 20
+_LENGTHS_OF_A_NAME = (30, 60, 100)
+_FREE, _FOLDED = 1, 2
 
 
-def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+def mark(marks: Marks, lines: Lines, spans: Sequence[range]) -> None:
+    finder = _Finder(marks, lines, spans)
     first_at: dict[str, int] = {}
-    for index in range(len(lines) - 1, -1, -1):
-        first_at[lines[index]] = index
-    finder = _Finder(marks, lines, first_at)
-    index = 0
-    while index < len(lines) - 1:
-        source = first_at[lines[index]]
-        if source < index and lines[source + 1] == lines[index + 1] and lines[index].strip(TAKEN + " \t"):
-            index = finder.fold_from(index, source)
-        else:
-            index += 1
-
-
-def quotes_of(text: str) -> list[str]:
-    """The ways to name a line, the shortest first. Frames and paths often differ only towards their end."""
-    quotes: list[str] = []
-    if len(text) >= _SHORT_QUOTE:
-        quotes += (f"{text[:_SHORT_QUOTE]}…", f"…{text[-_SHORT_QUOTE:]}")
-    if len(text) <= _LONGEST_QUOTE:
-        quotes.append(text)
-    return quotes
+    for span in spans:
+        index = span.start
+        while index < span.stop - 1:
+            source = first_at.setdefault(lines[index], index)
+            if source < index and lines[source + 1] == lines[index + 1] and lines[index].strip():
+                index = finder.fold_from(index, source, span.stop)
+            else:
+                index += 1
 
 
 class _Finder:
-    def __init__(self, marks: Marks, lines: Lines, first_at: dict[str, int]) -> None:
+    def __init__(self, marks: Marks, lines: Lines, spans: Sequence[range]) -> None:
         self._marks = marks
         self._lines = lines
-        self._first_at = first_at
-        self._hidden = bytearray(len(lines))
-        self._first_by_quote: dict[str, int] | None = None
-        self._is_source: bool | None = None
+        self._spans = spans
+        self._states = bytearray(len(lines))
+        for span in spans:
+            self._states[span.start : span.stop] = bytes([_FREE]) * len(span)
+        self._lines_by_start: dict[int, dict[str, list[int]]] = {}
 
-    def fold_from(self, start: int, source: int) -> int:
+    def fold_from(self, start: int, source: int, limit: int) -> int:
         """Fold the block at `start` if it is worth it, and return where to look next."""
-        lines = self._lines
-        stop = self._end_of_copy(start, source)
+        lines, shift = self._lines, start - source
+        end = start
+        while end < limit and lines[end] == lines[end - shift] and self._states[end - shift] == _FREE:
+            end += 1
+        rounds = (end - start) // shift
+        stop = start + rounds * shift if rounds else self._end_of_records(start, end, shift)
         rows = [line for line in lines[start:stop] if line.strip()]
-        if len(set(rows)) < _FEWEST_ROWS or sum(map(len, rows)) < _FEWEST_CHARACTERS:
-            return stop
-        if self._is_data(rows):
-            return stop
-        # Lines that occur twice in the first block cannot name it, so the fold may start a little later.
-        for lead in range(min(_LONGEST_LEAD, stop - start - 1)):
-            label = self._label(start + lead, stop, source + lead)
-            if label and marker_pays(lines, start + lead, stop, label):
-                self._marks.repeat(
-                    start + lead, stop, source + lead, label, self._brief(start + lead, stop, source + lead)
-                )
-                self._hidden[start + lead : stop] = b"\1" * (stop - start - lead)
+        if len(set(rows)) < _FEWEST_ROWS or sum(map(len, rows)) < _FEWEST_CHARACTERS or self._is_data(rows):
+            return max(end, start + 1)
+        if rounds:
+            label = f"the {shift} lines above " + ("again" if rounds == 1 else f"{rounds} more times")
+            self._marks.repeat(start, stop, source, label)
+        elif name := self._name(source, start):
+            length = stop - start
+            between = self._lines_between_copies(range(start, stop), limit)
+            stop += len(between) * (length + 1)
+            times = f"{len(between) + 1} times the " if between else ""
+            self._marks.repeat(
+                start, stop, source, f"{times}same {length} lines as from {name}", refers_to=name, between=between
+            )
+        else:
+            return end
+        self._states[start:stop] = bytes([_FOLDED]) * (stop - start)
+        return stop
+
+    def _end_of_records(self, start: int, end: int, shift: int) -> int:
+        """The last place up to `end` at which a record ends, in the copy and in its source."""
+        depth = self._depth(start)
+        stop = start
+        for index in range(start + 1, end + 1):
+            if max(self._depth(index), self._depth(index - shift)) <= depth:
+                stop = index
+            if index < end and 0 <= self._depth(index) < depth:
                 break
         return stop
 
-    def _end_of_copy(self, start: int, source: int) -> int:
-        lines, shift = self._lines, start - source
-        stop = start
-        while stop < len(lines) and lines[stop] == lines[stop - shift] and lines[stop] != TAKEN:
-            if self._hidden[stop - shift]:
+    def _depth(self, index: int) -> int:
+        """Less than any, for a blank line and for the end of the output."""
+        line = self._lines[index] if index < len(self._lines) else ""
+        return len(line) - len(line.lstrip()) if line.strip() else -1
+
+    def _lines_between_copies(self, copy: range, limit: int) -> list[str]:
+        """A tool may print one notice for each of many things, each under a line that names the thing."""
+        lines, block = self._lines, self._lines[copy.start : copy.stop]
+        between: list[str] = []
+        room = LONGEST_QUOTES
+        for index in range(copy.stop, limit - len(copy), len(copy) + 1):
+            line, stop = lines[index], index + 1 + len(copy)
+            room -= len(line) + len(" | ")
+            is_quotable = room >= 0 and self._depth(index) == 0 and " | " not in line and not mentions_trouble(line)
+            if not is_quotable or lines[index + 1 : stop] != block or self._depth(stop) > self._depth(copy.start):
                 break
-            stop += 1
-        if stop - start > shift:
-            # Whole rounds only, so that the marker can count them.
-            return stop - (stop - start) % shift
-        return max(stop, start + 1)
+            between.append(line)
+        return between
 
     def _is_data(self, rows: list[str]) -> bool:
-        if self._is_source is None:
-            self._is_source = is_mostly_source(self._lines)
         sample = rows[:: len(rows) // 50 + 1]
         data_rows = sum(1 for row in sample if looks_like_data(row) or is_in_columns(row))
         return self._is_source or 3 * data_rows > len(sample)
 
-    def _label(self, start: int, stop: int, source: int) -> str:
-        """It says how many lines, and from which line on: the first that the quote fits."""
-        shift = start - source
-        if stop - start >= shift and (stop - start) % shift == 0:
-            rounds = (stop - start) // shift
-            return f"the {shift} lines above " + ("again" if rounds == 1 else f"{rounds} more times")
-        line = self._lines[source]
-        text = line.strip()
-        if stop - start > shift or self._first_at[line] != source or not any(map(str.isalpha, text)):
-            return ""
-        for quote in quotes_of(text):
-            if self._first_with(quote) == source:
-                return f'same {stop - start} lines as from "{quote}"'
+    def _name(self, source: int, start: int) -> str:
+        """The shortest start of the block's first line that fits no other line which is shown above `start`."""
+        text = self._lines[source].strip()
+        for length in _LENGTHS_OF_A_NAME:
+            alike = self._starting_with(text[:length], length)
+            # What has folded since the last look is no longer there to be taken for it.
+            while self._states[alike[-2]] == _FOLDED:
+                del alike[-2]
+            if alike[-1] == source and alike[-2] >= start and any(map(str.isalpha, text[:length])):
+                name = f'"{text[:length]}…"' if len(text) > length else f'"{text}"'
+                if name not in self._marks.names_at:
+                    self._marks.register_name(name, source)
+                return name
         return ""
 
-    def _first_with(self, quote: str) -> int:
-        if self._first_by_quote is None:
-            by_position = sorted(self._first_at.items(), key=lambda item: -item[1])
-            self._first_by_quote = {words: index for line, index in by_position for words in quotes_of(line.strip())}
-        return self._first_by_quote[quote]
+    def _starting_with(self, beginning: str, length: int) -> list[int]:
+        """All such lines, from the last to the first."""
+        if length not in self._lines_by_start:
+            found = self._lines_by_start[length] = {}
+            for index in reversed(range(len(self._lines))):
+                found.setdefault(self._lines[index].strip()[:length], []).append(index)
+        return self._lines_by_start[length][beginning]
 
-    def _brief(self, start: int, stop: int, source: int) -> str:
-        """A shorter label, where the marker before this one stands for the same block."""
-        if not self._marks.folds:
-            return ""
-        last = self._marks.folds[-1]
-        is_near = start - last.stop <= _LONGEST_LEAD and TAKEN not in self._lines[last.stop : start]
-        if is_near and last.same_as == source and last.stop - last.start == stop - start < start - source:
-            return "same as the last marker"
-        return ""
+    @cached_property
+    def _is_source(self) -> bool:
+        return is_mostly_source(self._lines, self._spans)

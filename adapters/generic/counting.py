@@ -3,42 +3,50 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
 
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.data import is_in_columns, is_mostly_source, looks_like_data
-from fonn.adapters.shared.taken import without_digits
+from fonn.adapters.shared.rows import without_digits
 from fonn.adapters.shared.trouble import mentions_trouble
 
 # A round may be a few lines, as in "fetching 7", "stored 7".
-_PERIODS = (1, 2, 3)
+LONGEST_PERIOD = 3
 _FEWEST_ROUNDS = 8
 _LONGEST_LINE = 500
-_NUMBER = r"([0-9]{1,18})"
+NUMBER = r"([0-9]{1,18})"
 # Each such line is a fact to look up by its own text: a place in a file, or a test that may have failed.
 _NAMES_SOMETHING = r"(?i)\.\w{1,5}[:(]\d|\bline \d|(?:test|spec)(?!.*\b(?:ok|pass(?:ed)?)\b)|^\s*(?:\d+\)|[●×])|^\S+$"
 
 
-def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    outlines = without_digits(lines)
+def mark(marks: Marks, lines: Lines, spans: Sequence[range]) -> None:
+    series = [found for span in spans if len(span) >= _FEWEST_ROUNDS for found in _series_in(lines, span)]
+    if series and not is_mostly_source(lines, spans):
+        for span, period in series:
+            _fold_counts(marks, lines, span, period)
+
+
+def _series_in(lines: Lines, span: range) -> Iterator[tuple[range, int]]:
+    """Each stretch in which the same words come round again, and the number of lines in a round."""
+    texts = lines[span.start : span.stop]
+    outlines = without_digits(texts)
     start = 0
-    while start + _FEWEST_ROUNDS <= len(lines):
-        period = _period_at(lines, outlines, start)
+    while start + _FEWEST_ROUNDS <= len(texts):
+        period = _period_at(texts, outlines, start)
         if not period:
             start += 1
             continue
         stop = start + period
-        while stop < len(lines) and outlines[stop] == outlines[stop - period]:
+        while stop < len(texts) and outlines[stop] == outlines[stop - period]:
             stop += 1
-        if _may_fold(lines, start, period):
-            if not marks.folds and is_mostly_source(lines):
-                return
-            _fold_counts(marks, lines, range(start, stop), period)
+        if _may_fold(lines, span[start], period):
+            yield span[start:stop], period
         start = stop
 
 
 def _period_at(lines: Lines, outlines: list[str], start: int) -> int | None:
     """After how many lines the same words come again, round after round, with other numbers."""
-    for period in _PERIODS:
+    for period in range(1, LONGEST_PERIOD + 1):
         stop = start + _FEWEST_ROUNDS * period
         if stop <= len(lines) and outlines[start] == outlines[start + period]:
             repeats = outlines[start : stop - period] == outlines[start + period : stop]
@@ -67,8 +75,7 @@ def _fold_counts(marks: Marks, lines: Lines, span: range, period: int) -> None:
         if stop - start < _FEWEST_ROUNDS * period:
             start = max(start + 1, stop - period)
             continue
-        marks.counted(start + 2 * period, stop - period, "more lines that count on by the same step")
-        marks.folds[-1].count = stop - start - 3 * period
+        marks.counted(start + 2 * period, stop - period)
         start = stop
 
 
@@ -85,7 +92,7 @@ def _end_of_rounds(lines: Lines, span: range, period: int) -> int:
 
 def _end_of_count(lines: Lines, first: int, stop: int, period: int) -> int:
     """The first of every `period`th line that is not what the step between the first two leads to."""
-    one, two = re.split(_NUMBER, lines[first]), re.split(_NUMBER, lines[first + period])
+    one, two = re.split(NUMBER, lines[first]), re.split(NUMBER, lines[first + period])
     if one[::2] != two[::2]:
         return first + period
     counters = [

@@ -1,8 +1,11 @@
 """Generic reducer: three or more identical adjacent lines."""
 
+from collections.abc import Sequence
+
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.rows import fold_identical
 
 
-def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    fold_identical(marks, lines, 0, len(lines))
+def mark(marks: Marks, lines: Lines, spans: Sequence[range]) -> None:
+    for span in spans:
+        fold_identical(marks, lines, span.start, span.stop)

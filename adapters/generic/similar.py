@@ -6,12 +6,12 @@ The first and the last line of each shape stay, and so does every line of a rare
 from __future__ import annotations
 
 import re
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import chain, groupby
 
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.data import is_log_record, looks_like_data
 from fonn.adapters.shared.rows import is_blank, shape
-from fonn.adapters.shared.taken import TAKEN
 from fonn.adapters.shared.trouble import mentions_trouble
 
 _FEWEST_IN_A_ROW = 4
@@ -20,10 +20,11 @@ _FEWEST_APART = 10
 _STATUS = re.compile(r"(?i)(?:code|status|level|exit(?:ed)?|returned|\brc|HTTP(?:/[\d.]++)?)[\s\"':=]{0,4}(-?\d+)")
 
 
-def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
+def mark(marks: Marks, lines: Lines, spans: Sequence[range]) -> None:
     by_shape: dict[tuple[str, ...], list[int]] = {}
-    for index, line in enumerate(lines):
-        if line != TAKEN and not is_blank(line):
+    for index in chain.from_iterable(spans):
+        line = lines[index]
+        if not is_blank(line):
             by_shape.setdefault((shape(line), *_STATUS.findall(line)), []).append(index)
     ends: dict[int, tuple[int, int]] = {}
     for group in by_shape.values():

@@ -79,7 +79,7 @@ def _reports(lines: Lines) -> Iterator[tuple[int, str, str, list[_Paragraph]]]:
 
 
 def _belongs(line: str) -> bool:
-    return line.startswith("  ") and not reports_trouble(line)
+    return line.startswith("  ") and (bool(_SIGNED(line)) or not reports_trouble(line))
 
 
 def _diagnostic(lines: Lines, head: int, place: str, rule: str, paragraphs: list[_Paragraph]) -> Diagnostic:

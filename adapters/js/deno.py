@@ -125,7 +125,8 @@ def _fold_rows(marks: Marks, lines: Lines, span: range, detailed: set[str], has_
 def _kind(row: re.Match[str], detailed: set[str]) -> str | None:
     if row["result"] == "FAILED":
         name = row["name"].rpartition(" => ")[2].rpartition(" ... ")[2]
-        return FAILING if name in detailed else None
+        # A test that failed only through its steps is not reported under its own name.
+        return FAILING if name in detailed and "(due to " not in row.string else None
     # Only `--parallel` joins a step to its test. Otherwise the second dots are those of a print.
     if " ... " in row["name"] and " => " not in row["name"]:
         return None

@@ -6,6 +6,7 @@ import re
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_failures import Report, short_labels
+from fonn.adapters.js.js_frames import FRAME
 from fonn.adapters.js.js_rows import FAILING, PASSING, SKIPPED, STAYS, Rows
 from fonn.adapters.js.node_test_tap import SCRIPTS, mark_tap
 from fonn.adapters.marks import Lines, Marks, Tier
@@ -15,7 +16,7 @@ from fonn.adapters.shared.layout import block_end, indent
 CUES = ("# Subtest: ", "\n✔ ", "\n▶ ", "\nℹ tests ", "\ntest at ")
 
 _ROW = re.compile(r"(?:  )*([✔✖﹣]) ").match
-_ROWS = Grammar(r"(?:  )*[✔✖﹣] .* \(\d++\.\d++ms\)(?: # .*)?", r"(?:  )*▶ .*", free=r"  .*")
+_ROWS = Grammar(r"(?:  )*[✔✖﹣] .* \(\d++\.\d++ms\)(?: # .*)?", r"(?:  )*▶ .*", FRAME)
 _TIME = re.compile(r" \(\d+\.\d+ms\)( # .*)?$").search
 _TOTAL = re.compile(r"[ℹ#] (?:tests|pass|fail|cancelled|skipped|todo) \d+$").match
 _DECLARED = "test at "
@@ -87,10 +88,12 @@ def _hide_listed(rows: Rows, lines: Lines, kinds: dict[int, str], details: list[
 
     That list names no suite, but each failing suite has a row of its own at its end, which stays.
     """
-    listed = {detail.text for detail in details if detail.is_listed}
+    listed = {detail.text: detail for detail in details if detail.is_listed}
     retold = {detail for detail in details if not detail.is_listed and detail.text in listed}
     for detail in retold:
-        rows.hide(detail.row, FAILING, detail.stop)
+        copy = listed[detail.text]
+        told_at = [index for index in range(copy.row + 1, copy.stop) if not FRAME(lines[index])]
+        rows.hide(detail.row, FAILING, detail.stop, told_at)
     with_errors = {detail.row for detail in details}
     listed_rows = {lines[detail.row] for detail in details if detail.is_listed}
     for index in kinds:

@@ -131,8 +131,8 @@ class Progress:
         self._file_is_detailed = self._failed.per_file[self._file] >= int((row[3] or "1")[:9])
         if row[1] != "❯":
             self._rows.hide(index, PASSING if row[1] == "✓" else SKIPPED)
-        elif self._file_is_detailed:
-            self._rows.hide(index, ATTACHED if row[3] else FAILING)
+        elif self._file_is_detailed and not row[3]:
+            self._rows.hide(index, FAILING)
 
     def _read_test_row(self, index: int, stop: int, row: re.Match[str]) -> int:
         name = row.string[row.end() :]

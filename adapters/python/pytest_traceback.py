@@ -14,7 +14,7 @@ from fonn.adapters.python.python_rows import spans
 from fonn.adapters.shared.failures import Failure, Role
 from fonn.adapters.shared.frames import Frame, fold_library_frames, fold_recursion
 from fonn.adapters.shared.rows import is_blank, runs
-from fonn.adapters.shared.trouble import reports_trouble, troubled
+from fonn.adapters.shared.trouble import reports_in, reports_trouble
 
 _LOCATION = re.compile(r"(?P<place>(?P<path>[^\s>][^\n]{0,1000}?):\d+)(?::(?P<short> in \S.*)?(?: [\w.]*)?)?")
 _OPAQUE = r"\w+ = <[\w.]+ (?:object at 0x[0-9a-fA-F]+|testMethod=\w+)>"
@@ -246,7 +246,9 @@ def _frame(lines: Lines, entry: Entry, folds: bool) -> Frame:
     start = entry.start
     if start > 0 and is_separator(lines[start - 1]):
         start -= 1
-    return Frame(start, entry.stop, folds and not any(troubled(lines[entry.start : entry.stop])) and not entry.message)
+    return Frame(
+        start, entry.stop, folds and not any(reports_in(lines[entry.start : entry.stop])) and not entry.message
+    )
 
 
 def _fold_source(marks: Marks, lines: Lines, entry: Entry, *, has_raised: bool, is_repeat: bool) -> None:

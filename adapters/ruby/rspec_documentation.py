@@ -44,7 +44,7 @@ class Tree:
                 continue
             depth, odd = divmod(indent(line), 2)
             is_stray = depth == 0 and index > 0 and lines[index - 1]
-            if odd or depth > len(path) or is_stray or reports_trouble(line):
+            if odd or depth > len(path) or is_stray:
                 follows_print = True
                 continue
             del path[depth:]
@@ -75,7 +75,7 @@ class Tree:
         surplus = len(leaves) - total
         if surplus == 0:
             return set()
-        odd = {leaf for leaf in leaves if _IS_PRINTED(self._lines[leaf.line])}
+        odd = {leaf for leaf in leaves if _is_printed(self._lines[leaf.line])}
         # A group's own examples all run before the groups in it.
         misplaced: set[_Node] = set()
         for group in self._nodes:
@@ -114,3 +114,7 @@ class Tree:
         if parent is None or parent.parent is None:
             return False
         return len(parent.children) == 1 and not _USUAL_GROUP(self._lines[parent.line])
+
+
+def _is_printed(line: str) -> bool:
+    return bool(_IS_PRINTED(line)) or (reports_trouble(line) and not _FAILED(line))

@@ -63,9 +63,10 @@ def is_log_record(line: str) -> bool:
     return line.startswith('{"') and line.endswith("}") and any(key in line for key in _LOG_KEYS)
 
 
-def is_mostly_source(lines: Sequence[str]) -> bool:
+def is_mostly_source(lines: Sequence[str], spans: Sequence[range]) -> bool:
     """Whether a program printed code, YAML or the like, which its reader may want to copy."""
-    sample = [line[:_LOOKED_AT] for line in lines[:: len(lines) // 200 + 1] if line.strip("\0 ")]
+    step = sum(map(len, spans)) // 200 + 1
+    sample = [lines[index][:_LOOKED_AT] for span in spans for index in span[::step] if lines[index].strip()]
     is_source = re.compile(_SOURCE_ROW).match
     return sum(1 for line in sample if is_source(line)) > 0.6 * len(sample)
 

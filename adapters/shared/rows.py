@@ -23,6 +23,12 @@ def shape(line: str) -> str:
     return re.sub(_VARYING, "0", line)
 
 
+def without_digits(lines: Lines) -> list[str]:
+    """A quick outline of each line, for finding those that may differ only in numbers."""
+    data = "\n".join(lines).encode("utf-8", "surrogatepass")
+    return data.translate(None, b"0123456789").decode("utf-8", "surrogatepass").split("\n")
+
+
 def is_blank(line: str) -> bool:
     return not line or line.isspace()
 

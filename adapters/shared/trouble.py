@@ -1,60 +1,102 @@
-"""The guard's own idea of a line that reports trouble. A passing `test_error_page` only mentions it."""
+"""The one definition of trouble. A line *mentions* it if it has one of the words, as a passing `test_error_page` does.
+
+Some of those lines *report* it, in a form that tools use for that. No fold hides a report unless it stays elsewhere.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
+
+FAILING_SIGNS = "✕✖✗✘⨯×"
+ERROR_WORDS = (
+    "error", "errno", "err!", "err:", "err ", "err]", "fail", "fatal", "severe", "critical", "panic", "exception",
+    "traceback", "assert", "abort", "segfault", "segmentation", "killed", "timed out", "timeout", "denied", "refused",
+    "rejected", "not ok", "not found", "no such", "cannot", "can't", "could not", "couldn't", "unable to", "undefined",
+    "expected", "mismatch", "invalid", "missing", *FAILING_SIGNS,
+)  # fmt: skip
+WARNING_WORDS = ("warn", "deprecat")
+_WORDS = (*ERROR_WORDS, *WARNING_WORDS)
+# Some tools abbreviate: pytest, apt, kotlinc and make.
+_ABBREVIATIONS = ("E   ", "E: ", "W: ", "e: file:", "w: file:", ": *** ")
 
 _TIME = r"(?:[A-Z][a-z]{2} )?\[?[ \d][\dT:.,/Z+ -]{3,32}+\]? *+"
 # A place or a program: `a.c:3:9: `, `a.ts:3:9 - `, `make: `.
 _ORIGIN = r"\S++(?:(?<=:)|(?<=\d) -) ++"
 _LEVEL = r"ERROR|FATAL|CRITICAL|SEVERE|PANIC|WARNING|WARN"
-_REPORT = "|".join(
-    (
-        r"(?:Uncaught |Unhandled |Caused by: )?[\w.$\\]++(?:(?<=Error)|(?<=Warning)|(?<=Exception))(?: \[\w++\])?: ",
-        r"(?:PHP )?(?i:(?:fatal |parse )?error|fatal|panic|critical|warning|warn)(?:\[[\w/-]++\]| [A-Z]++\d++)?: ",
-        rf"(?:{_LEVEL}|FAILED|FAIL)(?:[:!]|\s++[^\s=])",
-        # Maven puts its level before empty lines and frames too.
-        rf"\[(?i:{_LEVEL}) *+\]:?\s*+(?!at \S++$|\.\.\. \d)\S",
-        r"(?:error|warning)  ++\S|npm (?:ERR!|error|WARN|warn) ++\S",
-        r"[EW]: \S|[ew]: file:|E {3,}+\S|level=(?:error|fatal|warn)",
-        r"--- FAIL: |Segmentation fault|thread '.{0,500}' (?:\(\d+\) )?panicked at |Exception in thread ",
-        r"(?:=++ |Tests?:? ++)?[1-9]\d*+ (?:failed|failing)(?:$|,| in | \|)|test result: FAILED|BUILD FAIL|FAILURES!",
-    )
+_CODE = r"(?: ?\[[\w/-]++\]| [A-Z]++\d++)?"
+_OPENINGS = (
+    rf"(?:Uncaught |Unhandled |Caused by: )?[\w.$\\]++(?:(?<=Error)|(?<=Warning)|(?<=Exception)){_CODE}(?:: |$)",
+    rf"(?:PHP )?(?:[Ff]atal |Parse )?(?:[Ee]rror|[Ff]atal|[Pp]anic|[Cc]ritical|[Ww]arning|[Ww]arn){_CODE}: ",
+    rf"(?:{_LEVEL}|FAILED|FAIL)(?:[:!]|\s++[^\s=])",
+    # Maven puts its level before empty lines and frames too.
+    rf"\[(?:{_LEVEL}|error|fatal|warning|warn|Error|Warning) *+\]:?\s*+(?!at \S++$|\.\.\. \d)\S",
+    r"(?:error|warning)  ++\S|npm (?:ERR!|error|WARN|warn) ++\S",
+    r"[EW]: \S|[ew]: file:|E {3,}+\S|level=(?:error|fatal|warn)|(?<=: )\*\*\* ",
+    r"--- FAIL: |Segmentation fault|thread '.{0,500}' (?:\(\d+\) )?panicked at |Exception in thread ",
+    r"Traceback \(most recent call last\)|[Ee]xpected(?::| .* (?:to|but|got) )",
+    r"test result: FAILED|BUILD FAIL|FAILURES!",
 )
-TROUBLE = re.compile(rf"\s*+(?:{_TIME})?(?:{_ORIGIN})??(?=({_REPORT}))")
-"""Matches the start of such a line, up to where the report begins. The group is its first words."""
-# Another process may write before a row has got its newline.
-_JOINED = re.compile(
-    rf"[)\]](?:{_TIME})?(?:\S{{1,200}}+(?<=:) )??"
-    rf"(?=\w{{0,80}}(?:Error|Warning): |(?:error|warning|panic|fatal): |\[?(?:{_LEVEL})[\]: ])"
-).search
-_JOINED_SIGNS = ("rror: ", "arning: ", "panic: ", "fatal: ", *_LEVEL.split("|"))
-_MENTION = re.compile(
-    r"err(?:or|no|!|\b)|fail|warn|fatal|exception|panic|traceback|critical|denied|refused|abort|segfault|"
-    r"segmentation|timed? ?out|cannot|can't|could not|couldn't|unable to|not found|no such|deprecat|assert|not ok|"
-    r"[✕✖✗✘⨯]"
+_OPENS_THE_LINE = rf"\s*+(?:{_TIME})?(?:{_ORIGIN})??(?={'|'.join(_OPENINGS)})"
+# Another process may write before a row has got its newline, straight after any word of it.
+_INSIDE_THE_LINE = (
+    rf"(?:rror|arning|xception|anic|atal){_CODE}: \S|(?<!\[)(?:{_LEVEL})(?::| [^\s=])|"
+    rf"(?<=\S\[)(?:{_LEVEL})\] (?![A-Z]+\b)"
 )
+_TOTALS = r"(?<![\w.#-])[1-9]\d*+ (?:failed|failing|failures?|errors?)\b|(?:Failures|Errors|Failed): ++[1-9]"
+_FAILING_ROW = (
+    rf"\s*+(?:(?:[{FAILING_SIGNS}]|not ok \d++(?: -)?|\(fail\)) (?P<after>\S.*)|"
+    r"(?:test )?(?P<before>\S.*?) (?:\.\.\. )?(?:FAIL|FAILED|ERROR|\(FAILED - \d++\))(?: ++[\[(][^\])]*+[\])]){0,2}$)"
+)
+_QUOTED = rf'"[^"]*+"|(?<=\w)\[(?!(?:{_LEVEL}) *+\])(?:[^\[\]]|\[[^\[\]]*+\])*\]'
+_LONGEST_ROW = 2_000
+_compiled = cache(re.compile)
 
 
-def mentions_trouble(line: str) -> bool:
-    """Whether a line speaks of an error, a failure or a warning. It errs on the side of yes."""
-    return _MENTION.search(line.lower()) is not None
+def mentions_trouble(text: str) -> bool:
+    """It errs on the side of yes."""
+    return any(map(text.lower().__contains__, _WORDS)) or any(map(text.__contains__, _ABBREVIATIONS))
 
 
 def report_in(line: str) -> str:
     """What the line reports, from the word that announces it. Nothing, if it reports no trouble."""
-    found = TROUBLE.match(line) or _JOINED(line)
-    return " ".join(line[found.end() :].split()) if found else ""
+    if not mentions_trouble(line):
+        return ""
+    if opening := _compiled(_OPENS_THE_LINE).match(line):
+        start = opening.end()
+    elif failing_test_in(line) or _unquoted(_TOTALS, line):
+        start = 0
+    elif inside := _unquoted(_INSIDE_THE_LINE, line):
+        start = line.rfind(" ", 0, inside.start()) + 1
+    else:
+        return ""
+    return " ".join(line[start:].split())
+
+
+def _unquoted(pattern: str, line: str) -> re.Match[str] | None:
+    """The first match outside a string, and outside the brackets in which a test's id has its parameters."""
+    search = _compiled(pattern).search
+    found = search(line)
+    if found and ("[" in line or '"' in line):
+        start = _compiled(_QUOTED).sub(lambda quoted: "_" * len(quoted[0]), line[:_LONGEST_ROW])
+        return search(start + line[_LONGEST_ROW:])
+    return found
 
 
 def reports_trouble(line: str) -> bool:
-    """No fold hides such a line unless its text stays elsewhere, so end a fold before one that might be news."""
-    return bool(TROUBLE.match(line) or _JOINED(line))
+    return bool(report_in(line))
 
 
-def troubled(lines: Sequence[str]) -> Iterator[str]:
-    """Those of the lines that report trouble. It is much quicker than asking for each."""
-    text = "\n".join(lines)
-    may_be_joined = any(sign in text for sign in _JOINED_SIGNS)
-    return filter(reports_trouble if may_be_joined else TROUBLE.match, lines)
+def failing_test_in(line: str) -> str:
+    """The test's name, perhaps with its time, if the line is the row of a test that failed."""
+    row = _compiled(_FAILING_ROW).match(line.rstrip()) if len(line) <= _LONGEST_ROW else None
+    return (row["after"] or row["before"]) if row else ""
+
+
+def reports_in(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """The position and the report of each line that has one. It is much quicker than asking for each."""
+    if len(lines) == 1 or mentions_trouble("\n".join(lines)):
+        for position, line in enumerate(lines):
+            if report := report_in(line):
+                yield position, report

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from fonn.adapters.shared.rows import is_blank, shape
 from fonn.adapters.shared.trouble import mentions_trouble
-from fonn.engine.prefixes import streams
+from fonn.engine.streams import prefixes
 
 # `re` compiles these on first use: most outputs need few of them, and compiling is part of a hook's start-up.
 _ESCAPE = r"\x1b(?:\[[0-9;:?<=>]{0,64}[ -/]{0,2}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|[()][AB0]|[78=>M])"
@@ -58,7 +58,7 @@ def _redrawn(lines: list[str], index: int) -> str:
     line = lines[index]
     if "\r" not in line.rstrip("\r") and "\b" not in line:
         return line.rstrip("\r")
-    prefix = streams.prefix_of(
+    prefix = prefixes.prefix_of(
         line.partition("\r")[0], lines[max(index - 20, 0) : index] + lines[index + 1 : index + 20]
     )
     if not prefix or f"\r{prefix}" in line:

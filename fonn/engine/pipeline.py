@@ -125,7 +125,7 @@ class _Run:
         if reduction.is_cleaned and render.is_filtered("\n".join(reduction.shown)):
             raise _Stop(Code.ALREADY_FILTERED, "after clean-up, one of its lines would read as a fonn marker")
         self.decision.formats = reduction.formats()
-        found = list(dict.fromkeys(reduction.proposed))
+        found = reduction.proposers()
         if reduction.is_cleaned:
             found.append("clean-up")
         if self.over_budget:
@@ -141,7 +141,7 @@ class _Run:
             return "the lines that are shown give the original's back"
         reduction = self.reduction
         self.decision.lines = reduction.shown
-        self.decision.markers = render.markers_for(reduction.shown, reduction.bare, reduction.folds)
+        self.decision.markers = render.markers_for(reduction.shown, reduction.streams.bare, reduction.folds)
         if not (self.decision.markers or self.over_budget or reduction.is_cleaned):
             raise _Stop(Code.NO_SAFE_FOLD, "no fold passed the guard and was longer than its marker")
         return f"the guard passed {len(reduction.folds):,} of the folds"

@@ -1,20 +1,21 @@
-"""From one text to its lines as shown and its verified folds: clean-up, prefixes, the adapters and the guard."""
+"""From one text to its lines as shown and its verified folds: read or run, streams, adapters, guard."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from collections.abc import Iterator
 
 from fonn.adapters import registry
-from fonn.adapters.marks import Marks
-from fonn.engine import cleanup, parts
-from fonn.engine.claims import Claims
-from fonn.engine.folding import Choice, Folding
+from fonn.adapters.marks import Fold, Marks
+from fonn.engine import cleanup, describing, read_or_run
+from fonn.engine.findings import Findings
+from fonn.engine.guard import Guard, values
+from fonn.engine.ledger import CLAIMED, EXACT, Ledger
 from fonn.engine.observation import Observation
+from fonn.engine.streams import Streams
+from fonn.engine.streams.stream import Stream
 from fonn.settings import Settings
-from fonn.settings.formats import in_force
 from fonn.shell.intent import Intent
 
-_CI_PROGRAMS = ("gh", "glab")
 _MAKERS = ("make", "gmake", "ninja", "just")
 _LISTING_FLAGS = (
     "--dry-run",
@@ -35,49 +36,46 @@ class Reduction:
     def __init__(self, observation: Observation, intent: Intent, settings: Settings, is_json: bool = False) -> None:
         self._observation, self._intent, self._settings = observation, intent, settings
         is_strict = settings.level == "strict"
-        self._cleans = not (is_strict or observation.identical_only or is_json)
         has_controls = cleanup.has_controls(observation.text)
         self.refused = is_strict and has_controls
+        reads_formats = not (self.refused or observation.identical_only or is_json)
+        cleans = reads_formats and not is_strict
         self.original = cleanup.split_lines(observation.text)
-        self.lines = cleanup.clean_lines(observation.text) if self._cleans and has_controls else self.original
-        """The lines after clean-up, with their prefixes."""
-        self.failed_steps: list[range] = []
-        """In a CI log, each step that failed, up to its last error."""
-        self.ci_headings: list[int] = []
-        self.ci_job_names: list[int] = []
+        lines = cleanup.clean_lines(observation.text) if cleans and has_controls else self.original
 
-        self._formats = in_force(settings)
-        choice = Choice(self._formats, intent.words, settings.disabled, self._reducers(is_json), is_strict)
-        folding = self._fold(choice, only_generic=self.refused or observation.identical_only or is_json)
-        self.bare = folding.bare
-        """The same without the prefixes."""
-        self.owners = folding.owners
-        """Whose each prefixed line is."""
-        self.marks = list(folding.marks.values())
-        self.proposed = folding.proposed
-        """For each fold that was proposed, its adapter."""
-        self.claims = Claims(len(self.lines), self.marks)
-        self.parts = parts.find(intent, self.lines, self.format_marks(), self.original)
-        self._run_starts = [run.start for run in self.parts.runs]
-        self.folds = [fold for fold in folding.folds if self._in_a_run(fold.start, fold.stop)]
-        self.folds.sort(key=lambda fold: fold.start)
-        self.shown = self._shown_lines(has_controls) if self._cleans else self.original
+        runs = read_or_run.find_runs(intent, lines, self.original)
+        self.ledger = Ledger(len(lines), runs)
+
+        self.streams = Streams(lines, runs)
+        if reads_formats:
+            self.streams.take_apart(intent, self.ledger, may_drop_times=cleans)
+
+        options = describing.AdapterOptions(settings, intent.words, self._reducers(is_json))
+        if reads_formats:
+            self._describe_formats(options)
+        describing.run_reducers(self.streams.all, options, self.ledger)
+        self.findings = Findings(self.streams.all, self.ledger)
+
+        guard = Guard(self.streams.all, self.ledger)
+        self.folds: list[Fold] = guard.verified_folds()
+        self.refusals = guard.refusals
+
+        self.shown = self._shown_lines(has_controls) if cleans else self.original
         """The lines as the model reads them where they are kept."""
         self.is_cleaned = self.shown != self.original
 
-    def format_marks(self) -> list[Marks]:
-        """The marks of the adapters that know a tool's format."""
-        return [marks for marks in self.marks if marks.adapter in self._formats.cues]
-
     def formats(self) -> list[str]:
         """The adapters that know some of the lines as their tool's."""
-        return [marks.adapter for marks in self.format_marks() if marks.folds or marks.claims or marks.ranks]
+        found = (marks.adapter for stream in self.streams.all for marks in _of_formats(stream) if marks.extent())
+        return list(dict.fromkeys(found))
 
-    def exact_spans(self) -> list[tuple[int, int]]:
-        """What lies outside the runs."""
-        starts = [0, *(run.stop for run in self.parts.runs)]
-        stops = [*self._run_starts, len(self.lines)]
-        return [(start, stop) for start, stop in zip(starts, stops, strict=True) if start < stop]
+    def proposers(self) -> list[str]:
+        """The adapters that proposed a fold."""
+        found = (marks.adapter for stream in self.streams.all for marks in stream.marks if marks.folds)
+        return list(dict.fromkeys(found))
+
+    def exact_spans(self) -> list[range]:
+        return self.ledger.spans_with(range(len(self.original)), EXACT)
 
     def _reducers(self, is_json: bool) -> list[str]:
         level = self._settings.level
@@ -91,80 +89,59 @@ class Reduction:
         lossless = [] if is_json else list(registry.LOSSLESS_REDUCERS)
         return [*lossless, "similar"] if level == "similar" else lossless
 
-    def _fold(self, choice: Choice, only_generic: bool) -> Folding:
-        if only_generic:
-            folding = Folding(self.lines, choice)
-            folding.fold_generic()
-            return folding
-        if self._cleans and (folding_of_jobs := self._fold_ci_log(choice)):
-            return folding_of_jobs
-        folding = Folding(self.lines, choice)
-        folding.fold_all(self._marks_by_rules())
-        return folding
+    def _describe_formats(self, options: describing.AdapterOptions) -> None:
+        describing.run_formats(self.streams.all, options)
+        for run in self.streams.runs:
+            if self._settings.rules:
+                from fonn.engine.rules import mark_by_rules
 
-    def _fold_ci_log(self, choice: Choice) -> Folding | None:
-        if not _may_be_a_ci_log(self._observation.text):
-            return None
-        from fonn.engine.prefixes import ci_log, ci_steps
+                run.marks.append(mark_by_rules(self._settings.rules, self._observation.command, run.lines))
+            if self._intent.may_contain_read:
+                self._keep_the_unknown_exact(run)
+        for stream in self.streams.all:
+            describing.enter(stream, stream.marks, self.ledger)
 
-        fetched = not self._intent.words.isdisjoint(_CI_PROGRAMS)
-        log = ci_log.read(self.lines, fetched, self._intent.asks_for_times)
-        if log is None:
-            return None
-        self.lines = log.shown
-        steps = ci_steps.steps_of(log)
-        self.failed_steps = ci_steps.failed_spans(log, steps)
-        self.ci_headings = [step.heading for step in steps]
-        self.ci_job_names = ci_steps.job_names(log)
-        folding = Folding(log.shown, choice)
-        folding.bare = log.bare
-        folding.accept(self._marks_by_rules())
-        folding.keep_visible([*self.ci_headings, *log.step_starts])
-        if registry.CI_STEPS not in choice.disabled:
-            folding.hide_if_free(ci_steps.chore_folds(log, steps))
-        folding.fold_streams(log.streams(folding.open_lines), depth=1)
-        return folding
-
-    def _marks_by_rules(self) -> list[Marks]:
-        if not self._settings.rules:
-            return []
-        from fonn.engine.rules import mark_by_rules
-
-        return [mark_by_rules(self._settings.rules, self._observation.command, self.lines)]
-
-    def _in_a_run(self, start: int, stop: int) -> bool:
-        index = bisect_right(self._run_starts, start) - 1
-        return index >= 0 and stop <= self.parts.runs[index].stop
+    def _keep_the_unknown_exact(self, run: Stream) -> None:
+        """What comes before or after all that is in a known format may be a listing."""
+        start, stop = run.numbers[0], run.numbers[-1] + 1
+        known = list(_edges_of_formats(run)) or [stop]
+        self.ledger.flag(range(start, min(known)), EXACT)
+        self.ledger.flag(range(max(known) + 1, stop), EXACT)
 
     def _shown_lines(self, has_controls: bool) -> list[str]:
-        shown = list(self.lines)
+        lines, bare = self.streams.lines, self.streams.bare
+        shown = list(lines)
         if not self._intent.may_contain_read:
-            for index in cleanup.padded_to_width(self.lines):
-                if not self.claims.is_claimed(index):
-                    shown[index] = shown[index].rstrip(" ")
-        for marks in self.marks:
-            for start, stop, gaps in marks.padded:
-                if self.claims.allow(marks.adapter, start, stop):
-                    shown[start:stop] = [self._without_padding(index, gaps) for index in range(start, stop)]
+            for number in cleanup.padded_to_width(lines):
+                if not self.ledger.has(number, CLAIMED):
+                    shown[number] = shown[number].rstrip(" ")
+        for number, gaps in self.findings.paddings():
+            shrunk = cleanup.shrink_padding(bare[number], gaps)
+            if values.are_unchanged(bare[number], shrunk):
+                shown[number] = lines[number].removesuffix(bare[number]) + shrunk
         if has_controls:
             cleanup.restore_compared_returns(self.original, shown)
-        for start, stop in self.exact_spans():
-            for index in range(start, stop):
-                is_redrawn = self.parts.cleans_redrawn_lines and "\r" in self.original[index].rstrip("\r")
-                if not is_redrawn:
-                    shown[index] = self.original[index]
+        # No listing redraws its lines, so inside a run such a line is cleaned up wherever it stands.
+        run_lines = (number for run in self.streams.runs for number in run.numbers) if has_controls else ()
+        redrawn = {number: shown[number] for number in run_lines if "\r" in self.original[number].rstrip("\r")}
+        for span in self.exact_spans():
+            shown[span.start : span.stop] = [redrawn.get(number, self.original[number]) for number in span]
         return shown
 
-    def _without_padding(self, index: int, gaps: bool) -> str:
-        line, bare = self.lines[index], self.bare[index]
-        return line[: len(line) - len(bare)] + cleanup.shrink_padding(bare, gaps)
+
+def _of_formats(stream: Stream) -> Iterator[Marks]:
+    return (marks for marks in stream.marks if marks.adapter not in registry.NOT_FORMATS)
+
+
+def _edges_of_formats(stream: Stream) -> Iterator[int]:
+    """The first and the last line that each adapter knows, here and in the inner streams."""
+    for marks in _of_formats(stream):
+        if numbers := stream.numbers_at(marks.extent()):
+            yield from (numbers[0], numbers[-1])
+    for inner in stream.inner:
+        yield from _edges_of_formats(inner)
 
 
 def _asks_for_a_list(words: frozenset[str]) -> bool:
     """With a dry run or a listing of tests, the rows are the answer."""
     return not words.isdisjoint(_LISTING_FLAGS) or ("-n" in words and not words.isdisjoint(_MAKERS))
-
-
-def _may_be_a_ci_log(text: str) -> bool:
-    """A cheap look, which spares most outputs the import."""
-    return "section_start:" in text or "section_end:" in text or text.count("Z ", 0, 200_000) >= 5

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from fonn.adapters.marks import Fold, Kind, Lines
+from fonn.adapters.marks import LONGEST_QUOTES, Fold, Kind, Lines
 from fonn.adapters.shared.rows import is_blank
 from fonn.adapters.shared.worth import marker_pays
 
@@ -44,7 +44,9 @@ def markers_for(lines: Lines, bare: Lines, folds: Sequence[Fold], brief: bool = 
     markers = []
     for group in _neighbours(bare, folds):
         marker = Marker(group[0].start, group[-1].stop, _label(group, brief), group)
-        if marker_pays(lines, marker.start, marker.stop, marker.label):
+        if quotes := [quote for fold in group for quote in fold.quotes]:
+            marker.tail = quoted({"between them" if group[0].kind is Kind.REPEAT else "among them": quotes})
+        if marker_pays(lines, marker.start, marker.stop, marker.label + marker.tail):
             markers.append(marker)
     return markers
 
@@ -55,11 +57,14 @@ def quotes_names(label: str) -> bool:
 
 def _neighbours(lines: Lines, folds: Sequence[Fold]) -> Iterator[list[Fold]]:
     group: list[Fold] = []
+    quoted_length = 0
     for fold in folds:
-        if group and not _may_merge(lines, group[-1], fold):
+        length = sum(len(quote) + len(" | ") for quote in fold.quotes)
+        if group and (quoted_length + length > LONGEST_QUOTES or not _may_merge(lines, group[-1], fold)):
             yield group
-            group = []
+            group, quoted_length = [], 0
         group.append(fold)
+        quoted_length += length
     if group:
         yield group
 
@@ -99,7 +104,7 @@ def _counted(label: str, count: int) -> str:
 
 
 def quoted(groups: Mapping[str, Sequence[str]]) -> str:
-    """The end of a cut's marker: the names and excerpts that it carries, under their headings."""
+    """The end of a marker: the names and excerpts that it carries, under their headings."""
     return "".join(f"; {heading}: {' | '.join(texts)}" for heading, texts in groups.items())
 
 

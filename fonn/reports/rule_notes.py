@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from fonn import paths
 from fonn.engine import rules
 from fonn.engine.decision import Code, Decision
+from fonn.engine.ledger import CLAIMED, EXACT
 from fonn.engine.observation import Observation
 from fonn.engine.reduction import Reduction
 from fonn.reports.layout import counted
@@ -56,7 +57,7 @@ def _why_not(rule: Rule, decision: Decision, settings: Settings) -> str:
     if stop and stop.code not in _AFTER_THE_RULES:
         return f"the output was left alone: {stop.reason}"
     reduction = Reduction(observation, read_intent(observation.command, observation.shell), settings)
-    matching = rules.matching_lines(rule, reduction.lines)
+    matching = rules.matching_lines(rule, reduction.streams.lines)
     if not matching:
         return "its fold pattern matches no line"
     hidden = {line for marker in decision.markers for line in range(marker.start, marker.stop)}
@@ -68,8 +69,8 @@ def _why_not(rule: Rule, decision: Decision, settings: Settings) -> str:
 def _why_kept(line: int, reduction: Reduction, is_folded: bool) -> str:
     if is_folded:
         return "a marker would be no shorter"
-    if any(start <= line < stop for start, stop in reduction.exact_spans()):
+    if reduction.ledger.has(line, EXACT):
         return "the command may have asked for that text"
-    if reduction.claims.is_claimed(line):
+    if reduction.ledger.has(line, CLAIMED):
         return "no rule reaches into a failure or a diff"
     return "the fold would hide a summary, a message, a name, or a line that another fold needs"

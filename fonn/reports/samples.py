@@ -64,13 +64,14 @@ def _notes(name: str, decision: Decision, settings: Settings) -> Iterator[str]:
         yield "no line matches the table's sign or its sections" if is_cued else "none of the table's cues is in it"
         return
     verified = {line for fold in reduction.folds for line in range(fold.start, fold.stop)}
+    for refusal in reduction.refusals:
+        refused = [line for line in refusal.lines if line not in verified and lines[line].strip()]
+        if refused and refusal.adapter == name:
+            yield f"the guard refused to hide {_named(refused)}: {refusal.reason}"
     hidden = {line for marker in decision.markers for line in range(marker.start, marker.stop)}
-    for fold in formats.run(name, lines, intent.words).folds:
-        span = range(fold.start, fold.stop)
-        if refused := [line for line in span if line not in verified and lines[line].strip()]:
-            yield f'the guard refused "{fold.label}" at {_named(refused)}'
-        elif hidden.isdisjoint(span):
-            yield f'"{fold.label}" at {_named(list(span))} would be no shorter as a marker'
+    for fold in reduction.folds:
+        if fold.adapter == name and fold.start not in hidden:
+            yield f'"{fold.label}" at {_named([*range(fold.start, fold.stop)])} would be no shorter as a marker'
 
 
 def _named(lines: list[int]) -> str:

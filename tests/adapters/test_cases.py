@@ -3,10 +3,10 @@
 import random
 
 import pytest
-from support import CASES, all_cases, assert_accounted_for, dry_run, squeezed
+from support import CASES, all_cases, assert_accounted_for, dry_run, guarded, squeezed
 
 from fonn.adapters import registry
-from fonn.engine import cleanup, guard
+from fonn.engine import cleanup
 from fonn.settings import LEVELS
 from fonn.store.record import to_bytes
 
@@ -39,7 +39,7 @@ def test_facts_survive_every_level(case):
 def test_the_guard_accepts_what_the_adapter_proposes(case):
     lines = cleanup.clean_lines(case.text)
     marks = registry.run(case.adapter, lines, frozenset(case.command.split()))
-    accepted = guard.verified(lines, marks.folds, [marks])
+    accepted, _ = guarded(lines, marks)
     hidden = {line for fold in accepted for line in range(fold.start, fold.stop)}
     assert [(fold.start + 1, fold.label) for fold in marks.folds if fold.start not in hidden] == []
     assert all(quote.text in lines[quote.line] for quote in marks.quotes)
@@ -94,4 +94,4 @@ def test_spliced_output_gets_marks_that_are_in_range(adapter):
         assert all(0 <= fold.start < fold.stop <= len(lines) for fold in marks.folds)
         assert all(0 <= line < len(lines) for _, unit in marks.ranks for line in unit)
         assert all(quote.text in lines[quote.line] for quote in marks.quotes)
-        guard.verified(lines, marks.folds, [marks])
+        guarded(lines, marks)

@@ -100,7 +100,7 @@ def test_messages_that_do_not_fit_as_lines_are_quoted_with_their_names():
     delivered = fitted(failing_run(40, causes), 5_000)
     for n, cause in enumerate(causes):
         is_quoted = f"test_price.py::test_price[{n}] ⏎ E       {cause} ⏎ tests/test_price.py:{10 + n % 2}" in delivered
-        is_shown = f"price({n})\nE       {cause}\n\ntests/test_price.py:{10 + n % 2}" in delivered
+        is_shown = f"\nE       {cause}\n\ntests/test_price.py:{10 + n % 2}" in delivered
         assert is_quoted != is_shown
         assert delivered.count(f"test_price.py::test_price[{n}]") == 1
 

@@ -1,11 +1,11 @@
 """The guard's rules, each against a fold that holds and the nearest one that does not."""
 
 import pytest
+from support import guarded
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Marks, Tier, Twin
-from fonn.adapters.shared.trouble import reports_trouble, troubled
-from fonn.engine import guard
+from fonn.adapters.shared.trouble import reports_in, reports_trouble
 
 LINES = ["ok 1", "ok 2", "odd 3", "frame a", "frame b", "ok 1", "ok 2", "n 1", "n 2", "n 3"]
 OK = Grammar(r"ok \d")
@@ -22,14 +22,15 @@ def accepted(propose, lines=LINES, other=None):
     propose(mine)
     if other:
         other(theirs)
-    return [(fold.start, fold.stop) for fold in guard.verified(lines, mine.folds, [mine, theirs])]
+    return [(fold.start, fold.stop) for fold in guarded(lines, mine, theirs)[0]]
 
 
 @pytest.mark.parametrize(
     ("propose", "spans"),
     [
         (lambda marks: marks.noise(0, 2, "rows", OK, 2), [(0, 2)]),
-        (lambda marks: marks.noise(0, 3, "rows", OK), []),
+        (lambda marks: marks.noise(0, 3, "rows", OK), [(0, 2)]),
+        (lambda marks: marks.context(2, 5, "frames", FRAME, [0]), []),
         (lambda marks: marks.noise(0, 2, "two\nlines", OK), []),
         (lambda marks: marks.noise(0, 2, "213 rows", OK), []),
         (lambda marks: marks.noise(0, 2, "rows", OK, 3), []),
@@ -42,8 +43,8 @@ def accepted(propose, lines=LINES, other=None):
         (lambda marks: marks.context(3, 4, "frames", FRAME, []), []),
         (lambda marks: marks.context(3, 4, "frames", FRAME, [99]), []),
         (lambda marks: marks.context(3, 5, "frames", FRAME, [4]), []),
-        (lambda marks: marks.similar(8, 9), [(8, 9)]),
-        (lambda marks: marks.similar(6, 8), []),
+        (lambda marks: marks.similar(8, 9, (7, 9)), [(8, 9)]),
+        (lambda marks: marks.similar(6, 8, (5, 8)), []),
     ],
 )
 def test_only_what_can_be_verified_passes(propose, spans):
@@ -71,7 +72,7 @@ def test_two_folds_cannot_each_be_the_others_copy():
 
 
 def test_another_adapters_claim_keeps_folds_out():
-    assert accepted(lambda marks: marks.noise(0, 2, "rows", OK), other=lambda marks: marks.claim(1, 4)) == []
+    assert accepted(lambda marks: marks.noise(0, 2, "rows", OK), other=lambda marks: marks.claim(1, 4)) == [(0, 1)]
 
 
 def test_a_grammar_is_a_pattern_declared_before_any_output():
@@ -99,7 +100,10 @@ def test_free_text_needs_a_row_to_vouch_for_it(lines, anchors, holds):
     assert bool(accepted(lambda marks: marks.noise(1, 3, "source", FRAME_AND_SOURCE, anchors=anchors), lines)) is holds
 
 
-@pytest.mark.parametrize(("text", "holds"), [("  the pump", True), ("pump has seized", True), ("the valve", False)])
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [("  the pump", True), ("the pump has seized", True), ("pump has seized", False), ("the valve", False)],
+)
 def test_a_retelling_is_text_of_its_anchors(text, holds):
     assert bool(accepted(lambda marks: marks.retold(2, 3, "above", [0, 1]), ["the pump", "has seized", text])) is holds
 
@@ -109,9 +113,10 @@ def test_a_line_that_any_adapter_ranks_stays_unless_its_text_does(tier):
     def rank(marks):
         marks.rank(tier, [0, 3])
 
-    assert accepted(lambda marks: marks.noise(3, 5, "rows", FRAME), other=rank) == []
+    assert accepted(lambda marks: marks.noise(3, 5, "rows", FRAME), other=rank) == [(4, 5)]
     assert accepted(lambda marks: (marks.noise(0, 2, "rows", OK), marks.noise(5, 7, "rows", OK)), other=rank) == [
-        (0, 2)
+        (0, 2),
+        (6, 7),
     ]
 
 
@@ -156,7 +161,13 @@ def test_stock_advice_goes_only_below_an_error_that_stays(first, second, holds):
         ("  ✓ adds (3 ms)TypeError: boom", True),
         ("=== 3 failed, 2 passed in 0.1s ===", True),
         ("tests/test_web.py::test_error_page PASSED", False),
-        ("  ✓ throws Error: boom", False),
+        ("  keeps a cart for a customerError: boom", True),
+        ("  keeps a cart[ERROR] boom", True),
+        ("  keeps a cartERROR worker: boom", True),
+        ("t.py::test_a[1] WARNING: boom [weekly] PASSED", True),
+        ("t.py::test_a[2-Error: no value] PASSED", False),
+        ('    log("Error: no value")', False),
+        ("  ✓ retries after 0 errors", False),
         ("  Error handling", False),
         ("    ERROR = 40", False),
         ("    except ValueError:", False),
@@ -164,7 +175,7 @@ def test_stock_advice_goes_only_below_an_error_that_stays(first, second, holds):
 )
 def test_reporting_trouble_is_more_than_mentioning_it(line, is_trouble):
     assert reports_trouble(line) is is_trouble
-    assert list(troubled([line])) == ([line] if is_trouble else [])
+    assert [position for position, _ in reports_in(["quiet", line])] == ([1] if is_trouble else [])
 
 
 MODEL = ["1) adds (3 ms)", "n = 1", "  add(n)", "KeyError: 'vat'", "t.py:5: in adds"]

@@ -59,8 +59,8 @@ LIES = {
     "advice": lambda marks, start, stop: marks.context(start, stop, "advice", AS_ADVICE, [0]),
     "a repeat": lambda marks, start, stop: marks.repeat(start, stop, 0, "same as above"),
     "a retelling": lambda marks, start, stop: marks.retold(start, stop, "as above", [0]),
-    "similar": lambda marks, start, stop: marks.similar(start, stop),
-    "counted": lambda marks, start, stop: marks.counted(start, stop, "counting on"),
+    "similar": lambda marks, start, stop: marks.similar(start, stop, (start - 1, stop)),
+    "counted": lambda marks, start, stop: marks.counted(start, stop),
     "fails like": fails_like,
 }
 

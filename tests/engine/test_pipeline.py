@@ -35,7 +35,7 @@ def refuse(record):
         ("length", lambda: decided("\n" * (limits.MAX_LINES + 1))),
         ("recognised", lambda: decided(NOISY, command="cat log")),
         ("recognised", lambda: decided(PROSE)),
-        ("safe reduction", lambda: decided(PROSE + "a\n" * 3)),
+        ("safe reduction", lambda: decided(PROSE + "Resolving deltas: 9\n" * 2 + "ok\n")),
         ("minimum saving", lambda: decided(PROSE + "a line that is here five times over\n" * 5)),
         ("minimum saving", lambda: decided(PROSE + NOISY, ceiling=1_000)),
         ("archived", lambda: decided(NOISY, save=refuse)),

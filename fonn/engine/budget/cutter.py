@@ -24,9 +24,10 @@ def fit(reduction: Reduction, budget: int, measure: Callable[[str], int]) -> lis
     """Markers with which the text has at most `budget` characters. None if what must stay is longer."""
     # A marker that points at other lines would point at nothing, or at the wrong ones, once those are cut.
     folds = [fold for fold in reduction.folds if fold.adapter != "blocks"]
-    markers = render.markers_for(reduction.shown, reduction.bare, folds, brief=False)
+    markers = render.markers_for(reduction.shown, reduction.streams.bare, folds, brief=False)
+    exact = [(span.start, span.stop) for span in reduction.exact_spans()]
     selection = Selection(reduction.shown, markers, budget, measure)
-    if not selection.keep(reduction.exact_spans()):
+    if not selection.keep(exact):
         return None
     ranking = Ranking(reduction, markers, selection)
     missed = _Cutter(reduction, ranking, selection).fill(quoting=False)
@@ -34,7 +35,7 @@ def fit(reduction: Reduction, budget: int, measure: Callable[[str], int]) -> lis
     if missed < _WORTH_QUOTING and not is_choppy:
         return selection.markers()
     tighter = selection.emptied()
-    tighter.keep(reduction.exact_spans())
+    tighter.keep(exact)
     rescued = missed - _Cutter(reduction, ranking, tighter).fill(quoting=True)
     is_smoother = is_choppy and rescued >= 0 and tighter.size_of_cuts() < selection.size_of_cuts()
     return tighter.markers() if rescued >= _WORTH_QUOTING or is_smoother else selection.markers()
@@ -61,7 +62,7 @@ class _Cutter:
         self._keep_lines(self._failed_headings(), share=0.1)
         self._keep(sorted(units[Tier.SUMMARY], key=lambda unit: -unit[0]), share=0.2)
         self._keep_tails(share=0.15 if is_explained else 0.35)
-        if not is_explained and not self._reduction.failed_steps:
+        if not is_explained and not self._reduction.streams.failed_steps:
             self._keep_lines(self._without_routine(range(min(len(self._reduction.shown), 20))), 0.05, patience=1)
         self._keep(errors, share=0.05)
         missed = self._tell(Tier.MESSAGE, tell)
@@ -88,15 +89,15 @@ class _Cutter:
         self._keep(ranking.further_places)
         quoter.drop_what_is_shown()
         quoter.widen_excerpts()
-        self._keep_lines(self._reduction.ci_headings, share=0.1)
+        self._keep_lines(self._reduction.streams.ci_headings, share=0.1)
         return missed
 
     def _failed_headings(self) -> Iterator[int]:
         """In a CI log, each failed step's heading and verdict, and the lines that name the jobs."""
-        for span in self._reduction.failed_steps:
+        for span in self._reduction.streams.failed_steps:
             yield from (span.start, span.stop - 1)
-        if self._reduction.failed_steps:
-            yield from self._reduction.ci_job_names
+        if self._reduction.streams.failed_steps:
+            yield from self._reduction.streams.ci_job_names
 
     def _keep_tails(self, share: float) -> None:
         """The end of the output, or of each failed step, back to where an adapter has the say."""
@@ -115,7 +116,7 @@ class _Cutter:
             line -= 1
 
     def _without_routine(self, lines: Iterable[int]) -> Iterator[int]:
-        routine, bare = self._ranking.importance.routine, self._reduction.bare
+        routine, bare = self._ranking.importance.routine, self._reduction.streams.bare
         return (line for line in lines if line not in routine and not is_blank(bare[line]))
 
     def _tell(self, tier: Tier, tell: Callable[[Unit], bool]) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from math import log2
 
 from fonn.adapters.marks import Lines
-from fonn.adapters.shared.trouble import TROUBLE
+from fonn.adapters.shared.trouble import ERROR_WORDS, FAILING_SIGNS, WARNING_WORDS, mentions_trouble, report_in
 from fonn.engine.budget.shapes import Shapes
 
 # The weights are points. A rare line that reports an error just before the failure has about 12.
@@ -32,16 +32,16 @@ _DID_NOT_FAIL = (
     r"\.\.\. ?(?:ok|ignored|skipped)\b|\b(?:PASSED|SKIPPED|XFAIL)\b|^\s*(?:ok |[✓✔√] |PASS |--- PASS|=== RUN)"
 )
 _NONE_OF_THEM = r"\b0 (?:errors?|fail\w*|warnings?)|(?:errors?|fail\w*|warnings?)\"?[:=] ?(?:0\b|\[\]|null|false)"
-_ERROR_WORDS = (
-    r"(?<![\w/.-])(?:err(?:or)?s?|fail\w*|fatal|panic\w*|traceback|critical|abort\w*|denied|refused|rejected|"
-    r"segmentation|killed|timed out|not ok|not found|no such|cannot|can't|could not|couldn't|unable to|undefined|"
-    r"(?:un)?expected|mismatch\w*|invalid|missing)(?![\w/=-]|\.\w)|"
-    r"(?:error|exception)(?::|$)|[✕✖✗✘⨯×]|\"level\": ?[56]0"
+# As words of their own, and not as part of a name or a path. A JSON log gives its level as a number.
+_ERROR_STEMS = "|".join(re.escape(word.strip()) for word in ERROR_WORDS)
+_AN_ERROR_WORD = (
+    rf"(?<![\w/.-])(?:{_ERROR_STEMS})(?:s|e?d|ing|ures?|ked)?(?![\w/=-]|\.\w)|"
+    rf"(?:error|exception)(?::|$)|[{FAILING_SIGNS}]|\"level\": ?[56]0"
 )
 _REPORT_WITHIN = r"(?:[Ee]rror|ERROR|Exception|panic|fatal|FATAL): [^\W\d]"
 _LONGEST_ERROR_NAME = 40
 _PLACE = r"\s*(?:[A-Za-z]:)?[\w./\\@-]{1,300}\.[A-Za-z]\w{0,9}[:(]\d"
-_WARNING_WORDS = r"warn|deprecat|\"level\": ?40"
+_A_WARNING_WORD = "|".join((*WARNING_WORDS, r'"level": ?40'))
 
 
 class Importance:
@@ -170,12 +170,14 @@ def severity(line: str) -> float:
     text = line[:_LOOKED_AT]
     if text.startswith("##[error]"):
         return REPORTS_AN_ERROR
-    if report := TROUBLE.match(text):
-        return WARNS if re.search("(?i)warn|^w: ", report[1]) else REPORTS_AN_ERROR
+    if not mentions_trouble(text) and '"level"' not in text:
+        return WARNS if re.match(_PLACE, text) and not re.search(_DID_NOT_FAIL, text) else 0
+    if (report := report_in(text)) and not re.search(_DID_NOT_FAIL, text.removesuffix(report)):
+        return WARNS if re.match(r"(?i)(?:php |npm )?\S*warn|w: ", report) else REPORTS_AN_ERROR
     lowered = text.lower()
-    if not re.search(_ERROR_WORDS, lowered):
-        is_remark = re.search(_WARNING_WORDS, lowered) or re.match(_PLACE, text)
+    if not re.search(_AN_ERROR_WORD, lowered):
+        is_remark = re.search(_A_WARNING_WORD, lowered) or re.match(_PLACE, text)
         return WARNS if is_remark and not re.search(_DID_NOT_FAIL, text) else 0
-    if re.search(_DID_NOT_FAIL, text) or not re.search(_ERROR_WORDS, re.sub(_NONE_OF_THEM, "", lowered)):
+    if re.search(_DID_NOT_FAIL, text) or not re.search(_AN_ERROR_WORD, re.sub(_NONE_OF_THEM, "", lowered)):
         return 0
     return WARNS if re.search(r"\bwarn(?:ing)?\b", lowered[:80]) else MENTIONS_AN_ERROR

@@ -26,14 +26,11 @@ class Quoter:
         self.long_line = max(selection.limit // 12, 200)
         self._quotes = [
             quote
-            for marks in reduction.marks
-            for quote in marks.quotes
-            if is_news(quote.line)
-            and self._holds(quote.line, quote.text)
-            and reduction.claims.allow(marks.adapter, quote.line, quote.line + 1)
+            for quote in reduction.findings.quotes()
+            if is_news(quote.line) and self._holds(quote.line, quote.text)
         ]
         self._by_header = {quote.header[0]: quote for quote in reversed(self._quotes) if quote.header}
-        self._has_several_owners = len(set(reduction.owners.values())) > 1
+        self._has_several_owners = len(set(reduction.streams.owners.values())) > 1
         self._told_names: set[str] = set()
         self._told_lines: set[int] = set()
         self._named: list[tuple[Note, Quote]] = []
@@ -41,12 +38,12 @@ class Quoter:
         self._excerpts: dict[int, list[Note]] = {}
 
     def _holds(self, line: int, text: str) -> bool:
-        lines = self._reduction.lines
+        lines = self._reduction.streams.lines
         return 0 <= line < len(lines) and not is_blank(text) and text in lines[line]
 
     def _heading(self, words: str, line: int) -> str:
         """Lines are quoted without their prefixes, so the heading says once whose they are."""
-        owner = self._reduction.owners.get(line)
+        owner = self._reduction.streams.owners.get(line)
         return f"{words} ({owner})" if owner and self._has_several_owners else words
 
     def message(self, unit: Sequence[int]) -> bool:
@@ -81,7 +78,7 @@ class Quoter:
     def _short_text(self, line: int, quote: Quote | None) -> str:
         """Of the test's own frame, the place is enough: the test has just been named."""
         reduction = self._reduction
-        text = (reduction.bare if line in reduction.owners else reduction.shown)[line].strip()
+        text = (reduction.streams.bare if line in reduction.streams.owners else reduction.shown)[line].strip()
         if quote and quote.place and quote.place.line == line:
             before, place, after = text.partition(quote.place.text)
             if place and re.fullmatch(_AROUND_A_PLACE, f"{before}\0{after}"):

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from fonn.adapters.marks import Lines, Tier
 from fonn.adapters.shared.rows import is_blank
 from fonn.engine.budget.importance import Importance
 from fonn.engine.budget.selection import Selection
+from fonn.engine.ledger import CLAIMED
 from fonn.engine.reduction import Reduction
 from fonn.engine.render import Marker
 
@@ -22,13 +23,13 @@ FAILURE_TIERS = (Tier.MESSAGE, Tier.NAME, Tier.LESSER_MESSAGE)
 class Ranking:
     def __init__(self, reduction: Reduction, markers: Sequence[Marker], selection: Selection) -> None:
         count = len(reduction.shown)
-        self.failed = reduction.failed_steps or [range(count)]
+        self.failed = reduction.streams.failed_steps or [range(count)]
         self._failed_starts = [span.start for span in self.failed]
         self.units: dict[Tier, list[Unit]] = {tier: [] for tier in Tier}
         self.of_failures = bytearray(count)
         """The lines that an adapter claims, or ranks as part of a failure."""
         spoken_for = bytearray(count)
-        ranks = list(self._ranks(reduction))
+        ranks = list(reduction.findings.ranks())
         is_explained = any(tier in FAILURE_TIERS and self.is_in_failed_step(unit[0]) for tier, unit in ranks)
         self.earlier: list[Unit] = []
         """The failures of steps that passed, as `pytest | tee log` does, where no failed step names any."""
@@ -46,18 +47,18 @@ class Ranking:
                 spoken_for[line] = 1
                 self.of_failures[line] |= tier in FAILURE_TIERS
         # A name is quoted, which takes less room than its row.
-        for line in (quote.line for marks in reduction.marks for quote in marks.quotes if 0 <= quote.line < count):
+        for line in (quote.line for quote in reduction.findings.quotes()):
             spoken_for[line] = self.of_failures[line] = 1
-        self.units[Tier.EXAMPLE] = _one_of_each_first(self.units[Tier.EXAMPLE], reduction.bare)
+        self.units[Tier.EXAMPLE] = _one_of_each_first(self.units[Tier.EXAMPLE], reduction.streams.bare)
         header_of = {line: unit[0] for unit in self.units[Tier.EXAMPLE] for line in unit}
         for line in header_of:
             spoken_for[line] = 0
         for marker in markers:
             spoken_for[marker.start : marker.stop] = b"\1" * (marker.stop - marker.start)
-        weighed = [line for line in range(count) if not spoken_for[line] and not is_blank(reduction.bare[line])]
+        weighed = [line for line in range(count) if not spoken_for[line] and not is_blank(reduction.streams.bare[line])]
         for line in weighed:
-            self.of_failures[line] |= reduction.claims.is_claimed(line)
-        self.importance = Importance(reduction.bare, weighed, reduction.failed_steps, selection.cost)
+            self.of_failures[line] |= reduction.ledger.has(line, CLAIMED)
+        self.importance = Importance(reduction.streams.bare, weighed, reduction.streams.failed_steps, selection.cost)
         ranked = self.importance.ranked()
         self.unusual_lines: list[Unit] = [[line] for line in ranked if line not in header_of]
         self.of_examples: list[Unit] = [[header_of[line], line] for line in ranked if line in header_of]
@@ -73,23 +74,13 @@ class Ranking:
         index = bisect_right(self._failed_starts, line) - 1
         return index >= 0 and line in self.failed[index]
 
-    @staticmethod
-    def _ranks(reduction: Reduction) -> Iterator[tuple[Tier, Unit]]:
-        """An adapter has no say over lines inside another's claim, such as a run quoted in a failure."""
-        allow = reduction.claims.allow
-        for marks in reduction.marks:
-            for tier, unit in marks.ranks:
-                in_range = unit and min(unit) >= 0 and max(unit) < len(reduction.shown)
-                if in_range and allow(marks.adapter, unit[0], unit[0] + 1):
-                    yield tier, unit
-
 
 def _is_anothers_too(unit: Unit, reduction: Reduction, first_owners: dict[tuple[str, ...], str]) -> bool:
     """The jobs of a matrix mostly fail alike. The one that fails in its own way must not wait behind them all."""
-    owner = reduction.owners.get(unit[0])
+    owner = reduction.streams.owners.get(unit[0])
     if owner is None:
         return False
-    return first_owners.setdefault(tuple(reduction.bare[line] for line in unit), owner) != owner
+    return first_owners.setdefault(tuple(reduction.streams.bare[line] for line in unit), owner) != owner
 
 
 def _one_of_each_first(examples: Sequence[Unit], lines: Lines) -> list[Unit]:

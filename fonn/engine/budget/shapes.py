@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fonn.adapters.marks import Lines
-from fonn.adapters.shared.taken import without_digits
+from fonn.adapters.shared.rows import without_digits
 from fonn.adapters.shared.trouble import mentions_trouble
 
 _LOOKED_AT = 300

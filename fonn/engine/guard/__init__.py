@@ -2,102 +2,113 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from fonn.adapters.marks import Fold, Kind, Lines, Marks
-from fonn.engine.claims import Claims
-from fonn.engine.guard import copies, rows
+from fonn.adapters.marks import Fold, Kind, Marks
+from fonn.adapters.registry import USERS_RULES
+from fonn.engine import ledger as states
+from fonn.engine.guard import copies, labels, placing, rows
 from fonn.engine.guard.facts import Facts
-from fonn.engine.guard.ledger import Ledger
+from fonn.engine.guard.refusal import Refusal
+from fonn.engine.ledger import Ledger
+from fonn.engine.streams.stream import Stream
 
-# The user's own patterns are the user's word: they need be no adapter's grammar, and may hide a warning.
-_USERS_RULES = "rules"
-
-
-def verified(lines: Lines, folds: Sequence[Fold], all_marks: Sequence[Marks]) -> list[Fold]:
-    """The folds that hold, in order and without overlap. Of two that overlap, the earlier and then the longer wins."""
-    if not folds:
-        return []
-    guard = _Guard(lines, folds, all_marks)
-    accepted: list[Fold] = []
-    reach = 0
-    for fold in sorted(folds, key=lambda fold: (fold.start, -fold.stop)):
-        if fold.start >= reach and guard.accept(fold):
-            accepted.append(fold)
-            reach = fold.stop
-    return accepted
+_FATES = {Kind.REPEAT: states.REPEATED, Kind.LIKE: states.REPEATED, Kind.CONTEXT: states.CONTEXT}
 
 
-def needed_lines(fold: Fold) -> list[int]:
-    """The lines that an accepted fold depends on. A later pass must not hide them."""
-    needed = [*fold.anchors, *fold.witnesses]
-    if fold.model:
-        needed += fold.model.span
-    elif fold.same_as is not None:
-        needed += range(fold.same_as, min(fold.start, fold.same_as + fold.stop - fold.start))
-    return needed
+class Guard:
+    def __init__(self, streams: Sequence[Stream], ledger: Ledger) -> None:
+        self._streams = streams
+        self._ledger = ledger
+        self._facts = {stream: Facts(stream, ledger) for stream in streams}
+        self._accepted: list[Fold] = []
+        self.refusals: list[Refusal] = []
+        """Why folds, or some lines of them, were not accepted. Their lines are numbered as the original's."""
 
+    def verified_folds(self) -> list[Fold]:
+        """They have the original's line numbers. Of two that overlap, the earlier and then the longer wins."""
+        proposals = [
+            (stream.numbers[fold.start], -stream.numbers[fold.stop - 1], fold, marks, stream)
+            for stream in self._streams
+            for marks in stream.marks
+            for fold in marks.folds
+            if _is_in_range(fold, len(stream.lines))
+        ]
+        # From the top down, so that the fate of all that a fold repeats is settled before it is judged.
+        proposals.sort(key=lambda proposal: proposal[:2])
+        for first, last, fold, marks, stream in proposals:
+            if self._ledger.is_shown(first) or self._ledger.is_shown(-last):
+                self._judge(fold, marks, stream)
+        return sorted(self._accepted, key=lambda fold: fold.start)
 
-class _Guard:
-    def __init__(self, lines: Lines, folds: Sequence[Fold], all_marks: Sequence[Marks]) -> None:
-        self._lines = lines
-        self._claims = Claims(len(lines), all_marks)
-        self._ledger = Ledger(len(lines))
-        self._facts = Facts(lines, folds, all_marks, self._claims, self._ledger)
-        self._bearers = {marks.adapter: marks.names_at for marks in all_marks}
+    def _judge(self, whole: Fold, marks: Marks, stream: Stream) -> None:
+        """Where only some lines of a noise fold must stay, the rows around them still fold."""
+        waiting = [whole]
+        while waiting:
+            fold = waiting.pop()
+            try:
+                self._accept(fold, marks, stream)
+            except Refusal as refusal:
+                if fold.kind is Kind.NOISE and refusal.lines:
+                    waiting += reversed(list(_pieces_around(refusal.lines, fold, stream)))
+                numbers = stream.numbers_at(refusal.lines or range(fold.start, fold.stop))
+                self.refusals.append(Refusal(refusal.reason, numbers, fold.adapter))
 
-    def accept(self, fold: Fold) -> bool:
-        if not self._claims.allow(fold.adapter, fold.start, fold.stop) or not self._has_sound_label(fold):
-            return False
-        witnesses = self._witnesses(fold)
-        if witnesses is None:
-            return False
-        fold.witnesses = witnesses
-        self._ledger.hide(fold, witnesses)
-        return True
+    def _accept(self, fold: Fold, marks: Marks, stream: Stream) -> None:
+        ledger, numbers = self._ledger, stream.numbers[fold.start : fold.stop]
+        if barred := ledger.positions_barred_to(numbers, marks):
+            raise Refusal("it was read, or another adapter or fold has it", [fold.start + line for line in barred])
+        if fold.adapter != USERS_RULES:
+            labels.check(fold, marks, stream.lines)
+        witnesses = self._witnesses(fold, stream)
+        self._accepted += placing.in_the_original(fold, stream)
+        ledger.hide(numbers, _FATES.get(fold.kind, states.GONE))
+        for twin in fold.twins:
+            if fold.model and twin.place != fold.model.place:
+                ledger.hide(stream.numbers_at(list(twin.source)), states.CONTEXT)
+        ledger.flag(stream.numbers_at(fold.anchors), states.ANCHOR)
+        ledger.flag(stream.numbers_at(witnesses), states.WITNESS)
 
-    def _has_sound_label(self, fold: Fold) -> bool:
-        """A label is one line, counts no more than is hidden, and refers to exactly one earlier thing."""
-        if "\n" in fold.label or "\n" in fold.brief or not 0 <= fold.count <= fold.stop - fold.start:
-            return False
-        bearers = self._bearers[fold.adapter]
-        name = fold.refers_to
-        if not name:
-            # The adapter may have forgotten to say what its "same error as X" refers to.
-            name = fold.label.partition(" as ")[2]
-            if not fold.label.startswith("same ") or name not in bearers:
-                return True
-        return name in fold.label and bisect_left(bearers.get(name, ()), fold.start) == 1
-
-    def _witnesses(self, fold: Fold) -> Sequence[int] | None:
-        """The lines that must stay for the fold to lose nothing, or None if it does not hold."""
-        lines, ledger = self._lines, self._ledger
+    def _witnesses(self, fold: Fold, stream: Stream) -> Sequence[int]:
+        """The further lines that must stay for the fold to lose nothing."""
+        ledger = self._ledger
         if fold.kind is Kind.REPEAT:
-            return () if copies.is_shown_earlier(fold, lines, ledger) else None
+            return copies.check_repeat(fold, stream, ledger)
         if fold.kind is Kind.LIKE:
-            return copies.rows_that_name(fold, lines, ledger)
-        if ledger.is_needed(fold.start, fold.stop):
-            return None
-        if fold.kind in (Kind.SIMILAR, Kind.COUNTED):
-            from fonn.engine import series
-
-            staying = series.holds(fold, lines, ledger.is_visible)
-            if staying is None:
-                return None
-            staying = list(staying)
-            return staying if all(map(ledger.is_visible, staying)) else None
-        if not self._anchors_stay(fold):
-            return None
-        if fold.adapter == _USERS_RULES:
-            return self._facts.witnesses(fold, of_trouble=False)
-        retellings = rows.vouch(fold, lines)
-        if retellings is None:
-            return None
-        witnesses = self._facts.witnesses(fold, of_trouble=True)
-        return None if witnesses is None else [*retellings, *witnesses]
-
-    def _anchors_stay(self, fold: Fold) -> bool:
+            return copies.check_twins(fold, stream, ledger)
+        numbers = stream.numbers[fold.start : fold.stop]
+        if needed := [fold.start + line for line in ledger.positions_with(numbers, states.ANCHOR | states.WITNESS)]:
+            raise Refusal("another fold depends on it", needed)
         if fold.kind is Kind.CONTEXT and not fold.anchors:
-            return False
-        return all(self._ledger.is_told(line) and not fold.start <= line < fold.stop for line in fold.anchors)
+            raise Refusal("the fold names no line that makes it needless")
+        if any(fold.start <= line < fold.stop or not ledger.is_told(stream.numbers[line]) for line in fold.anchors):
+            raise Refusal("a line that the fold depends on is hidden")
+        if fold.kind in (Kind.SIMILAR, Kind.COUNTED):
+            from fonn.engine.guard import series
+
+            return series.check(fold, stream, ledger)
+        # The user's own patterns are the user's word: they need be no adapter's grammar, and may hide a warning.
+        if fold.adapter == USERS_RULES:
+            return self._facts[stream].witnesses(fold, of_trouble=False)
+        return [*rows.check(fold, stream.lines), *self._facts[stream].witnesses(fold, of_trouble=True)]
+
+
+def _is_in_range(fold: Fold, line_count: int) -> bool:
+    return 0 <= fold.start < fold.stop <= line_count and all(0 <= line < line_count for line in fold.anchors)
+
+
+def _pieces_around(staying: Sequence[int], fold: Fold, stream: Stream) -> Iterator[Fold]:
+    lines = stream.lines
+
+    def rows_in(start: int, stop: int) -> int:
+        return sum(1 for line in lines[start:stop] if line.strip() and (fold.rows is None or fold.rows(line)))
+
+    counts_rows = fold.count == rows_in(fold.start, fold.stop)
+    # A marker adds up the counts under one label, so a piece whose count is not known needs another.
+    label = f"more {fold.label}" if fold.count and not counts_rows else fold.label
+    edges = sorted(set(staying))
+    for start, stop in zip([fold.start, *(line + 1 for line in edges)], [*edges, fold.stop], strict=True):
+        if count := rows_in(start, stop):
+            piece = Fold(fold.adapter, fold.kind, start, stop, label)
+            piece.rows, piece.anchors, piece.count = fold.rows, fold.anchors, count if counts_rows else 0
+            yield piece

@@ -2,59 +2,69 @@
 
 from __future__ import annotations
 
-from fonn.adapters.marks import Fold, Lines
+from fonn.adapters.marks import Fold, Lines, Twin
 from fonn.adapters.shared.rebuilding import follows_from, is_named_in, substance, without_addresses
-from fonn.engine.guard.ledger import GONE, REPEATED, Ledger
+from fonn.engine.guard.refusal import Refusal
+from fonn.engine.ledger import GONE, REPEATED, WITNESS, Ledger
+from fonn.engine.streams.stream import Stream
 
 
-def is_shown_earlier(fold: Fold, lines: Lines, ledger: Ledger) -> bool:
-    """The earlier copy is visible, but for library frames or far source that folded inside it."""
-    if fold.same_as is None or not 0 <= fold.same_as < fold.start:
-        return False
-    shift = fold.start - fold.same_as
-    earlier = ledger.states[fold.same_as : min(fold.start, fold.stop - shift)]
-    if GONE in earlier or min(earlier) > REPEATED:
-        return False
-    if not all(ledger.is_told(line - shift) for line in ledger.witnesses_in(fold.start, fold.stop)):
-        return False
-    hidden, shown = lines[fold.start : fold.stop], lines[fold.same_as : fold.stop - shift]
-    return hidden == shown or list(map(without_addresses, hidden)) == list(map(without_addresses, shown))
+def check_repeat(fold: Fold, stream: Stream, ledger: Ledger) -> list[int]:
+    """The earlier copy is shown, but for library frames or far source that folded inside it."""
+    lines, numbers, source = stream.lines, stream.numbers, fold.source
+    if not 0 <= source.start < fold.start:
+        raise Refusal("the fold repeats nothing above it")
+    fates = ledger.fates(stream.numbers_at(source))
+    if GONE in fates or min(fates) > REPEATED:
+        raise Refusal("the earlier copy is hidden")
+    witnesses = {
+        lines[fold.start + offset] for offset in ledger.positions_with(numbers[fold.start : fold.stop], WITNESS)
+    }
+    if witnesses and not witnesses <= {
+        *fold.quotes,
+        *(lines[line] for line in source if ledger.is_told(numbers[line])),
+    }:
+        raise Refusal("another fold depends on a line that the earlier copy does not show")
+    hidden, shown = lines[fold.start : fold.stop], lines[source.start : source.start + fold.stop - fold.start]
+    if fold.quotes:
+        copy = lines[source.start : source.stop]
+        shown = [*copy, *(line for quote in fold.quotes for line in (quote, *copy))]
+    if hidden != shown and list(map(without_addresses, hidden)) != list(map(without_addresses, shown)):
+        raise Refusal("the earlier text differs")
+    return []
 
 
-def rows_that_name(fold: Fold, lines: Lines, ledger: Ledger) -> list[int] | None:
+def check_twins(fold: Fold, stream: Stream, ledger: Ledger) -> list[int]:
     """Rebuild each twin from the one before it. Returns the rows that name those which the marker does not."""
-    model = known = fold.model
-    if (
-        model is None
-        or known is None
-        or not fold.refers_to
-        or not 0 <= model.span.start < model.span.stop <= fold.start
-    ):
-        return None
-    shown = {lines[line] for line in model.span if ledger.is_told(line)}
+    lines, numbers, known = stream.lines, stream.numbers, fold.model
+    if known is None or not fold.refers_to or not 0 <= known.span.start < known.span.stop <= fold.start:
+        raise Refusal("the fold names no failure above it")
+    shown = {lines[line] for line in known.span if ledger.is_told(numbers[line])}
     if not any(map(substance, shown)):
-        return None
-    hidden = {lines[line] for line in model.span} - shown
-    if any(lines[line] in hidden for line in ledger.witnesses_in(fold.start, fold.stop)):
-        return None
-    rows = []
+        raise Refusal("the earlier failure is hidden")
+    hidden = {lines[line] for line in known.span} - shown
+    witnesses = ledger.positions_with(numbers[fold.start : fold.stop], WITNESS)
+    if any(lines[fold.start + offset] in hidden for offset in witnesses):
+        raise Refusal("another fold depends on a line that the earlier failure does not show")
     position = fold.start
     for twin in fold.twins:
-        span = twin.span
-        if not position <= span.start < span.stop <= fold.stop or any(map(substance, lines[position : span.start])):
-            return None
-        if twin.listed_at is None:
-            is_named = twin.name in fold.label
-        else:
-            is_outside = not fold.start <= twin.listed_at < fold.stop
-            is_named = is_outside and ledger.is_visible(twin.listed_at) and is_named_in(lines[twin.listed_at], twin)
-            rows.append(twin.listed_at)
-        is_quoted = is_named and twin.values in fold.label and (twin.place == known.place or twin.place in fold.label)
-        if not (
-            is_quoted
-            and all(line in span for line in twin.source | twin.arguments)
-            and follows_from(lines, twin, known)
-        ):
-            return None
-        known, position = twin, span.stop
-    return rows if position == fold.stop else None
+        if not position <= twin.span.start < twin.span.stop or any(map(substance, lines[position : twin.span.start])):
+            raise Refusal("other text stands between the failures")
+        if not _is_named(twin, fold, stream, ledger) or not _is_rebuilt(twin, known, fold, lines):
+            raise Refusal("a failure differs in more than the marker quotes")
+        known, position = twin, twin.span.stop
+    return [twin.listed_at for twin in fold.twins if twin.listed_at is not None]
+
+
+def _is_named(twin: Twin, fold: Fold, stream: Stream, ledger: Ledger) -> bool:
+    row = twin.listed_at
+    if row is None:
+        return twin.name in fold.label
+    is_outside = 0 <= row < fold.start or fold.stop <= row < len(stream.lines)
+    return is_outside and ledger.is_shown(stream.numbers[row]) and is_named_in(stream.lines[row], twin)
+
+
+def _is_rebuilt(twin: Twin, known: Twin, fold: Fold, lines: Lines) -> bool:
+    is_quoted = twin.values in fold.label and (twin.place == known.place or twin.place in fold.label)
+    is_inside = all(line in twin.span for line in twin.source | twin.arguments)
+    return is_quoted and is_inside and follows_from(lines, twin, known)

@@ -3,160 +3,178 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 
-from fonn.adapters.grammar import Grammar
-from fonn.adapters.marks import Fold, Kind, Lines, Marks, Tier
-from fonn.adapters.shared.trouble import report_in, reports_trouble, troubled
-from fonn.engine.claims import Claims
-from fonn.engine.guard.ledger import Ledger
+from fonn.adapters.marks import Fold, Kind
+from fonn.adapters.shared.trouble import failing_test_in, reports_in, reports_trouble
+from fonn.engine.guard.refusal import Refusal
+from fonn.engine.guard.retelling import Retelling
+from fonn.engine.ledger import FACT, PROPOSED, Ledger
+from fonn.engine.streams.stream import Stream
 
-_WORD = re.compile(r"\w++")
-_LEVEL_TAG = re.compile(r"^\[[A-Za-z]++ *+\]")
+# What a row has after the test's name: its time, its share of the run, or a remark on retries.
+_AFTER_THE_NAME = r"(?:\s++(?:[\[(][^\])]*+[\])]|\d[\d.]*+ ?m?s)){1,3}$"
+_NAMES_TRIED = 50
+_Fact = tuple[int, str, str]
+"""A line, the text of it that must not be lost, and the index in which other lines with that text are found."""
+_BY_TEXT, _BY_NAME, _BY_REPORT = "text", "name", "report"
+
+
+class Facts:
+    """Such a line is hidden only if its text is quoted in the marker, or stays on another line: its witness."""
+
+    def __init__(self, stream: Stream, ledger: Ledger) -> None:
+        self._stream = stream
+        self._lines = stream.lines
+        self._ledger = ledger
+        self._accounted_for: set[str] = set()
+        self._answering_for_a_row: set[int] = set()
+        self._indexes: dict[str, dict[str, list[int]]] = {}
+
+    def witnesses(self, fold: Fold, *, of_trouble: bool) -> list[int]:
+        """The lines that keep the fold's facts."""
+        facts = [fact for fact in self._facts_in(fold, of_trouble) if fact[1] not in self._accounted_for]
+        if not facts:
+            return []
+        retelling = Retelling([self._lines[line] for line in fold.anchors], fold.brief or fold.label)
+        found: dict[str, Iterable[int]] = {}
+        lost = []
+        for line, text, index in facts:
+            if text not in found:
+                keepers = self._keepers(fold, text, index, retelling)
+                if keepers is None:
+                    lost.append(line)
+                else:
+                    found[text] = keepers
+        if lost:
+            raise Refusal("it is a fact or reports trouble, and no line that stays says the same", lost)
+        self._accounted_for.update(found)
+        witnesses = {line for keepers in found.values() for line in keepers}
+        self._answering_for_a_row.update(*(keepers for text, keepers in found.items() if failing_test_in(text)))
+        return sorted(witnesses)
+
+    def _facts_in(self, fold: Fold, of_trouble: bool) -> Iterator[_Fact]:
+        lines, span = self._lines, range(fold.start, fold.stop)
+        for offset in self._ledger.positions_with(self._stream.numbers_at(span), FACT):
+            if text := _squeezed(lines[fold.start + offset]):
+                yield fold.start + offset, text, _BY_TEXT
+        for line in filter(self._names.__contains__, span):
+            yield from ((line, name, _BY_NAME) for name in self._names[line])
+        if of_trouble:
+            for offset, report in reports_in(lines[fold.start : fold.stop]):
+                if not self._is_advice(fold, lines[fold.start + offset]):
+                    yield fold.start + offset, report, _BY_REPORT
+
+    def _keepers(self, fold: Fold, text: str, index: str, retelling: Retelling) -> Iterable[int] | None:
+        """The lines that keep this text. None if it would be lost."""
+        if all(_has_whole(label, text) for label in (fold.label, fold.brief or fold.label)):
+            return ()
+        # Most often the text is that of an anchor, and no other line need be searched.
+        if index == _BY_REPORT and text in retelling.reports:
+            return (fold.anchors[retelling.reports[text]],)
+        if test := failing_test_in(text):
+            witness = self._line_naming(test, fold)
+            if witness is not None:
+                return (witness,)
+        witness = self._witness(fold, self._index(index).get(text, ()))
+        is_wanted = witness is None or (witness > fold.start and self._is_proposed(witness))
+        if is_wanted and fold.kind is Kind.CONTEXT and retelling.tells(text):
+            return fold.anchors
+        return None if witness is None else (witness,)
+
+    def _is_advice(self, fold: Fold, line: str) -> bool:
+        """A stock sentence may go, if the error that it follows stays."""
+        is_advice = fold.rows is not None and fold.rows.is_advice(line)
+        return is_advice and any(reports_trouble(self._lines[anchor]) for anchor in fold.anchors)
+
+    def _witness(self, fold: Fold, holders: Iterable[int]) -> int | None:
+        """One of them that can stay. A line that a later fold wants to hide is the last resort."""
+        last = None
+        for line in holders:
+            if self._ledger.is_shown(self._stream.numbers[line]) and not fold.start <= line < fold.stop:
+                if line < fold.start or not self._is_proposed(line):
+                    return line
+                last = line
+        return last
+
+    def _line_naming(self, test: str, fold: Fold) -> int | None:
+        """A failing row may go where the test is named again with its failure. Each such name answers for one row."""
+        title = re.sub(_AFTER_THE_NAME, "", test)
+        candidates = self._lines_by_title.get(title, [])
+        words = set() if candidates else set(_words(title))
+        if not candidates:
+            candidates = min((self._lines_by_word_of_name.get(word, []) for word in words), key=len, default=[])
+        while candidates and candidates[-1] in self._answering_for_a_row:
+            candidates.pop()
+        for line in islice(reversed(candidates), _NAMES_TRIED):
+            is_free = line not in self._answering_for_a_row and not fold.start <= line < fold.stop
+            has_the_words = not words or words <= set(_words(self._lines[line]))
+            if is_free and has_the_words and self._ledger.is_told(self._stream.numbers[line]):
+                self._answering_for_a_row.add(line)
+                return line
+        return None
+
+    def _is_proposed(self, line: int) -> bool:
+        return self._ledger.has(self._stream.numbers[line], PROPOSED)
+
+    @cached_property
+    def _names(self) -> dict[int, list[str]]:
+        """The names and places that a cut would quote, by their lines."""
+        stream = self._stream
+        names: dict[int, list[str]] = {}
+        for marks in stream.marks:
+            for quote in marks.quotes:
+                if 0 <= quote.line < len(stream.lines) and self._ledger.gives_a_say(stream.numbers[quote.line], marks):
+                    names.setdefault(quote.line, []).append(quote.text)
+        return names
+
+    @cached_property
+    def _lines_by_title(self) -> dict[str, list[int]]:
+        """A row under its suite's heading has only the last part of the test's name."""
+        found: dict[str, list[int]] = {}
+        for line in sorted(self._names, reverse=True):
+            for name in self._names[line]:
+                for title in {name, name.rpartition(" > ")[2], name.rpartition(" › ")[2]}:
+                    found.setdefault(_squeezed(title), []).append(line)
+        return found
+
+    @cached_property
+    def _lines_by_word_of_name(self) -> dict[str, list[int]]:
+        """The shortest lines come last, and are tried first."""
+        found: dict[str, list[int]] = {}
+        for line in sorted(self._names, key=lambda line: -len(self._lines[line])):
+            for word in set(_words(self._lines[line])):
+                found.setdefault(word, []).append(line)
+        return found
+
+    def _index(self, index: str) -> dict[str, list[int]]:
+        if index not in self._indexes:
+            found = self._indexes.setdefault(index, {})
+            for line, text in self._entries(index):
+                found.setdefault(text, []).append(line)
+        return self._indexes[index]
+
+    def _entries(self, index: str) -> Iterable[tuple[int, str]]:
+        if index == _BY_NAME:
+            return ((line, name) for line in sorted(self._names) for name in self._names[line])
+        return reports_in(self._lines) if index == _BY_REPORT else enumerate(map(_squeezed, self._lines))
 
 
 def _squeezed(line: str) -> str:
     return " ".join(line.split())
 
 
-class _Retelling:
-    """What a fold's label and anchors say."""
-
-    def __init__(self, fold: Fold, lines: Lines) -> None:
-        self._fold = fold
-        self._lines = lines
-        # The marker may carry either label.
-        self._labels = [
-            (label, {word.rstrip(",;") for word in label.split()}) for label in (fold.label, fold.brief) if label
-        ]
-
-    def quotes(self, fact: str) -> bool:
-        return bool(self._labels) and all(fact in words or fact in label for label, words in self._labels)
-
-    def anchor_with(self, report: str) -> int | None:
-        """Most often the text is that of an anchor, and no other line need be searched."""
-        return self._anchors_by_report.get(report)
-
-    @cached_property
-    def _anchors_by_report(self) -> dict[str, int]:
-        return {report_in(self._lines[line]): line for line in self._fold.anchors}
-
-    def has_words_of(self, fact: str) -> bool:
-        """A tool may wrap, reorder or cut short what it tells again."""
-        words = _WORD.findall(_LEVEL_TAG.sub("", fact))
-        if self._fold.kind is not Kind.CONTEXT or not words:
-            return False
-        return all(word in self._words or self._starts_a_word(word) for word in words)
-
-    @cached_property
-    def _words(self) -> set[str]:
-        texts = (self._fold.brief or self._fold.label, *(self._lines[line] for line in self._fold.anchors))
-        return {word for text in texts for word in _WORD.findall(text)}
-
-    def _starts_a_word(self, start: str) -> bool:
-        return not start.isdigit() and any(word.startswith(start) for word in self._words)
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text[:2_000])
 
 
-class Facts:
-    """Such a line is hidden only if its text is quoted in the marker, or stays on another line: its witness."""
-
-    def __init__(
-        self, lines: Lines, folds: Sequence[Fold], all_marks: Sequence[Marks], claims: Claims, ledger: Ledger
-    ) -> None:
-        self._lines = lines
-        self._folds = folds
-        self._ledger = ledger
-        self._accounted_for: set[str] = set()
-        self._ranked: set[int] = set()
-        self._names: dict[int, list[str]] = {}
-        self._lines_naming: dict[str, list[int]] = {}
-        # Inside another's claim an adapter has no say: it may have taken a test's own output for its tool's.
-        for marks in all_marks:
-            for tier, unit in marks.ranks:
-                if tier < Tier.EXAMPLE and unit and claims.allow(marks.adapter, unit[0], unit[0] + 1):
-                    self._ranked.update(unit)
-            for quote in marks.quotes:
-                if claims.allow(marks.adapter, quote.line, quote.line + 1):
-                    self._names.setdefault(quote.line, []).append(quote.text)
-                    self._lines_naming.setdefault(quote.text, []).append(quote.line)
-
-    def witnesses(self, fold: Fold, *, of_trouble: bool) -> list[int] | None:
-        """The lines that keep the fold's facts, or None if one would be lost."""
-        facts = {text: find for text, find in self._facts_in(fold, of_trouble) if text not in self._accounted_for}
-        if not facts:
-            return []
-        found: set[int] = set()
-        retelling = _Retelling(fold, self._lines)
-        for text, lines_holding in facts.items():
-            if retelling.quotes(text):
-                continue
-            if (anchor := retelling.anchor_with(text)) is not None:
-                found.add(anchor)
-                continue
-            witness = self._witness(fold, lines_holding(text))
-            is_wanted = witness is None or (witness > fold.start and self._wanted[witness])
-            if is_wanted and retelling.has_words_of(text):
-                found.update(fold.anchors)
-            elif witness is not None:
-                found.add(witness)
-            else:
-                return None
-        self._accounted_for.update(facts)
-        return sorted(found)
-
-    def _facts_in(self, fold: Fold, of_trouble: bool) -> Iterator[tuple[str, Callable[[str], list[int]]]]:
-        """Each fact that the fold hides, and how to find all the lines that hold it."""
-        lines, span = self._lines, range(fold.start, fold.stop)
-        for line in self._ranked.intersection(span):
-            if text := _squeezed(lines[line]):
-                yield text, self._lines_with_text
-        for line in self._names.keys() & span:
-            for name in self._names[line]:
-                yield name, self._lines_naming.__getitem__
-        if of_trouble:
-            for text in troubled(lines[fold.start : fold.stop]):
-                if not self._is_advice(fold, text):
-                    yield report_in(text), self._lines_reporting
-
-    def _is_advice(self, fold: Fold, line: str) -> bool:
-        """A stock sentence may go, if the error that it follows stays."""
-        if not (isinstance(fold.rows, Grammar) and fold.rows.is_advice(line)):
-            return False
-        return any(reports_trouble(self._lines[anchor]) for anchor in fold.anchors)
-
-    def _witness(self, fold: Fold, holders: list[int]) -> int | None:
-        """One of them that can stay. A line that a later fold wants to hide is the last resort."""
-        staying = [line for line in holders if self._ledger.is_visible(line) and not fold.start <= line < fold.stop]
-        unwanted = (line for line in staying if line < fold.start or not self._wanted[line])
-        return next(unwanted, max(staying, default=None))
-
-    def _lines_with_text(self, text: str) -> list[int]:
-        return self._by_text[text]
-
-    def _lines_reporting(self, report: str) -> list[int]:
-        return self._by_report[report]
-
-    @cached_property
-    def _wanted(self) -> bytearray:
-        wanted = bytearray(len(self._lines))
-        for fold in self._folds:
-            if 0 <= fold.start < fold.stop <= len(wanted):
-                wanted[fold.start : fold.stop] = b"\1" * (fold.stop - fold.start)
-        return wanted
-
-    @cached_property
-    def _by_text(self) -> dict[str, list[int]]:
-        return _index(self._lines, _squeezed)
-
-    @cached_property
-    def _by_report(self) -> dict[str, list[int]]:
-        return _index(self._lines, report_in)
-
-
-def _index(lines: Iterable[str], key: Callable[[str], str]) -> dict[str, list[int]]:
-    found: dict[str, list[int]] = {}
-    for index, line in enumerate(lines):
-        if line and (text := key(line)):
-            found.setdefault(text, []).append(index)
-    return found
+def _has_whole(label: str, text: str) -> bool:
+    """`a.py:1` is no part of `a.py:12`."""
+    start = label.find(text)
+    while start >= 0:
+        if not label[start - 1 : start].isalnum() and not label[start + len(text) : start + len(text) + 1].isalnum():
+            return True
+        start = label.find(text, start + 1)
+    return False

@@ -2,27 +2,35 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+
 from fonn.adapters.grammar import LONGEST_ROW, Grammar
-from fonn.adapters.marks import Fold, Kind, Lines
+from fonn.adapters.marks import LONGEST_QUOTES, Fold, Kind, Lines
+from fonn.engine.guard import values
+from fonn.engine.guard.refusal import Refusal
+from fonn.engine.guard.retelling import Retelling
 
 # How far free text may go on, outside its fold, before the row that vouches for it.
 _REACH = 200
-_LONGEST_RETELLING = 20_000
 
 
-def vouch(fold: Fold, lines: Lines) -> list[int] | None:
+def check(fold: Fold, lines: Lines) -> list[int]:
     """Each line is blank, a row, free text beside a row, or told again by the anchors. Returns those that retell."""
     grammar = fold.rows
-    if fold.kind is Kind.NOISE and any(map(str.isdigit, fold.label)):
-        return None
     if grammar is not None and not (isinstance(grammar, Grammar) and grammar.is_sound):
-        return None
+        raise Refusal("the pattern of its rows is not fixed, or takes any text")
     others = _not_rows(grammar, lines, fold.start, fold.stop)
-    if others and grammar is not None:
-        others = _not_free(grammar, lines, others, fold.anchors)
-    if not others:
-        return []
-    return list(fold.anchors) if _are_retold(lines, others, fold.anchors) else None
+    strangers = _not_free(grammar, lines, others, fold.anchors) if others and grammar else others
+    compared = values.rows_of_diffs(fold, lines)
+    is_quoting = fold.kind is Kind.NOISE and not _is_counted_by_the_tool(fold, lines)
+    doubtful = {*strangers, *compared, *(line for line in others if is_quoting and lines[line][0].isspace())}
+    untold = set(_not_retold(lines, sorted(doubtful), fold.anchors))
+    if staying := untold.intersection(strangers):
+        raise Refusal("it is none of the format's rows", sorted(staying))
+    if staying := untold.intersection(compared):
+        raise Refusal("it is part of a diff", sorted(staying))
+    _quote_headings(fold, lines, sorted(untold))
+    return list(fold.anchors) if len(untold) < len(doubtful) else []
 
 
 def _not_rows(grammar: Grammar | None, lines: Lines, start: int, stop: int) -> list[int]:
@@ -60,7 +68,35 @@ def _end_of_block(grammar: Grammar, lines: Lines, way: range) -> int | None:
     return next((index for index in way if lines[index][:1].strip() or grammar(lines[index])), None)
 
 
-def _are_retold(lines: Lines, others: list[int], anchors: tuple[int, ...]) -> bool:
-    told = [" ".join(lines[line].split()) for line in anchors]
-    whole_lines, text = set(told), " ".join(told)[:_LONGEST_RETELLING]
-    return all(line in whole_lines or line in text for line in (" ".join(lines[index].split()) for index in others))
+def _not_retold(lines: Lines, positions: list[int], anchors: tuple[int, ...]) -> list[int]:
+    """Lines that follow each other are taken together too, since a tool may wrap its text elsewhere."""
+    if not positions or not anchors:
+        return positions
+    retelling = Retelling([lines[line] for line in anchors])
+    blocks = [[line for _, line in run] for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0])]
+    return [line for block in blocks if not retelling.says([lines[at] for at in block]) for line in block]
+
+
+def _is_counted_by_the_tool(fold: Fold, lines: Lines) -> bool:
+    """Bare titles have no sign of their own. They count as rows where the tool's totals, which stay, stand for them."""
+    return fold.count == fold.stop - fold.start and any(fold.rows and fold.rows(lines[line]) for line in fold.anchors)
+
+
+def _quote_headings(fold: Fold, lines: Lines, free: list[int]) -> None:
+    """No pattern tells a suite's heading from another process's line at the same indent, so the marker quotes both."""
+    quotes: dict[str, None] = {}
+    room = LONGEST_QUOTES
+    staying = []
+    for index in free:
+        text = lines[index].strip()
+        if text in quotes:
+            continue
+        room -= len(text) + len(" | ")
+        if room < 0:
+            staying.append(index)
+            quotes, room = {}, LONGEST_QUOTES
+        else:
+            quotes[text] = None
+    if staying:
+        raise Refusal("it may be another process's line, and the marker has no room to quote it", staying)
+    fold.quotes = list(quotes)

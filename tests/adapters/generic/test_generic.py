@@ -5,10 +5,9 @@ import random
 import re
 
 import pytest
-from support import case_text, dry_run
+from support import case_text, dry_run, guarded
 
 from fonn.adapters.marks import Marks
-from fonn.engine import guard
 
 NOTICE = (
     "Notice: the old sprite syntax goes away in the next version of this tool.\n"
@@ -19,26 +18,23 @@ NOTICE = (
 
 def rebuilt(delivered):
     """What a reader can work out, without the archive."""
-    lines, last_block = [], []
+    lines, shown = [], []
     for line in delivered.splitlines()[:-1]:
-        label = re.fullmatch(r"\[fonn: (.*), lines? [\d-]+\]", line)
+        label = re.fullmatch(r"\[fonn: (.*), lines? [\d-]+(?:; between them: (.*))?\]", line)
         if not label:
+            shown.append(len(lines))
             lines.append(line)
         elif found := re.fullmatch(r"(\d+) more (?:identical|blank) lines?", label[1]):
-            last_block = lines[-1:] * int(found[1])
-            lines += last_block
+            lines += lines[-1:] * int(found[1])
         elif found := re.fullmatch(r"the (\d+) lines above (?:again|(\d+) more times)", label[1]):
-            last_block = lines[-int(found[1]) :] * int(found[2] or 1)
-            lines += last_block
-        elif found := re.fullmatch(r'same (\d+) lines as from "(.*)"', label[1]):
-            quote = re.escape(found[2]).replace("…", ".*")
-            start = next(index for index, text in enumerate(lines) if re.fullmatch(quote, text.strip()))
-            last_block = lines[start : start + int(found[1])]
-            lines += last_block
-        elif label[1] == "same as the last marker":
-            lines += last_block
+            lines += lines[-int(found[1]) :] * int(found[2] or 1)
+        elif found := re.fullmatch(r'(?:(\d+) times the )?same (\d+) lines as from "(.*)"', label[1]):
+            quote = re.escape(found[3]).replace("…", ".*")
+            (start,) = (index for index in shown if re.fullmatch(quote, lines[index].strip()))
+            block, between = lines[start : start + int(found[2])], label[2].split(" | ") if label[2] else []
+            assert int(found[1] or 1) == len(between) + 1
+            lines += [*block, *(text for heading in between for text in (heading, *block))]
         else:
-            last_block = []
             count_on(lines, int(re.fullmatch(r"(\d+) more lines that count on by the same step", label[1])[1]))
     return "".join(line + "\n" for line in lines)
 
@@ -63,6 +59,7 @@ def some_output(chance):
         lambda: "".join(f"put {n} size {3 * n + 1}\n" for n in range(chance.randint(1, 40))),
         lambda: "".join(f"fetching page {n}\nstored page {n}\n" for n in range(chance.randint(1, 30))),
         lambda: f"entry {chance.choice('abcdefgh')}\n",
+        lambda: "".join(f"entry {letter}\n{NOTICE}" for letter in chance.sample("ijklmnop", 4)),
     ]
     return "".join(chance.choice(pieces)() for _ in range(chance.randint(2, 14)))
 
@@ -116,8 +113,8 @@ def test_the_guard_refuses_a_count_that_is_false():
     lines = [f"put {n}" for n in range(20)]
     for changed, is_accepted in (("put 9", True), ("put 90", False), ("get 9", False), ("put 09", False)):
         marks = Marks("counting")
-        marks.counted(2, 19, "more lines")
-        assert bool(guard.verified([*lines[:9], changed, *lines[10:]], marks.folds, [marks])) is is_accepted
+        marks.counted(2, 19)
+        assert bool(guarded([*lines[:9], changed, *lines[10:]], marks)[0]) is is_accepted
 
 
 def test_the_guard_refuses_similar_lines_whose_shape_is_not_kept_on_both_sides():
@@ -127,7 +124,7 @@ def test_the_guard_refuses_similar_lines_whose_shape_is_not_kept_on_both_sides()
     ):
         marks = Marks("similar")
         marks.similar(2, 4, (0, 1, 4, 5))
-        assert bool(guard.verified(lines, marks.folds, [marks])) is is_accepted
+        assert bool(guarded(lines, marks)[0]) is is_accepted
 
 
 @pytest.mark.parametrize(
@@ -156,12 +153,35 @@ def test_json_lines_that_are_no_log_stay_at_similar():
     assert dry_run(text, "./export", "similar").replacement is None
 
 
-def test_a_block_whose_first_line_starts_like_another_is_named_by_its_end():
-    folder = "loading /home/dev/shop/themes/" + "nested/" * 12
+def test_a_block_whose_first_line_starts_like_another_gets_a_longer_name():
+    folder = "loading /home/dev/shop/themes/dark/"
     text = f"{folder}base.scss\n{folder}till.scss\n{NOTICE}done\nagain\n{folder}till.scss\n{NOTICE}"
     delivered = dry_run(text).text
-    assert 'lines as from "…' in delivered
+    assert f'lines as from "{folder}till.scss"' in delivered
     assert rebuilt(delivered) == text
+
+
+def test_a_line_that_starts_several_records_names_none_of_them():
+    def query(table):
+        return f"SQL:\n    select id, created_at, updated_at, owner_id, name, remarks from {table}\n" + (
+            f"    where {table}.owner_id = ? and {table}.is_archived = false order by {table}.created_at\n"
+        )
+
+    tables = ("orders", "invoices", "refunds", "orders")
+    assert dry_run("".join(f"{query(table)}step {n} done\n" for n, table in enumerate(tables))).replacement is None
+
+
+def test_a_fold_ends_where_a_record_does():
+    text = f"{NOTICE}    from the dark one\nthen the light theme\n{NOTICE}    from the light one\n"
+    assert "  imported by the theme\n    from the light one\n" in dry_run(text).text
+
+
+def test_one_notice_under_many_headings_folds_with_a_count_and_keeps_each_heading():
+    text = "".join(f"bundling the {'abcdefghijklmnopqrstuvwxyz'[n] * 3} entry\n{NOTICE}" for n in range(26))
+    delivered = dry_run(text).text
+    assert rebuilt(delivered) == text
+    assert delivered.count("[fonn: ") <= 4
+    assert max(map(len, delivered.splitlines())) <= 400
 
 
 def test_a_block_is_not_named_by_a_line_that_a_failure_above_it_has_too():

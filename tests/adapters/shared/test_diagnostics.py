@@ -128,7 +128,7 @@ def test_tsc_keeps_its_table_of_files_where_their_errors_were_cut_off():
     errors = [f"src/part{n}.ts:3:1 - error TS2339: {MESSAGES[0][1]}\n\n" for n in range(8)]
     table = "".join(f"     1  src/part{n}.ts:3\n" for n in range(8))
     ending = f"Found 8 errors in 8 files.\n\nErrors  Files\n{table}"
-    assert "7 files, all named above" in delivered("".join(errors) + ending)
+    assert "7 files that are named above" in delivered("".join(errors) + ending)
     # The first file that is named may have lost some of its errors too.
     assert "".join(table.splitlines(keepends=True)[:3]) in delivered("".join(errors[2:]) + ending)
 

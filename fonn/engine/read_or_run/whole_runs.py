@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
 from fonn.adapters import registry
-from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.marks import Lines
 from fonn.adapters.shared.rows import is_blank
 from fonn.adapters.shared.trouble import mentions_trouble
-from fonn.engine.parts.recognised import marked_spans
 from fonn.shell.sources import Source
 
+# How the lines start with which runners, builds and checkers close a run.
+_TOTALS = re.compile(
+    r"[= ✖]*+(?:\d++ (?:pass|fail|skipped|deselected|error|problem|example|tests?, )|no tests ran)|"
+    r" *+(?:Tests?|Test Suites|Test Files|Snapshots|Time|Duration|Start at):? ++\d|[#ℹ] (?:tests|pass|fail) \d|"
+    r"Ran \d++ tests? |OK(?:$| \(|, but)|FAILED \(|test result: |(?:ok  |FAIL)\t|\d++% tests passed|"
+    r"Found \d++ error|Success: no issues|All checks passed|(?:\[\w++\] )?BUILD (?:SUCCESS|FAIL)|(?:Passed|Failed)! "
+)
+# A tool shows which it is in its totals, or just above them.
+_LINES_THAT_TELL_THE_TOOL = 30
 # Totals may take a few lines, with a rule or a blank line among them.
 _WIDEST_GAP_IN_TOTALS = 3
 # Code can quote a tool only inside a string or a comment that spans lines. These open or close one.
@@ -24,27 +31,25 @@ _NO_RUN = range(0)
 
 
 class WholeRuns:
-    def __init__(self, lines: Lines, format_marks: Sequence[Marks]) -> None:
+    def __init__(self, lines: Lines) -> None:
         self._lines = lines
-        self._format_marks = format_marks
 
     def last_in(self, region: range, run: Source, after_code: bool) -> range:
         """The run that ends the region, after a view."""
         totals = self._totals(region)
         if run.may_be_skipped or not totals:
             return _NO_RUN
-        last_totals, marks = totals[-1]
+        last_totals = totals[-1]
         if banners := self._banners(run, region):
             # A run that leaves no line for the view is the view.
             has_room = any(not is_blank(self._lines[index]) for index in range(region.start, banners[-1]))
             start = banners[-1] + 1 if has_room else region.stop
         elif after_code and len(totals) == 1:
             quoting = self._quoting_lines(region)
-            cues = self._cue_lines(marks, range(quoting[-1] + 1 if quoting else region.start, region.stop))
-            start = cues[0] if cues else region.stop
+            start = self._first_cue(range(quoting[-1] + 1 if quoting else region.start, last_totals.stop))
         else:
             return _NO_RUN
-        if start > last_totals.start or self._is_followed_by_a_failed_start(marks, region):
+        if start > last_totals.start or self._has_a_failed_start(range(last_totals.stop, region.stop)):
             return _NO_RUN
         return range(start, region.stop)
 
@@ -53,8 +58,7 @@ class WholeRuns:
         totals = self._totals(region)
         if run.may_be_skipped or run.may_be_unfinished or not totals:
             return _NO_RUN
-        first_totals = totals[0][0]
-        span = range(region.start, first_totals.stop)
+        span = range(region.start, totals[0].stop)
         if any(_DIED.search(self._lines[index][:1000]) for index in span):
             return _NO_RUN
         banners = self._banners(run, span)
@@ -64,17 +68,17 @@ class WholeRuns:
             return span
         return _NO_RUN
 
-    def _totals(self, region: range) -> list[tuple[range, Marks]]:
-        """Each block of lines that an adapter takes for its tool's totals, in order."""
-        blocks: list[tuple[range, Marks]] = []
-        for marks in self._format_marks:
-            ranked = {line for tier, unit in marks.ranks if tier is Tier.SUMMARY for line in unit if line in region}
-            for line in sorted(ranked):
-                if blocks and blocks[-1][1] is marks and line - blocks[-1][0].stop <= _WIDEST_GAP_IN_TOTALS:
-                    blocks[-1] = (range(blocks[-1][0].start, line + 1), marks)
-                else:
-                    blocks.append((range(line, line + 1), marks))
-        return sorted(blocks, key=lambda block: block[0].start)
+    def _totals(self, region: range) -> list[range]:
+        """Each block of totals, in order."""
+        blocks: list[range] = []
+        for index in region:
+            if not _TOTALS.match(self._lines[index]):
+                continue
+            if blocks and index - blocks[-1].stop <= _WIDEST_GAP_IN_TOTALS:
+                blocks[-1] = range(blocks[-1].start, index + 1)
+            else:
+                blocks.append(range(index, index + 1))
+        return blocks
 
     def _banners(self, run: Source, region: range) -> list[int]:
         if not run.banner:
@@ -88,20 +92,21 @@ class WholeRuns:
             index for index in region if _QUOTING.search(lines[index][-200:]) and not _CODE_FRAME.match(lines[index])
         ]
 
-    def _cue_lines(self, marks: Marks, region: range) -> list[int]:
-        """The lines by which the adapter knows its tool."""
-        cues = registry.CUES.get(marks.adapter, ())
-        first_marked = min(
-            (span.start for span in marked_spans(marks) if span.stop > region.start), default=region.stop
-        )
-        candidates = range(max(first_marked, region.start), region.stop)
-        return [index for index in candidates if any(cue in f"\n{self._lines[index]}\n" for cue in cues)]
+    def _first_cue(self, region: range) -> int:
+        """The first line that has a cue of the tool whose totals end the region, or else the region's end."""
+        lines = self._lines
+        tools = registry.suggested_by([lines[index] for index in region[-_LINES_THAT_TELL_THE_TOOL:]])
+        cues = [cue for tool in tools for cue in registry.CUES.get(tool, ())]
+        return next((index for index in region if any(cue in f"\n{lines[index]}\n" for cue in cues)), region.stop)
 
-    def _is_followed_by_a_failed_start(self, marks: Marks, region: range) -> bool:
-        """Then the run that was found is in the view, and the real one is only this complaint."""
-        marked_until = max(span.stop for span in marked_spans(marks) if span.start < region.stop)
-        rest = (self._lines[index][:1000] for index in range(marked_until, region.stop))
+    def _has_a_failed_start(self, rest: range) -> bool:
+        """Then the run that was found is in the view, and the real one is only this complaint.
+
+        What a tool itself adds after its totals is indented, or has its level in brackets.
+        """
+        lines = (self._lines[index][:1000] for index in rest)
         return any(
             (mentions_trouble(line) or _DID_NOT_START.search(line)) and not _PASSES_ON_THE_STATUS.match(line)
-            for line in rest
+            for line in lines
+            if not line.startswith((" ", "["))
         )

@@ -5,10 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from fonn.adapters import registry
-from fonn.adapters.marks import Fold, Kind
-from fonn.adapters.shared.trouble import reports_trouble
-from fonn.engine.prefixes.ci_log import CiLog
+from fonn.engine.streams.ci_log import CiLog
 
 _GITHUB_HEADINGS = (
     "##[group]Run ",
@@ -17,28 +14,30 @@ _GITHUB_HEADINGS = (
     "Cleaning up orphan processes",
     "##[section]Starting: ",
 )
-_GITHUB_CHORE = (
+_GITHUB_SET_UP = (
     r"Current runner version: |Post job cleanup\.$|##\[group\]Run (?:"
     r"actions/(?:checkout|cache(?:/\w+)?|(?:up|down)load-artifact)|docker/login-action|"
     r"[\w.-]+/(?:[\w.-]+/)?(?:setup-[\w.-]+|[\w.-]+-(?:setup|cache|toolchain))|[\w.-]+/toolchain"
     r")@\S+$|##\[section\]Starting: (?:Initialize job|Finalize Job|Checkout )"
 )
-_GITLAB_CHORE = (
+_GITLAB_SET_UP = (
     r"resolve_secrets|prepare_executor|prepare_script|get_sources|restore_cache|download_artifacts|"
     r"archive_cache\w*|upload_artifacts_on_\w+|cleanup_file_variables"
 )
 _ERRORS = ("##[error]", "ERROR: Job failed")
 _CANCELLED = "##[error]The operation was canceled."
 _JOB_NAME = "Complete job name: "
-_WORTH_SAYING = ("##[warning]", "##[notice]", _JOB_NAME)
 
 
 class Step:
-    def __init__(self, heading: int, numbers: Sequence[int], is_chore: bool) -> None:
+    def __init__(self, job: str, positions: range, heading: int, numbers: Sequence[int], is_set_up: bool) -> None:
+        self.job = job
+        self.positions = positions
+        """Where it lies among its job's lines."""
         self.heading = heading
         self.numbers = numbers
         """All of its lines."""
-        self.is_chore = is_chore
+        self.is_set_up = is_set_up
         """It only sets up or cleans up."""
         self.errors: list[int] = []
         """The lines on which the runner reports an error."""
@@ -47,12 +46,12 @@ class Step:
 
 def steps_of(log: CiLog) -> list[Step]:
     steps: list[Step] = []
-    for numbers in log.jobs.values():
+    for job, numbers in log.jobs.items():
         starts = [index for index, number in enumerate(numbers) if index == 0 or _starts_a_step(log, number)]
         for start, stop in zip(starts, [*starts[1:], len(numbers)], strict=True):
             own = numbers[start:stop]
             heading = next((number for number in own[:3] if log.bare[number].strip()), own[0])
-            step = Step(heading, own, _is_chore(log, own[0]))
+            step = Step(job, range(start, stop), heading, own, _is_set_up(log, own[0]))
             step.errors = [number for number in own if log.bare[number].startswith(_ERRORS)]
             step.has_ended = stop < len(numbers)
             steps.append(step)
@@ -65,10 +64,10 @@ def _starts_a_step(log: CiLog, number: int) -> bool:
     return number in log.step_starts or log.bare[number].startswith(_GITHUB_HEADINGS)
 
 
-def _is_chore(log: CiLog, number: int) -> bool:
+def _is_set_up(log: CiLog, number: int) -> bool:
     if log.is_gitlab:
-        return re.fullmatch(_GITLAB_CHORE, log.sections.get(number, "")) is not None
-    return re.match(_GITHUB_CHORE, log.bare[number]) is not None
+        return re.fullmatch(_GITLAB_SET_UP, log.sections.get(number, "")) is not None
+    return re.match(_GITHUB_SET_UP, log.bare[number]) is not None
 
 
 def job_names(log: CiLog) -> list[int]:
@@ -101,19 +100,16 @@ def _script(log: CiLog, steps: Sequence[Step]) -> range:
         first = 0
     stop = steps[first].numbers[0]
     for step, name in zip(steps[first:], names[first:], strict=True):
-        if step.is_chore or name == "after_script":
+        if step.is_set_up or name == "after_script":
             break
         stop = step.numbers[-1] + 1
     return range(steps[first].numbers[0], stop)
 
 
-def chore_folds(log: CiLog, steps: Sequence[Step]) -> Iterator[Fold]:
-    """What a set-up or clean-up step that passed says under its heading, but for its warnings."""
+def passed_set_up_steps(log: CiLog, steps: Sequence[Step]) -> Iterator[Step]:
     for index, step in enumerate(steps):
-        if step.is_chore and step.has_ended and not step.errors and not _failed_in_gitlab(log, steps, index):
-            hidden = [number for number in step.numbers if number > step.heading and not _stays(log.bare[number])]
-            for start, stop in _runs(hidden):
-                yield Fold(registry.CI_STEPS, Kind.NOISE, start, stop, "rest of this step, which passed")
+        if step.is_set_up and step.has_ended and not step.errors and not _failed_in_gitlab(log, steps, index):
+            yield step
 
 
 def _failed_in_gitlab(log: CiLog, steps: Sequence[Step], index: int) -> bool:
@@ -126,15 +122,3 @@ def _failed_in_gitlab(log: CiLog, steps: Sequence[Step], index: int) -> bool:
     is_before_the_script = not later[0].startswith(("archive", "upload", "cleanup"))
     goes_on = any(name and not name.startswith(("upload", "cleanup")) for name in later[1:])
     return is_before_the_script and not goes_on
-
-
-def _stays(line: str) -> bool:
-    return line.startswith(_WORTH_SAYING) or reports_trouble(line)
-
-
-def _runs(numbers: list[int]) -> Iterator[tuple[int, int]]:
-    start = 0
-    for index in range(1, len(numbers) + 1):
-        if index == len(numbers) or numbers[index] != numbers[index - 1] + 1:
-            yield numbers[start], numbers[index - 1] + 1
-            start = index

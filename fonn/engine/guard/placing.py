@@ -1,59 +1,46 @@
-"""Carrying what was found in one stream back to the lines of the whole output."""
+"""Carrying a stream's fold to the lines of the whole output, where other streams may cut it into pieces."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from fonn.adapters import registry
-from fonn.adapters.marks import Fold, Kind, Marks, Place
+from fonn.adapters.marks import Fold, Kind
 from fonn.adapters.shared.rows import is_blank
 from fonn.engine import render
-from fonn.engine.prefixes.streams import Stream
+from fonn.engine.guard.refusal import Refusal
+from fonn.engine.streams.stream import Stream
+
+_WOULD_MISLEAD = "among another program's lines, its marker would mislead"
 
 
-def carry_marks(stream: Stream, inner: Marks, outer: Marks) -> None:
-    """All but the folds, which are carried once the guard has passed them."""
-    numbers = stream.numbers
-    known = range(len(numbers))
-    for start, stop in inner.claims:
-        for piece in _pieces(stream, start, stop):
-            outer.claim(*_span(stream, piece))
-    for start, stop, gaps in inner.padded:
-        for piece in _pieces(stream, start, stop):
-            outer.padding(*_span(stream, piece), gaps)
-    for tier, unit in inner.ranks:
-        outer.rank(tier, [numbers[line] for line in unit if line in known])
-    for quote in inner.quotes:
-        if quote.line in known:
-            place = None
-            if quote.place and quote.place.line in known:
-                place = Place(numbers[quote.place.line], quote.place.text)
-            header = [numbers[line] for line in quote.header if line in known]
-            outer.quote(numbers[quote.line], quote.text, quote.cause, place, header)
-
-
-def carry_fold(stream: Stream, fold: Fold, has_company: bool) -> list[Fold]:
-    """The fold in as many pieces as other streams cut it into. `has_company` says whether there are any."""
+def in_the_original(fold: Fold, stream: Stream) -> list[Fold]:
+    if stream.numbers[fold.start] == fold.start and not stream.has_company:
+        return [fold]
     pieces = list(_pieces(stream, fold.start, fold.stop))
     carried = [Fold(fold.adapter, fold.kind, *_span(stream, piece), fold.label) for piece in pieces]
+    for part, piece in zip(carried, pieces, strict=True):
+        if fold.quotes:
+            texts = {stream.lines[line].strip() for line in piece}
+            part.quotes = [quote for quote in fold.quotes if quote in texts]
     if fold.adapter == "blocks" and not _can_be_counted_off(stream, fold):
-        return []
+        raise Refusal(_WOULD_MISLEAD)
     if len(pieces) == 1:
         carried[0].count = fold.count
     elif fold.count == _rows(stream, range(fold.start, fold.stop)):
         for part, piece in zip(carried, pieces, strict=True):
             part.count = _rows(stream, piece)
-    elif _tells_of_the_whole(fold.label) and not _name_once(stream, carried, pieces):
-        return []
-    if not has_company:
-        for part in carried:
-            part.brief = fold.brief
-        return carried
-    return carried if _say_whose(stream, carried, pieces) else []
+    elif _tells_of_the_whole(fold.label):
+        _name_once(stream, carried, pieces)
+    if stream.has_company:
+        _say_whose(stream, carried, pieces)
+    else:
+        carried[0].brief = fold.brief
+    return carried
 
 
-def _say_whose(stream: Stream, carried: list[Fold], pieces: list[range]) -> bool:
-    """Name the stream where a marker would seem to speak of another's lines. False if it has no name to give."""
+def _say_whose(stream: Stream, carried: list[Fold], pieces: list[range]) -> None:
+    """Name the stream where a marker would seem to speak of another's lines."""
     # "As previous" is left behind, since the previous failure may be another stream's.
     for part, piece in zip(carried, pieces, strict=True):
         follows_its_own = piece.start > 0 and stream.numbers[piece.start - 1] == part.start - 1
@@ -65,17 +52,14 @@ def _say_whose(stream: Stream, carried: list[Fold], pieces: list[range]) -> bool
         elif stream.name:
             part.label = f"{stream.name}: {part.label}"
         elif part.kind in (Kind.REPEAT, Kind.COUNTED) and part.adapter in registry.REDUCERS:
-            return False
-    return True
+            raise Refusal(_WOULD_MISLEAD)
 
 
 def _can_be_counted_off(stream: Stream, fold: Fold) -> bool:
     """A block's label counts lines as they are shown, so no other stream's may stand among them."""
-    source = fold.same_as or 0
-    length = fold.stop - fold.start
-    spans = [(source, source + length), (fold.start, fold.stop)]
-    if source + length >= fold.start:
-        spans = [(source, fold.stop)]
+    spans = [(fold.source.start, fold.source.stop), (fold.start, fold.stop)]
+    if fold.source.stop == fold.start:
+        spans = [(fold.source.start, fold.stop)]
     return all(stream.numbers[stop - 1] - stream.numbers[start] == stop - 1 - start for start, stop in spans)
 
 
@@ -84,14 +68,15 @@ def _tells_of_the_whole(label: str) -> bool:
     return render.quotes_names(label) or label[:1].isdigit()
 
 
-def _name_once(stream: Stream, carried: list[Fold], pieces: list[range]) -> bool:
-    """Leave a label that quotes names to the largest piece. False if even that would not pay for such a marker."""
+def _name_once(stream: Stream, carried: list[Fold], pieces: list[range]) -> None:
+    """Leave a label that quotes names to the largest piece. Even that must pay for such a marker."""
     sizes = [sum(len(stream.lines[line]) + 1 for line in piece) for piece in pieces]
     largest = carried[sizes.index(max(sizes))]
     for part in carried:
         if part is not largest:
             part.label = "more of the failures that a marker names"
-    return max(sizes) > 2 * (len(largest.label) + len(stream.name))
+    if max(sizes) <= 2 * (len(largest.label) + len(stream.name)):
+        raise Refusal(_WOULD_MISLEAD)
 
 
 def _rows(stream: Stream, span: range) -> int:
@@ -101,9 +86,6 @@ def _rows(stream: Stream, span: range) -> int:
 def _pieces(stream: Stream, start: int, stop: int) -> Iterator[range]:
     """Split a span of the stream wherever other lines interrupt it."""
     numbers = stream.numbers
-    start, stop = max(start, 0), min(stop, len(numbers))
-    if start >= stop:
-        return
     if numbers[stop - 1] - numbers[start] > stop - 1 - start:
         for line in range(start + 1, stop):
             if numbers[line] - numbers[line - 1] > 1:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
 
 from fonn.adapters.marks import Lines
-from fonn.engine.prefixes.streams import Stream
 
 _DATE = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d"
 # `gh run view --log` puts the job and the step before the runner's time. A message's later lines have no time.
@@ -19,7 +17,7 @@ _SAMPLE = 40
 
 
 class CiLog:
-    """The lines are numbered as the original's."""
+    """Its lines are counted from the start of the log."""
 
     def __init__(self) -> None:
         self.shown: list[str] = []
@@ -32,11 +30,6 @@ class CiLog:
         self.sections: dict[int, str] = {}
         """GitLab's: the name of the section that starts at a line, or the empty string where one only ends."""
         self.is_gitlab = False
-
-    def streams(self, choose: Callable[[Sequence[int]], Sequence[int]]) -> list[Stream]:
-        """A stream for each job, of the lines that `choose` picks from it."""
-        chosen = {job: choose(numbers) for job, numbers in self.jobs.items()}
-        return [Stream(job, numbers, [self.bare[number] for number in numbers]) for job, numbers in chosen.items()]
 
 
 def read(lines: Lines, fetched_from_ci: bool, keeps_times: bool) -> CiLog | None:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from fonn.adapters.marks import Lines
 from fonn.adapters.shared.trouble import mentions_trouble
+from fonn.engine.streams.stream import Stream
 
 FEWEST_LINES = 5
 _LOOKED_AT = 250
@@ -20,22 +21,6 @@ _PACKAGE = r"[@\w./-]{1,100}+"
 _TASK = r"[@A-Za-z][@\w./:-]{0,200}+"
 _SCRIPT = r"[A-Za-z][\w:-]{0,40}"
 _USUAL_SCRIPTS = r"test|build|lint|check|type-?check|e2e|compile"
-
-
-class Stream:
-    """One program's lines, without their prefix."""
-
-    def __init__(self, name: str, numbers: Sequence[int], lines: list[str], is_plain: bool = True) -> None:
-        self.name = name
-        self.numbers = numbers
-        """Where each of the lines stands in the output that holds them."""
-        self.lines = lines
-        self.is_plain = is_plain
-        """False if the prefix says more than whose line it is: lines that are alike without it may still differ."""
-
-    @property
-    def is_unbroken(self) -> bool:
-        return not self.numbers or self.numbers[-1] - self.numbers[0] == len(self.numbers) - 1
 
 
 class _Style:
@@ -68,18 +53,19 @@ _STYLES = (
 )
 
 
-def split(lines: Lines, candidates: Sequence[int]) -> list[Stream]:
-    """The streams among these lines. A line belongs to the first style that fits it, and to one stream at most."""
+def split(outer: Stream) -> list[Stream]:
+    """The streams inside this one. A line belongs to the first style that fits it, and to one stream at most."""
     # In a long output, a stream that is worth reading apart shows in a few thousand of its lines.
-    sample = candidates[:: len(candidates) // _SAMPLE_LINES * 2 + 1]
-    outlines = Counter(_outline(lines[number][:_LOOKED_AT]) for number in sample)
+    sample = outer.lines[:: len(outer.lines) // _SAMPLE_LINES * 2 + 1]
+    outlines = Counter(_outline(line[:_LOOKED_AT]) for line in sample)
     frequent = {outline for (outline, _), count in outlines.items() if count >= FEWEST_LINES}
+    candidates: Sequence[int] = range(len(outer.lines))
     streams: list[Stream] = []
     for style in _STYLES:
-        if style.outline in frequent and (found := _streams_in(style, lines, candidates)):
+        if style.outline in frequent and (found := _streams_in(style, outer, candidates)):
             streams += found
             used = {number for stream in found for number in stream.numbers}
-            candidates = [number for number in candidates if number not in used]
+            candidates = [position for position in candidates if outer.numbers[position] not in used]
     return streams
 
 
@@ -111,19 +97,23 @@ def _outline(line: str) -> tuple[str, str]:
     return "", ""
 
 
-def _streams_in(style: _Style, lines: Lines, candidates: Sequence[int]) -> list[Stream]:
+def _streams_in(style: _Style, outer: Stream, candidates: Sequence[int]) -> list[Stream]:
     match = re.compile(f"{style.pattern}(?: |$)").match
     found: dict[str, tuple[list[int], list[str]]] = {}
-    for number in candidates:
-        line = lines[number]
+    for position in candidates:
+        line = outer.lines[position]
         if prefix := match(line):
-            numbers, texts = found.setdefault(prefix[1], ([], []))
-            numbers.append(number)
+            positions, texts = found.setdefault(prefix[1], ([], []))
+            positions.append(position)
             texts.append(line[prefix.end() :])
     return [
-        Stream(name, numbers, texts, style.is_plain and not mentions_trouble(name))
-        for name, (numbers, texts) in found.items()
-        if len(numbers) >= FEWEST_LINES and not _is_a_severity(name) and not _is_in_a_table(style, lines, numbers[0])
+        Stream(
+            name, outer.numbers_at(positions), texts, outer.is_plain and style.is_plain and not mentions_trouble(name)
+        )
+        for name, (positions, texts) in found.items()
+        if len(texts) >= FEWEST_LINES
+        and not _is_a_severity(name)
+        and not _is_in_a_table(style, outer.lines, positions[0])
     ]
 
 

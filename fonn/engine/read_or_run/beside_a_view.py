@@ -9,10 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from fonn.adapters.marks import Lines, Marks
-from fonn.engine.parts.extents import Extents
-from fonn.engine.parts.recognised import recognised_within
-from fonn.engine.parts.whole_runs import WholeRuns
+from fonn.adapters.marks import Lines
+from fonn.engine.read_or_run.extents import Extents
+from fonn.engine.read_or_run.whole_runs import WholeRuns
 from fonn.shell.intent import Intent
 from fonn.shell.sources import Source
 from fonn.shell.traits import Prints
@@ -21,26 +20,18 @@ from fonn.shell.traits import Prints
 _MOST_SOURCES = 60
 
 
-def runs_in(intent: Intent, lines: Lines, original: Lines, format_marks: Sequence[Marks]) -> list[range]:
+def runs_in(intent: Intent, lines: Lines, original: Lines) -> list[range]:
     if len(intent.sources) > _MOST_SOURCES:
         return []
     extents = Extents(intent, original)
-    whole_runs = WholeRuns(lines, format_marks)
+    whole_runs = WholeRuns(lines)
     runs: list[range] = []
     for sources, section in _sections(intent.sources, lines, extents):
         for before, started, after in _groups_of_runs(sources):
             span = _span_of(before, started, after, section, extents, whole_runs)
             if span and (not runs or runs[-1].stop <= span.start):
-                runs += _what_may_change(span, original, format_marks)
+                runs.append(span)
     return runs
-
-
-def _what_may_change(span: range, original: Lines, format_marks: Sequence[Marks]) -> list[range]:
-    """As beside a listing, which the span may still hold: what is in a known format, and lines that were redrawn."""
-    known = recognised_within(span, format_marks)
-    redrawn = (index for index in span if index not in known and "\r" in original[index].rstrip("\r"))
-    pieces = [known, *(range(index, index + 1) for index in redrawn)]
-    return sorted(filter(None, pieces), key=lambda piece: piece.start)
 
 
 def _sections(sources: Sequence[Source], lines: Lines, extents: Extents) -> Iterator[tuple[Sequence[Source], range]]:

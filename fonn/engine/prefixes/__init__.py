@@ -1,1 +1,0 @@
-"""What a CI runner, compose or a task runner puts before each line."""
