@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from support import NOISY, write_config
+from support import NOISY, case_text, write_config
 
 from fonn import hosts
 from fonn.system import launcher
@@ -40,3 +40,14 @@ def test_shortening_imports_no_heavy_library_and_no_idle_adapter(home):
     imported = imported_by_hook(NOISY, home)
     assert "fonn.store.writing" in imported
     assert imported & {*HEAVY, "fonn.adapters.python.pytest", "fonn.engine.budget.cutter"} == set()
+
+
+def test_a_built_in_table_needs_no_parser_and_only_its_own_sections(home):
+    imported = imported_by_hook(case_text("yamllint/standard"), home)
+    assert "fonn.adapters.tables.diagnostics" in imported
+    assert imported & {*HEAVY, *(f"fonn.adapters.tables.{name}" for name in ("schema", "rows", "failures"))} == set()
+
+
+def test_a_users_table_costs_nothing_until_its_cue_is_seen(home):
+    write_config("[[formats]]\nname = 'tool'\ncues = 'tool: '\nsign = 'tool: done'\n")
+    assert imported_by_hook(NOISY, home) & {*HEAVY, "fonn.adapters.tables.table"} == set()

@@ -18,7 +18,9 @@ def before_trouble(lines: Lines, rows: Collection[int], harmless: Collection[int
     for index in rows:
         if index + 1 not in rows:
             below = [line for line in range(index + 1, index + 1 + _LINES_TO_AN_ERROR) if line < len(lines)]
-            if any(line not in rows and line not in harmless and reports_trouble(lines[line]) for line in below):
+            news = [lines[line] for line in below if line not in rows and line not in harmless]
+            # A long line that only mentions trouble is a command with a flag such as `-Werror`.
+            if any(map(reports_trouble, news)) or any(len(line) < 300 and mentions_trouble(line) for line in news[:1]):
                 yield index
 
 
@@ -77,7 +79,7 @@ class Steps:
     def _runs(self) -> list[list[int]]:
         runs: list[list[int]] = []
         for index in sorted(self._rows):
-            if not runs or not all_blank(self._lines, runs[-1][-1] + 1, index):
+            if not runs or (runs[-1][-1] + 1 < index and not all_blank(self._lines, runs[-1][-1] + 1, index)):
                 runs.append([])
             runs[-1].append(index)
         return runs

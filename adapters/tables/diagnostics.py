@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Marks, Tier
 from fonn.adapters.shared.diagnostics import mark_diagnostics
@@ -21,22 +23,21 @@ _ERRORS = ("e", "fatal", "f", "critical")
 
 
 def describe_diagnostics(marks: Marks, output: Output, table: Entry, grammar: Grammar) -> None:
-    heads = {
-        index: (entry, match)
-        for entry in reversed(table["diagnostics"])
-        for index, match in output.find(entry["match"]).items()
-    }
+    heads = output.heads(table["diagnostics"])
     found: list[Told] = []
     heading: tuple[int, re.Match[str]] | None = None
     files: dict[int, Tier] = {}
+    readers: dict[int, _Reader] = {}
     reach = 0
-    for index, (entry, match) in sorted(heads.items()):
+    for index, (entry, match) in heads.items():
         if index < reach:
             continue
-        above = ((line, output.match(entry.get("heading", ()), line)) for line in range(index - 1, reach - 1, -1))
-        if "heading" in entry:
+        if "heading" in entry and index > reach:
+            above = ((line, output.match(entry["heading"], line)) for line in range(index - 1, reach - 1, -1))
             heading = next(((line, title) for line, title in above if title), heading)
-        one = _Reader(output, entry, heads).read(index, match)
+        if id(entry) not in readers:
+            readers[id(entry)] = _Reader(output, entry, heads)
+        one = readers[id(entry)].read(index, match)
         if heading and "heading" in entry:
             _put_under(one, *heading, files)
         found.append(one)
@@ -59,66 +60,66 @@ def _put_under(one: Told, line: int, heading: re.Match[str], files: dict[int, Ti
 
 
 class _Reader:
-    def __init__(self, output: Output, entry: Entry, heads: dict[int, tuple[Entry, re.Match[str]]]) -> None:
+    """Reads the diagnostics of one section."""
+
+    def __init__(self, output: Output, entry: Entry, heads: Container[int]) -> None:
         self._output = output
         self._lines = output.lines
         self._entry = entry
         self._heads = heads
+        self._details, self._notes, self._source, self._needless, self._last, underlines = (
+            output.find(entry.get(key, ())) for key in ("details", "notes", "source", "needless", "last", "underline")
+        )
+        self._underlined = {index - 1 for index in underlines if index - 1 not in heads}
+        self._has_body = any((self._details, self._notes, self._source, self._needless, self._underlined))
 
     def read(self, index: int, head: re.Match[str]) -> Told:
-        stop = self._end_of_wrapped(index)
+        stop = self._end_of_wrapped(index) if self._underlined else index + 1
         if stop > index + 1:
             joined = " ".join(" ".join(self._lines[index:stop]).split())
-            head = self._output.match_text(self._entry["match"], joined) or head
-            stop = stop if head.string == joined else index + 1
-        one = Told(index, head["place"] or "", _severity(head), group(head, "message"), group(head, "code"))
-        one.stop, one.headline = stop, list(range(index, stop))
+            whole = self._output.any_of(self._entry["match"]).fullmatch(joined)
+            head, stop = (whole, stop) if whole else (head, index + 1)
+        said = head.groupdict("")
+        one = Told(index, said["place"], _severity(said.get("severity", "")), said["message"], said.get("code", ""))
+        one.stop = stop
+        one.headline += range(index + 1, stop)
         one.dedup_key.append(one.code)
         if self._entry.get("unique"):
             one.dedup_key.append(f"row {index}")
-        while not self._match("last", one.stop - 1) and self._take_next(one):
+        while self._has_body and one.stop - 1 not in self._last and self._take_next(one):
             pass
         return one
-
-    def _match(self, key: str, index: int) -> re.Match[str] | None:
-        return self._output.match(self._entry.get(key, ()), index)
-
-    def _is_source(self, index: int) -> bool:
-        return index not in self._heads and bool(self._match("underline", index + 1))
 
     def _end_of_wrapped(self, head: int) -> int:
         """What stands between a message and its underlined source is the rest of that message."""
         for index in range(head + 1, min(head + _LONGEST_WRAPPED, len(self._lines))):
-            if self._is_source(index):
+            if index in self._underlined:
                 return index
-            if is_blank(self._lines[index]) or index in self._heads or self._match("notes", index):
+            if index in self._heads or index in self._notes or is_blank(self._lines[index]):
                 break
         return head + 1
 
     def _take_next(self, one: Told) -> bool:
-        """Add the next line or two to the diagnostic, if they are its own. Only details may not follow a blank line."""
+        """Add the next line or two to the diagnostic, if they are its own. Details cannot follow a blank line."""
         index = one.stop
         while index < len(self._lines) and is_blank(self._lines[index]):
             index += 1
-        if index >= len(self._lines) or index in self._heads:
+        if index in self._heads:
             return False
-        line = self._lines[index]
-        if self._is_source(index) and (index == one.stop or self._match("source", index)):
-            one.pointer = line[len(self._lines[index + 1].rstrip()) - 1 :]
+        if index in self._underlined and (index == one.stop or index in self._source):
+            one.pointer = self._lines[index][len(self._lines[index + 1].rstrip()) - 1 :]
             index += 1
-        elif self._match("source", index):
-            pass
-        elif self._match("notes", index):
+        elif index in self._notes and index not in self._source:
             self._add_note(one, index)
-        elif self._match("needless", index) and not reports_trouble(line):
+        elif index in self._needless and not reports_trouble(self._lines[index]):
             start = one.asides.pop()[0] if one.asides and one.asides[-1][1] == one.stop else index
             one.asides.append((start, index + 1, self._entry["label"], 0))
-            one.dedup_key.append(line.strip())
-        elif index == one.stop and (detail := self._match("details", index)):
-            one.dedup_key.append(group(detail, "message") or line.strip())
+            one.dedup_key.append(self._lines[index].strip())
+        elif index in self._details and index == one.stop and index not in self._source:
+            one.dedup_key.append(group(self._details[index], "message") or self._lines[index].strip())
             one.headline.append(index)
-            one.code = one.code or group(detail, "code")
-        else:
+            one.code = one.code or group(self._details[index], "code")
+        elif index not in self._source:
             return False
         one.stop = index + 1
         return True
@@ -131,9 +132,9 @@ class _Reader:
         one.notes.append((start, index + 1, f"{earlier}\n{text}"))
 
 
-def _severity(head: re.Match[str]) -> str:
+def _severity(printed: str) -> str:
     """An error, unless the tool has a word or a letter for something less."""
-    word = group(head, "severity").lower()
+    word = printed.lower()
     if not word or word in _ERRORS or word.startswith("err"):
         return "error"
     return "warning" if len(word) == 1 or word.startswith("warn") else word

@@ -20,13 +20,9 @@ _LONGEST_HEADLINE = 6
 
 def describe_failures(marks: Marks, output: Output, table: Entry, grammar: Grammar) -> None:
     lines = output.lines
-    heads = {
-        index: (entry, match)
-        for entry in reversed(table["failures"])
-        for index, match in output.find(entry["match"]).items()
-    }
+    heads = output.heads(table["failures"])
     failures: list[Failure] = []
-    for start, (entry, head) in sorted(heads.items()):
+    for start, (entry, head) in heads.items():
         if failures and start < failures[-1].stop:
             continue
         if "until" in entry:

@@ -61,8 +61,7 @@ class Output:
         found: dict[int, re.Match[str]] = {}
         for pattern in reversed(patterns):
             if pattern not in self._found:
-                matches = map(self._compile(pattern).fullmatch, self._texts)
-                self._found[pattern] = {index: match for index, match in enumerate(matches) if match and match.string}
+                self._found[pattern] = self._scan(pattern, self._texts)
             found |= self._found[pattern]
         return found if len(patterns) == 1 else dict(sorted(found.items()))
 
@@ -70,12 +69,31 @@ class Output:
         return any(any(map(self._compile(pattern).fullmatch, filter(None, self._texts))) for pattern in patterns)
 
     def match(self, patterns: Sequence[str], index: int) -> re.Match[str] | None:
-        return self.match_text(patterns, self._texts[index]) if 0 <= index < len(self._texts) else None
+        if index < len(self._texts) and (text := self._texts[index]):
+            for pattern in patterns:
+                if match := self._compile(pattern).fullmatch(text):
+                    return match
+        return None
 
-    def match_text(self, patterns: Sequence[str], text: str) -> re.Match[str] | None:
-        return AnyOf(patterns, self._compile).fullmatch(text) if patterns and text else None
+    def any_of(self, patterns: Sequence[str]) -> AnyOf:
+        """For text that is no line of the output."""
+        return AnyOf(patterns, self._compile)
+
+    def heads(self, sections: Sequence[Entry]) -> dict[int, tuple[Entry, re.Match[str]]]:
+        """Each line that a section's `match` takes, from the top down, with the first such section."""
+        heads: dict[int, tuple[Entry, re.Match[str]]] = {}
+        texts = self._texts.copy()
+        for entry in sections:
+            for pattern in entry["match"]:
+                for index, match in (self._scan(pattern, texts) if heads else self.find([pattern])).items():
+                    heads[index], texts[index] = (entry, match), ""
+        return dict(sorted(heads.items()))
+
+    def _scan(self, pattern: str, texts: list[str]) -> dict[int, re.Match[str]]:
+        is_match = self._compile(pattern).fullmatch
+        return {index: match for index, text in enumerate(texts) if text and (match := is_match(text))}
 
 
 def group(match: re.Match[str], name: str) -> str:
     """What a named group took. Nothing, if the pattern has no such group."""
-    return match.groupdict().get(name) or ""
+    return (name in match.re.groupindex and match[name]) or ""

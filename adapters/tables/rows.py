@@ -27,34 +27,40 @@ def fold_routine_rows(marks: Marks, output: Output, table: Entry, grammar: Gramm
     totals = output.find(table.get("totals", ()))
     labels: dict[int, str] = {}
     headings: set[int] = set()
+    troubled: list[int] | None = None
     for entry, matches in found:
-        if not matches:
+        folding = [index for index in _allowed(output, entry, matches, words) if index in rows] if matches else []
+        if not folding:
             continue
-        folding = [index for index in _allowed(output, entry, matches, words) if index in rows]
         kept = set(folding[:1] if "first" in entry["keep"] else ())
         if "last" in entry["keep"] and max(rows, default=0) > max(totals, default=-1):
             kept.add(max(rows, default=0))
         if "before_trouble" in entry["keep"]:
-            kept.update(before_trouble(lines, rows, harmless=output.find(table.get("warnings", ()))))
+            if troubled is None:
+                troubled = list(before_trouble(lines, rows, harmless={*totals, *output.find(table.get("warnings", ()))}))
+            kept.update(troubled)
         if "before_output" in entry["keep"]:
             kept.update(_before_output(output, rows, {*totals, *claimed, *output.find(entry.get("before", ()))}))
         if "heading" in entry["keep"]:
             headings.update(folding)
         labels = {index: entry["label"] for index in folding if index not in kept} | labels
     steps = Steps(lines)
-    for index in _without_needed_headings(output, labels, headings):
+    for index in _without_needed_headings(output, labels, headings) if headings else labels:
         steps.add(index, labels[index])
     steps.fold(marks, grammar)
 
 
 def _allowed(output: Output, entry: Entry, rows: dict[int, re.Match[str]], words: frozenset[str]) -> Iterator[int]:
     """The rows that the section's conditions let fold. A condition with no `id` holds for the rows of every id."""
-    asking = filter(None, (output.match_text(entry.get("asked_by", ()), word) for word in words))
+    asking = filter(None, map(output.any_of(entry.get("asked_by", ())).fullmatch, words))
     spared = {group(match, "id") for match in (*asking, *output.find(entry.get("unless", ())).values())}
     if "" in spared:
         return
     openers, closers = output.find(entry.get("after", ())), output.find(entry.get("until", ()))
     last_at = {group(match, "id"): index for index, match in output.find(entry.get("before", ())).items()}
+    if not spared and "after" not in entry and "before" not in entry:
+        yield from rows
+        return
     opened = set() if "after" in entry else {""}
     for index in sorted({*rows, *openers, *closers}):
         if index in openers:

@@ -23,7 +23,7 @@ def _patterns(keys: str) -> dict[str, object]:
     return dict.fromkeys(keys.split(), _PATTERNS)
 
 
-_KEYS: dict[str, dict[str, object]] = {
+KEYS: dict[str, dict[str, object]] = {
     "": {"name": str, "description": str, "cues": _TEXTS, "patterns": dict, "told_twice": bool}
     | _patterns("sign totals errors warnings padded")
     | dict.fromkeys(("rows", "diagnostics", "failures", "samples"), _SECTIONS),
@@ -59,7 +59,7 @@ class TableError(ValueError):
 
     def __init__(self, path: tuple[str | int, ...], problem: str) -> None:
         where = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
-        super().__init__(f"{where} {problem}")
+        super().__init__(f"{where} {problem}".lstrip())
         self.path = path
 
 
@@ -77,7 +77,7 @@ def checked(written: Mapping[str, object], compile: Compile, join: bool = False)
     if table["name"] in _RESERVED:
         raise TableError(("name",), f"cannot be any of {', '.join(_RESERVED)}: fonn's own folds have those names")
     if not any(key in table for key in ("sign", *_MAY_BE_HIDDEN)):
-        raise TableError(("sign",), "is missing, and a table with no rows, diagnostics or failures needs one")
+        raise TableError((), "needs rows, diagnostics, failures or a sign")
     table["grammars"] = {name: checker.grammar(name, table[name]) for name in _MAY_BE_HIDDEN if name in table}
     return table
 
@@ -97,12 +97,12 @@ class _Checker:
         section: Entry = {}
         for spelling, value in written.items():
             key = spelling.lower().replace("-", "_")
-            if key not in _KEYS[name]:
+            if key not in KEYS[name]:
                 raise TableError((*path, spelling), _unknown(key, name))
             section[key] = self._value(name, key, value, (*path, spelling))
         for key in _REQUIRED[name]:
             if not section.get(key):
-                raise TableError((*path, key), "is missing or empty")
+                raise TableError(path, f"needs the key {key}, with something in it")
         if "label" in section or "needless" in section:
             section["label"] = " ".join(section.get("label", "").split())
             if not section["label"] or any(map(str.isdigit, section["label"])):
@@ -114,7 +114,7 @@ class _Checker:
         return {key: value for key, value in section.items() if value != [] or key == "keep"}
 
     def _value(self, section: str, key: str, value: Any, path: tuple[str | int, ...]) -> object:
-        kind = _KEYS[section][key]
+        kind = KEYS[section][key]
         if isinstance(kind, type):
             if type(value) is not kind:
                 raise TableError(path, f"must be {_TYPES[kind]}, not {value!r}")
@@ -177,11 +177,11 @@ def _strings(value: object, path: tuple[str | int, ...], kind: str) -> list[str]
 
 
 def _unknown(key: str, section: str) -> str:
-    if section and key in _KEYS[""]:
+    if section and key in KEYS[""]:
         return f"is not a key of {section}; move it above the table's first section"
-    if close := get_close_matches(key, _KEYS[section], 1):
+    if close := get_close_matches(key, KEYS[section], 1):
         return f"is not a key; did you mean {close[0]}?"
-    return f"is not a key; the keys are {', '.join(_KEYS[section])}"
+    return f"is not a key; the keys are {', '.join(KEYS[section])}"
 
 
 def _check_rows(rows: Entry, path: tuple[str | int, ...]) -> None:

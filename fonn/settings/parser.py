@@ -40,14 +40,10 @@ def parse_file(path: str, data: bytes, only: tuple[str, ...] = ()) -> dict[str, 
                 raise ValueError(f"is not a setting; the settings are {', '.join(_PARSERS)}")
             is_disabled = name == "disabled"
             values[name] = _adapters(value, Settings(**values).formats) if is_disabled else _PARSERS[name](value)
-        except _BadFormat as error:
-            line = _line_of_key(text, (key, error.number, *error.path))
-            raise SettingsError(f"{path}, line {line}: format {error.name}: {error}") from None
-        except _BadRule as error:
-            line = _line_of(text, error.key, _line_of(text, key, occurrence=error.number) - 1)
-            raise SettingsError(f"{path}, line {line}: rule {error.number} {error}") from None
+        except _BadEntry as error:
+            raise SettingsError(f"{path}, line {_line_of(text, (key, *error.path))}: {error}") from None
         except ValueError as error:
-            raise SettingsError(f"{path}, line {_line_of(text, key)}: {key} {error}") from None
+            raise SettingsError(f"{path}, line {_line_of(text, (key,))}: {key} {error}") from None
     return values
 
 
@@ -59,8 +55,8 @@ def parse_tables(path: str, name: str, data: bytes) -> tuple[Entry, ...]:
         return Settings(**parse_file(path, data)).formats
     try:
         return _formats([{"name": name} | written])
-    except _BadFormat as error:
-        raise SettingsError(f"{path}, line {_line_of_key(text, error.path)}: {error}") from None
+    except _BadEntry as error:
+        raise SettingsError(f"{path}, line {_line_of(text, error.path[1:])}: {error.problem}") from None
 
 
 def _parse_toml(path: str, text: str) -> dict[str, object]:
@@ -73,25 +69,16 @@ def _parse_toml(path: str, text: str) -> dict[str, object]:
         raise SettingsError(f"{path}: {str(error).replace('end of document', last_line)}") from None
 
 
-def _line_of_key(text: str, path: Sequence[str | int]) -> int:
+def _line_of(text: str, path: Sequence[str | int]) -> int:
     """As near as can be found, the line of a key such as `("formats", 2, "rows", 1, "match")`."""
     lines = [line.partition("=")[0].partition("]")[0].strip(" \t\r[\"'") for line in text.split("\n")]
     line = 0
     for key, number in zip(path, [*path[1:], 1], strict=False):
         found = [index for index in range(line, len(lines)) if lines[index].rpartition(".")[2] == key]
+        found = found or [index for index in range(line, len(lines)) if lines[index].startswith(f"{key}.")]
         if found:
             line = found[: number if isinstance(number, int) else 1][-1]
     return line + 1
-
-
-def _line_of(text: str, key: str, after: int = 0, occurrence: int = 1) -> int:
-    """The number of the line that sets `key`: `tomllib` keeps no positions."""
-    found = [
-        number
-        for number, line in enumerate(text.split("\n"), 1)
-        if number > after and line.partition("=")[0].partition("]")[0].partition(".")[0].strip(" \t\r[\"'") == key
-    ]
-    return found[:occurrence][-1] if found and key else after + 1
 
 
 def _choice(options: tuple[str, ...]) -> Callable[[object], str]:
@@ -139,12 +126,13 @@ def _adapters(value: object, formats: Sequence[Entry] = ()) -> tuple[str, ...]:
     return _names(value, (*registry.CUES, *registry.REDUCERS, *(table["name"] for table in formats)))
 
 
-class _BadFormat(ValueError):
-    def __init__(self, number: int, name: object, path: Sequence[str | int], problem: str) -> None:
-        super().__init__(problem)
-        self.number = number
-        self.name = name if isinstance(name, str) and name else number
+class _BadEntry(ValueError):
+    """A mistake in one of a list of tables. `path` is its number, and then leads to the key."""
+
+    def __init__(self, path: Sequence[str | int], subject: str, problem: str) -> None:
+        super().__init__(f"{subject} {problem}")
         self.path = path
+        self.problem = problem
 
 
 def _formats(value: object) -> tuple[Entry, ...]:
@@ -155,12 +143,13 @@ def _formats(value: object) -> tuple[Entry, ...]:
         raise ValueError("must be written as [[formats]] tables")
     tables: dict[str, Entry] = {}
     for number, written in enumerate(value, 1):
+        subject = f"format {written.get('name') or number}:"
         try:
             table = schema.checked(written, compile_limited)
         except (schema.TableError, SettingsError) as error:
-            raise _BadFormat(number, written.get("name"), getattr(error, "path", ()), str(error)) from None
+            raise _BadEntry((number, *getattr(error, "path", ())), subject, str(error)) from None
         if tables.setdefault(table["name"], table) is not table:
-            raise _BadFormat(number, table["name"], ("name",), "name is that of an earlier format in this file")
+            raise _BadEntry((number, "name"), subject, "name is that of an earlier format in this file")
     return tuple(tables.values())
 
 
@@ -169,13 +158,6 @@ def _hook_names(value: object) -> tuple[str, ...]:
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise ValueError(f"must be a list of names, as `fonn doctor` prints them, not {value!r}")
     return tuple(" ".join(name.split()) for name in names)
-
-
-class _BadRule(ValueError):
-    def __init__(self, number: int, key: str, problem: str) -> None:
-        super().__init__(problem)
-        self.number = number
-        self.key = key
 
 
 def _rules(value: object) -> tuple[Rule, ...]:
@@ -190,16 +172,16 @@ def _rule(number: int, table: Mapping[str, object]) -> Rule:
     for key, value in table.items():
         expected = {"command": str, "fold": str, "label": str, "never": bool}.get(key)
         if expected is None:
-            raise _BadRule(number, key, f"has the unknown key {key!r}; it takes command, fold, label and never")
+            raise _BadEntry((number, key), f"rule {number}", f"has the unknown key {key!r}; it takes command, fold, label and never")
         if not isinstance(value, expected):
-            raise _BadRule(number, key, f"needs {'true or false' if expected is bool else 'a string'} for {key}")
+            raise _BadEntry((number, key), f"rule {number}", f"needs {'true or false' if expected is bool else 'a string'} for {key}")
         if key in ("command", "fold"):
             try:
                 regex.compile(str(value))
             except regex.error as error:
-                raise _BadRule(number, key, f"has a broken {key} pattern: {error}") from None
+                raise _BadEntry((number, key), f"rule {number}", f"has a broken {key} pattern: {error}") from None
     if "command" not in table or bool(table.get("fold")) == bool(table.get("never")):
-        raise _BadRule(number, "", "needs a command pattern, and either a fold pattern or never = true")
+        raise _BadEntry((number,), f"rule {number}", "needs a command pattern, and either a fold pattern or never = true")
     rule = Rule(str(table["command"]), str(table.get("fold", "")), never=bool(table.get("never")))
     rule.label = " ".join(str(table.get("label", "")).split()) or rule.label
     return rule

@@ -27,7 +27,7 @@ def test_golden(case, request):
 
 @each_case
 def test_facts_survive_every_level(case):
-    assert case.keeps or case.decoy, "a case names the facts that it must keep"
+    assert case.keeps or case.decoy or not case.text, "a case names the facts that it must keep"
     for level in LEVELS:
         decision = dry_run(case.text, case.command, level, exit_code=case.exit_code)
         if decision.proposed:
@@ -78,12 +78,12 @@ def test_every_adapter_has_cases_and_a_decoy(adapter):
     for case in cases:
         is_cued = adapter in registry.suggested_by(cleanup.clean_lines(case.text))
         # Behind a prefix, a cue shows only once that is set aside.
-        assert case.decoy or is_cued or adapter in dry_run(case.text, case.command).adapters
+        assert case.decoy or not case.text or is_cued or adapter in dry_run(case.text, case.command).adapters
 
 
 @pytest.mark.parametrize("adapter", registry.CUES)
 def test_spliced_output_gets_marks_that_are_in_range(adapter):
-    outputs = [cleanup.clean_lines(case.text) for case in all_cases() if case.adapter == adapter]
+    outputs = [cleanup.clean_lines(case.text) for case in all_cases() if case.adapter == adapter and case.text]
     chance = random.Random(adapter)
     for _ in range(150):
         lines = []

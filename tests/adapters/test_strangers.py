@@ -28,7 +28,7 @@ DEFINITE_END = re.compile(
 )
 TRIALS = 5
 
-each_case = pytest.mark.parametrize("case", [case for case in all_cases() if not case.decoy], ids=str)
+each_case = pytest.mark.parametrize("case", [case for case in all_cases() if case.text and not case.decoy], ids=str)
 
 
 def hidden_lines(case):

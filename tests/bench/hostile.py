@@ -65,7 +65,7 @@ def near_misses(lines, row, chance):
 
 def suspects(adapter):
     chance = random.Random(adapter)
-    outputs = [cleanup.clean_lines(case.text) for case in all_cases() if case.adapter == adapter]
+    outputs = [cleanup.clean_lines(case.text) for case in all_cases() if case.adapter == adapter and case.text]
     for _ in range(ROWS_PER_ADAPTER):
         lines = chance.choice(outputs)
         row = chance.randrange(len(lines))

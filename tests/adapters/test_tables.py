@@ -1,0 +1,173 @@
+"""The interpreter, through tables like a user's, and the samples of the built-in ones."""
+
+import re
+import tomllib
+
+import pytest
+from support import ROOT
+
+from fonn.adapters import indexing, registry
+from fonn.adapters.marks import Tier
+from fonn.adapters.tables import schema
+from fonn.reports.samples import Trial
+from fonn.settings.formats import compile_limited
+
+GUIDE = (ROOT / "docs" / "adding-a-format.md").read_text(encoding="utf-8")
+RUNNER = r"""
+totals = 'done: \d+ passed, \d+ failed'
+[[rows]]
+label = "passing rows"
+match = 'pass \S.* \(\d+ ms\)'
+asked_by = "--timings"
+[[failures]]
+match = '\*\* (?P<name>.+)'
+frames = '   at \S+ \((?P<place>\S+:\d+)\)'
+library_frames = '   at \S+ \(vendor/\S+:\d+\)'
+output = '   printed:'
+"""
+PASSED = [f"pass cart/adds book {number} (3 ms)" for number in range(20)]
+TRACE = [
+    '   RangeError: no rate for "nl"',
+    "   at rate (src/tax.js:6)",
+    *(f"   at call (vendor/tester/run.js:{number})" for number in range(80, 84)),
+    "   at test (test/cart.js:12)",
+]
+STEPS = [f"building the part called {name} with all the usual options" for name in "abcdef"]
+BUILDER = """
+totals = 'finished'
+[[rows]]
+label = "steps"
+match = 'building the part called (?P<id>.) with all the usual options'
+"""
+LINTER = r"""
+[[diagnostics]]
+match = '(?P<place>\S+:\d+): (?P<severity>\w+): (?P<message>.+)'
+"""
+MESSAGE = "this total is added up before its rate is known, and so it will be wrong"
+
+
+def table_of(text):
+    return schema.checked({"name": "tool", "cues": ["e", "a"]} | tomllib.loads(text), compile_limited)
+
+
+def shortened(table, lines, command="./tool"):
+    return Trial(table_of(table), {"output": "\n".join(lines), "command": command}).delivered.splitlines()
+
+
+@pytest.mark.parametrize("name", sorted(indexing.table_files()))
+def test_a_built_in_table_passes_its_samples(name):
+    table = indexing.read_table(indexing.table_files()[name])
+    for sample in table["samples"]:
+        trial = Trial(table, sample)
+        assert sample["hides"]
+        assert trial.problems == []
+        assert [note for note in trial.notes if "refused" in note] == []
+
+
+def test_the_guide_names_every_key():
+    keys = {key for section in schema.KEYS.values() for key in section} | set(schema.KEEPS)
+    assert [key for key in keys if f"`{key}`" not in GUIDE and f"[formats.{key}]" not in GUIDE] == []
+
+
+def test_a_runner():
+    failures = [line for name in ("one", "two", "three") for line in (f"** cart/totals {name}", *TRACE)]
+    assert shortened(RUNNER, [*PASSED, *failures, "done: 20 passed, 3 failed"]) == [
+        "[fonn: 20 passing rows, lines 1-20]",
+        "** cart/totals one",
+        *TRACE[:2],
+        "[fonn: 4 library frames, lines 24-27]",
+        TRACE[-1],
+        "[fonn: 2 more fail like cart/totals one: cart/totals two | cart/totals three, lines 29-44]",
+        "done: 20 passed, 3 failed",
+    ]
+
+
+def test_failures_that_differ_keep_what_differs():
+    lines = ["** one", *TRACE, "   printed:", "   rate 7", "** two", *TRACE, "   printed:", "   rate 9"]
+    lines += ["** three", '   RangeError: no rate for "be"', *TRACE[1:]]
+    delivered = shortened(RUNNER, lines)
+    assert {"** two", "   rate 7", "   rate 9", "** three", '   RangeError: no rate for "be"'} <= set(delivered)
+
+
+def test_a_row_that_a_failing_test_printed_stays():
+    lines = ["** one", "it broke", *PASSED[:5], "the end", *PASSED[5:], "done: 15 passed, 1 failed"]
+    assert shortened(RUNNER + "until = 'the end'", lines) == [
+        *lines[:8],
+        "[fonn: 15 passing rows, lines 9-23]",
+        lines[-1],
+    ]
+
+
+def test_rows_that_were_asked_for_stay():
+    run = [*(f"pass cart/adds {'book' * n} (3 ms)" for n in range(9)), "done: 9 passed, 0 failed"]
+    assert shortened(RUNNER, run) != run
+    assert shortened(RUNNER, run, "./tool --timings") == run
+
+
+def test_without_its_sign_a_table_does_nothing():
+    table = "sign = 'builder [0-9.]+'" + BUILDER
+    assert shortened(table, [*STEPS, "finished"]) == [*STEPS, "finished"]
+    assert shortened(table, ["builder 2.1", *STEPS, "finished"])[1] == "[fonn: 6 steps, lines 2-7]"
+
+
+@pytest.mark.parametrize(
+    ("keys", "lines", "staying"),
+    [
+        ("", [*STEPS, "finished"], ""),
+        ("", STEPS, "f"),
+        ("keep = []", STEPS, ""),
+        ("keep = 'first'", STEPS, "a"),
+        ("", [*STEPS[:3], "error: no room", *STEPS[3:], "finished"], "c"),
+        ("", [*STEPS[:3], "it was refused", *STEPS[3:], "finished"], "c"),
+        ("", [*STEPS[:3], "  took a while", *STEPS[3:], "finished"], "c"),
+        ("", [*STEPS[:3], "took a while", *STEPS[3:], "finished"], ""),
+        ("keep = 'before_output'", [*STEPS[:3], "took a while", *STEPS[3:], "finished"], "c"),
+        ("unless = 'verbose'", ["verbose", *STEPS, "finished"], "abcdef"),
+        ("unless = 'no (?P<id>.)'", ["no c", *STEPS, "finished"], "c"),
+        ("asked_by = '--part=(?P<id>.)'", [*STEPS, "finished"], "d"),
+        ("after = 'go'", [*STEPS[:2], "go", *STEPS[2:], "finished"], "ab"),
+        ("after = 'go'\nuntil = 'stop'", ["go", *STEPS[:4], "stop", *STEPS[4:], "finished"], "ef"),
+        ("before = 'made (?P<id>.)'", ["made f", *STEPS, "made a", "made b", "finished"], "cdef"),
+    ],
+)
+def test_which_rows_stay(keys, lines, staying):
+    delivered = shortened(BUILDER + keys, lines, "./tool --part=d")
+    assert "".join(name for name, step in zip("abcdef", STEPS, strict=True) if step in delivered) == staying
+
+
+@pytest.mark.parametrize(
+    ("key", "is_repeat"), [("source", True), ("details", False), ("notes", False), ("label = 'x'\nneedless", False)]
+)
+def test_only_source_may_differ_between_repeats(key, is_repeat):
+    lines = [line for n in (1, 2) for line in (f"till.x:{n}: error: {MESSAGE}", f"  > total{n} = rate * price")]
+    assert (lines[2] not in shortened(f"{LINTER}{key} = '  > .*'", lines)) is is_repeat
+
+
+def test_a_unique_diagnostic_and_one_of_another_severity_are_no_repeats():
+    lines = [f"till.x:{n}: {severity}: {MESSAGE}" for n, severity in enumerate(("error", "warning", "error", "error"))]
+    assert shortened(LINTER + "unique = true", lines) == lines
+    assert [line in shortened(LINTER, lines) for line in lines] == [True, True, False, False]
+
+
+def test_diagnostics_and_totals_are_ranked_for_a_budget():
+    formats = registry.Formats([table_of("totals = 'finished'" + LINTER)])
+    marks = formats.run("tool", [f"a.x:1: W: {MESSAGE}", f"a.x:2: E: {MESSAGE}", "finished"], frozenset())
+    tiers = {line: min(tier for tier, unit in marks.ranks if line in unit) for line in range(3)}
+    assert tiers == {0: Tier.WARNING, 1: Tier.MESSAGE, 2: Tier.SUMMARY}
+
+
+def test_a_warning_is_a_repeat_only_with_the_lines_under_it():
+    warning = "Notice from the settings of this project:"
+    lines = [warning, f"  {MESSAGE}", "builder", warning, "  the rate is old", "builder", warning, f"  {MESSAGE}"]
+    delivered = shortened("sign = 'builder'\nwarnings = 'Notice .*'", lines)
+    assert delivered == [*lines[:6], "[fonn: warnings shown above, lines 7-8]"]
+
+
+def test_pieces_leave_escaped_braces_and_counts_alone():
+    table = table_of(r"sign = '\{word\} {word}{2} \p{Lu}'" + "\n[patterns]\nword = ['a', 'b']")
+    assert table["sign"] == [r"\{word\} (?:a|b){2} \p{Lu}"]
+
+
+def test_joined_patterns_take_the_same_lines():
+    written = {"name": "tool", "cues": "x", "sign": ["ab|cd", "e(?P<id>f)", "gh"]}
+    assert schema.checked(written, re.compile, join=True)["sign"] == ["e(?P<id>f)", "ab|cd|gh"]
