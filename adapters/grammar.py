@@ -67,10 +67,6 @@ class Grammar:
         return self._compiled_free or _any_of(self._free)
 
     @property
-    def is_declared(self) -> bool:
-        return self._is_declared
-
-    @property
     def is_sound(self) -> bool:
         """Whether it was declared before any output was seen, and takes no plain prose for a row."""
         if self._is_sound is None:

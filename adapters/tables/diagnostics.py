@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from fonn.adapters.tables.patterns import Entry
 
 _LONGEST_WRAPPED = 12
+_LONGEST_HEADLINE = 40
 _ERRORS = ("e", "fatal", "f", "critical")
 
 
@@ -106,30 +107,32 @@ class _Reader:
             index += 1
         if index in self._heads:
             return False
-        if index in self._underlined and (index == one.stop or index in self._source):
+        if index in self._underlined:
             one.pointer = self._lines[index][len(self._lines[index + 1].rstrip()) - 1 :]
             index += 1
         elif index in self._notes and index not in self._source:
-            self._add_note(one, index)
+            index = self._add_note(one, index)
         elif index in self._needless and not reports_trouble(self._lines[index]):
             start = one.asides.pop()[0] if one.asides and one.asides[-1][1] == one.stop else index
             one.asides.append((start, index + 1, self._entry["label"], 0))
             one.dedup_key.append(self._lines[index].strip())
         elif index in self._details and index == one.stop and index not in self._source:
             one.dedup_key.append(group(self._details[index], "message") or self._lines[index].strip())
-            one.headline.append(index)
+            if len(one.headline) < _LONGEST_HEADLINE:
+                one.headline.append(index)
             one.code = one.code or group(self._details[index], "code")
         elif index not in self._source:
             return False
         one.stop = index + 1
         return True
 
-    def _add_note(self, one: Told, index: int) -> None:
-        """A note that only gives the diagnostic's own place again is the same wherever it is."""
-        text = self._lines[index].removeprefix(one.place)
-        one.dedup_key.append(text)
-        start, _, earlier = one.notes.pop() if one.notes and one.notes[-1][1] == index else (index, index, "")
-        one.notes.append((start, index + 1, f"{earlier}\n{text}"))
+    def _add_note(self, one: Told, start: int) -> int:
+        """Returns its last line. A note that gives only the diagnostic's own place is the same wherever it is."""
+        stop = start + 1
+        while stop in self._notes and stop not in self._heads and stop - 1 not in self._last:
+            stop += 1
+        one.add_note(start, stop, "\n".join(line.removeprefix(one.place) for line in self._lines[start:stop]))
+        return stop - 1
 
 
 def _severity(printed: str) -> str:

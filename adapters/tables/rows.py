@@ -37,7 +37,9 @@ def fold_routine_rows(marks: Marks, output: Output, table: Entry, grammar: Gramm
             kept.add(max(rows, default=0))
         if "before_trouble" in entry["keep"]:
             if troubled is None:
-                troubled = list(before_trouble(lines, rows, harmless={*totals, *output.find(table.get("warnings", ()))}))
+                troubled = list(
+                    before_trouble(lines, rows, harmless={*totals, *output.find(table.get("warnings", ()))})
+                )
             kept.update(troubled)
         if "before_output" in entry["keep"]:
             kept.update(_before_output(output, rows, {*totals, *claimed, *output.find(entry.get("before", ()))}))

@@ -172,16 +172,24 @@ def _rule(number: int, table: Mapping[str, object]) -> Rule:
     for key, value in table.items():
         expected = {"command": str, "fold": str, "label": str, "never": bool}.get(key)
         if expected is None:
-            raise _BadEntry((number, key), f"rule {number}", f"has the unknown key {key!r}; it takes command, fold, label and never")
+            raise _BadEntry(
+                (number, key), f"rule {number}", f"has the unknown key {key!r}; it takes command, fold, label and never"
+            )
         if not isinstance(value, expected):
-            raise _BadEntry((number, key), f"rule {number}", f"needs {'true or false' if expected is bool else 'a string'} for {key}")
+            raise _BadEntry(
+                (number, key),
+                f"rule {number}",
+                f"needs {'true or false' if expected is bool else 'a string'} for {key}",
+            )
         if key in ("command", "fold"):
             try:
                 regex.compile(str(value))
             except regex.error as error:
                 raise _BadEntry((number, key), f"rule {number}", f"has a broken {key} pattern: {error}") from None
     if "command" not in table or bool(table.get("fold")) == bool(table.get("never")):
-        raise _BadEntry((number,), f"rule {number}", "needs a command pattern, and either a fold pattern or never = true")
+        raise _BadEntry(
+            (number,), f"rule {number}", "needs a command pattern, and either a fold pattern or never = true"
+        )
     rule = Rule(str(table["command"]), str(table.get("fold", "")), never=bool(table.get("never")))
     rule.label = " ".join(str(table.get("label", "")).split()) or rule.label
     return rule

@@ -19,6 +19,7 @@ totals = 'done: \d+ passed, \d+ failed'
 label = "passing rows"
 match = 'pass \S.* \(\d+ ms\)'
 asked_by = "--timings"
+keep = "last"
 [[failures]]
 match = '\*\* (?P<name>.+)'
 frames = '   at \S+ \((?P<place>\S+:\d+)\)'

@@ -203,3 +203,8 @@ def test_gcc_keeps_the_function_of_a_repeat_that_is_too_short_to_fold():
     text = "a.c: In function ‘one’:\n" + long.format(1) + short.format(2, "tin") + short.format(2, "lid")
     text += "a.c: In function ‘two’:\n" + long.format(3) + long.format(4) + short.format(5, "tin")
     assert "In function ‘two’" in delivered(text)
+
+
+def test_a_line_that_starts_with_a_number_is_not_tscs_source_without_squiggles():
+    errors = "".join(f"src/part{n}.ts:3:1 - error TS2339: {MESSAGES[0][1]}\n\n" for n in range(8))
+    assert "3 of the bundles are stale" in delivered(errors + "3 of the bundles are stale\n")
