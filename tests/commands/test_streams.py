@@ -15,6 +15,7 @@ PRINTING = [
     "--help", "--version", "filter", "show ID", "list", "list --json", "search waiting", "forget ID", "stats",
     "stats --json", "explain ID", "audit", "mode", "doctor", "install pi --yes", "uninstall pi --yes",
     "completion bash", "hook check pytest", "ui --no-open", "trust --help", "run -- pytest --version",
+    "formats", "formats uv",
 ]  # fmt: skip
 
 

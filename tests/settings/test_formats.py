@@ -97,6 +97,7 @@ def test_the_guard_keeps_the_error_that_a_loose_table_would_hide(tmp_path):
         ('"deps.txt:9"', '"deps.txt:77"', "keeps names text that is not in the sample: deps.txt:77"),
         ('cues = "fetchit: "', 'cues = "fetch it"', "none of the table's cues is in it"),
         ("totals =", "sign = 'fetchit 2'\ntotals =", "no line matches the table's sign"),
+        ('"downloads"', '"downloads, all passed"', "the label gives a verdict"),
         ("fetchit install", "cat setup.log", "left alone"),
         (TABLE[TABLE.index("[[formats.samples]]") :], "", "has no samples"),
     ],
