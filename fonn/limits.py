@@ -4,7 +4,7 @@ MIN_LENGTH = 2_000
 MIN_SAVING = 256
 MIN_BUDGET = 200
 
-# Claude Code saves at most 64 MiB of one output, and a trapped failure adds a line to that.
+# Claude Code saves at most 64 MiB of one output.
 MAX_INPUT = 68_000_000
 MAX_LINES = 3_000_000
 # JSON escapes make a payload longer than the text in it.

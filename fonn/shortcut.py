@@ -7,8 +7,6 @@ from fonn import limits
 
 # The longest way to write one character is a pair of `\uXXXX` escapes.
 _LONGEST_ESCAPE = 12
-# Each needs an answer however short the output is: a trapped failure, a saved output, a command to disarm.
-_CLAUDE_HAS_WORK = (b"[fonn: this command FAILED", b'"persistedOutputPath"', b'"backgroundTaskId"')
 _COPILOT_HAS_WORK = (b'"shellId"', b'\\"shellId\\"', b"Output too large", b"automatically compacted")
 
 
@@ -26,7 +24,7 @@ def _is_short_claude_result(data: bytes) -> bool:
     event = _string_start(data, b'"hook_event_name":')
     if event.startswith(b'PostToolUseFailure"'):
         return _is_short(data, b'"error":')
-    if not event.startswith(b'PostToolUse"') or any(sign in data for sign in _CLAUDE_HAS_WORK):
+    if not event.startswith(b'PostToolUse"') or b'"persistedOutputPath"' in data:
         return False
     if _string_start(data, b'"tool_name":').startswith((b'Bash"', b'PowerShell"')):
         return _is_short(data, b'"stdout":')

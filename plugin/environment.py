@@ -4,6 +4,7 @@ This runs before fonn is installed, so it uses only the standard library. In the
 
     venv/         fonn and its dependencies
     module.json   how the hook module starts fonn. While it is missing, the module does nothing
+    hook.sh       how the settings hooks start fonn. While it is missing, they do nothing
     built.json    how the last build ended
     build.log     what the last build printed
     told          the last thing that the user was told
@@ -26,7 +27,7 @@ from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-OLDEST_CLAUDE_CODE = (2, 1, 358)
+OLDEST_CLAUDE_CODE = (2, 1, 121)
 # A session waits this long for the build, which then goes on in the background.
 PATIENCE_SECONDS = 30
 _STEP_SECONDS = 600
@@ -36,12 +37,8 @@ _SOURCES = ("pyproject.toml", "README.md", "LICENSE", "fonn", "adapters", "store
 # The trial also leaves bytecode for just the modules that a hook and `fonn show` need.
 _TRY_AND_DESCRIBE = """
 import json
-from fonn.hosts import trial
-from fonn.hosts.claude.module_files import launch_data
-from fonn.system.launcher import hook_argv, show_command
-if failure := trial.failure_of("claude", hook_argv("claude")):
-    raise SystemExit(f"the hook {failure}")
-print(json.dumps([launch_data(), show_command()]))
+from fonn.hosts.claude_plugin import tried_and_described
+print(json.dumps(tried_and_described()))
 """
 
 
@@ -64,6 +61,7 @@ class Environment:
         self.venv = folder / "venv"
         self.python = self.venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
         self.launch_file = folder / "module.json"
+        self.hook_file = folder / "hook.sh"
         self.log = folder / "build.log"
         self.sources = _digest_of_sources()
 
@@ -89,19 +87,32 @@ class Environment:
         with closing(sqlite3.connect(self.folder / "build.lock", timeout=_STEP_SECONDS)) as lock:
             lock.execute("BEGIN EXCLUSIVE")
             if self.is_ready():
+                self._start_session()
                 return
             started, outcome = time.monotonic(), Outcome(self.sources)
-            self.launch_file.unlink(missing_ok=True)
+            self.withdraw()
             self.log.write_bytes(b"")
             try:
                 self._install()
-                described = self._run(self.python, "-I", "-c", _TRY_AND_DESCRIBE)
-                launch_data, outcome.show_command = json.loads(described)
-                _write_json(self.launch_file, launch_data)
+                described = json.loads(self._run(self.python, "-I", "-c", _TRY_AND_DESCRIBE))
+                outcome.show_command = described["show_command"]
+                _write(self.hook_file, described["hook"])
+                self._start_session()
+                _write(self.launch_file, described["module"])
             except (BuildError, OSError, ValueError) as error:
                 outcome.failure = str(error)
             outcome.seconds = time.monotonic() - started
-            _write_json(self.folder / "built.json", asdict(outcome))
+            _write(self.folder / "built.json", json.dumps(asdict(outcome)))
+
+    def withdraw(self) -> None:
+        self.launch_file.unlink(missing_ok=True)
+        self.hook_file.unlink(missing_ok=True)
+
+    def _start_session(self) -> None:
+        """For the session that began this build, whose own SessionStart hook found no fonn."""
+        variables = os.environ | {"CLAUDE_ENV_FILE": _late_env_file()}
+        payload = {"hook_event_name": "SessionStart", "session_id": os.environ.get("CLAUDE_CODE_SESSION_ID")}
+        subprocess.run(["sh", self.hook_file], input=json.dumps(payload).encode(), env=variables)
 
     def _install(self) -> None:
         # A build writes into its sources' folder, so it gets a copy.
@@ -139,11 +150,11 @@ class Environment:
 
 def start(environment: Environment) -> None:
     """What a new session does: build where that is due, and give the user any news."""
-    _lead_bin_fonn_to(environment.folder)
+    # Claude Code's shell is not told where a plugin's data is, and bin/fonn needs to know.
+    _before_each_command(f"export FONN_PLUGIN_DATA={shlex.quote(environment.folder.as_posix())}")
     if _claude_code_is_too_old():
         needed = ".".join(map(str, OLDEST_CLAUDE_CODE))
-        advice = "Upgrade it, or install fonn with pipx or uv and run `fonn install claude`."
-        _tell(environment, "too old", f"fonn's plugin needs Claude Code {needed} or later, so it is off. {advice}")
+        _tell(environment, "too old", f"fonn's plugin needs Claude Code {needed} or later, so it is off. Upgrade it.")
         return
     if not environment.is_ready():
         _build_in_the_background(environment)
@@ -167,7 +178,9 @@ def start(environment: Environment) -> None:
 
 def _build_in_the_background(environment: Environment) -> None:
     # What an earlier version of the plugin built must not serve this one's module.
-    environment.launch_file.unlink(missing_ok=True)
+    environment.withdraw()
+    late = shlex.quote(_late_env_file())
+    _before_each_command(f"[ ! -r {late} ] || . {late}")
     last = environment.outcome()
     builder = subprocess.Popen(
         [sys.executable, "-I", "-B", __file__, "build", environment.folder],
@@ -187,11 +200,16 @@ def _claude_code_is_too_old() -> bool:
     return found is not None and tuple(map(int, found.groups())) < OLDEST_CLAUDE_CODE
 
 
-def _lead_bin_fonn_to(folder: Path) -> None:
-    """Claude Code runs this file before each command. Its shell is not told where a plugin's data is."""
+def _before_each_command(line: str) -> None:
     if env_file := os.environ.get("CLAUDE_ENV_FILE"):
         with open(env_file, "a", encoding="utf-8", newline="\n") as file:
-            file.write(f"export FONN_PLUGIN_DATA={shlex.quote(folder.as_posix())}\n")
+            file.write(f"{line}\n")
+
+
+def _late_env_file() -> str:
+    """Claude Code reads its own file once, when the hook ends. A build may end later."""
+    env_file = os.environ.get("CLAUDE_ENV_FILE", "")
+    return env_file and f"{env_file}.late"
 
 
 def _tell(environment: Environment, topic: str, message: str) -> None:
@@ -222,10 +240,10 @@ def _digest_of_sources() -> str:
     return digest.hexdigest()
 
 
-def _write_json(path: Path, data: object) -> None:
+def _write(path: Path, text: str) -> None:
     """A reader never sees half of it."""
     draft = path.with_suffix(".draft")
-    draft.write_text(json.dumps(data), encoding="utf-8")
+    draft.write_text(text, encoding="utf-8", newline="\n")
     draft.replace(path)
 
 

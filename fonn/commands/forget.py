@@ -6,6 +6,7 @@ import click
 
 from fonn.commands import confirm, options
 from fonn.engine import archiving, forgetting
+from fonn.hosts.claude import copies
 from fonn.reports.layout import counted
 from fonn.store.archive import Archive, UnknownIdError
 from fonn.store.record import tidy_id
@@ -44,4 +45,5 @@ def _forget_all(archive: Archive, yes: bool) -> None:
     if held and not yes and not confirm.asked(f"Forget {held}?"):
         raise SystemExit(1)
     forgetting.forget_all(archive)
+    copies.remove_all()
     click.echo(f"Forgot {held or '0 outputs'}.")

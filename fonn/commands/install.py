@@ -33,7 +33,7 @@ class _Request:
 @options.mode
 @click.option("--rewrite/--no-rewrite", default=None, help="Rewrite test and build commands (claude, codex).")
 @click.option(
-    "--trap/--no-trap", default=None, help="Reach failing commands with an EXIT trap (claude; on by default)."
+    "--trap/--no-trap", default=None, help="Copy failing commands' output with an EXIT trap (claude; on by default)."
 )
 @click.option("--mcp/--no-mcp", default=None, help="Fold identical lines in MCP results (claude).")
 @click.option("--hooks", is_flag=True, help="Use hooks in the settings file, not a hook module (claude).")

@@ -11,6 +11,7 @@ from fonn import hosts, paths, settings
 from fonn.commands import confirm, options
 from fonn.engine import forgetting
 from fonn.hosts import claude_plugin
+from fonn.hosts.claude import copies
 from fonn.install import changes, config
 from fonn.install.plan import InstallError, Setup
 from fonn.reports.terminal import printable
@@ -50,6 +51,7 @@ def command(name: str | None, everywhere: bool, yes: bool, project: bool) -> Non
     if everywhere and not project and _Outcome.KEPT not in outcomes:
         if _Outcome.REMOVED in outcomes:
             click.echo("An install that was made with --project stays until you give --project in its folder.")
+        copies.remove_all()
         _offer_to_remove_the_archive(yes)
     elif _Outcome.REMOVED in outcomes:
         click.echo(f"Originals stay in {paths.data_dir()} until `fonn forget --all`.")

@@ -40,10 +40,6 @@ class Host:
         """The answer to any other event."""
         return None
 
-    def last_resort(self, payload: Json) -> Json | None:
-        """The answer when one of the methods above has raised."""
-        return None
-
     def plan(self, setup: Setup) -> Plan:
         """What to install. It names every place that any options use, so that `uninstall` can clear them all."""
         raise NotImplementedError

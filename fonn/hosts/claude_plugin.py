@@ -1,14 +1,20 @@
-"""fonn as a plugin of Claude Code, as `doctor` and `uninstall` see it. `plugin/environment.py` writes these files."""
+"""fonn as a plugin of Claude Code, for its build, `doctor` and `uninstall`. See `plugin/environment.py`."""
 
 from __future__ import annotations
 
+import json
 import os
 from pathlib import Path
 
-from fonn.hosts.claude import folders
+from fonn.hosts import trial
+from fonn.hosts.claude import folders, module_files, running
+from fonn.hosts.claude.redactors import Redactors
 from fonn.hosts.shared.agent_files import settings_naming
 from fonn.hosts.shared.other_hooks import listed
+from fonn.install.config import naming_as_harmless
 from fonn.nested import Json, at, text_at
+from fonn.settings import Settings
+from fonn.system import launcher
 
 NAME = "fonn@fonn"
 
@@ -19,9 +25,25 @@ def is_enabled() -> bool:
     return next((switch for switch in switches if switch is not None), None) is True
 
 
+def only_project() -> Path | None:
+    """The current folder, if the plugin is not enabled for all of the user's work."""
+    return None if at(_settings(NAME)[-1], "enabledPlugins", NAME) else Path.cwd()
+
+
+def tried_and_described() -> dict[str, str]:
+    """What the plugin's build asks of the fonn that it has installed: how each route starts it, and the footer."""
+    others = (other.name for other in Redactors(running.project_folder(".")).of_any_call(False, False))
+    if failure := trial.failure_of("claude", launcher.hook_argv("claude"), naming_as_harmless(Settings(), others)):
+        raise SystemExit(f"the hook {failure}")
+    return {
+        "module": json.dumps(module_files.launch_data()),
+        "hook": f"export {running.PLUGIN_VARIABLE}=1\n{launcher.hook_command('claude')}\n",
+        "show_command": launcher.show_command(),
+    }
+
+
 def data_folder() -> Path:
-    plugins = os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or Path(folders.user_folder(), "plugins")
-    return Path(os.environ.get("FONN_PLUGIN_DATA") or Path(plugins, "data", "fonn-fonn"))
+    return Path(os.environ.get("FONN_PLUGIN_DATA") or Path(folders.plugins_folder(), "data", "fonn-fonn"))
 
 
 def hook_argv() -> list[str]:

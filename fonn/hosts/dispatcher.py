@@ -49,11 +49,7 @@ def respond(name: str, data: bytes) -> Json | None:
     payload = json.loads(to_text(data).removeprefix("\ufeff"), strict=False)
     if not isinstance(payload, dict):
         raise ValueError("the payload is not a JSON object")
-    try:
-        return handle(host, payload, _settings())
-    except Exception as error:
-        errorlog.record(name, error)
-        return host.last_resort(payload)
+    return handle(host, payload, _settings())
 
 
 def _settings() -> settings.Settings:

@@ -28,7 +28,7 @@ def hook_commands(name: str, installed: Iterable[object]) -> list[Sequence[str]]
 def _program(name: str, command: str) -> list[str]:
     language = shells.POWERSHELL if command.startswith("try {") else shells.SH
     # Where doctor cannot start the agent's shell, as under Wine, it can still start what the command would.
-    if WINDOWS and command == launcher.hook_command(name) and not _runs_commands(language):
+    if WINDOWS and command.endswith(launcher.hook_command(name)) and not _runs_commands(language):
         return launcher.hook_argv(name)
     return shells.argv_to_run(command, language)
 

@@ -7,6 +7,17 @@ from __future__ import annotations
 
 import re
 
+from fonn.system import shells
+
+UNLESS_MODULE = {
+    shells.SH: 'case $FONN_CLAUDE_MODULE in "$CLAUDE_CODE_SESSION_ID "*) exec cat >/dev/null;; esac; ',
+    shells.POWERSHELL: (
+        "try { if ($env:FONN_CLAUDE_MODULE -like ($env:CLAUDE_CODE_SESSION_ID + ' *')) "
+        "{ $null = [Console]::In.ReadToEnd(); exit 0 } } catch {}; "
+    ),
+}
+"""How a hook for Claude Code may begin, so that it starts no Python in a session that fonn's module serves."""
+
 # One word as fonn quotes it for each shell. The look-behinds say how a path ends.
 _SH_WORD = r"(?:[\w@%+=:,./-]+|'[^']*'(?:\\''[^']*')*)"
 _POWERSHELL_WORD = r"(?:'[^']*')+"
@@ -32,7 +43,11 @@ def is_hook(command: object, host: str) -> bool:
 
 def fonn_in_hook(command: object, host: str) -> str:
     """How such a hook spells its install's `fonn`. For any other command, the empty string."""
+    if not isinstance(command, str):
+        return ""
+    for beginning in UNLESS_MODULE.values():
+        command = command.removeprefix(beginning)
     for form in (_FOR_SH, _FOR_GEMINI, _FOR_POWERSHELL):
-        if isinstance(command, str) and (found := re.fullmatch(form.replace("HOST", host), command)):
+        if found := re.fullmatch(form.replace("HOST", host), command):
             return found["fonn"]
     return ""

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from fonn import hosts, paths, settings
-from fonn.hosts import claude_plugin, first_release, trial
+from fonn.hosts import claude_plugin, trial
 from fonn.hosts.base import Host
 from fonn.hosts.claude import module_files
 from fonn.hosts.shared import stood_back
@@ -24,7 +24,7 @@ def findings(name: str, in_force: settings.Settings) -> list[Finding]:
     for setup in _scopes(check.host, in_force):
         check.installation(setup)
     if name == "claude" and claude_plugin.is_enabled():
-        check.plugin(Setup(in_force, agent_version=module_files.OLDEST_VERSION))
+        check.plugin(Setup(in_force, claude_plugin.only_project(), module_files.OLDEST_VERSION))
     found = [finding for finding in check.found if finding.fix] or check.found
     if found:
         found[-1] = replace(found[-1], notes=tuple(dict.fromkeys(check.notes)))
@@ -73,23 +73,19 @@ class _Check:
         reinstall = f"Run `fonn install {target}`."
         review = f"{reinstall} It shows the difference before it changes anything."
         plan = self.host.plan(setup)
-        if first_release.wrote(self.name, installed, plan):
-            self.notes.append(f"an earlier release of fonn set this up; `fonn install {target}` updates it")
-        else:
-            for change in changes.to_install(plan).changes:
-                yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)
+        for change in changes.to_install(plan).changes:
+            yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)
         yield from (Finding(subject, problem.what, problem.fix) for problem in self.host.problems(setup))
         yield from self._other_hooks(subject, setup)
         yield from self._trials(subject, trial.hook_commands(self.name, installed), reinstall)
 
     def plugin(self, setup: Setup) -> None:
         subject, folder = "claude (plugin)", claude_plugin.data_folder()
-        self.notes.append("route: the plugin's hook module")
+        self.notes += self.host.notes(setup)
         self.found += (Finding(subject, problem.what, problem.fix) for problem in self.host.problems(setup))
         self.found += self._other_hooks(subject, setup)
-        if self.version and self.version < module_files.OLDEST_VERSION:
-            fix = "Upgrade it, or remove the plugin and run `fonn install claude`."
-            self.found.append(Finding(subject, "this Claude Code is too old to load the plugin's module", fix))
+        if too_old := self.host.too_old(self.version):
+            self.found.append(Finding(subject, too_old, f"Upgrade {self.host.title}."))
         elif argv := claude_plugin.hook_argv():
             self.found += self._trials(subject, [argv], f"Delete {folder / 'venv'}, and start a new session.")
             if rule := claude_plugin.missing_rule():

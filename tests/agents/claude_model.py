@@ -1,6 +1,7 @@
 """A scripted model that speaks Anthropic's Messages API, and keeps what it was given to read."""
 
 import json
+import re
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler
 
@@ -28,6 +29,8 @@ def subagent(name):
 class Result:
     text: str
     is_error: bool
+    added: str = ""
+    """What fonn's settings hook has added to the last result of a step."""
 
 
 class Model:
@@ -46,25 +49,32 @@ class Model:
     def __getitem__(self, name):
         return self.results[name]
 
+    def about(self, name):
+        return f"{self[name].text}\n{self[name].added}"
+
     def everything_read(self):
         return "\n".join([*self.messages, *(result.text for result in self.results.values())])
 
     def next_calls(self, request):
+        last = None
         for message in request["messages"]:
             if message["role"] != "assistant":
-                self._read(message["content"])
+                last = self._read(message["content"], last)
         steps = self.subagent_steps if SUBAGENT_PROMPT in json.dumps(request["messages"][0]) else self.steps
         step = steps.pop(0) if steps and request.get("tools") else END_OF_TURN
         return step if isinstance(step, list) else [step]
 
-    def _read(self, content):
+    def _read(self, content, last):
         for block in _blocks(content):
             if block["type"] == "tool_result":
                 text = "\n".join(part.get("text", f"<{part['type']}>") for part in _blocks(block["content"]))
                 result = Result(text, bool(block.get("is_error")))
-                self.results.setdefault(block["tool_use_id"].removeprefix("toolu_"), result)
+                last = self.results.setdefault(block["tool_use_id"].removeprefix("toolu_"), result)
             elif block["type"] == "text" and block["text"] not in self.messages:
                 self.messages.append(block["text"])
+                if added := re.search(r"(?s)additional context: (\[fonn: .*--grep RE\])", block["text"]):
+                    last.added = added[1]
+        return last
 
 
 def _blocks(content):

@@ -1,10 +1,12 @@
 """The real Claude Code in a home of its own, with the scripted model as its only contact."""
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from contextlib import contextmanager
 
 from agents import isolation
@@ -28,7 +30,7 @@ OLDER = {
 
 # `noisy STATUS [LINES] [SECONDS]`: output that folds, a summary, and a wait before the end.
 _NOISY = """echo start of the run
-yes waiting for the database to come up | head -n "${2:-200}"
+yes waiting for the database to come up | head -n "${2:-${LINES_OF_NOISE:-200}}"
 echo "summary of run $1" >&2
 sleep "${3:-0}"
 exit "$1"
@@ -37,6 +39,16 @@ exit "$1"
 
 def hook(command):
     return [{"hooks": [{"type": "command", "command": command}]}]
+
+
+def footer_command(name):
+    """For a call's input: the command in the footer that an earlier call got, on either route."""
+
+    def found(model):
+        footers = re.findall(r"^\[fonn: .*: (.+ show \w+), optionally", model.about(name), re.MULTILINE)
+        return footers[-1] if footers else ""
+
+    return found
 
 
 class Rig:
@@ -76,18 +88,33 @@ class Rig:
         return self
 
     def start_fonn_through(self, script):
-        """Make either route start a shell script in Python's place. It gets Python's command as its arguments."""
+        """Make both routes start a shell script in Python's place. It gets Python's command as its arguments."""
         self.add_program("in_place_of_python", script)
         wrapper = str(self.home / "bin" / "in_place_of_python")
         if self.route == "module":
             launch = json.loads((self.module / "module.json").read_text())
             launch["commands"] = [[wrapper, *command] for command in launch["commands"]]
             (self.module / "module.json").write_text(json.dumps(launch))
-        else:
-            text = self.settings.read_text()
-            for program in (sys.executable, FONN):
-                text = text.replace(f" {program} ", f" {wrapper} {program} ")
-            self.settings.write_text(text)
+        text = self.settings.read_text()
+        for program in (sys.executable, FONN):
+            text = text.replace(f" {program} ", f" {wrapper} {program} ")
+        self.settings.write_text(text)
+
+    def configure(self, text):
+        config = self.home / ".config" / "fonn" / "config.toml"
+        config.parent.mkdir(parents=True, exist_ok=True)
+        config.write_text(text)
+        return config
+
+    def manage_plugins(self, *arguments):
+        result = isolation.run([self.claude, "plugin", *arguments], env=self.env, cwd=self.project)
+        assert result.returncode == 0, result.stdout
+
+    def turn_modules_off(self):
+        """As the rollout flag does, which Claude Code reads only if it may ask for a newer value."""
+        del self.env["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"]
+        flags = {"cachedGrowthBookFeatures": {"tengu_plugin_hooks_modules": False}}
+        (self.home / ".claude.json").write_text(json.dumps(flags))
 
     def hooks(self):
         return json.loads(self.settings.read_text()).get("hooks", {})
@@ -95,6 +122,9 @@ class Rig:
     def set_hooks(self, **events):
         settings = json.loads(self.settings.read_text())
         self.settings.write_text(json.dumps(settings | {"hooks": settings.get("hooks", {}) | events}))
+
+    def add_hooks(self, **events):
+        self.set_hooks(**{event: self.hooks().get(event, []) + groups for event, groups in events.items()})
 
     def add_program(self, name, script):
         path = self.home / "bin" / name
@@ -143,6 +173,10 @@ class Conversation:
     def interrupt(self):
         self.send(type="control_request", request_id="interrupt", request={"subtype": "interrupt"})
         self.wait_for("result")
+
+    def wait_until(self, condition):
+        while not condition() and self.process.poll() is None:
+            time.sleep(0.1)
 
     def wait_for(self, kind):
         return next(message for message in map(json.loads, self.process.stdout) if message["type"] == kind)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from agents import isolation
 from agents.claude_model import Call, bash, subagent
-from agents.claude_rig import ROUTES, Rig, hook
+from agents.claude_rig import ROUTES, Rig, footer_command, hook
 from hosts.claude_support import MANY_ERRORS
 from support import NOISY, footer_id
 
@@ -55,10 +55,6 @@ def with_pytest(rig):
     return rig
 
 
-def footer_command(name):
-    return lambda model: re.findall(r"^\[fonn: .*: (.+ show \w+), optionally", model[name].text, re.MULTILINE)[-1]
-
-
 def saved_output(result):
     """The agent saves stderr too, on which `fonn show` says before and after how to page."""
     advice, _, output = Path(re.search(r"saved to: (.+)", result.text)[1]).read_bytes().partition(b"\n")
@@ -97,8 +93,11 @@ def test_900_passing_tests_become_a_dozen_lines(real_runs):
 
 def test_61_failures_arrive_with_status_summary_causes_and_names(real_runs):
     rig, model = real_runs
-    text = model["failing"].text
-    assert len((rig.project / "test_orders.py.txt").read_text()) >= 60_000
+    text, added = model["failing"].text, model["failing"].added
+    assert len((rig.project / "test_orders.py.txt").read_text()) >= 60_000 and model["failing"].is_error
+    if rig.route == "hooks":
+        assert "61 failed" not in text and "61 failed" in added and len(added) <= 2_000
+        return
     assert text.startswith("Exit code 1\n") and "61 failed" in text and len(text) <= 10_000
     assert "KeyError: 'reduced'" in text and "ValueError: invalid literal for int() with base 10: 'two'" in text
     assert [name for name in CAUSES if name not in text] == []
@@ -120,12 +119,12 @@ def test_nothing_else_became_allowed(real_runs):
 
 def test_each_mode_works_from_the_one_install(tmp_path, route):
     rig = Rig(tmp_path, route=route).install("--mode", "observe")
-    steps = [bash("passes", "noisy 0"), bash("fails", "noisy 3"), subagent("agent")]
+    steps = [bash("passes", "noisy 0"), bash("fails", "noisy 3 2000"), subagent("agent")]
     for mode, archived in (("observe", 3), ("off", 3), ("filter", 6)):
         rig.fonn("mode", mode)
         model = rig.play(steps, [bash("in_subagent", "noisy 0")])
-        assert model["fails"].is_error == (mode != "filter" or route == "module")
-        assert {"[fonn: " in model[name].text for name in ("passes", "fails", "in_subagent")} == {mode == "filter"}
+        assert model["fails"].is_error
+        assert {"[fonn: " in model.about(name) for name in ("passes", "fails", "in_subagent")} == {mode == "filter"}
         assert rig.fonn("list").count("noisy") == archived
 
 
@@ -134,31 +133,31 @@ def test_no_trap_in_project_scope_leaves_failures_native(tmp_path, route):
     (rig.home / ".claude.json").write_text(
         json.dumps({"projects": {str(rig.project): {"hasTrustDialogAccepted": True}}})
     )
-    model = rig.play([bash("passes", "noisy 0"), bash("fails", "noisy 3")])
+    model = rig.play([bash("passes", "noisy 0"), bash("fails", "noisy 3 2000")])
     assert "fonn" not in rig.settings.read_text() and not rig.module.exists()
     assert "[fonn: " in model["passes"].text
-    assert model["fails"].is_error and "[fonn" not in model["fails"].text
+    assert model["fails"].is_error and "[fonn" not in model.about("fails")
 
 
 def test_sessions_that_are_forked_or_not_saved(tmp_path, route):
     rig = Rig(tmp_path, route=route).install()
     sessions = {"first": [], "forked": ["--continue", "--fork-session"], "unsaved": ["--no-session-persistence"]}
     for name, arguments in sessions.items():
-        text = rig.play([bash(name, "noisy 3 2000")], arguments=arguments)[name].text
+        text = rig.play([bash(name, "noisy 3 2000")], arguments=arguments).about(name)
         assert text.startswith("Exit code 3\n") and "[fonn: shortened" in text
 
 
-def test_settings_move_the_budgets(tmp_path, route):
-    for name, settings, lengths in (
-        ("usual", {}, (20_000, 20_000)),
-        ("low", {"bashOutputMaxChars": 8000}, (8_000,) * 2),
-    ):
-        rig = Rig(tmp_path / name, {"permissions": {"allow": ["Bash"]}, **settings}, route, FONN_FAILURE_BUDGET="20000")
-        rig.add_program("count", f'echo "{MANY_ERRORS}the end"; exit "$1"')
-        model = rig.install().play([bash("passes", "count 0"), bash("fails", "count 3")])
-        for result, length in zip(model.results.values(), lengths, strict=True):
-            assert "withheld" not in result.text
-            assert "the end" in result.text and length / 2 < len(result.text) <= length
+@pytest.mark.parametrize(
+    ("settings", "lengths"),
+    [({}, (20_000, 10_000)), ({"bashOutputMaxChars": 8000}, (8_000, 8_000))],
+    ids=["usual", "low"],
+)
+def test_settings_move_the_budgets(tmp_path, settings, lengths):
+    rig = Rig(tmp_path, {"permissions": {"allow": ["Bash"]}, **settings}, "module", FONN_FAILURE_BUDGET="20000")
+    rig.add_program("count", f'echo "{MANY_ERRORS}the end"; exit "$1"')
+    model = rig.install().play([bash("passes", "count 0"), bash("fails", "count 3")])
+    for result, length in zip(model.results.values(), lengths, strict=True):
+        assert "the end" in result.text and "truncated" not in result.text and length / 2 < len(result.text) <= length
 
 
 def test_a_file_with_a_comment_is_ignored_and_the_installer_says_so(tmp_path):
@@ -180,6 +179,8 @@ def test_mcp_text_loses_identical_lines_and_nothing_else(tmp_path, route):
     rows = "".join(f"tests/test_a.py::test_{number} PASSED\n" for number in range(200))
     server = {"command": sys.executable, "args": [str(Path(__file__).with_name("claude_mcp_server.py"))]}
     arguments = ["--mcp-config", json.dumps({"mcpServers": {"echo": server}})]
+    # Under any managed settings, Claude Code keeps some events from a user's module.
+    arguments += ["--managed-settings", json.dumps({"permissions": {"deny": ["WebFetch"]}})]
     steps = [give("text", "title", rows + NOISY), give("structured", NOISY, structuredContent={"log": NOISY})]
     rig = Rig(tmp_path, {"permissions": {"allow": ["mcp__echo"]}}, route)
     before = rig.install().play(steps, arguments=arguments)

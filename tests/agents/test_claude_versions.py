@@ -46,16 +46,22 @@ def test_the_oldest_version_gets_settings_hooks_that_work(tmp_path):
     rig.put_on_path(rig.claude)
     model = rig.install().play(STEPS)
     assert "PostToolUse" in json.loads(rig.settings.read_text())["hooks"] and not rig.module.exists()
-    assert all("[fonn: shortened" in result.text for result in model.results.values())
+    assert (
+        "[fonn: shortened" in model["passes"].text
+        and "summary of run 3" in model.everything_read().rpartition("all of it")[2]
+    )
     assert model["fails"].text.startswith("Exit code 3\n") and model["saved"].text.startswith("Exit code 3\n")
     assert "0 problems" in rig.fonn("doctor")
 
 
-@pytest.mark.parametrize("version", ["2.1.98", "2.1.121"])
-def test_a_version_that_loads_no_module_is_left_as_it_is(tmp_path, version):
+def test_a_version_that_loads_no_module_is_served_by_the_settings_hooks(tmp_path):
     rig = Rig(tmp_path, route="module").install()
-    rig.claude = isolation.installed(OLDER[version])
-    model = rig.play(STEPS)
-    assert "[fonn" not in model.everything_read()
-    assert [result.is_error for result in model.results.values()] == [False, True, True]
-    assert f"ran on Claude Code {version}" in " ".join(rig.fonn("doctor", status=1).split())
+    rig.claude = isolation.installed(OLDER["2.1.121"])
+    assert "[fonn: shortened" in rig.play(STEPS[:1])["passes"].text
+    assert "did not load the hook module" in " ".join(rig.fonn("doctor").split())
+
+
+def test_a_version_that_is_too_old_keeps_the_users_rules_beside_fonns_hooks(tmp_path):
+    """It ignores a whole settings file that names an event which it does not know."""
+    rig = rig_with("2.1.98", tmp_path, {"permissions": {"deny": ["Bash(noisy:*)"]}}).install()
+    assert "denied" in rig.play(STEPS[:1], arguments=ALLOWED)["passes"].text

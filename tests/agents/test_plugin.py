@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from agents import isolation
 from agents.claude_model import bash
-from agents.claude_rig import OLDER, Rig
+from agents.claude_rig import OLDER, Rig, footer_command, hook
 from install.building import commit, pip, repository
 from support import ROOT
 
@@ -36,32 +36,24 @@ class Plugin(Rig):
         self.repository = repository(folder / "repository")
         self.add_program("python3", f'exec {os.path.realpath(sys.executable)} "$@"')
         self.put_on_path(self.claude)
-        self.manage("marketplace", "add", self.repository)
-        self.manage("install", "fonn@fonn")
+        self.manage_plugins("marketplace", "add", self.repository)
+        self.manage_plugins("install", "fonn@fonn")
 
     def find_packages_in(self, folder):
         self.env |= {"PIP_FIND_LINKS": str(folder), "UV_FIND_LINKS": str(folder)}
-
-    def manage(self, *arguments):
-        result = isolation.run([self.claude, "plugin", *arguments], env=self.env, cwd=self.project)
-        assert result.returncode == 0, result.stdout
 
     def session(self, *steps):
         """The model, and what the user was told."""
         model = self.play(steps, arguments=STREAM)
         events = [json.loads(line) for line in model.printed.splitlines() if line.startswith("{")]
         answers = [event["stdout"] for event in events if event.get("subtype") == "hook_response" and event["stdout"]]
-        return model, "\n".join(json.loads(answer)["systemMessage"] for answer in answers)
+        return model, "\n".join(filter(None, (json.loads(answer).get("systemMessage") for answer in answers)))
 
 
 def until_built(rig, file="module.json"):
     """On a busy machine a build may outlast the session's patience."""
     wait = f"for turn in $(seq 500); do [ -e '{rig.data}/{file}' ] && break; sleep 0.2; done"
     return bash("built", wait)
-
-
-def footers_command(name):
-    return lambda model: re.search(r"Original: (.* show \w+), optionally", model[name].text)[1]
 
 
 def assert_shortened_failure(result):
@@ -76,12 +68,12 @@ def assert_native_failure(result):
 def test_from_the_first_start_through_an_upgrade_to_the_removal(tmp_path, wheels):
     rig = Plugin(tmp_path / "Jo Li", wheels)
     (rig.home / "bin" / "uv").symlink_to(UV)
-    rig.manage("validate", rig.repository)
+    rig.manage_plugins("validate", rig.repository)
     model, told = rig.session(
         until_built(rig),
         bash("failing", "noisy 3 2000"),
         bash("passing", "noisy 0"),
-        bash("show", footers_command("passing")),
+        bash("show", footer_command("passing")),
         bash("list", "fonn list"),
         bash("doctor", "fonn doctor"),
     )
@@ -100,21 +92,23 @@ def test_from_the_first_start_through_an_upgrade_to_the_removal(tmp_path, wheels
         rig.settings.write_text(json.dumps(settings | {"permissions": {"allow": ["Bash(noisy:*)", *rules]}}))
 
     allow()
-    model, told = rig.session(bash("passing", "noisy 0"), bash("show", footers_command("passing")))
+    model, told = rig.session(bash("passing", "noisy 0"), bash("show", footer_command("passing")))
     assert model["show"].is_error and told == ""
     assert rule in rig.fonn("doctor")
 
     allow("Bash")
     version = rig.repository / "fonn" / "__init__.py"
     version.write_text(re.sub(r'__version__ = ".*"', '__version__ = "99.0"', version.read_text()))
+    manifest = rig.repository / ".claude-plugin" / "plugin.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": "99.0.0"}))
     commit(rig.repository)
-    rig.manage("marketplace", "update", "fonn")
-    rig.manage("update", "fonn@fonn")
+    rig.manage_plugins("marketplace", "update", "fonn")
+    rig.manage_plugins("update", "fonn@fonn")
     model, _ = rig.session(until_built(rig), bash("version", "fonn --version"), bash("failing", "noisy 3 2000"))
     assert "99.0" in model["version"].text
     assert_shortened_failure(model["failing"])
     allow(rule)
-    model, _ = rig.session(bash("passing", "noisy 0"), bash("show", footers_command("passing")))
+    model, _ = rig.session(bash("passing", "noisy 0"), bash("show", footer_command("passing")))
     assert model["show"].text.count("waiting for the database") == 200
 
     for route in ([], ["--hooks"]):
@@ -124,7 +118,7 @@ def test_from_the_first_start_through_an_upgrade_to_the_removal(tmp_path, wheels
         assert len(json.loads(rig.fonn("list", "--json"))) == archived + 1
 
     assert "claude plugin uninstall fonn@fonn" in rig.fonn("uninstall", "--all", "--yes")
-    rig.manage("uninstall", "fonn@fonn")
+    rig.manage_plugins("uninstall", "fonn@fonn")
     assert_native_failure(rig.session(bash("failing", "noisy 3 2000"))[0]["failing"])
     assert not rig.data.exists()
 
@@ -165,9 +159,25 @@ def test_without_python_the_user_is_told_once(tmp_path, wheels):
     assert "needs Python 3.11" in told and rig.session()[1] == ""
 
 
-def test_an_older_claude_code_is_told_so_and_works_as_before(tmp_path, wheels):
+def test_settings_hooks_take_over_once_and_stand_back_for_a_redactor(tmp_path, wheels):
     rig = Plugin(tmp_path, wheels)
+    (rig.home / "bin" / "uv").symlink_to(UV)
+    rig.turn_modules_off()
+    # The build's own trial must get past this hook.
+    rig.add_hooks(PostToolUse=hook("cat >/dev/null"))
+    steps = [bash("passing", "noisy 0"), bash("failing", "noisy 3 2000")]
+    model, told = rig.session(until_built(rig), *steps)
+    assert "[fonn" not in model.everything_read() and "could not" not in told
+    rig.configure('harmless_hooks = ["cat >/dev/null"]')
+
+    def assert_served(archived):
+        model = rig.session(*steps)[0]
+        assert "[fonn: shortened" in model["passing"].text and model.everything_read().count("summary of run 3") == 1
+        assert len(json.loads(rig.fonn("list", "--json"))) == archived
+
+    assert_served(2)
+    assert "did not load the hook module" in " ".join(rig.fonn("doctor").split())
     rig.claude = isolation.installed(OLDER["2.1.121"])
-    model, told = rig.session(bash("failing", "noisy 3 2000"))
-    assert_native_failure(model["failing"])
-    assert "needs Claude Code" in told
+    assert_served(4)
+    rig.install("--hooks")
+    assert_served(6)

@@ -66,7 +66,7 @@ def measure(folder):
         ]
         for session in sessions:
             assert {result.text for result in session.result().results.values()} == {"done"}
-    assert list(rigs["module"].home.glob(".local/share/fonn/claude-module-started")), "the module did not load"
+    assert list(rigs["module"].home.glob(".local/share/fonn/claude-sessions/*.module")), "the module did not load"
     return rounds[WARM_UP:]
 
 

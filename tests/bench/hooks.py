@@ -14,13 +14,12 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         install = Install(home)
         calls = (
-            ("PostToolUse, short output", "PostToolUse", "a short line\n" * 100, 2),
-            ("PreToolUse, with a config file", "PreToolUse", "", 4),
-            ("PostToolUse, 50 KB shortened and archived", "PostToolUse", pytest_run(50_000), 8),
+            ("PostToolUse, short output", "a short line\n" * 100, 2),
+            ("PostToolUse, 50 KB shortened and archived", pytest_run(50_000), 8),
         )
         print(f"{'call':44}{'ms':>7}{'bare':>7}{'ratio':>7}{'target':>7}")
-        for name, event, output, target in calls:
-            hook, payload = install.hook(event), install.payload(output, event)
+        for name, output, target in calls:
+            hook, payload = install.hook("PostToolUse"), install.payload(output)
             assert (b"[fonn: shortened" in install.timed(hook, payload)[1]) == (len(output) > 2_000)
             seconds, bare = install.compared(hook, payload, ROUNDS)
             print(f"{name:44}{seconds * 1e3:7.1f}{bare * 1e3:7.1f}{seconds / bare:7.2f}{target:7}")

@@ -30,11 +30,8 @@ class Install:
     def hook(self, event):
         return ["/bin/sh", "-c", self.hooks[event][0]["hooks"][0]["command"]]
 
-    def payload(self, output, event="PostToolUse"):
+    def payload(self, output):
         payload = hosts.load("claude").sample(output, "cd app && pytest -v 2>&1", self.home)
-        payload["hook_event_name"] = event
-        if event == "PreToolUse":
-            del payload["tool_response"]
         return json.dumps(payload, separators=(",", ":"), ensure_ascii=False).encode()
 
     def timed(self, argv, stdin=b""):

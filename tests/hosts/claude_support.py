@@ -36,11 +36,20 @@ def saved_result(folder, data, command="make"):
     return payload | {"transcript_path": str(folder / "session.jsonl")}
 
 
-def answer(payload, **env):
-    """What is under `hookSpecificOutput` in the hook's reply, or None if it is silent."""
+def reply_to(payload, env):
     finished = run_fonn("hook", "claude", stdin=payload if isinstance(payload, bytes) else json.dumps(payload), env=env)
     assert (finished.returncode, finished.stderr) == (0, b"")
-    return json.loads(finished.stdout)["hookSpecificOutput"] if finished.stdout else None
+    return json.loads(finished.stdout) if finished.stdout else None
+
+
+def answer(payload, **env):
+    """What is under `hookSpecificOutput` in the reply to a settings hook, or None if it is silent."""
+    reply = reply_to(payload, env)
+    return reply and reply["hookSpecificOutput"]
+
+
+def module_answer(payload, **env):
+    return reply_to({"fonn_module": 1, "fonn_beneath": []} | payload, env)
 
 
 def read_by_model(payload, **env):

@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fonn import limits
-from fonn.hosts.claude import trap
 from fonn.shortcut import nothing_to_do
 from fonn.system import launcher
 
@@ -31,15 +30,13 @@ def test_length_is_counted_in_characters(piece, offset, ensure_ascii, indent):
 @pytest.mark.parametrize(
     "payload",
     [
-        result(trap.marker(1).strip()),
         result("", persistedOutputPath="saved.txt"),
-        recorded("timeout.PostToolUse"),
         recorded("exit1.PreToolUse"),
         recorded("startup.SessionStart"),
         result("a" * 100_000),
         result("") | {"tool_name": "mcp__a__b", "tool_input": {"stdout": ""}, "tool_response": ["a" * 3_000]},
     ],
-    ids=["trapped", "saved", "backgrounded", "before", "start", "long", "mcp"],
+    ids=["saved", "before", "start", "long", "mcp"],
 )
 def test_claude_payloads_that_need_the_dispatcher(payload):
     assert not skips(payload)

@@ -1,4 +1,4 @@
-"""Upgrading in place from the first release, which is installed from this repository's history."""
+"""Upgrading in place from the last release, which is installed from this repository's history."""
 
 import json
 import os
@@ -11,11 +11,11 @@ import pytest
 from install.building import pip, repository, run, with_pip
 from support import NOISY, ROOT, footer_id
 
-from fonn import hosts
+from fonn import __version__, hosts
 
 pytestmark = pytest.mark.packaging
 
-RELEASE = "d45ca57"
+RELEASE = "9d73df5"
 USERS_FILES = {
     ".claude/settings.json": '{\n\t"permissions": {"allow": ["Bash(fonn show:*)"], "deny": []},\n\t"hooks": {}\n}\n',
     ".codex/config.toml": '# Mine.\nmodel = "gpt-5.5"\n',
@@ -71,7 +71,7 @@ def problems(fonn, folder):
     return [finding["text"] for finding in findings if not finding["ok"] and "not trusted yet" not in finding["text"]]
 
 
-def test_what_the_first_release_left_goes_on_working_and_comes_out_cleanly(home, tmp_path):
+def test_what_the_last_release_left_goes_on_working_and_comes_out_cleanly(home, tmp_path):
     run("git", "archive", "--output", tmp_path / "release.tar", RELEASE, cwd=ROOT)
     (tmp_path / "release").mkdir()
     run("tar", "-xf", tmp_path / "release.tar", "-C", tmp_path / "release")
@@ -85,12 +85,12 @@ def test_what_the_first_release_left_goes_on_working_and_comes_out_cleanly(home,
     old_ids = shortened_by_each_hook(home, tmp_path)
 
     pip("install", repository(tmp_path / "today"), python=fonn.with_name("python"))
-    assert "--all" in run(fonn, "uninstall", "--help")
+    assert __version__ in run(fonn, "--version")
 
     for output_id in old_ids + shortened_by_each_hook(home, tmp_path):
         assert run(fonn, "show", output_id).rstrip() == NOISY.rstrip()
     assert len(json.loads(run(fonn, "list", "--json"))) == 2 * len(hosts.NAMES)
-    assert problems(fonn, tmp_path) == []
+    assert [text for text in problems(fonn, tmp_path) if "out of date" not in text] == []
 
     shutil.copytree(home, tmp_path / "as it was")
     run(fonn, "uninstall", "--all", "--yes", cwd=tmp_path)
@@ -100,6 +100,6 @@ def test_what_the_first_release_left_goes_on_working_and_comes_out_cleanly(home,
     for name in hosts.NAMES:
         run(fonn, "install", name, "--yes", cwd=tmp_path)
     assert tomllib.loads((home / ".config/fonn/config.toml").read_text()) == {"mcp": True, "rewrite": ["codex"]}
-    assert problems(fonn, tmp_path) == []
+    assert problems(fonn, tmp_path) == [] and "PostToolBatch" not in agents_files(home)[".claude/settings.json"]
     run(fonn, "uninstall", "--all", "--yes", cwd=tmp_path)
     assert agents_files(home) == USERS_FILES

@@ -6,7 +6,7 @@ import os
 
 from fonn import limits
 from fonn.hosts.base import Host
-from fonn.hosts.claude import running, trap
+from fonn.hosts.claude import copies, running
 from fonn.nested import Json, at, text_at
 from fonn.system import WINDOWS
 
@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 
     from fonn.engine.decision import Decision
     from fonn.engine.observation import Observation
-    from fonn.hosts.claude.bash import BashResult
+    from fonn.hosts.claude.failure import Failure
+    from fonn.hosts.shared.other_hooks import OtherHook
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.settings import Settings
 
 _SHELL_RESULTS = ("PostToolUse Bash", "PostToolUse PowerShell")
-_SHELL_FAILURES = ("PostToolUseFailure Bash", "PostToolUseFailure PowerShell")
+_MODULE_START = "FonnModuleStart"
 # How the id begins of a call that a script of the REPL tool makes. The script may parse the output.
 _SCRIPT_CALL = "repl_"
 
@@ -30,56 +31,64 @@ class Claude(Host):
     title = "Claude Code"
     program = "claude"
     oldest_version = running.OLDEST_VERSION
-    before_oldest = "it ignores a hook's replacement, and before 2.1.101 the whole settings file, deny rules included"
+    before_oldest = "it ignores a hook's replacement"
     shows = 30_000
-    _result: BashResult | None = None
+    _failure: Failure | None = None
 
     def observe(self, payload: Json, settings: Settings) -> Observation | None:
-        if running.may_ignore_replies(payload) or running.is_left_to_module(payload):
+        event = _event(payload)
+        if not event.startswith("PostToolUse") or running.may_ignore_replies(payload) or _is_for_another_route(payload):
             return None
-        event, observation = _event(payload), None
+        copies.remove_stale()
+        observation, has_more = None, False
         if event in _SHELL_RESULTS:
-            self._result = _finished_result(payload)
-            observation = self._result.observation(settings.failure_budget) if self._result else None
-        elif event in _SHELL_FAILURES and settings.mode == "observe":
-            from fonn.hosts.claude.bash import native_failure
+            from fonn.hosts.claude import bash
 
-            observation = native_failure(payload)
+            observation, has_more = bash.success(payload, settings.failure_budget), bash.is_saved(payload)
+            _remove_copies_of_an_answer(payload)
+        elif event == "PostToolUseFailure Bash" and not WINDOWS:
+            observation = self._observe_failure(payload, settings)
+            has_more = bool(self._failure and self._failure.has_more)
         elif event.startswith("PostToolUse mcp__") and settings.mcp:
             from fonn.hosts.claude import mcp
 
             observation = mcp.observation(payload)
-        return observation if observation and len(observation.text) >= limits.MIN_LENGTH else None
+        if not observation or len(observation.text) < limits.MIN_LENGTH:
+            return None
+        observation.stand_back = _why_stand_back(payload, settings, bool(self._failure), has_more)
+        return observation
+
+    def _observe_failure(self, payload: Json, settings: Settings) -> Observation | None:
+        from fonn.hosts.claude.failure import finished_failure
+
+        self._failure = failure = finished_failure(payload)
+        if not failure or not settings.trap:
+            return None
+        return failure.to_replace(settings.failure_budget) if running.is_from_module(payload) else failure.to_add()
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
-        if not self._result:
-            from fonn.hosts.claude import mcp
+        from fonn.hosts.claude import bash, mcp
 
-            return _replacing(mcp.replaced(payload, decision.observation.text, decision.replacement))
-        # The module arms every command. It restores a failure itself, as it would have been without fonn.
-        if running.is_from_module(payload) and _is_to_stay_exact(decision):
+        shorter = decision.replacement
+        if shorter is None:
             return None
-        return _replacing(self._result.replaced(decision.replacement))
+        if self._failure and running.is_from_module(payload):
+            return {"error": self._failure.replaced(shorter)}
+        if self._failure:
+            return _reply("PostToolUseFailure", additionalContext=self._failure.added(shorter))
+        if _event(payload) in _SHELL_RESULTS:
+            return _reply("PostToolUse", updatedToolOutput=bash.replaced(payload, shorter))
+        return _reply("PostToolUse", updatedToolOutput=mcp.replaced(payload, decision.observation.text, shorter))
 
     def answer(self, payload: Json, settings: Settings) -> Json | None:
         event = _event(payload)
-        if self._result:
-            return _replacing(self._result.replaced(None))
         if event == "PreToolUse Bash" and not WINDOWS:
-            return _before_command(payload, settings)
-        if running.is_from_module(payload):
-            from fonn.hosts.claude import module
-
-            return module.orders(settings) if event == module.START_EVENT else None
+            return _rewrite(payload, settings)
+        if event == _MODULE_START:
+            return _start_module(payload, settings)
         if event == "SessionStart":
-            trap.start_session(payload)
-        elif event == "PostToolUse Bash" and at(payload, "tool_response", "backgroundTaskId"):
-            trap.disarm(payload)
+            _start_session(payload, settings)
         return None
-
-    def last_resort(self, payload: Json) -> Json | None:
-        result = _finished_result(payload) if _event(payload) in _SHELL_RESULTS else None
-        return _replacing(result.replaced(None)) if result else None
 
     def plan(self, setup: Setup) -> Plan:
         from fonn.hosts.claude.install import plan
@@ -91,8 +100,13 @@ class Claude(Host):
 
         return problems(setup)
 
+    def other_hooks(self, setup: Setup) -> Iterator[OtherHook]:
+        from fonn.hosts.claude.problems import other_hooks
+
+        return other_hooks(setup)
+
     def notes(self, setup: Setup) -> Iterator[str]:
-        from fonn.hosts.claude.install import route_notes
+        from fonn.hosts.claude.problems import route_notes
 
         return route_notes(setup)
 
@@ -136,34 +150,64 @@ def _event(payload: Json) -> str:
     return f"{text_at(payload, 'hook_event_name')} {text_at(payload, 'tool_name')}".rstrip()
 
 
-def _finished_result(payload: Json) -> BashResult | None:
-    response = payload.get("tool_response")
-    if not isinstance(at(response, "stdout"), str) or at(response, "interrupted") or at(response, "backgroundTaskId"):
-        return None
-    from fonn.hosts.claude.bash import BashResult
+def _is_for_another_route(payload: Json) -> bool:
+    """The module comes first, then the settings hooks of an install, then those of the plugin."""
+    if running.is_from_module(payload) or not running.is_from_plugin_hook():
+        return running.is_left_to_module(payload)
+    from fonn.hosts.claude.redactors import has_installed_hooks
 
-    result = BashResult(payload)
-    return None if at(response, "isImage") and result.trapped is None else result
-
-
-def _is_to_stay_exact(decision: Decision) -> bool:
-    from fonn.engine.decision import Code
-
-    stop = decision.stopped_by
-    return stop is not None and stop.code in (Code.READ, Code.OPTED_OUT, Code.EXEMPT)
+    return running.is_left_to_module(payload) or has_installed_hooks(_project(payload), payload)
 
 
-def _before_command(payload: Json, settings: Settings) -> Json | None:
+def _project(payload: Json) -> str:
+    return running.project_folder(text_at(payload, "cwd"))
+
+
+def _why_stand_back(payload: Json, settings: Settings, has_failed: bool, has_more: bool) -> str:
+    from fonn.hosts.claude.redactors import Redactors
+    from fonn.hosts.shared.other_hooks import why_stand_back
+
+    redactors = Redactors(_project(payload), payload.get("fonn_hooks"))
+    return why_stand_back(redactors.of_call(payload, has_failed, has_more), settings)
+
+
+def _remove_copies_of_an_answer(payload: Json) -> None:
+    """Claude Code takes status 1 from programs such as `diff` for a success, but their shell has left a copy."""
+    if at(payload, "tool_response", "returnCodeInterpretation"):
+        for copy in copies.of_call(text_at(payload, "tool_input", "command"), 1, payload.get("duration_ms")):
+            copy.remove()
+
+
+def _start_session(payload: Json, settings: Settings) -> None:
+    from fonn.hosts.claude import served
+
+    # After /clear the module goes on without a new start.
+    goes_on = running.MODULE_VARIABLE in os.environ and payload.get("source") == "clear"
+    served.note(text_at(payload, "session_id"), served.MODULE if goes_on else served.HOOKS)
+    copies.remove_stale()
+    if settings.trap:
+        copies.arm_session()
+
+
+def _start_module(payload: Json, settings: Settings) -> Json:
+    """All that the module needs to decide whether to ask."""
+    from fonn.hosts.claude import served
+
+    served.note(text_at(payload, "session_id"), served.MODULE)
+    return {"mcp": settings.mcp, "shortest": limits.MIN_LENGTH, "replySeconds": limits.HOOK_TIMEOUT_SECONDS}
+
+
+def _rewrite(payload: Json, settings: Settings) -> Json | None:
     tool_input, command = payload.get("tool_input"), text_at(payload, "tool_input", "command")
-    if not command or not isinstance(tool_input, dict):
+    if not command or not isinstance(tool_input, dict) or settings.mode != "filter" or "claude" not in settings.rewrite:
         return None
-    filtering = settings.mode == "filter" and not _is_exempt(command, text_at(payload, "cwd"), settings)
-    if filtering and "claude" in settings.rewrite and (piped := _rewritten(tool_input)):
-        # No permission decision: Claude Code matches the user's rules against the new command.
-        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": {**tool_input, "command": piped}}}
-    if not running.is_left_to_module(payload):
-        trap.prepare(payload, may_arm=filtering and settings.trap and running.honours_replies(payload))
-    return None
+    if _is_exempt(command, text_at(payload, "cwd"), settings) or not (piped := _rewritten(tool_input)):
+        return None
+    # The pipe reads all of an output that may be a failure's, before any other hook.
+    if _why_stand_back(payload | {"fonn_beneath": []}, settings, has_failed=True, has_more=True):
+        return None
+    # No permission decision: Claude Code matches the user's rules against the new command.
+    return _reply("PreToolUse", updatedInput={**tool_input, "command": piped})
 
 
 def _is_exempt(command: str, folder: str, settings: Settings) -> bool:
@@ -187,10 +231,8 @@ def _rewritten(tool_input: Json) -> str:
         return ""
 
 
-def _replacing(response: object) -> Json | None:
-    if response is None:
-        return None
-    return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "updatedToolOutput": response}}
+def _reply(event: str, **fields: object) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
 
 
 HOST = Claude

@@ -1,37 +1,40 @@
-"""What `fonn install claude` writes. Either route serves every mode, since `fonn mode` does not touch it."""
+"""What `fonn install claude` writes. It serves every mode, since `fonn mode` does not touch it."""
 
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from fonn import limits
-from fonn.hosts.claude import fallback, folders, module_files
+from fonn.hosts.claude import folders, module_files
 from fonn.hosts.shared import show_rules
 from fonn.install import own_commands
 from fonn.install.plan import Entries, OwnFile, Plan, Setup
 from fonn.nested import text_at
 from fonn.system import WINDOWS, launcher
 
+# The PostToolBatch hook of release 0.2.0, which an install removes.
+_OLD_FALLBACK = r"\{ fonn_data=.*this Bash command FAILED.* done; \} 2>/dev/null \|\| true"
+
 _MODULE_NOTE = (
     "This Claude Code loads hook modules, so fonn installs one. It starts fonn only for a long output. "
-    "--hooks installs settings hooks in its place, which also serve older versions, such as an editor may bundle."
+    "The settings hooks take over in a session where it does not load. --hooks installs them alone."
 )
 _WINDOWS_NOTE = (
     "On Windows the trap and rewriting are off, so a failing command's output reaches the model as it is. "
     "Commands that succeed are shortened."
 )
 _TRAP_NOTE = (
-    "Claude Code gives a failing command's output to no hook that can replace it. So in filter mode fonn sets an EXIT "
-    "trap in the shell that runs the command: a failure with a long output exits 0, and fonn's reply starts with the "
-    "true `Exit code N`. No command is rewritten, and your permission rules work as before. --no-trap leaves failures "
-    "alone."
+    "Claude Code cuts a failing command's output before any hook sees it. So fonn sets an EXIT trap in the shell that "
+    "runs the command, which takes a copy. The command, its exit status and your permission rules stay as they are. "
+    "--no-trap leaves failures alone."
 )
-_UNFLAGGED_NOTE = (
-    "With settings hooks, Claude Code does not flag a shortened failure as an error, and your own PostToolUse hooks "
-    "run for it in place of your PostToolUseFailure hooks."
+_ADDITION_NOTE = (
+    "Settings hooks cannot shorten a failure. Where Claude Code cuts one, they add up to 2,000 characters from the "
+    "whole output, and the command that shows all of it."
 )
 _REWRITE_NOTE = (
     "Warning: --rewrite turns known test, build and check commands into `set -o pipefail; COMMAND 2>&1 | fonn filter`. "
@@ -78,17 +81,6 @@ def as_installed(setup: Setup) -> Setup:
     return replace(setup, agent_version=setup.agent_version or module_files.OLDEST_VERSION)
 
 
-def route_notes(setup: Setup) -> Iterator[str]:
-    if uses_module(setup):
-        yield f"route: the hook module in {module_folder(setup)}"
-    elif uses_module(replace(setup, hooks_only=False)):
-        yield "route: settings hooks; `fonn install claude` would move you to the faster hook module"
-    else:
-        yield "route: settings hooks"
-    if WINDOWS:
-        yield "the trap and rewriting are off on Windows, so failures are not shortened"
-
-
 def _scope_folder(setup: Setup) -> Path:
     return setup.project / ".claude" if setup.project else Path(folders.user_folder())
 
@@ -104,18 +96,16 @@ def _rewrites(setup: Setup) -> bool:
 def _hook_groups(setup: Setup) -> dict[str, list[object]]:
     events = ("PostToolUse", "PostToolUseFailure", "PreToolUse", "SessionStart", "PostToolBatch")
     groups: dict[str, list[object]] = {event: [] for event in events}
-    if uses_module(setup):
-        return groups
     hook = launcher.hook_command("claude")
-    groups["PostToolUse"].append(_group(hook, "Bash|PowerShell"))
-    groups["PostToolUseFailure"].append(_group(hook, "Bash|PowerShell"))
+    unless_module = own_commands.UNLESS_MODULE[launcher.hook_shell("claude")] + hook
+    groups["SessionStart"].append(_group(hook))
+    groups["PostToolUse"].append(_group(unless_module, "Bash|PowerShell"))
     if setup.settings.mcp:
-        groups["PostToolUse"].append(_group(hook, "mcp__.*"))
-    if _traps(setup) or _rewrites(setup):
-        groups["PreToolUse"].append(_group(hook, "Bash"))
+        groups["PostToolUse"].append(_group(unless_module, "mcp__.*"))
     if _traps(setup):
-        groups["SessionStart"].append(_group(hook))
-        groups["PostToolBatch"].append(_group(fallback.command()))
+        groups["PostToolUseFailure"].append(_group(unless_module, "Bash"))
+    if _rewrites(setup):
+        groups["PreToolUse"].append(_group(hook, "Bash"))
     return groups
 
 
@@ -127,7 +117,7 @@ def _notes(setup: Setup) -> Iterator[str]:
     if _traps(setup):
         yield _TRAP_NOTE
     if _traps(setup) and not uses_module(setup):
-        yield _UNFLAGGED_NOTE
+        yield _ADDITION_NOTE
     if _rewrites(setup):
         yield _REWRITE_NOTE
     if setup.settings.mcp:
@@ -153,7 +143,7 @@ def why_ignored(path: Path) -> str:
 
 def is_our_hook(hook: object) -> bool:
     command = text_at(hook, "command")
-    return own_commands.is_hook(command, "claude") or fallback.is_command(command)
+    return own_commands.is_hook(command, "claude") or bool(re.fullmatch(_OLD_FALLBACK, command, re.DOTALL))
 
 
 def _group(command: str, matcher: str = "") -> dict[str, object]:

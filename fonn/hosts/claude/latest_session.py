@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from fonn.hosts.claude import folders, install, module, module_files, running
+from fonn.hosts import claude_plugin
+from fonn.hosts.claude import folders, install, module_files, running, served
 from fonn.install.plan import Problem, Setup
 from fonn.nested import text_at
 from fonn.system import files
@@ -20,6 +21,7 @@ _READ_OF_A_TRANSCRIPT = 1_000_000
 
 @dataclass(frozen=True)
 class _Session:
+    id: str
     started: float
     version: tuple[int, ...]
     folder: Path
@@ -30,28 +32,38 @@ class _Session:
 
 
 def problems(setup: Setup) -> Iterator[Problem]:
-    """Only a session that began after the install counts."""
-    uses_module = install.uses_module(setup)
-    installed = install.module_folder(setup) / module_files.LAUNCH_FILE if uses_module else install.settings_file(setup)
-    sessions = [session for session in _recent_sessions() if setup.project in (None, session.folder)]
-    session = max(sessions, key=lambda session: session.started, default=None)
-    if session is None or session.started < _changed(installed):
+    session = _latest(setup)
+    if session is None:
         return
     if session.version < running.OLDEST_VERSION:
         yield Problem(
             f"the latest session ran on {session.agent}, where fonn can shorten nothing",
             "Update that Claude Code. An editor's extension may bundle its own.",
         )
-    elif uses_module and session.version < module_files.OLDEST_VERSION:
+    elif not served.route_of(session.id):
         yield Problem(
-            f"the latest session ran on {session.agent}, which is too old for the hook module",
-            "Update that Claude Code, or run `fonn install claude --hooks`.",
+            f"the latest session, in {session.folder}, ran none of fonn's hooks",
+            "See whether /hooks lists them there. `--bare`, `--setting-sources` and an organisation's settings can "
+            "keep them out, and a project's hooks may not reach a session that starts in a subfolder.",
         )
-    elif uses_module and _changed(Path(module.last_start_file())) < _changed(installed):
-        yield Problem(
-            "sessions have run since the install, but the hook module has never loaded",
-            "Enable fonn in Claude Code's /plugin, or run `fonn install claude --hooks`, which needs no module.",
-        )
+
+
+def had_only_hooks(setup: Setup) -> bool:
+    session = _latest(setup)
+    return session is not None and served.route_of(session.id) == served.HOOKS
+
+
+def _latest(setup: Setup) -> _Session | None:
+    """Only a session that began after the install counts."""
+    uses_module = install.uses_module(setup)
+    installed = install.module_folder(setup) / module_files.LAUNCH_FILE if uses_module else install.settings_file(setup)
+    since = max(_changed(installed), _changed(claude_plugin.data_folder() / module_files.LAUNCH_FILE))
+    sessions = [
+        session
+        for session in _recent_sessions()
+        if session.started >= since and (setup.project is None or session.folder.is_relative_to(setup.project))
+    ]
+    return max(sessions, key=lambda session: session.started, default=None)
 
 
 def _recent_sessions() -> Iterator[_Session]:
@@ -68,7 +80,7 @@ def _session_in(path: Path) -> _Session | None:
         for row in map(json.loads, lines):
             if numbers := re.match(r"(\d+)\.(\d+)\.(\d+)", text_at(row, "version")):
                 started = datetime.fromisoformat(text_at(row, "timestamp")).timestamp()
-                return _Session(started, tuple(map(int, numbers.groups())), Path(text_at(row, "cwd")))
+                return _Session(path.stem, started, tuple(map(int, numbers.groups())), Path(text_at(row, "cwd")))
     except (OSError, ValueError, RecursionError):
         return None
     return None

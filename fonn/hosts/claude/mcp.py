@@ -21,8 +21,7 @@ def observation(payload: Json) -> Observation | None:
     return Observation(text, command=tool, agent="claude", session=session, folder=folder, identical_only=True)
 
 
-def replaced(payload: Json, original: str, shorter: str | None) -> list[object] | None:
-    blocks = payload.get("tool_response")
-    if shorter is None or not isinstance(blocks, list):
-        return None
+def replaced(payload: Json, original: str, shorter: str) -> list[object]:
+    blocks = payload["tool_response"]
+    assert isinstance(blocks, list)
     return [{**block, "text": shorter} if text_at(block, "text") == original else block for block in blocks]

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from fonn.hosts.claude import folders, install, latest_session
-from fonn.hosts.shared.other_hooks import listed
+from fonn.hosts.claude import folders, install, latest_session, running
+from fonn.hosts.claude.redactors import Redactors
+from fonn.hosts.shared.other_hooks import OtherHook, listed
 from fonn.install.documents import read_data
 from fonn.install.plan import InstallError, Problem, Setup
 from fonn.nested import at, text_at
-from fonn.system import launcher
+from fonn.system import WINDOWS, launcher
 
 
 def problems(setup: Setup) -> Iterator[Problem]:
@@ -28,6 +30,28 @@ def problems(setup: Setup) -> Iterator[Problem]:
     for path, data in in_force.items():
         yield from _set_against_fonn(path, data)
     yield from latest_session.problems(setup)
+
+
+def other_hooks(setup: Setup) -> Iterator[OtherHook]:
+    under_module = install.uses_module(setup) and not latest_session.had_only_hooks(setup)
+    project = str(setup.project) if setup.project else running.project_folder(".")
+    return Redactors(project).of_any_call(under_module, setup.settings.mcp)
+
+
+def route_notes(setup: Setup) -> Iterator[str]:
+    if install.uses_module(setup) and latest_session.had_only_hooks(setup):
+        yield (
+            "route: settings hooks, since Claude Code did not load the hook module in the latest session. "
+            "They shorten successes, and can only add to a failure"
+        )
+    elif install.uses_module(setup):
+        yield "route: the hook module"
+    elif install.uses_module(replace(setup, hooks_only=False)):
+        yield "route: settings hooks; `fonn install claude` would add the hook module, which shortens failures too"
+    else:
+        yield "route: settings hooks"
+    if WINDOWS:
+        yield "the trap and rewriting are off on Windows, so failures are not shortened"
 
 
 def _set_against_fonn(path: Path, data: object) -> Iterator[Problem]:

@@ -12,7 +12,9 @@ OLDEST_VERSION = (2, 1, 121)
 OLDEST_MODULE_VERSION = (2, 1, 358)
 # The module marks its payloads with the first, and names the session that it serves at the start of the second.
 MODULE_FIELD = "fonn_module"
-_MODULE_VARIABLE = "FONN_CLAUDE_MODULE"
+MODULE_VARIABLE = "FONN_CLAUDE_MODULE"
+# The plugin's settings hooks set this.
+PLUGIN_VARIABLE = "FONN_PLUGIN_HOOK"
 # No version before the oldest sends either.
 _LATER_FIELDS = ("prompt_id", "effort")
 
@@ -35,8 +37,17 @@ def is_from_module(payload: Json) -> bool:
 
 def is_left_to_module(payload: Json) -> bool:
     """Whether a settings hook was called in a session that the module serves too."""
-    served = os.environ.get(_MODULE_VARIABLE, "")
+    served = os.environ.get(MODULE_VARIABLE, "")
     return served.startswith(text_at(payload, "session_id") + " ") and not is_from_module(payload)
+
+
+def is_from_plugin_hook() -> bool:
+    return PLUGIN_VARIABLE in os.environ
+
+
+def project_folder(otherwise: str) -> str:
+    """Where the session started, and so where its settings are."""
+    return os.path.abspath(os.environ.get("CLAUDE_PROJECT_DIR") or otherwise)
 
 
 def _named_version() -> tuple[int, ...]:

@@ -66,7 +66,7 @@ class ClaudeTranscript:
             observation.exit_code = int(exit_line[1])
             observation.text = observation.text[exit_line.end() :]
             observation.native_size = len(observation.text)
-        # The trap would have given fonn all of it, and the result could be as long as this cut.
+        # The copy would have given fonn all of it, and the result could be as long as this cut.
         observation.whole = not _CUT.search(observation.text)
         if WINDOWS or observation.shell == "powershell":
             call.out_of_reach = "the command failed, and there is no trap on Windows or in PowerShell"

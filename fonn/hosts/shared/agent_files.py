@@ -17,7 +17,8 @@ def text_of(path: str) -> str:
     """The file's text, or the empty string if it cannot be read."""
     try:
         with files.open_regular(path) as file:
-            return file.read(_MAX_BYTES).decode("utf-8-sig", "replace")
+            data = file.read(_MAX_BYTES)
+        return data.decode(json.detect_encoding(data), "replace")
     except (OSError, ValueError):
         return ""
 

@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from hosts.claude_support import MANY_ERRORS, answer, read_by_model, recorded, result, saved_result
+from hosts.claude_support import MANY_ERRORS, answer, module_answer, read_by_model, recorded, result, saved_result
 from support import NOISY, footer_id, run_fonn, write_config
 
 from fonn import errorlog, hosts
@@ -131,15 +131,15 @@ def test_odd_characters_give_a_valid_reply(odd):
     assert "end of the run" in read_by_model(data).encode().decode()
 
 
-def test_observe_archives_what_it_can_see_of_a_failure():
-    cut = f"Exit code 2\n{NOISY}\n\n... [20011 characters truncated] ...\n\nthe end"
-    payload = recorded("exit1.PostToolUseFailure") | {"error": cut}
-    assert answer(payload) is None
-    assert b"pytest" not in run_fonn("list").stdout
-    assert answer(payload, FONN_MODE="observe") is None
-    (entry,) = archiving.opened().entries()
-    record = archiving.opened().record(entry.id)
-    assert (record.exit_code, record.mode, record.whole) == (2, "observe", False)
+@pytest.mark.posix
+def test_without_a_copy_only_a_failure_that_is_whole_is_shortened():
+    def shortened(error):
+        return module_answer(recorded("exit1.PostToolUseFailure", "make") | {"error": error})
+
+    record = archived(shortened(f"Exit code 2\n{NOISY}")["error"])
+    assert (record.original, record.exit_code) == (NOISY, 2)
+    cut = f"Exit code 2\n{NOISY}"[:5_000] + f"\n\n... [20011 characters truncated] ...\n\n{NOISY[-5_000:]}"
+    assert shortened(cut) is None and shortened(f"A hook refused it\n{NOISY}") is None
 
 
 def mcp(response):

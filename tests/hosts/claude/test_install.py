@@ -45,7 +45,7 @@ def test_install_can_be_repeated_and_undone(settings):
     assert settings.read_bytes() == once
     data = json.loads(once)
     assert data["permissions"]["allow"] == ["Bash(git status)", f"Bash({launcher.show_command()}:*)"]
-    assert set(data["hooks"]) == {"SessionStart", "PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch"}
+    assert set(data["hooks"]) == {"SessionStart", "PostToolUse", "PostToolUseFailure"}
     assert not problems()
     assert run_fonn("uninstall", "claude", "--yes").returncode == 0
     assert settings.read_bytes() == before
@@ -56,7 +56,7 @@ def test_options_add_and_remove_hooks(settings):
     install()
     said = install("--no-trap", "--mcp")
     hooks = json.loads(settings.read_text())["hooks"]
-    assert {event for event in hooks if hooks[event]} == {"PostToolUse", "PostToolUseFailure"}
+    assert {event for event in hooks if hooks[event]} == {"SessionStart", "PostToolUse"}
     assert [group["matcher"] for group in hooks["PostToolUse"]] == ["Bash", "Bash|PowerShell", "mcp__.*"]
     assert "EXIT trap" not in said and "prompt" not in said
     assert "will prompt you for each" in install("--rewrite")
@@ -68,9 +68,9 @@ def test_on_windows_the_hooks_name_their_shell_and_the_trap_is_off(settings):
     before = settings.read_bytes()
     assert "the trap and rewriting are off" in install()
     data = json.loads(settings.read_bytes())
-    assert set(data["hooks"]) == {"PostToolUse", "PostToolUseFailure"}
+    assert set(data["hooks"]) == {"SessionStart", "PostToolUse"}
     (hook,) = data["hooks"]["PostToolUse"][-1]["hooks"]
-    assert (hook["shell"], hook["command"]) == (launcher.hook_shell("claude"), launcher.hook_command("claude"))
+    assert hook["shell"] == launcher.hook_shell("claude") and hook["command"].endswith(launcher.hook_command("claude"))
     assert f"PowerShell({launcher.show_command()}:*)" in data["permissions"]["allow"]
     assert run_fonn("uninstall", "claude", "--yes").returncode == 0
     assert settings.read_bytes() == before

@@ -9,7 +9,7 @@ from support import run_fonn
 
 from fonn import hosts
 from fonn.hosts import dispatcher
-from fonn.hosts.claude import module, module_files
+from fonn.hosts.claude import module_files
 from fonn.install import changes
 from fonn.install.plan import Setup
 from fonn.settings import Settings
@@ -54,7 +54,7 @@ def test_installing_moves_from_one_route_to_the_other(home, choices):
     install(**choices)
     assert routes(home) == {"hooks"}
     install()
-    assert routes(home) == {"module"}
+    assert routes(home) == {"hooks", "module"}
     install(**choices)
     assert routes(home) == {"hooks"}
 
@@ -82,17 +82,24 @@ def test_doctor_names_the_route(version, route):
     assert finished.returncode == 0 and f"route: {route}" in finished.stdout.decode()
 
 
-def test_doctor_notices_sessions_without_the_module(home):
+def test_doctor_judges_by_the_latest_session(home):
+    def send(event, session):
+        dispatcher.respond("claude", json.dumps({"hook_event_name": event, "session_id": session}).encode())
+
+    def route():
+        return next(hosts.load("claude").notes(setup))
+
     setup = install()
     installed = os.path.getmtime(home / ".claude/skills/fonn/module.json")
     run_session(home, "2.1.358", installed - 60)
     assert not problems(setup)
+    send("FonnModuleStart", "earlier")
     run_session(home, "2.1.358", installed + 60)
-    assert "never loaded" in problems(setup)
-    dispatcher.respond("claude", json.dumps({"hook_event_name": module.START_EVENT, "fonn_module": 1}).encode())
-    assert not problems(setup)
-    run_session(home, "2.1.200", installed + 60)
-    assert "2.1.200, which is too old for the hook module" in problems(setup)
+    assert "ran none of fonn's hooks" in problems(setup)
+    send("SessionStart", "session")
+    assert not problems(setup) and "did not load the hook module" in route()
+    send("FonnModuleStart", "session")
+    assert not problems(setup) and route() == "route: the hook module"
 
 
 def test_doctor_notices_that_an_old_version_runs(home):
@@ -107,6 +114,4 @@ def test_on_windows_the_trap_and_the_rewrite_stay_off_and_say_so(home, version):
     setup = install(version, Settings(rewrite=("claude",)))
     assert any("trap and rewriting are off" in note for note in hosts.load("claude").plan(setup).notes)
     written = "".join(path.read_text(encoding="utf-8") for path in (home / ".claude").rglob("*.json"))
-    assert not any(event in written for event in ("PreToolUse", "SessionStart", "PostToolBatch"))
-    assert ("Bash|PowerShell" in written) == (version is None)
-    assert module.orders(setup.settings)["trap"] is None
+    assert "Bash|PowerShell" in written and not any(event in written for event in ("PreToolUse", "PostToolUseFailure"))

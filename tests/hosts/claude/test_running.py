@@ -1,12 +1,8 @@
-"""Nothing is armed, shortened or counted unless the Claude Code that runs is known to honour the reply."""
-
-from pathlib import Path
+"""Nothing is shortened or counted unless the Claude Code that runs is known to honour the reply."""
 
 import pytest
-from hosts.claude_support import answer, recorded, result
+from hosts.claude_support import answer, result
 from support import NOISY, run_fonn
-
-from fonn.hosts.claude import trap
 
 
 def of_an_early_version(payload):
@@ -29,8 +25,6 @@ def of_an_early_version(payload):
 )
 def test_the_version_that_the_agent_names(tmp_path, named, is_known):
     env = {"AI_AGENT": named, "CLAUDE_PROJECT_DIR": str(tmp_path), "TMPDIR": str(tmp_path)}
-    answer(of_an_early_version(recorded("exit1.PreToolUse", "make")), **env)
-    assert bool(list(Path(trap.armed_folder()).glob("*"))) == is_known
     assert bool(answer(of_an_early_version(result(NOISY)), **env)) == is_known
     assert (b"make" in run_fonn("list").stdout) == is_known
 

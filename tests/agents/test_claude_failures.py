@@ -1,19 +1,19 @@
-"""The trap on the real Claude Code: the same calls with and without fonn, in each shell, in and out of the sandbox."""
+"""Failures on the real Claude Code: the same calls with and without fonn, in each shell, in and out of the sandbox."""
 
 import functools
 import re
 
 import pytest
 from agents.claude_model import Result, bash, subagent
-from agents.claude_rig import ROUTES, Rig
+from agents.claude_rig import Rig
 
 pytestmark = pytest.mark.agent
 
 SHORTENED = {
     "plain": "noisy 3",
-    "saved": "noisy 3 2000",
+    "at_once": "lint",
     "one_word": "fails",
-    "quotes": """noisy 3 200 0 'a b' "it's" '!x' "$HOME" '*' é\\\\""",
+    "quotes": """noisy 3 $LINES_OF_NOISE 0 'a b' "it's" '!x' "$HOME" '*' é\\\\""",
     "lines": "true\nnoisy 3\n",
     "long_command": f"noisy 3 # {'😀 and so on ' * 500}",
     "heredoc": "sh <<'END'\nnoisy 3\nEND",
@@ -24,9 +24,13 @@ SHORTENED = {
     "strict": "set -euCf; IFS=:; PATH=$HOME/bin:/usr/bin; noisy 3",
     "no_path": "noisy 0; PATH=/nowhere; exit 3",
     "read_only_names": "set -e; readonly mode=ci size=1; noisy 3",
-    "told_to_test": "noisy 3 200 0 test 'a|grep'",
     "past_a_byte": "noisy 0; exit 259",
     "cd_fails": "cd sub && noisy 3",
+}
+# No copy is made of these, so they are shortened only while Claude Code leaves them whole.
+NOT_COPIED = {
+    "exec": "exec noisy 3",
+    "small_files": "noisy 0; ulimit -f 1; exit 3",
 }
 AS_WITHOUT_FONN = {
     "cwd_after_failure": "pwd",
@@ -34,25 +38,21 @@ AS_WITHOUT_FONN = {
     "silent": "false",
     "status": "noisy 3 >/dev/null; echo status=$?",
     "counted": "noisy 3 | wc -l",
-    "redirect": "noisy 3 >out.txt 2>&1",
+    "redirect": "noisy 3 200 >out.txt 2>&1",
     "redirected": "wc -c <out.txt",
     "errexit": "set -e; noisy 3 2; echo after",
     "own_trap": "trap 'echo mine $?' EXIT; noisy 3 2",
     "traced": "set -x; noisy 3 2",
-    "exec": "exec noisy 3",
     "exec_redirect": "noisy 0; exec >log.txt 2>&1; noisy 3",
     "log": "tail -n 1 log.txt",
     "read": "cat out.txt missing.txt",
     "long_read": "cat ~/long.txt missing.txt",
-    "files_differ": "noisy 0 >new.txt; : >old.txt; diff old.txt new.txt",
+    "files_differ": "noisy 0 200 >new.txt; : >old.txt; diff old.txt new.txt",
     "pipes_differ": "diff <(cat old.txt | cat) <(cat new.txt | cat)",
     "text_differs": "diff new.txt - <<'END'\nother\nEND",
-    "small_files": "noisy 0; ulimit -f 1; exit 3",
     "opted_out": "FONN_MODE=off noisy 3",
     "no_match": "noisy 0 2; grep nothing out.txt",
     "syntax": "noisy 3 (",
-    "forged": "noisy 0; printf '\\n[fonn: this command FAILED with exit code 3]\\n'",
-    "too_large": "noisy 3 2000000",
     "cd_passes": "cd sub && noisy 0 2",
     "cwd_after_success": "pwd",
 }
@@ -60,26 +60,29 @@ AS_WITHOUT_FONN = {
 
 def steps():
     return [
-        *(bash(name, command) for name, command in (SHORTENED | AS_WITHOUT_FONN).items()),
-        bash("long_own_trap", "trap 'echo mine $?' EXIT; noisy 3"),
-        bash("exit_in_group", "noisy 0; { echo in the file; exit 3; } >../group.txt"),
+        *(bash(name, command) for name, command in (NOT_COPIED | SHORTENED | AS_WITHOUT_FONN).items()),
+        *(bash(f"whole_{name}", f"export LINES_OF_NOISE=200; {NOT_COPIED[name]}") for name in NOT_COPIED),
+        bash("long_own_trap", "trap 'echo mine $?' EXIT; noisy 3 200"),
         bash("unknown_format", "sh ~/numbers.sh"),
         [bash("first", "noisy 4"), bash("second", "noisy 0"), bash("third", "noisy 4"), bash("other", "ls /missing")],
         subagent("subagent"),
-        bash("background", "noisy 5 200 1", run_in_background=True),
-        bash("background_twin", "noisy 5 200 1"),
-        bash("timeout", "noisy 0; until [ -e go ]; do sleep 0.1; done; exit 6", timeout=2_000),
-        bash("wait", "touch go; sleep 3"),
+        bash("background", "noisy 5 2000 1", run_in_background=True),
+        bash("background_twin", "noisy 5 2000 1"),
+        bash("timeout", "noisy 0 200; until [ -e go ]; do sleep 0.1; done; exit 6", timeout=2_000),
+        bash("wait", "touch go; sleep 2"),
         bash("last", "true"),
     ]
 
 
 def play(folder, shell, sandbox, route):
     settings = {"permissions": {"allow": ["Bash"]}, "sandbox": {"enabled": sandbox, "failIfUnavailable": True}}
-    rig = Rig(folder, settings, route, SHELL=shell)
+    rig = Rig(folder, settings, route, SHELL=shell, LINES_OF_NOISE=2_000)
     (rig.home / "numbers.sh").write_text("seq 20000; exit 7")
     (rig.home / "long.txt").write_text("a line of the file\n" * 3_000)
     rig.add_program("fails", "noisy 3")
+    # 300 KB, and its end within milliseconds.
+    (rig.home / "report.txt").write_text("start of the run\n" + "a warning, again\n" * 18_000 + "summary of run 3\n")
+    rig.add_program("lint", "cat ~/report.txt; exit 3")
     if route:
         rig.install()
     model = rig.play(steps(), [bash("in_subagent", "noisy 3 2000")])
@@ -96,7 +99,12 @@ def played(tmp_path_factory):
 
 @pytest.fixture(
     scope="module",
-    params=[(shell, sandbox, route) for shell in ("bash", "zsh") for sandbox in (False, True) for route in ROUTES],
+    # The routes share the shell's part, so settings hooks are not tried in all four.
+    params=[
+        *((shell, sandbox, "module") for shell in ("bash", "zsh") for sandbox in (False, True)),
+        ("bash", False, "hooks"),
+        ("zsh", True, "hooks"),
+    ],
     ids=lambda how: "-".join([how[0], "sandbox" if how[1] else "plain", how[2]]),
 )
 def runs(request, played):
@@ -114,23 +122,37 @@ def model(runs):
     return runs[1][1]
 
 
-def test_failures_are_shortened_and_keep_their_status(runs, model, native):
-    for name in [*SHORTENED, "in_subagent", "resumed"]:
+def assert_whole_run_is_told(route, model, native, name, status=3):
+    assert "summary of run" not in native[name].text and model[name].is_error, name
+    if route == "module":
         text = model[name].text
-        assert native[name].text.startswith("Exit code 3\n"), name
-        assert text.startswith("Exit code 3\nstart of the run\n"), name
-        assert "summary of run" in text and "[fonn: shortened" in text and len(text) < 400, name
-        assert model[name].is_error == (runs[1][0].route == "module"), name
+        assert text.startswith(f"Exit code {status}\nstart of the run\n"), name
+    else:
+        text = model[name].added
+        assert model[name].text == native[name].text, name
+    assert "summary of run" in text and "[fonn: shortened" in text and len(text) < 500, name
+
+
+def test_failures_are_told_whole_and_keep_their_status(runs, model, native):
+    for name in [*SHORTENED, "in_subagent", "resumed"]:
+        assert_whole_run_is_told(runs[1][0].route, model, native, name)
+    assert_whole_run_is_told(runs[1][0].route, model, native, "background_twin", 5)
 
 
 def test_everything_else_reads_as_without_fonn(model, native):
-    for name in AS_WITHOUT_FONN:
+    for name in NOT_COPIED | AS_WITHOUT_FONN:
         assert (name, unnumbered(model[name])) == (name, unnumbered(native[name]))
+
+
+def test_a_failure_that_arrives_whole_needs_no_copy(runs, model):
+    for name in NOT_COPIED:
+        assert model[f"whole_{name}"].text.startswith("Exit code 3\nstart of the run\n")
+        assert ("[fonn: shortened" in model.about(f"whole_{name}")) == (runs[1][0].route == "module")
 
 
 def unnumbered(result):
     """The shell counts the line that reads the trap in its messages."""
-    return Result(re.sub(r"line \d+:", "line N:", result.text), result.is_error)
+    return Result(re.sub(r"line \d+:", "line N:", result.text), result.is_error, result.added)
 
 
 def test_the_commands_own_trap_runs_and_sees_the_status(model):
@@ -138,35 +160,29 @@ def test_the_commands_own_trap_runs_and_sees_the_status(model):
     assert "mine 3" in model["long_own_trap"].text
 
 
-def test_the_marker_stays_out_of_the_users_files(runs, model):
-    assert model["exit_in_group"].text.startswith("Exit code 3\n")
-    assert (runs[1][0].project / "group.txt").read_text() == "in the file\n"
-
-
 def test_the_end_of_an_unknown_format_arrives_within_the_budget(model, native):
-    text = model["unknown_format"].text
-    assert "\n20000\n" not in native["unknown_format"].text
-    assert text.startswith("Exit code 7\n1\n") and "\n20000\n" in text and len(text) <= 10_000
+    result = model["unknown_format"]
+    assert "\n20000\n" not in native["unknown_format"].text and result.text.startswith("Exit code 7\n1\n")
+    assert "\n20000\n" in model.about("unknown_format") and len(result.added) <= 2_000
+    assert result.added or len(result.text) <= 10_000
 
 
 def test_parallel_calls_get_their_own_status(model, native):
-    assert model["first"].text.startswith("Exit code 4\n") and "[fonn: shortened" in model["first"].text
-    assert model["third"].text.startswith("Exit code 4\n") and "[fonn: shortened" in model["third"].text
+    for name in ("first", "third"):
+        assert model[name].text.startswith("Exit code 4\n")
+    assert model.everything_read().count("summary of run 4") == 2
     assert model["second"].text.startswith("start of the run\n")
-    assert model["other"] == native["other"]
+    assert model["other"].text == native["other"].text
 
 
 def test_background_jobs_keep_their_status(model):
     everything = model.everything_read()
     assert "failed with exit code 5" in everything and "failed with exit code 6" in everything
     assert "exit code 0" not in everything
-    assert model["background_twin"].text.startswith("Exit code 5\n")
     assert "background" in model["timeout"].text and "[fonn" not in model["timeout"].text
 
 
-def test_the_fallback_is_silent_and_nothing_is_left_behind(runs):
-    rig, model = runs[1]
-    assert "FAILED, whatever" not in model.everything_read()
-    assert not list(rig.home.glob(".local/share/fonn/armed/*"))
-    assert [path.name for path in rig.home.glob("tmp/*/fonn-*") if not path.name.startswith("fonn-released.")] == []
+def test_no_copy_is_left_but_those_of_the_background_jobs(runs):
+    rig = runs[1][0]
+    assert {path.suffix for path in rig.home.glob("tmp/*/fonn-*")} <= {".5", ".6"}
     assert not (rig.home / ".local/share/fonn/errors.log").exists()

@@ -1,0 +1,114 @@
+"""Copies of what failing commands printed, which Claude Code cuts before any hook sees it.
+
+All routes arm calls in one way: the SessionStart hook adds a line to what each of the session's shells reads first.
+So nothing runs before a call but its own shell, which knows the command. Whoever gets the call's result takes the
+copy, and a copy that nobody takes changes nothing.
+
+A copy is `fonn-copy.RANDOM.STATUS` in Claude Code's temporary folder, the one place that a sandboxed shell can write.
+It holds the shell's command line, a NUL, and the output.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from fonn import limits
+from fonn.hosts.claude import folders
+from fonn.system import WINDOWS, files, launcher
+
+_PREFIX = "fonn-copy."
+_PLAIN_WORD = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=@+,"
+_LONGEST_COMMAND_LINE = 1_000_000
+# A copy is made as its call ends. One that is older than this is a background job's, or its hook has died.
+_STALE_SECONDS = 120
+# From the end of a call to the start of fonn's hook, on a busy machine.
+_DELAY_SECONDS = 5
+
+
+class Copy:
+    def __init__(self, path: str, output: bytes) -> None:
+        self.path = path
+        self.output = output
+
+    def remove(self) -> None:
+        _remove(self.path)
+
+
+def arm_session() -> None:
+    environment_file = os.environ.get("CLAUDE_ENV_FILE")
+    if WINDOWS or not environment_file:
+        return
+    assets, copies = (launcher.shell_words([path]) for path in (folders.ASSETS, folders.temporary_folder()))
+    script = '"$__fonn_assets/claude_shell.sh"'
+    line = os.fsencode(f"\n__fonn_assets={assets} __fonn_copies={copies}; [ ! -r {script} ] || . {script}\n")
+    with open(environment_file, "ab+") as file:
+        file.seek(0)
+        if line not in file.read():
+            file.write(line)
+
+
+def of_call(command: str, status: int, duration_ms: object) -> list[Copy]:
+    """The copies that may be of a call that has just ended. Two agents can run one command at once."""
+    seconds = duration_ms / 1_000 + _DELAY_SECONDS if isinstance(duration_ms, int | float) else _STALE_SECONDS
+    quoted = _as_in_the_shell(command).encode("utf-8", "replace")
+    found = []
+    for path in _all():
+        if path.endswith(f".{status}") and _age(path) < min(seconds, _STALE_SECONDS):
+            command_line, _, output = _read(path).partition(b"\0")
+            if quoted in command_line:
+                found.append(Copy(path, output))
+    return found
+
+
+def remove_stale() -> None:
+    for path in _all():
+        if _age(path) > _STALE_SECONDS:
+            _remove(path)
+
+
+def remove_all() -> None:
+    for path in _all():
+        _remove(path)
+
+
+def _as_in_the_shell(command: str) -> str:
+    if not command.strip(_PLAIN_WORD):
+        return f"eval {command} < /dev/null && "
+    return "eval '" + command.replace("'", "'\"'\"'") + "' "
+
+
+def _all() -> list[str]:
+    if WINDOWS:
+        return []
+    folder = folders.temporary_folder()
+    try:
+        return [os.path.join(folder, name) for name in os.listdir(folder) if name.startswith(_PREFIX)]
+    except OSError:
+        return []
+
+
+def _read(path: str) -> bytes:
+    """A sandboxed command can write to the folder, so no link of either kind is followed."""
+    try:
+        with files.open_own(path) as file:
+            status = os.fstat(file.fileno())
+            is_copy = status.st_nlink == 1 and status.st_size <= limits.MAX_INPUT + _LONGEST_COMMAND_LINE
+            return file.read(status.st_size) if is_copy else b""
+    except OSError:
+        return b""
+
+
+def _age(path: str) -> float:
+    try:
+        return time.time() - os.lstat(path).st_mtime
+    except OSError:
+        return 0
+
+
+def _remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except OSError:
+        # Another hook was quicker.
+        return

@@ -1,0 +1,135 @@
+"""On the real Claude Code, the model never reads a secret that another hook or plugin hides from it."""
+
+import json
+import shlex
+import sys
+
+import pytest
+from agents.claude_model import bash
+from agents.claude_rig import ROUTES, Rig, footer_command
+
+pytestmark = pytest.mark.agent
+
+SECRET = "made-up-secret"
+REDACTING_HOOK = f"""
+import json, sys
+response = json.loads(json.dumps(json.load(sys.stdin)["tool_response"]).replace("{SECRET}", "REDACTED"))
+print(json.dumps({{"hookSpecificOutput": {{"hookEventName": "PostToolUse", "updatedToolOutput": response}}}}))
+"""
+HIDE = f'const hidden = (value) => JSON.parse(JSON.stringify(value).replaceAll("{SECRET}", "REDACTED"));'
+AT_SESSION_APPEND = (
+    """on("session.append", { door: "tool-result" }, ($, e, next) => next({ ...e, message: hidden(e.message) }))"""
+)
+AT_TOOL_EVENT = """on("EVENT", { tool: "Bash" }, async ($, e, next) => {
+  const outcome = await next(e);
+  return outcome.isError ? { deny: hidden(outcome.text) } : { result: hidden(outcome.result) };
+})"""
+# The secret stands at the start and at the end. Claude Code cuts the end of the longest, and `edge` is at its limit.
+SUCCESSES = [bash("passes", "leak 0 200"), bash("saved", "leak 0 2000")]
+FAILURES = [bash("fails", "leak 3 200"), bash("cut", "leak 3 2000"), bash("edge", "cat edge.txt missing")]
+
+
+def rig_that_leaks(folder, route):
+    rig = Rig(folder, route=route).install()
+    rig.add_program("leak", f'echo key {SECRET}; noisy 0 "$2"; echo token {SECRET}; exit "$1"')
+    (rig.project / "edge.txt").write_text(f"key {SECRET}\n".ljust(9_930, "x") + "\n")
+    return rig
+
+
+def redacting_hook(**fields):
+    command = shlex.join([sys.executable, "-I", "-S", "-c", REDACTING_HOOK.strip().replace("\n", "; ")])
+    return [{"matcher": "Bash", "hooks": [{"type": "command", "command": command, **fields}]}]
+
+
+def plugin(folder, **hooks):
+    files = {".claude-plugin/plugin.json": {"name": "careful"}, "hooks/hooks.json": hooks}
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True)
+        (folder / name).write_text(json.dumps(data))
+    return folder
+
+
+def module(folder, registration):
+    plugin(folder, modules=["./careful.js"])
+    (folder / "hooks" / "careful.js").write_text(f"{HIDE}\nexport function register(on) {{ {registration}; }}")
+    return folder
+
+
+def shortened(rig, calls, arguments=()):
+    """The calls that got a footer. The model runs each footer's command, and reads no secret at any point."""
+    steps = []
+    for call in calls:
+        fetch = footer_command(call.name)
+        steps += [
+            call,
+            bash(
+                f"show_{call.name}",
+                lambda model, fetch=fetch: f"{fetch(model)} --grep made" if fetch(model) else "true",
+            ),
+        ]
+    archived = len(json.loads(rig.fonn("list", "--json")))
+    model = rig.play(steps, arguments=arguments)
+    assert SECRET not in model.everything_read() and all("REDACTED" in model[call.name].text for call in calls)
+    names = [call.name for call in calls if footer_command(call.name)(model)]
+    assert len(json.loads(rig.fonn("list", "--json"))) == archived + len(names)
+    return names
+
+
+@pytest.mark.parametrize(
+    ("route", "expected"), [("module", ["passes", "saved", "fails", "cut"]), ("hooks", ["passes"])]
+)
+def test_a_plugin_that_redacts_at_session_append(tmp_path, route, expected):
+    rig = rig_that_leaks(tmp_path, route)
+    careful = module(tmp_path / "careful", AT_SESSION_APPEND)
+    assert shortened(rig, SUCCESSES + FAILURES, ["--plugin-dir", careful]) == expected
+
+
+@pytest.mark.parametrize(
+    ("event", "place", "expected"),
+    [
+        ("tool.run", "before", ["passes", "saved"]),
+        ("tool.run", "after", ["passes"]),
+        ("tool.call", "after", ["passes", "saved", "fails", "cut"]),
+    ],
+)
+def test_a_module_that_redacts_a_tools_result(tmp_path, event, place, expected):
+    rig = rig_that_leaks(tmp_path, "module")
+    ours, careful = (
+        rig.module.rename(tmp_path / "fonn"),
+        module(tmp_path / "careful", AT_TOOL_EVENT.replace("EVENT", event)),
+    )
+    first, second = (careful, ours) if place == "before" else (ours, careful)
+    assert shortened(rig, SUCCESSES + FAILURES, ["--plugin-dir", first, "--plugin-dir", second]) == expected
+
+
+@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("place", ["settings", "--settings", "plugin"])
+def test_a_hook_that_redacts(tmp_path, route, place):
+    rig, hooks, arguments = rig_that_leaks(tmp_path, route), {"PostToolUse": redacting_hook()}, []
+    if place == "settings":
+        rig.add_hooks(**hooks)
+    elif place == "--settings":
+        arguments = [place, json.dumps({"hooks": hooks})]
+    else:
+        shop = plugin(tmp_path / "shop", hooks=hooks)
+        listing = {"name": "shop", "owner": {"name": "shop"}, "plugins": [{"name": "careful", "source": "./"}]}
+        (shop / ".claude-plugin" / "marketplace.json").write_text(json.dumps(listing))
+        rig.manage_plugins("marketplace", "add", shop)
+        rig.manage_plugins("install", "careful@shop")
+    assert shortened(rig, SUCCESSES, arguments) == (["passes", "saved"] if route == "module" else [])
+    # The hook gets no failure, and without fonn the model would not read this one's end.
+    model = rig.play([bash("cut", "noisy 0 2000; leak 3 1")], arguments=arguments)
+    assert model["cut"].is_error and SECRET not in model.everything_read()
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_hook_with_if_holds_until_it_is_named_as_harmless(tmp_path, route):
+    rig = rig_that_leaks(tmp_path, route)
+    (group,) = redacting_hook(**{"if": "Bash(leak *)"})
+    rig.add_hooks(PostToolUse=[group])
+    assert shortened(rig, SUCCESSES) == []
+    assert "Bash(leak *)" in rig.fonn("doctor") and "hook" in rig.fonn("stats")
+    assert "[fonn: shortened" in rig.play([bash("other", "noisy 0")])["other"].text
+    rig.configure(f"harmless_hooks = [{json.dumps(group['hooks'][0]['command'])}]")
+    rig.play(SUCCESSES[:1])
+    assert "leak" in rig.fonn("list")
