@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import marshal
 import os
 import signal
@@ -53,6 +54,8 @@ def apart(work: Callable[[], Result]) -> Result:
 
 
 def _answer(work: Callable[[], Any], descriptor: int) -> NoReturn:
+    # This process is about to end, and collecting cycles among a long output's lines only costs time.
+    gc.disable()
     try:
         try:
             answer = marshal.dumps((work(), ""))
