@@ -79,7 +79,7 @@ def _without_time(title: str) -> str:
 
 def _mark_failures(marks: Marks, lines: Lines, output: Output) -> None:
     report = Report(marks, lines)
-    details = _without_recap(marks, lines, output.failures)
+    details = _without_recap(marks, lines, output)
     for detail, label in zip(details, short_labels(list(map(_name, details)), " › "), strict=True):
         suite = detail.suite
         failure = Failure(label, detail.start, detail.body.stop, scope=suite.path)
@@ -109,12 +109,16 @@ def _name(detail: Detail) -> str:
     return detail.title
 
 
-def _without_recap(marks: Marks, lines: Lines, details: list[Detail]) -> list[Detail]:
+def _without_recap(marks: Marks, lines: Lines, output: Output) -> list[Detail]:
     """Fold the failures that the end of a long run prints again, and return the others."""
     shown: dict[tuple[str, str], Detail] = {}
     others = []
     repeats: dict[Suite, Suite] = {}
-    for detail in details:
+    for suite, span, earlier in output.recapped:
+        marks.repeat(span.start, span.stop, earlier.failures[0].start, "repeated failures", count=len(earlier.failures))
+        marks.claim(span.start, span.stop)
+        repeats[suite] = earlier
+    for detail in output.failures:
         first = shown.setdefault((detail.suite.path, "\n".join(lines[detail.start : detail.body.stop])), detail)
         if detail.suite.recap and not first.suite.recap:
             marks.repeat(detail.start, detail.body.stop, first.start, "repeated failures", count=1)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_frames import is_frame, is_library
 from fonn.adapters.js.js_logs import Log
 from fonn.adapters.marks import Lines
 from fonn.adapters.shared.cuts import is_cut_notice
-from fonn.adapters.shared.layout import block_end, indent
+from fonn.adapters.shared.layout import all_blank, block_end, indent
 from fonn.adapters.shared.rows import is_blank
 
 # With colour the verdict is padded. A project's name may come before the path.
@@ -37,6 +38,7 @@ class Suite:
         """It is part of "Summary of all failing tests"."""
         self.tree = range(0)
         self.has_details = False
+        self.failures: list[Detail] = []
 
 
 class Detail:
@@ -56,6 +58,9 @@ class Output:
         self._suite = Suite(0)
         self.suites = [self._suite]
         self.failures: list[Detail] = []
+        self.recapped: list[tuple[Suite, range, Suite]] = []
+        """Each suite of the recap that repeats all of an earlier one's failures, their lines, and that earlier one."""
+        self._by_path: dict[str, Suite] = {}
         self.logs: list[Log] = []
         self.totals: list[int] = []
 
@@ -77,6 +82,9 @@ class Output:
         if line.startswith(_VERDICTS) and (row := SUITE(line)):
             failed = "FAIL" in (row["verdict"], row["padded"])
             self._open(Suite(index, row["path"], failed, self._recap))
+            if self._recap:
+                return self._read_recap(index + 1) or self._read_tree(index + 1)
+            self._by_path[row["path"]] = self._suite
             return self._read_tree(index + 1)
         if is_cut_notice(line):
             self._open(Suite(index, recap=self._recap))
@@ -91,6 +99,21 @@ class Output:
     def _open(self, suite: Suite) -> None:
         self._suite = suite
         self.suites.append(suite)
+
+    def _read_recap(self, start: int) -> int | None:
+        """Where the suite ends, if it is the earlier one again. One comparison then saves reading each failure."""
+        lines, earlier = self._lines, self._by_path.pop(self._suite.path, None)
+        if not (earlier and earlier.failures):
+            return None
+        if not all(all_blank(lines, one.body.stop, other.start) for one, other in pairwise(earlier.failures)):
+            return None
+        told = lines[earlier.failures[0].start : earlier.failures[-1].body.stop]
+        stop = start + len(told)
+        if lines[start:stop] != told or block_end(lines, stop, 4) != stop:
+            return None
+        self._suite.has_details = True
+        self.recapped.append((self._suite, range(start, stop), earlier))
+        return stop
 
     def _read_piece(self, start: int) -> int:
         """A piece may begin with empty lines and half a line, and go on in the middle of a tree."""
@@ -124,7 +147,9 @@ class Output:
                 break
         stop = block_end(lines, body, 4)
         if self._suite.failed or any(map(is_frame, lines[body:stop])):
-            self.failures.append(Detail(self._suite, lines[start][len(_BULLET) :], start, range(body, stop)))
+            detail = Detail(self._suite, lines[start][len(_BULLET) :], start, range(body, stop))
+            self.failures.append(detail)
+            self._suite.failures.append(detail)
         return stop
 
     def _read_log(self, start: int) -> int:

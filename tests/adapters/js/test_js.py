@@ -68,6 +68,15 @@ def test_failures_that_differ_only_in_name_are_listed_once():
     assert [text.count(fact) for fact in (message, "a.test.js:1:1", "saves 1!", "saves 5!")] == [1, 1, 1, 1]
 
 
+def test_a_suite_of_the_recap_folds_only_as_far_as_it_repeats():
+    failure = "  ● weighs {0}\n\n    Error: the scale is off by {0} grams\n\n      at weigh (src/scale.js:4:9)\n\n"
+    suite = "FAIL test/scale.test.js\n" + "".join(failure.format(grams) for grams in (3, 50, 700))
+    run = f"{suite}Summary of all failing tests\n{{}}Test Suites: 1 failed, 1 total\n"
+    assert "3 repeated failures" in delivered(run.format(suite))
+    assert "off by 51 grams" in delivered(run.format(suite.replace("by 50", "by 51")))
+    assert "die Waage klemmt" in delivered(run.format(f"{suite}    die Waage klemmt\n\n"))
+
+
 def test_a_recap_stays_when_the_failures_before_it_were_cut_off():
     text = case_text("jest/summary")
     recap = delivered(text[text.index("PASS ") :])
