@@ -85,7 +85,11 @@ def _read(lines: Lines, start: int, stop: int) -> Traceback | None:
     index = start
     while index < stop and lines[index].startswith(margin) and (file := re.match(_FILE, lines[index][len(margin) :])):
         end = index + 1
-        while end < stop and lines[end].startswith(inside) and not re.match(_FILE, lines[end].lstrip(" |")):
+        # A dump of faulthandler's has no comma before the function, and no source.
+        has_source = not lines[index].startswith(" in ", len(margin) + file.end())
+        while (
+            has_source and end < stop and lines[end].startswith(inside) and not re.match(_FILE, lines[end].lstrip(" |"))
+        ):
             end += 1
         spans.append((index, end))
         paths.append(file[1])

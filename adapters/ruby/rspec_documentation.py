@@ -79,7 +79,8 @@ class Tree:
         # A group's own examples all run before the groups in it.
         misplaced: set[_Node] = set()
         for group in self._nodes:
-            inner = next((child for child in group.children if child.children), None)
+            groups = (child for child in group.children if child.children)
+            inner = next((child for child in groups if not self._may_be_a_print(child.children[0])), None)
             if inner:
                 misplaced.update(child for child in group.children if child.line > inner.line and not child.children)
         return next((found for found in (misplaced, misplaced | odd) if len(found) == surplus), None)

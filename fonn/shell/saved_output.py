@@ -37,9 +37,16 @@ def is_among(arguments: Sequence[str], variables_count: bool) -> bool:
     files = list(_inputs(arguments))
     if variables_count and any(file.startswith(("$", "{}")) for file in files):
         return True
-    # A viewer's file comes last, where a tool that works on a text goes on with its options.
-    ends_in_text = bool(files) and arguments[-1].endswith(files[-1]) and files[-1].lower().endswith(".txt")
-    return (ends_in_text and "requirements" not in files[-1]) or any(map(is_named_like_output, files))
+    return any(map(is_named_like_output, files)) or _is_only_given_text(arguments, files)
+
+
+def _is_only_given_text(arguments: Sequence[str], files: Sequence[str]) -> bool:
+    """A viewer's files come last. A tool that works on a text goes on with its options, or takes other files too."""
+    if not files or not arguments[-1].endswith(files[-1]) or "requirements" in files[-1]:
+        return False
+    # The first may be a script.
+    others = (file for file in files[1:] if "." in file.rpartition("/")[2])
+    return all(file.lower().endswith(".txt") for file in (*others, files[-1]))
 
 
 def _inputs(arguments: Sequence[str]) -> Iterator[str]:

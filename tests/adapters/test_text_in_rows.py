@@ -66,6 +66,14 @@ def test_another_programs_line_in_the_form_of_a_row_stays(opening, row, stranger
     assert stranger in dry_run("\n".join([opening, *rows[:9], stranger, *rows[9:], closing, ""]), "./check").text
 
 
+def test_a_dump_has_no_source_that_a_line_between_its_frames_could_be():
+    frames = [f'  File "/usr/lib/python3.11/json/{name}.py", line 9 in run' for name in "abcdefgh"]
+    frames.insert(4, "    Lager ist gesperrt")
+    shown = dry_run("\n".join(["Current thread 0x01 (most recent call first):", *frames, ""]), "./check").text
+    assert "Lager ist gesperrt" in shown
+    assert "library frames" in shown
+
+
 LAYER, OTHER = "a1" * 32, "b2" * 32
 SOLVE = "ERROR: failed to solve: no space left on device"
 # Each has what comes before the progress, a row of it, and what follows.
@@ -105,6 +113,17 @@ FAILED_STEPS = {
         "\nInitializing provider plugins...",
         "- Installing acme/part{} v1.0.0...",
         "Error: Failed to install provider\n\nTerraform has been successfully initialized!",
+    ),
+    "git": (
+        "Cloning into 'till'...\nremote: Enumerating objects: 900, done.",
+        "Receiving objects:  {}% (90/900), 3.10 MiB | 9.00 KiB/s",
+        "fetch-pack: unexpected disconnect while reading sideband packet\nfatal: early EOF",
+    ),
+    "go": ("", "go: downloading example.com/part{} v1.0.0", "go: write /tmp/mod: no space left on device"),
+    "apt": (
+        "Reading package lists...",
+        "Get:{} http://deb.example/debian stable/main amd64 part amd64 1.0 [90 kB]",
+        "E: Write error - write (28: No space left on device)",
     ),
     "cargo": (
         "",

@@ -69,6 +69,7 @@ def test_it_stays_exact(command):
         "python < check.py",
         "cat files | xargs ./check.sh",
         "./train -input words.txt -epochs 5",
+        "./train test model.bin words.txt",
         "valgrind ./a.out",
         "pip install -r dev.txt",
         "patch -p1 < fix.diff && pytest",

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from math import log2
 
 from fonn.adapters.marks import Lines
+from fonn.adapters.shared.rows import per_line
 from fonn.adapters.shared.trouble import ERROR_WORDS, FAILING_SIGNS, WARNING_WORDS, mentions_trouble, report_in
 from fonn.engine.budget.shapes import Shapes
 
@@ -164,6 +165,7 @@ def error_within(text: str, start: int, stop: int) -> int | None:
     return max(text.rfind(" ", start, found.start()) + 1, found.start() - _LONGEST_ERROR_NAME, start)
 
 
+@per_line
 def severity(line: str) -> float:
     if len(line) > _LOOKED_AT and error_within(line, _LOOKED_AT, len(line)) is not None:
         return max(severity(line[:_LOOKED_AT]), MENTIONS_AN_ERROR)

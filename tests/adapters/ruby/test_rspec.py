@@ -24,6 +24,12 @@ def test_the_titles_of_a_tail_stay_since_no_count_vouches_for_them():
     assert "Lager ist gesperrt" in dry_run(tail, "rspec -fd | tail -n 13").text
 
 
+def test_an_example_with_a_print_under_it_is_no_group_after_which_a_title_is_misplaced():
+    rows = ROWS.replace("  totals a cart that holds 8 books and a pen\n", "")
+    run = f"\nCart\n{rows}  Lager ist gesperrt\n  is empty\n    checked twice\n  is cheap\n{ENDING}"
+    assert "Lager ist gesperrt" in dry_run(run, "rspec -fd").text
+
+
 def test_a_title_with_a_value_is_not_taken_for_the_line_too_many():
     run = f"\nCart\n  answers 400 for page=0: no such page\n{ROWS}  Lager ist gesperrt\n{ENDING}"
     assert "Lager ist gesperrt" in dry_run(run, "rspec -fd").text
