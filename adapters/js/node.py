@@ -15,9 +15,9 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         return
     latest: dict[str, range] = {}
     for start, stop, count in runs(lines, 0, len(lines), is_frame):
-        stack = Stack(start)
-        stack.frames = with_text(lines, start, stop)
         if count > 1:
+            stack = Stack(start)
+            stack.frames = with_text(lines, start, stop)
             fold_context(marks, lines, stack)
             # The raising frame stays, and tells which of the stacks above this one repeats.
             callers = range(raising_frame(lines, stack.frames) + 1, stop)

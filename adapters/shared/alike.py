@@ -64,8 +64,10 @@ def fold_twins(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> set[F
     models: dict[tuple[str, ...], list[Failure]] = {}
     uses: Counter[tuple[str, ...]] = Counter()
     runs: list[_Run] = []
-    for failure in failures:
-        if not failure.title:
+    errors = {failure: _error(lines, failure) for failure in failures if failure.title}
+    sharers = Counter(errors.values())
+    for failure, error in errors.items():
+        if sharers[error] == 1:
             continue
         headline = tuple(lines[index] for index in failure.headline)
         uses[headline] += 1
@@ -107,6 +109,12 @@ def _place(lines: Lines, failure: Failure) -> str:
     line, text = failure.place
     column = _COLUMN.match(lines[line].partition(text)[2])
     return failure.place_text() + (column[0] if column else "")
+
+
+def _error(lines: Lines, failure: Failure) -> tuple[str, ...]:
+    """The part of its cause that is quick to read. A failure that shares it with no other has no twin."""
+    place_line = failure.place[0] if failure.place else None
+    return tuple([lines[index].strip() for index in failure.headline if index != place_line])
 
 
 def _cause(lines: Lines, failure: Failure) -> tuple[str, ...]:

@@ -46,7 +46,7 @@ class _Cutter:
         self._reduction = reduction
         self._ranking = ranking
         self._selection = selection
-        self._quoter = Quoter(reduction, selection, ranking.is_in_failed_step)
+        self._quoter = Quoter(reduction, selection, ranking.quotes)
 
     def fill(self, quoting: bool) -> int:
         """Spend the budget, and return how many messages and names did not fit.

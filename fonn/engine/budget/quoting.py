@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from fonn.adapters.marks import Quote
@@ -20,15 +20,11 @@ _AROUND_A_PLACE = r"\W*\0(?::\d+)?(?:: ?in .*|:)?|at [^\0]*\0(?::\d+)?\)?"
 
 
 class Quoter:
-    def __init__(self, reduction: Reduction, selection: Selection, is_news: Callable[[int], bool]) -> None:
+    def __init__(self, reduction: Reduction, selection: Selection, quotes: Iterable[Quote]) -> None:
         self._reduction = reduction
         self._selection = selection
         self.long_line = max(selection.limit // 12, 200)
-        self._quotes = [
-            quote
-            for quote in reduction.findings.quotes()
-            if is_news(quote.line) and self._holds(quote.line, quote.text)
-        ]
+        self._quotes = [quote for quote in quotes if self._holds(quote.line, quote.text)]
         self._by_header = {quote.header[0]: quote for quote in reversed(self._quotes) if quote.header}
         self._has_several_owners = len(set(reduction.streams.owners.values())) > 1
         self._told_names: set[str] = set()

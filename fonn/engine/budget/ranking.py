@@ -43,19 +43,23 @@ class Ranking:
                 self.units[max(tier, Tier.REST)].append(unit)
             else:
                 self.units[tier].append(unit)
-            for line in unit:
-                spoken_for[line] = 1
-                self.of_failures[line] |= tier in FAILURE_TIERS
+            _set(spoken_for, unit, 1)
+            if tier in FAILURE_TIERS:
+                _set(self.of_failures, unit, 1)
+        quotes = list(reduction.findings.quotes())
+        self.quotes = [quote for quote in quotes if self.is_in_failed_step(quote.line)]
         # A name is quoted, which takes less room than its row.
-        for line in (quote.line for quote in reduction.findings.quotes()):
-            spoken_for[line] = self.of_failures[line] = 1
+        for quote in quotes:
+            spoken_for[quote.line] = self.of_failures[quote.line] = 1
         self.units[Tier.EXAMPLE] = _one_of_each_first(self.units[Tier.EXAMPLE], reduction.streams.bare)
-        header_of = {line: unit[0] for unit in self.units[Tier.EXAMPLE] for line in unit}
-        for line in header_of:
-            spoken_for[line] = 0
+        header_of: dict[int, int] = {}
+        for unit in self.units[Tier.EXAMPLE]:
+            header_of.update(dict.fromkeys(unit, unit[0]))
+            _set(spoken_for, unit, 0)
         for marker in markers:
             spoken_for[marker.start : marker.stop] = b"\1" * (marker.stop - marker.start)
-        weighed = [line for line in range(count) if not spoken_for[line] and not is_blank(reduction.streams.bare[line])]
+        free = (line for run in re.finditer(b"\0+", spoken_for) for line in range(*run.span()))
+        weighed = [line for line in free if not is_blank(reduction.streams.bare[line])]
         for line in weighed:
             self.of_failures[line] |= reduction.ledger.has(line, CLAIMED)
         self.importance = Importance(reduction.streams.bare, weighed, reduction.streams.failed_steps, selection.cost)
@@ -73,6 +77,14 @@ class Ranking:
     def is_in_failed_step(self, line: int) -> bool:
         index = bisect_right(self._failed_starts, line) - 1
         return index >= 0 and line in self.failed[index]
+
+
+def _set(flags: bytearray, unit: Unit, flag: int) -> None:
+    if isinstance(unit, range):
+        flags[unit.start : unit.stop] = bytes([flag]) * len(unit)
+    else:
+        for line in unit:
+            flags[line] = flag
 
 
 def _is_anothers_too(unit: Unit, reduction: Reduction, first_owners: dict[tuple[str, ...], str]) -> bool:
