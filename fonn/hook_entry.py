@@ -14,12 +14,9 @@ def run(host: str) -> None:
         __import__("gc").disable()
         if sys.flags.no_site:
             __import__("site").main()
-        from fonn.pattern_cache import PatternCache
+        from fonn.hosts.dispatcher import serve
 
-        with PatternCache():
-            from fonn.hosts.dispatcher import serve
-
-            serve(host, data)
+        serve(host, data)
     except BaseException:  # Any other status, or a traceback, can reach the model or block its command.
         return
 

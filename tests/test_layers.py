@@ -18,7 +18,7 @@ LAYERS = (
     {"install", "run", "library"},
     {"engine"},
     {"settings"},
-    {"shell", "errorlog", "pattern_cache", "shortcut"},
+    {"shell", "errorlog", "shortcut"},
     {"paths"},
     {"adapters", "store"},
     {"system"},
