@@ -9,7 +9,7 @@ from support import NOISY, case_text, write_config
 from fonn import hosts
 from fonn.system import launcher
 
-HEAVY = {"click", "sqlite_utils", "regex", "tomllib", "dataclasses", "subprocess", "hashlib", "shutil"}
+HEAVY = {"click", "sqlite_utils", "regex", "tomllib", "dataclasses", "subprocess", "hashlib", "shutil", "typing"}
 
 
 def imported_by(argv, stdin=b""):
@@ -32,7 +32,7 @@ def test_before_a_command_neither_the_pipeline_nor_a_parser_is_imported(home):
     write_config('level = "similar"\n')
     imported = imported_by_hook("", home, hook_event_name="PreToolUse", tool_use_id="")
     assert "fonn.settings" in imported
-    assert imported & {*HEAVY, "sqlite3", "zstandard", "fonn.engine.pipeline"} == set()
+    assert imported & {*HEAVY, "sqlite3", "fonn.store.compression", "fonn.engine.pipeline"} == set()
 
 
 def test_shortening_imports_no_heavy_library_and_no_idle_adapter(home):

@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from fonn.adapters.marks import Lines
 
-HEADING = re.compile(r"@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@")
+_HEADING = r"@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@"
+
+
+def hunks_in(lines: Lines, span: range) -> Iterator[range]:
+    """Those that start in the span."""
+    stop = span.start
+    for index in span:
+        if index >= stop and lines[index].startswith("@@ -") and re.match(_HEADING, lines[index]):
+            stop = end_of_hunk(lines, index)
+            yield range(index, stop)
 
 
 def end_of_hunk(lines: Lines, heading: int) -> int:
     """A merge's hunk has other counts, and goes on for as long as its lines could belong to it."""
-    counts = HEADING.match(lines[heading])
+    counts = re.match(_HEADING, lines[heading])
     old_left, new_left = (int(count or 1) for count in counts.groups()) if counts else (len(lines), len(lines))
     position = heading + 1
     while position < len(lines):

@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from fonn.adapters.shared.rows import per_line
+
 FAILING_SIGNS = "✕✖✗✘⨯×"
 ERROR_WORDS = (
     "error", "errno", "err!", "err:", "err ", "err]", "fail", "fatal", "severe", "critical", "panic", "exception",
@@ -59,6 +61,7 @@ def mentions_trouble(text: str) -> bool:
     return any(map(text.lower().__contains__, _WORDS)) or any(map(text.__contains__, _ABBREVIATIONS))
 
 
+@per_line
 def report_in(line: str) -> str:
     """What the line reports, from the word that announces it. Nothing, if it reports no trouble."""
     if not mentions_trouble(line):

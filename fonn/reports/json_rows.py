@@ -11,12 +11,11 @@ import zlib
 from collections.abc import Iterator
 from typing import IO, cast
 
-import zstandard
-
 from fonn import limits
 from fonn.nested import Json
+from fonn.store.compression import zstd
 
-ERRORS = (OSError, UnicodeError, EOFError, zlib.error, zstandard.ZstdError)
+ERRORS = (OSError, UnicodeError, EOFError, zlib.error, zstd.ZstdError)
 _BLANKS = "\ufeff\x1a \t\r\n"
 _STARTS_A_DOCUMENT = re.compile(r"\[\s*(?:[{\]]|$)|\{$")
 _BETWEEN_OBJECTS = re.compile(rf"[{_BLANKS},\[\]]*")
@@ -44,9 +43,8 @@ def read(file: io.BufferedReader) -> Iterator[Row]:
 
 def _decoded(file: io.BufferedReader) -> IO[str]:
     """A file's text, whether an agent compressed it or an editor saved it as UTF-16."""
-    if file.peek(4).startswith(zstandard.FRAME_HEADER):
-        unpacked: object = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-        file = io.BufferedReader(cast(io.RawIOBase, unpacked))
+    if file.peek(4).startswith(b"\x28\xb5\x2f\xfd"):
+        file = io.BufferedReader(cast(io.RawIOBase, zstd.ZstdFile(file)))
     elif file.peek(2).startswith(b"\x1f\x8b"):
         file = io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=file)))
     if file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

@@ -112,7 +112,7 @@ def test_a_pattern_is_not_expanded_as_a_file_name(tmp_path):
 DAMAGE = {
     "no click": "sys.modules['click'] = None",
     "no pipeline": "sys.modules['fonn.engine.pipeline'] = None",
-    "no zstandard": "sys.modules['zstandard'] = None",
+    "no zstd": "sys.modules['backports.zstd'] = sys.modules['compression.zstd'] = None",
 }
 KILLED = "import fonn.engine.filtering as f; f.filtered = lambda *a, **k: os.kill(os.getpid(), 9)"
 

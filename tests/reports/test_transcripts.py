@@ -6,7 +6,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reports.making import PYTEST, as_lines, claude_call, codex_execution, codex_row, write_rows
@@ -17,6 +16,7 @@ from fonn.hosts.shared.calls import NEEDS_REWRITE, ONLY_A_PART
 from fonn.reports.audit import Audit, replay
 from fonn.reports.transcripts import Transcripts
 from fonn.settings import Settings
+from fonn.store.compression import zstd
 from fonn.system import launcher
 
 RECORDED = Path(__file__).with_name("transcripts")
@@ -25,7 +25,7 @@ ROWS = claude_call("make größe", "größe\u2028\n" + NOISY)
 
 def recorded_rows(agent):
     return [
-        json.loads(line) for line in zstandard.decompress((RECORDED / f"{agent}.jsonl.zst").read_bytes()).splitlines()
+        json.loads(line) for line in zstd.decompress((RECORDED / f"{agent}.jsonl.zst").read_bytes()).splitlines()
     ]
 
 
@@ -182,7 +182,7 @@ def test_older_codex_shell_tools_are_read(tmp_path, output):
         lambda text: text.replace("\n", " \n\n").rstrip().encode(),
         lambda text: text.replace("\n", ",\n").encode(),
         lambda text: gzip.compress(text.encode()),
-        lambda text: b"".join(zstandard.compress(line) for line in text.encode().splitlines(keepends=True)),
+        lambda text: b"".join(zstd.compress(line) for line in text.encode().splitlines(keepends=True)),
         lambda text: json.dumps(ROWS).encode(),
         lambda text: ("\n" + json.dumps(ROWS, indent=2)).replace("\n", "\r\n").encode("utf-16"),
         lambda text: "".join(json.dumps(row, indent=2) + "\n" for row in ROWS).encode("utf-8-sig"),

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 
 from fonn.adapters.marks import Fold, Lines
-from fonn.adapters.shared.hunks import HEADING, end_of_hunk
+from fonn.adapters.shared.hunks import hunks_in
 
 # A diff with no heading is known by a row of each sign, in one column and at most this far apart.
 _NEAR = 40
 _QUOTED = r"""'[^']*+'|"[^"]*+"|`[^`]*+`"""
-_COMPARES = r"\s*+(?:E {3}|[-+?] )|.*?(?:\bassert |\b(?:[Ee]xpected|[Aa]ctual|[Rr]eceived):| [=!]= )"
+_OPENS_A_COMPARISON = ("E   ", "- ", "+ ", "? ")
+_COMPARES = ("assert ", "xpected:", "ctual:", "eceived:", " == ", " != ")
 
 
 def rows_of_diffs(fold: Fold, lines: Lines) -> list[int]:
@@ -19,9 +20,7 @@ def rows_of_diffs(fold: Fold, lines: Lines) -> list[int]:
     if not signed:
         return []
     near = range(max(fold.start - _NEAR, 0), min(fold.stop + _NEAR, len(lines)))
-    in_hunks = {
-        line for index in near if HEADING.match(lines[index]) for line in range(index, end_of_hunk(lines, index))
-    }
+    in_hunks = {line for hunk in hunks_in(lines, near) for line in hunk}
     signs = {_sign(lines[index]) for index in near}
     opposites = {sign.translate({ord("+"): "-", ord("-"): "+"}) for sign in signs if sign}
     in_hunks.update(index for index in signed if _sign(lines[index]) in opposites)
@@ -40,4 +39,4 @@ def are_unchanged(line: str, shrunk: str) -> bool:
         return True
     if not {"'", '"', "`"}.isdisjoint(line) and re.findall(_QUOTED, line) != re.findall(_QUOTED, shrunk):
         return False
-    return not re.match(_COMPARES, line[:2_000])
+    return not line.lstrip().startswith(_OPENS_A_COMPARISON) and not any(map(line.__contains__, _COMPARES))
