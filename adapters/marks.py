@@ -42,7 +42,7 @@ class Tier(IntEnum):
 class Twin:
     """One failure in a "fails like" fold, and what the marker says of it."""
 
-    __slots__ = ("arguments", "header", "listed_at", "name", "place", "source", "span", "values")
+    __slots__ = ("arguments", "header", "listed_at", "name", "place", "source", "span", "telling_lines", "values")
 
     def __init__(self, span: range, place: str, source: frozenset[int]) -> None:
         self.span = span
@@ -55,6 +55,8 @@ class Twin:
         self.values = ""
         self.listed_at: int | None = None
         """The row that names it, where the marker does not."""
+        self.telling_lines: dict[bool, list[str]] = {}
+        """What `follows_from` has made of its lines, with and without its source."""
 
 
 class Fold:

@@ -48,10 +48,9 @@ class Formats:
 
     def suggested_by(self, lines: Lines) -> list[str]:
         """The adapters that may recognise something here. `diff` only protects, so it cannot be turned off."""
-        text = "\n".join(("", *lines, ""))
-        has = _quick_search(text) if len(text) > _LONG else text.__contains__
+        has = _finder(lines)
         found = [name for name, cues in self.cues.items() if any(map(has, cues))]
-        if "\n@@ -" in text:
+        if has("\n@@ -"):
             found.append("diff")
         return found
 
@@ -84,14 +83,18 @@ def run_reducer(name: str, lines: Lines, spans: Sequence[range]) -> Marks:
     return marks
 
 
-def _quick_search(text: str) -> Callable[[str], bool]:
+def _finder(lines: Lines) -> Callable[[str], bool]:
     """Hundreds of searches through a long text are slow. Its distinct words are few, and rule most cues out."""
-    words = b" ".join(
-        {word for start in range(0, len(text), _PIECE) for word in _words(text[start : start + _PIECE + _OVERLAP])}
-    )
+    text = "\n".join(("", *lines, ""))
+    if len(text) <= _LONG:
+        return text.__contains__
+    distinct = "\n".join(("", *set(lines), ""))
+    pieces = (distinct[start : start + _PIECE + _OVERLAP] for start in range(0, len(distinct), _PIECE))
+    words = b" ".join({word for piece in pieces for word in _words(piece)})
 
     def has(cue: str) -> bool:
-        return all(word in words for word in _words(cue)) and cue in text
+        spans_lines = "\n" in cue[1:-1]
+        return all(word in words for word in _words(cue)) and cue in (text if spans_lines else distinct)
 
     return has
 

@@ -48,13 +48,12 @@ def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> No
         keyed = [(_key(lines, part, failure), part) for part in _foldable_parts(lines, failure)]
         message = tuple([text for (role, text), _ in keyed if role is Role.MESSAGE])
         is_new = not message or first_with_message.setdefault(message, failure) is failure
-        # A failure with a message of its own keeps everything but source that was already shown.
-        repeated = [
-            (key, part) for key, part in keyed if key in first_with_part and (not is_new or part.role is Role.SOURCE)
-        ]
-        # A twin's smaller folds give way to its "fails like", unless the guard refuses that.
-        for run in _adjacent(lines, repeated):
-            _fold_run(marks, run, first_with_part, previous)
+        if failure not in twins:
+            # A failure with a message of its own keeps everything but source that was already shown.
+            known = [(key, part) for key, part in keyed if key in first_with_part]
+            repeated = [(key, part) for key, part in known if not is_new or part.role is Role.SOURCE]
+            for run in _adjacent(lines, repeated):
+                _fold_run(marks, run, first_with_part, previous)
         if not is_new:
             has_news = any(part.role in _TELLING and key not in first_with_part for key, part in keyed)
             marks.rank(Tier.REST if has_news or not failure.names else Tier.TOLD, range(failure.start, failure.stop))

@@ -73,7 +73,10 @@ def follows_from(lines: Lines, twin: Twin, known: Twin) -> bool:
         shown = arguments(lines, known)
         if not all(row in shown or f", {row}," in f", {twin.values}," for row in unsaid_arguments(lines, twin)):
             return False
-    mine, theirs = _telling_lines(lines, twin, has_moved), _telling_lines(lines, known, has_moved)
+    for one in (twin, known):
+        if has_moved not in one.telling_lines:
+            one.telling_lines[has_moved] = _telling_lines(lines, one, has_moved)
+    mine, theirs = twin.telling_lines[has_moved], known.telling_lines[has_moved]
     if len(mine) != len(theirs):
         return False
     quoted = twin.name

@@ -119,11 +119,10 @@ def _short_gap(gap: re.Match[str]) -> str:
 
 def padded_to_width(lines: list[str]) -> list[int]:
     """The lines that spaces fill out to the same width as a neighbour, as a table's rows or a status line's are."""
+    padded = {line for line in set(lines) if line.endswith("    ") and not re.match(_DIFF_ROW, line)}
     return [
         index
-        for index, line in enumerate(lines)
-        if line
-        and line.endswith("    ")
+        for index, line in enumerate(lines if padded else ())
+        if line in padded
         and any(len(lines[other]) == len(line) for other in (index - 1, index + 1) if 0 <= other < len(lines))
-        and not re.match(_DIFF_ROW, line)
     ]

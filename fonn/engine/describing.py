@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from fonn.adapters import registry
 from fonn.adapters.marks import Fold, Kind, Marks, Tier
@@ -26,13 +26,8 @@ class AdapterOptions:
 
 
 def run_formats(streams: Sequence[Stream], options: AdapterOptions) -> None:
-    """An adapter gets its inner streams' lines too, since a failure may have printed them. They do not wake it."""
     for stream in streams:
-        own_lines = stream.lines
-        if others := stream.others_numbers():
-            own_lines = [line for number, line in zip(stream.numbers, own_lines, strict=True) if number not in others]
-        names = [name for name in options.formats.suggested_by(own_lines) if name not in options.disabled]
-        stream.marks += (options.formats.run(name, stream.lines, options.words) for name in names)
+        _run_formats_on(stream, options)
         if stream.set_up_steps and registry.CI_STEPS not in options.disabled:
             stream.marks.append(registry.run_reducer(registry.CI_STEPS, stream.lines, stream.set_up_steps))
     for stream in streams:
@@ -43,6 +38,31 @@ def run_formats(streams: Sequence[Stream], options: AdapterOptions) -> None:
                 marks.folds = [fold for fold in marks.folds if _is_strict(fold, stream)]
 
 
+def _run_formats_on(stream: Stream, options: AdapterOptions) -> None:
+    """An adapter gets its inner streams' lines too, since a failure may have printed them. They do not wake it."""
+    lines, others = stream.lines, stream.others_numbers()
+    own = lines
+    if others:
+        own = [line for number, line in zip(stream.numbers, lines, strict=True) if number not in others]
+    waiting = [name for name in options.formats.suggested_by(own) if name not in options.disabled]
+    while waiting:
+        marks = options.formats.run(waiting.pop(0), lines, options.words)
+        stream.marks.append(marks)
+        # Most of a failing run is its failures. An adapter whose cues are all inside them would have no say.
+        if waiting and 2 * sum(stop - start for start, stop in marks.claims) > len(lines):
+            still_suggested = options.formats.suggested_by(_outside(marks.claims, lines))
+            waiting = [name for name in waiting if name in still_suggested]
+
+
+def _outside(claims: Sequence[tuple[int, int]], lines: list[str]) -> list[str]:
+    outside: list[str] = []
+    reach = 0
+    for start, stop in sorted(claims):
+        outside += lines[reach:start]
+        reach = max(reach, stop)
+    return outside + lines[reach:]
+
+
 def enter(stream: Stream, all_marks: Sequence[Marks], ledger: Ledger) -> None:
     """Of two claims that overlap, the earlier and then the longer wins, and an outer stream's is entered first."""
     claims = [(range(start, stop), marks) for marks in all_marks for start, stop in marks.claims]
@@ -50,15 +70,27 @@ def enter(stream: Stream, all_marks: Sequence[Marks], ledger: Ledger) -> None:
         ledger.claim(stream.numbers_at(span), marks)
     for marks in all_marks:
         for tier, unit in marks.ranks:
-            if numbers := stream.numbers_at(unit):
-                # Inside another's claim an adapter may have taken a test's own output for its tool's.
-                is_fact = tier < Tier.EXAMPLE and ledger.gives_a_say(numbers[0], marks)
-                ledger.flag(numbers, states.FACT if is_fact else states.DESCRIBED)
-        ledger.flag(stream.numbers_at([quote.line for quote in marks.quotes]), states.DESCRIBED)
-        for fold in marks.folds:
-            ledger.flag(stream.numbers_at(range(fold.start, fold.stop)), states.PROPOSED)
-            ledger.flag(stream.numbers_at(fold.source), states.DESCRIBED)
-        ledger.flag(stream.numbers_at([line for fold in marks.folds for line in fold.anchors]), states.DESCRIBED)
+            # Inside another's claim an adapter may have taken a test's own output for its tool's.
+            if (numbers := stream.numbers_at(unit)) and ledger.gives_a_say(numbers[0], marks):
+                ledger.flag(numbers, states.FACT if tier < Tier.EXAMPLE else states.DESCRIBED)
+        for span in _joined((fold.start, fold.stop) for fold in marks.folds):
+            ledger.flag(stream.numbers_at(span), states.PROPOSED)
+        for span in _joined((fold.source.start, fold.source.stop) for fold in marks.folds):
+            ledger.flag(stream.numbers_at(span), states.DESCRIBED)
+        needed = [*(quote.line for quote in marks.quotes), *(line for fold in marks.folds for line in fold.anchors)]
+        ledger.flag(stream.numbers_at(needed), states.DESCRIBED)
+
+
+def _joined(spans: Iterable[tuple[int, int]]) -> Iterator[range]:
+    """In order, with those that touch or overlap as one."""
+    first = reach = 0
+    for start, stop in sorted(spans):
+        if start > reach:
+            yield range(first, reach)
+            first = start
+        if stop > reach:
+            reach = stop
+    yield range(first, reach)
 
 
 def run_reducers(streams: Sequence[Stream], options: AdapterOptions, ledger: Ledger) -> None:
@@ -66,13 +98,20 @@ def run_reducers(streams: Sequence[Stream], options: AdapterOptions, ledger: Led
     for stream in reversed(streams):
         if not stream.is_plain:
             continue
-        for name in options.reducers:
-            marks = registry.run_reducer(name, stream.lines, ledger.spans_without(stream.numbers, states.ANYTHING))
+        spans = _unspoken(stream, ledger)
+        for name in options.reducers if spans else ():
+            marks = registry.run_reducer(name, stream.lines, spans)
             # A fold that is too small for its marker would only be in the way of the next reducer.
             marks.folds = [fold for fold in marks.folds if marker_pays(stream.lines, fold.start, fold.stop, fold.label)]
-            stream.marks.append(marks)
-            enter(stream, [marks], ledger)
+            if marks.folds:
+                stream.marks.append(marks)
+                enter(stream, [marks], ledger)
+                spans = _unspoken(stream, ledger)
         ledger.flag(stream.numbers, states.DESCRIBED)
+
+
+def _unspoken(stream: Stream, ledger: Ledger) -> list[range]:
+    return ledger.spans_without(stream.numbers, states.ANYTHING)
 
 
 def _misreads_a_prefix(marks: Marks, outer: Stream) -> bool:

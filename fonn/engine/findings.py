@@ -36,7 +36,11 @@ class Findings:
     def quotes(self) -> Iterator[Quote]:
         for stream, marks in self._all_marks():
             for quote in marks.quotes:
-                if self._has_a_say(stream, marks, quote.line):
+                if not self._has_a_say(stream, marks, quote.line):
+                    continue
+                if stream.has_original_numbers:
+                    yield quote
+                else:
                     place = quote.place and Place(stream.numbers[quote.place.line], quote.place.text)
                     header = stream.numbers_at(quote.header)
                     yield Quote(stream.numbers[quote.line], quote.text, quote.cause, place, header)

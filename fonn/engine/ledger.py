@@ -54,7 +54,7 @@ class Ledger:
 
     def positions_with(self, numbers: Numbers, flags: int) -> Iterator[int]:
         """The positions in `numbers` of the lines that have any of the flags."""
-        found = _column(self._flags, numbers).translate(_testing(flags))
+        found = self._with(numbers, flags)
         position = found.find(1)
         while position >= 0:
             yield position
@@ -62,10 +62,10 @@ class Ledger:
 
     def spans_with(self, numbers: Numbers, flags: int) -> list[range]:
         """The same positions, as spans."""
-        return list(_spans_of(1, _column(self._flags, numbers).translate(_testing(flags))))
+        return list(_spans_of(1, self._with(numbers, flags)))
 
     def spans_without(self, numbers: Numbers, flags: int) -> list[range]:
-        return list(_spans_of(0, _column(self._flags, numbers).translate(_testing(flags))))
+        return list(_spans_of(0, self._with(numbers, flags)))
 
     def claim(self, numbers: Numbers, marks: Marks) -> None:
         """A claim that starts inside another adapter's is void: it was made on text that a failure quotes."""
@@ -84,13 +84,16 @@ class Ledger:
 
     def positions_barred_to(self, numbers: Numbers, marks: Marks) -> list[int]:
         """The positions of the lines that are hidden already, or that no fold of this adapter's may hide."""
-        barred = set(self.positions_with(numbers, EXACT | PINNED))
         fates = self.fates(numbers)
-        if fates.count(SHOWN) < len(fates):
-            barred.update(position for position, fate in enumerate(fates) if fate != SHOWN)
-        if not isinstance(numbers, range) or set(self._claimants[numbers.start : numbers.stop]) - {None, marks}:
-            barred.update(position for position, number in enumerate(numbers) if not self.gives_a_say(number, marks))
-        return sorted(barred)
+        if isinstance(numbers, range) and fates.count(SHOWN) == len(fates):
+            is_ours = set(self._claimants[numbers.start : numbers.stop]) <= {None, marks}
+            if is_ours and 1 not in self._with(numbers, EXACT | PINNED):
+                return []
+        return [
+            position
+            for position, number in enumerate(numbers)
+            if fates[position] != SHOWN or self.has(number, EXACT | PINNED) or not self.gives_a_say(number, marks)
+        ]
 
     def hide(self, numbers: Numbers, fate: int) -> None:
         if isinstance(numbers, range):
@@ -108,6 +111,10 @@ class Ledger:
     def is_told(self, number: int) -> bool:
         """Whether the line is there, or a marker says where its copy is."""
         return self._fates[number] <= REPEATED
+
+    def _with(self, numbers: Numbers, flags: int) -> bytearray:
+        """For each of the lines, 1 if it has any of the flags."""
+        return _column(self._flags, numbers).translate(_testing(flags))
 
 
 def _column(values: bytearray, numbers: Numbers) -> bytearray:

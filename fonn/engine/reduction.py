@@ -11,7 +11,7 @@ from fonn.engine.findings import Findings
 from fonn.engine.guard import Guard, values
 from fonn.engine.ledger import CLAIMED, EXACT, Ledger
 from fonn.engine.observation import Observation
-from fonn.engine.streams import Streams
+from fonn.engine.streams import Streams, may_be_a_ci_log
 from fonn.engine.streams.stream import Stream
 from fonn.settings import Settings
 from fonn.shell.intent import Intent
@@ -48,7 +48,7 @@ class Reduction:
 
         self.streams = Streams(lines, runs)
         if reads_formats:
-            self.streams.take_apart(intent, self.ledger, may_drop_times=cleans)
+            self.streams.take_apart(intent, self.ledger, cleans and may_be_a_ci_log(observation.text))
 
         options = describing.AdapterOptions(settings, intent.words, self._reducers(is_json))
         if reads_formats:
@@ -66,8 +66,8 @@ class Reduction:
 
     def formats(self) -> list[str]:
         """The adapters that know some of the lines as their tool's."""
-        found = (marks.adapter for stream in self.streams.all for marks in _of_formats(stream) if marks.extent())
-        return list(dict.fromkeys(found))
+        all_marks = (marks for stream in self.streams.all for marks in _of_formats(stream))
+        return list(dict.fromkeys(marks.adapter for marks in all_marks if marks.folds or marks.claims or marks.ranks))
 
     def proposers(self) -> list[str]:
         """The adapters that proposed a fold."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from fonn.adapters.marks import LONGEST_QUOTES, Fold, Kind, Lines
-from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.layout import all_blank
 from fonn.adapters.shared.worth import marker_pays
 
 OPENING = "[fonn: "
@@ -59,7 +59,7 @@ def _neighbours(lines: Lines, folds: Sequence[Fold]) -> Iterator[list[Fold]]:
     group: list[Fold] = []
     quoted_length = 0
     for fold in folds:
-        length = sum(len(quote) + len(" | ") for quote in fold.quotes)
+        length = len(" | ".join((*fold.quotes, "")))
         if group and (quoted_length + length > LONGEST_QUOTES or not _may_merge(lines, group[-1], fold)):
             yield group
             group, quoted_length = [], 0
@@ -71,14 +71,14 @@ def _neighbours(lines: Lines, folds: Sequence[Fold]) -> Iterator[list[Fold]]:
 
 def _may_merge(lines: Lines, earlier: Fold, later: Fold) -> bool:
     """A label that quotes names would read, after another label, as part of the failure above."""
-    if Kind.LIKE in (earlier.kind, later.kind) or _STAND_ALONE & {earlier.adapter, later.adapter}:
+    if earlier.twins or later.twins or earlier.adapter in _STAND_ALONE or later.adapter in _STAND_ALONE:
         return False
     if later.label != earlier.label and (quotes_names(earlier.label) or quotes_names(later.label)):
         return False
     if " at " in later.label and " at " not in earlier.label:
         # "Again at these places" starts another diagnostic than the one that the earlier fold ends.
         return False
-    return all(is_blank(lines[index]) for index in range(earlier.stop, later.start))
+    return earlier.stop == later.start or all_blank(lines, earlier.stop, later.start)
 
 
 def _label(folds: Iterable[Fold], brief: bool) -> str:

@@ -24,9 +24,7 @@ ROWS = claude_call("make größe", "größe\u2028\n" + NOISY)
 
 
 def recorded_rows(agent):
-    return [
-        json.loads(line) for line in zstd.decompress((RECORDED / f"{agent}.jsonl.zst").read_bytes()).splitlines()
-    ]
+    return [json.loads(line) for line in zstd.decompress((RECORDED / f"{agent}.jsonl.zst").read_bytes()).splitlines()]
 
 
 def read(*paths, **values):

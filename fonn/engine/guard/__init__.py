@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 from fonn.adapters.marks import Fold, Kind, Marks
 from fonn.adapters.registry import USERS_RULES
@@ -35,7 +36,7 @@ class Guard:
             if _is_in_range(fold, len(stream.lines))
         ]
         # From the top down, so that the fate of all that a fold repeats is settled before it is judged.
-        proposals.sort(key=lambda proposal: proposal[:2])
+        proposals.sort(key=itemgetter(0, 1))
         for first, last, fold, marks, stream in proposals:
             if self._ledger.is_shown(first) or self._ledger.is_shown(-last):
                 self._judge(fold, marks, stream)
@@ -66,8 +67,9 @@ class Guard:
         for twin in fold.twins:
             if fold.model and twin.place != fold.model.place:
                 ledger.hide(stream.numbers_at(list(twin.source)), states.CONTEXT)
-        ledger.flag(stream.numbers_at(fold.anchors), states.ANCHOR)
-        ledger.flag(stream.numbers_at(witnesses), states.WITNESS)
+        if fold.anchors or witnesses:
+            ledger.flag(stream.numbers_at(fold.anchors), states.ANCHOR)
+            ledger.flag(stream.numbers_at(witnesses), states.WITNESS)
 
     def _witnesses(self, fold: Fold, stream: Stream) -> Sequence[int]:
         """The further lines that must stay for the fold to lose nothing."""
@@ -94,7 +96,8 @@ class Guard:
 
 
 def _is_in_range(fold: Fold, line_count: int) -> bool:
-    return 0 <= fold.start < fold.stop <= line_count and all(0 <= line < line_count for line in fold.anchors)
+    has_its_anchors = not fold.anchors or 0 <= min(fold.anchors) <= max(fold.anchors) < line_count
+    return 0 <= fold.start < fold.stop <= line_count and has_its_anchors
 
 
 def _pieces_around(staying: Sequence[int], fold: Fold, stream: Stream) -> Iterator[Fold]:

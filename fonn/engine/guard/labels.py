@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 
 from fonn.adapters.marks import Fold, Kind, Lines, Marks
+from fonn.adapters.shared.rows import per_line
 from fonn.engine.guard.refusal import Refusal
 
 _VERDICTS = frozenset((
@@ -33,6 +34,7 @@ def check(fold: Fold, marks: Marks, lines: Lines) -> None:
         raise Refusal("the label does not single out one earlier thing")
 
 
+@per_line
 def _statements(label: str) -> list[str]:
     """The words that speak of how a run went. A label may have them only as a quote, as of a test's name."""
     words = label.lower().split(" ")

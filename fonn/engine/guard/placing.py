@@ -15,7 +15,7 @@ _WOULD_MISLEAD = "among another program's lines, its marker would mislead"
 
 
 def in_the_original(fold: Fold, stream: Stream) -> list[Fold]:
-    if stream.numbers[fold.start] == fold.start and not stream.has_company:
+    if stream.has_original_numbers and not stream.has_company:
         return [fold]
     pieces = list(_pieces(stream, fold.start, fold.stop))
     carried = [Fold(fold.adapter, fold.kind, *_span(stream, piece), fold.label) for piece in pieces]

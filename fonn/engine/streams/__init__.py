@@ -32,10 +32,10 @@ class Streams:
         self.ci_headings: list[int] = []
         self.ci_job_names: list[int] = []
 
-    def take_apart(self, intent: Intent, ledger: Ledger, may_drop_times: bool) -> None:
+    def take_apart(self, intent: Intent, ledger: Ledger, may_be_from_ci: bool) -> None:
         self.lines, self.bare = list(self.lines), list(self.lines)
         for run in self.runs:
-            jobs = self._jobs(run, intent, ledger) if may_drop_times and _may_be_a_ci_log(run.lines) else []
+            jobs = self._jobs(run, intent, ledger) if may_be_from_ci else []
             self._add_inner(run, jobs or prefixes.split(run), depth=1)
 
     def _add_inner(self, outer: Stream, found: list[Stream], depth: int) -> None:
@@ -76,7 +76,6 @@ class Streams:
         return list(jobs.values())
 
 
-def _may_be_a_ci_log(lines: list[str]) -> bool:
+def may_be_a_ci_log(text: str) -> bool:
     """A cheap look, which spares most outputs the import."""
-    text = "\n".join(lines)
     return "section_start:" in text or "section_end:" in text or text.count("Z ", 0, 200_000) >= 5

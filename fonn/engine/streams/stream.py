@@ -15,6 +15,8 @@ class Stream:
         # A range is quicker to look up than a list, and most streams are unbroken.
         is_unbroken = bool(numbers) and numbers[-1] - numbers[0] == len(numbers) - 1
         self.numbers = range(numbers[0], numbers[-1] + 1) if is_unbroken else numbers
+        self.has_original_numbers = is_unbroken and numbers[0] == 0
+        """Whether its positions are the original's numbers already."""
         self.lines = lines
         """Without the stream's prefix. Those of its inner streams are among them, and still have their own."""
         self.is_plain = is_plain
@@ -29,10 +31,14 @@ class Stream:
 
     def numbers_at(self, positions: Sequence[int]) -> Sequence[int]:
         """Positions that are out of range are left out."""
-        numbers = self.numbers
+        numbers, count = self.numbers, len(self.lines)
+        if not positions:
+            return ()
         if isinstance(positions, range):
+            if self.has_original_numbers and positions.start >= 0 and positions.stop <= count:
+                return positions
             return numbers[max(positions.start, 0) : max(positions.stop, 0)]
-        return [numbers[position] for position in positions if 0 <= position < len(numbers)]
+        return [numbers[position] for position in positions if 0 <= position < count]
 
     def others_numbers(self) -> set[int]:
         """The lines that another program printed, by their prefixes."""
