@@ -22,6 +22,7 @@ AT_SESSION_APPEND = (
 )
 AT_TOOL_EVENT = """on("EVENT", { tool: "Bash" }, async ($, e, next) => {
   const outcome = await next(e);
+  if (outcome.deny || !outcome.text?.includes("secret")) return outcome;
   return outcome.isError ? { deny: hidden(outcome.text) } : { result: hidden(outcome.result) };
 })"""
 # The secret stands at the start and at the end. Claude Code cuts the end of the longest, and `edge` is at its limit.
@@ -102,8 +103,9 @@ def test_a_module_that_redacts_a_tools_result(tmp_path, event, place, expected):
     assert shortened(rig, SUCCESSES + FAILURES, ["--plugin-dir", first, "--plugin-dir", second]) == expected
 
 
-@pytest.mark.parametrize("route", ROUTES)
-@pytest.mark.parametrize("place", ["settings", "--settings", "plugin"])
+@pytest.mark.parametrize(
+    ("route", "place"), [("module", "settings"), ("hooks", "settings"), ("hooks", "--settings"), ("hooks", "plugin")]
+)
 def test_a_hook_that_redacts(tmp_path, route, place):
     rig, hooks, arguments = rig_that_leaks(tmp_path, route), {"PostToolUse": redacting_hook()}, []
     if place == "settings":

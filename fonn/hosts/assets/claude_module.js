@@ -64,7 +64,9 @@ async function shortenedSuccess($, call, outcome) {
   const reply = await ask($, { ...call, hook_event_name: "PostToolUse", tool_response: outcome.result });
   const result = reply?.hookSpecificOutput?.updatedToolOutput;
   if (!result) return outcome;
-  return outcome.context ? { result, context: outcome.context } : { result };
+  // A module above may look for secrets in the text, which Claude Code sets only on a result of its own.
+  const parts = Array.isArray(result) ? result.map((block) => block.text) : [result.stdout, result.stderr];
+  return { result, text: parts.filter(Boolean).join("\n"), ...(outcome.context && { context: outcome.context }) };
 }
 
 /** The call has failed by now, for Claude Code's own records too. A refusal is the one way to give it other words. */
