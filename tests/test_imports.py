@@ -39,7 +39,7 @@ def test_shortening_imports_no_heavy_library_and_no_idle_adapter(home):
     write_config('level = "standard"\n')
     imported = imported_by_hook(NOISY, home)
     assert "fonn.store.writing" in imported
-    assert imported & {*HEAVY, "fonn.adapters.python.pytest", "fonn.engine.budget.cutter"} == set()
+    assert imported & {*HEAVY, "fonn.adapters.python.pytest", "fonn.engine.fit.cutter"} == set()
 
 
 def test_a_built_in_table_needs_no_parser_and_only_its_own_sections(home):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from fonn.adapters.problem import Problem
 from fonn.engine import render
 from fonn.engine.observation import Observation
 from fonn.engine.render import Marker
@@ -70,6 +71,8 @@ class Decision:
         """All eight, in order."""
         self.formats: list[str] = []
         """The adapters that know some of this output as their tool's, whether or not anything folds."""
+        self.problems: Callable[[], list[Problem]] = list
+        """Gives every failure and diagnostic that the adapters found, in the original's line numbers."""
         self.lines: Sequence[str] = ()
         """Each line of the original, as the model reads it if it is kept.
 

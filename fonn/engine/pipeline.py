@@ -124,7 +124,7 @@ class _Run:
         self.reduction = reduction = Reduction(self.observation, self.intent, self.settings, self.is_json)
         if reduction.is_cleaned and render.is_filtered("\n".join(reduction.shown)):
             raise _Stop(Code.ALREADY_FILTERED, "after clean-up, one of its lines would read as a fonn marker")
-        self.decision.formats = reduction.formats()
+        self.decision.formats, self.decision.problems = reduction.formats(), reduction.findings.problems
         found = reduction.proposers()
         if reduction.is_cleaned:
             found.append("clean-up")

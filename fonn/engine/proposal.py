@@ -40,7 +40,7 @@ class Proposal:
             return proposed
         if self.size(proposed) <= budget and len(proposed) <= self.longest:
             return proposed
-        from fonn.engine.budget.cutter import fit
+        from fonn.engine.fit.cutter import fit
 
         self.budget_used = min(budget, self._observation.cut_to or budget)
         room = min(self.budget_used, self.longest) - self.size(self._footer(cut=True))

@@ -42,15 +42,15 @@ class Reduction:
         cleans = reads_formats and not is_strict
         self.original = cleanup.split_lines(observation.text)
         lines = cleanup.clean_lines(observation.text) if cleans and has_controls else self.original
+        options = describing.AdapterOptions(settings, intent.words, self._reducers(is_json))
 
-        runs = read_or_run.find_runs(intent, lines, self.original)
+        runs = read_or_run.find_runs(intent, lines, self.original, options.formats)
         self.ledger = Ledger(len(lines), runs)
 
         self.streams = Streams(lines, runs)
         if reads_formats:
             self.streams.take_apart(intent, self.ledger, cleans and may_be_a_ci_log(observation.text))
 
-        options = describing.AdapterOptions(settings, intent.words, self._reducers(is_json))
         if reads_formats:
             self._describe_formats(options)
         describing.run_reducers(self.streams.all, options, self.ledger)

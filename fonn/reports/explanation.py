@@ -61,6 +61,8 @@ class Explanation:
     body: str | None
     footer: str
     hidden: tuple[Hidden, ...]
+    problems: dict[str, int]
+    """How many failures and diagnostics of each kind the adapters found."""
     id: str | None = None
     note: str = ""
     rule_notes: tuple[str, ...] = ()
@@ -102,6 +104,7 @@ class Explanation:
                 for check in self.checks
             ],
             "adapters": self.adapters,
+            "problems": self.problems,
             "original_characters": len(observation.text),
             "characters_without_fonn": observation.native_size,
             "proposed_characters": None if self.proposed is None else len(self.proposed),
@@ -121,9 +124,9 @@ def of_decision(decision: Decision) -> Explanation:
         for marker in decision.markers
     )
     checks, adapters = tuple(decision.checks), tuple(decision.adapters)
-    explanation = Explanation(
-        decision.observation, decision.mode, decision.level, checks, adapters, decision.body, decision.footer, hidden
-    )
+    problems = dict(Counter(problem.kind for problem in decision.problems()))
+    mode, level, body, footer = decision.mode, decision.level, decision.body, decision.footer
+    explanation = Explanation(decision.observation, mode, level, checks, adapters, body, footer, hidden, problems)
     if COMPACT not in adapters:
         return explanation
     lines = [line.replace("\n", _LINE_BREAK) for line in decision.lines]

@@ -8,7 +8,7 @@ import click
 
 from fonn.engine import cleanup
 from fonn.reports.explanation import Explanation, Hidden, Kept
-from fonn.reports.layout import heading, share
+from fonn.reports.layout import counted, heading, share
 from fonn.reports.terminal import one_line, printable
 
 _VERDICTS = {True: ("pass", "green"), False: ("STOP", "red"), None: ("  - ", None)}
@@ -37,6 +37,9 @@ def _summary(explanation: Explanation) -> Iterator[str]:
     if observation.budget:
         about.append(f"budget {observation.budget:,}")
     yield f"{heading(one_line(observation.command, 200) or '(no command)')}  ({printable(', '.join(about))})"
+    if explanation.problems:
+        found = ", ".join(counted(count, kind) for kind, count in explanation.problems.items())
+        yield f"Found: {printable(found)}."
     if explanation.proposed is None:
         stop = next(check for check in explanation.checks if check.passed is False)
         yield f"Left alone: {printable(stop.reason)}."

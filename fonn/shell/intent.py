@@ -21,7 +21,7 @@ class Intent:
         self.read = ""
         """Why the whole output must stay exact, if it must."""
         self.may_contain_read = False
-        """Part of the output was asked for, so only what `parts` finds to be a run's may change."""
+        """Part of the output was asked for, so only what is in a tool's known format may change."""
         self.beside_a_view = False
         """The part that was asked for can look like anything, a run included."""
         self.opts_out = False

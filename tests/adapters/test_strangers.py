@@ -1,11 +1,11 @@
 """Another thread or process may write anywhere in a tool's output. What it says of trouble must reach the model."""
 
 import random
-import re
 
 import pytest
 from support import MARKER, all_cases, dry_run
 
+from fonn.adapters.marks import Kind
 from fonn.engine import cleanup
 
 STRANGERS = (
@@ -22,10 +22,7 @@ STRANGERS = (
 )
 FACT = "the ledger of vault 7731 is locked"
 INDENTS = ("", " ", "  ", "   ", "    ", "      ", "        ", "\t")
-# A result, a share, a time or a position. A title, a path or source may end in anything.
-DEFINITE_END = re.compile(
-    r"(?:%[\])]|\.\.\. (?:ok|OK|done)|PASSED|\d ?m?s[\])]|:\d+:\d+\)|\.(?:php|go):\d+|[kMi]B[\])])$"
-)
+FOREIGN = ("Verbindung zum Tresor 7731 abgelehnt", "connect ECONNRESET 10.0.0.1:7731", "金庫 7731 がロックされています")
 TRIALS = 5
 
 each_case = pytest.mark.parametrize("case", [case for case in all_cases() if case.text and not case.decoy], ids=str)
@@ -51,7 +48,7 @@ def lost_between_lines(case, trials):
 
 def lost_after_rows(case, trials):
     lines, chance = cleanup.clean_lines(case.text), random.Random(str(case))
-    rows = [line for line in hidden_lines(case) if DEFINITE_END.search(lines[line])]
+    rows = [line for line in hidden_lines(case) if lines[line].strip()]
     for line in chance.sample(rows, min(trials, len(rows))):
         joined = lines[line] + chance.choice(STRANGERS)
         if not survives([*lines[:line], joined, *lines[line + 1 :]], case):
@@ -66,3 +63,17 @@ def test_a_strangers_line_survives_anywhere_at_any_indent(case):
 @each_case
 def test_a_strangers_line_survives_at_the_end_of_a_row(case):
     assert list(lost_after_rows(case, TRIALS)) == []
+
+
+@pytest.mark.parametrize(
+    "name", ["jest/v27-verbose", "jest/projects-colour", "mocha/spec", "vitest/tree", "node_test/spec"]
+)
+def test_a_line_in_any_language_survives_among_a_suites_rows_and_headings(name):
+    (case,) = (case for case in all_cases() if str(case) == name)
+    lines, chance = cleanup.clean_lines(case.text), random.Random(name)
+    folds = [fold for marker in dry_run(case.text, case.command).markers for fold in marker.folds]
+    rows = [line for fold in folds if fold.kind is Kind.NOISE for line in range(fold.start, fold.stop)]
+    for position in chance.choices(rows, k=25):
+        stranger = chance.choice(INDENTS) + chance.choice(FOREIGN)
+        text = "\n".join([*lines[:position], stranger, *lines[position:]]) + "\n"
+        assert stranger.strip() in dry_run(text, case.command).text, (position, stranger)

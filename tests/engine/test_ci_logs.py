@@ -70,6 +70,28 @@ def test_times_and_constant_columns_go_and_chores_fold_to_their_headings(columns
     assert_accounted_for(text, decision.text)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Node 22 not found, falling back to Node 16",
+        "Downloading the cache failed with status 503",
+        "(node:18) [DEP0005] DeprecationWarning: Buffer() is on its way out",
+        "Using the bundled toolchain instead",
+        "Version 22 introuvable, retour à la version 16",
+    ],
+)
+def test_a_set_up_step_that_passed_keeps_all_but_its_routine_rows(line):
+    before, row, after = job().partition("Initialized empty Git")
+    delivered = dry_run(github(f"{before}{line}\n{row}{after}"), FETCH).text
+    assert line in delivered.splitlines()
+    assert "fetch-depth" not in delivered
+
+
+def test_the_fold_of_a_set_up_step_passes_the_guard_too():
+    error = "  cause: TypeError: the token is undefined"
+    assert error in dry_run(github(job().replace("  fetch-depth: 1", f"{error}\n  fetch-depth: 1")), FETCH).text
+
+
 def test_a_set_up_step_that_failed_or_never_ended_stays_whole():
     until_checkout = SET_UP.partition("##[group]Run ./seed")[0]
     for ending in ("", "##[error]The process failed\n" + CLEAN_UP):

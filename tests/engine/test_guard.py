@@ -1,11 +1,15 @@
 """The guard's rules, each against a fold that holds and the nearest one that does not."""
 
 import pytest
-from support import guarded
+from support import dry_run, guarded
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Marks, Tier, Twin
 from fonn.adapters.shared.trouble import reports_in, reports_trouble
+from fonn.engine import describing
+from fonn.engine.guard import Guard
+from fonn.engine.ledger import Ledger
+from fonn.engine.streams.stream import Stream
 
 LINES = ["ok 1", "ok 2", "odd 3", "frame a", "frame b", "ok 1", "ok 2", "n 1", "n 2", "n 3"]
 OK = Grammar(r"ok \d")
@@ -231,3 +235,64 @@ def test_a_marker_names_exactly_one_earlier_thing():
         marks.repeat(5, 7, 0, "same error as TestNew")
 
     assert accepted(propose) == []
+
+
+def test_a_series_is_told_only_by_lines_that_are_shown():
+    lines = [f"ok {n}" for n in range(8)]
+    assert accepted(lambda marks: marks.counted(2, 7), lines) == [(2, 7)]
+    assert accepted(lambda marks: (marks.noise(0, 1, "rows", OK), marks.counted(2, 7)), lines) == [(0, 1)]
+    assert accepted(lambda marks: (marks.counted(2, 7), marks.noise(7, 8, "rows", OK)), lines) == [(2, 7)]
+
+
+@pytest.mark.parametrize("kind", ["repeat", "like"])
+def test_a_witness_is_not_folded_as_the_copy_of_a_line_that_is_hidden(kind):
+    """The first error goes because the second stays, so the second cannot go because of the first."""
+    first = ["1) adds", "frame a", "a.c:3: error: no such type", "end"]
+    lines = [*first, "2) sums" if kind == "like" else first[0], *first[1:]]
+
+    def copy(marks):
+        model, twin = Twin(range(4), "", frozenset()), Twin(range(4, 8), "", frozenset())
+        model.header, twin.header, twin.name = (0,), (4,), "sums"
+        marks.register_name("adds", 0)
+        if kind == "like":
+            marks.like("adds", model, [twin], "1 more fails like adds: sums")
+        else:
+            marks.repeat(4, 8, 0, "same")
+
+    assert accepted(copy, lines) == [(4, 8)]
+    assert accepted(lambda marks: (marks.context(2, 3, "below", DIAGNOSTIC, [0]), copy(marks)), lines) == [(2, 3)]
+
+
+def test_a_number_in_a_retelling_is_whole():
+    def is_retold(entry):
+        lines = ["Cart.total(Cart.java:120)", "the sum is wrong", f"[ERROR] Cart.total:{entry} the sum is wrong"]
+        return bool(accepted(lambda marks: marks.context(2, 3, "retold", MAVEN, [0, 1]), lines))
+
+    assert is_retold("120")
+    assert not is_retold("12")
+
+
+def test_a_place_is_not_quoted_by_a_longer_one():
+    def propose(marks):
+        marks.quote(1, "b.c:7")
+        marks.context(1, 2, "same error at b.c:72", DIAGNOSTIC, [0])
+
+    assert accepted(propose, ["a.c:3: error: no such type", "b.c:7: error: no such type"]) == []
+
+
+def test_an_inner_streams_fold_hides_no_line_that_the_outer_one_ranks():
+    lines = ["[x] ok 1", "[x] ok 2", "[x] ok 3", "frame a"]
+    outer, inner = Stream("", range(4), lines), Stream("x", range(3), [line[4:] for line in lines[:3]])
+    outer.marks, inner.marks = [Marks("outer")], [Marks("inner")]
+    outer.marks[0].rank(Tier.SUMMARY, [1])
+    inner.marks[0].noise(0, 3, "rows", OK, 3)
+    ledger = Ledger(4, [range(4)])
+    for stream in (outer, inner):
+        describing.enter(stream, stream.marks, ledger)
+    assert [(fold.start, fold.stop) for fold in Guard([outer, inner], ledger).verified_folds()] == [(0, 1), (2, 3)]
+
+
+def test_a_generic_fold_leaves_the_lines_that_an_earlier_one_needs():
+    text = "".join(f"stored batch {n} of the nightly export\n" for n in range(40))
+    delivered = dry_run(text, level="similar").text
+    assert [int(line.split()[2]) for line in delivered.splitlines() if line.startswith("stored")] == [0, 1, 39]

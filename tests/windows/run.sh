@@ -58,7 +58,7 @@ windows "${pytest[@]}" tests/{windows,system,commands,store} tests/run/test_held
 jobs=($!)
 windows "${in_process[@]}" tests/{hosts,install} >"$folder/hosts.log" &
 jobs+=($!)
-windows "${in_process[@]}" tests/{library,reports,settings} tests/engine/test_{budget,cleanup,parts,pipeline}.py \
+windows "${in_process[@]}" tests/{library,reports,settings} tests/engine/test_{budget,cleanup,pipeline,read_or_run}.py \
     tests/shell/test_powershell.py tests/adapters/test_cases.py tests/ui/test_server.py >"$folder/core.log" &
 jobs+=($!)
 status=0

@@ -62,7 +62,10 @@ class Guard:
         if fold.adapter != USERS_RULES:
             labels.check(fold, marks, stream.lines)
         witnesses = self._witnesses(fold, stream)
-        self._accepted += placing.in_the_original(fold, stream)
+        placed = placing.in_the_original(fold, stream)
+        if fold.kind in (Kind.NOISE, Kind.CONTEXT):
+            witnesses += self._facts[stream].witnesses(fold, of_trouble=fold.adapter != USERS_RULES)
+        self._accepted += placed
         ledger.hide(numbers, _FATES.get(fold.kind, states.GONE))
         for twin in fold.twins:
             if fold.model and twin.place != fold.model.place:
@@ -71,7 +74,7 @@ class Guard:
             ledger.flag(stream.numbers_at(fold.anchors), states.ANCHOR)
             ledger.flag(stream.numbers_at(witnesses), states.WITNESS)
 
-    def _witnesses(self, fold: Fold, stream: Stream) -> Sequence[int]:
+    def _witnesses(self, fold: Fold, stream: Stream) -> list[int]:
         """The further lines that must stay for the fold to lose nothing."""
         ledger = self._ledger
         if fold.kind is Kind.REPEAT:
@@ -90,9 +93,7 @@ class Guard:
 
             return series.check(fold, stream, ledger)
         # The user's own patterns are the user's word: they need be no adapter's grammar, and may hide a warning.
-        if fold.adapter == USERS_RULES:
-            return self._facts[stream].witnesses(fold, of_trouble=False)
-        return [*rows.check(fold, stream.lines), *self._facts[stream].witnesses(fold, of_trouble=True)]
+        return [] if fold.adapter == USERS_RULES else rows.check(fold, stream.lines)
 
 
 def _is_in_range(fold: Fold, line_count: int) -> bool:

@@ -31,16 +31,18 @@ class Facts:
         self._ledger = ledger
         self._accounted_for: set[str] = set()
         self._answering_for_a_row: set[int] = set()
+        self._answering_in_this_fold: set[int] = set()
         self._indexes: dict[str, dict[str, list[int]]] = {}
 
     def witnesses(self, fold: Fold, *, of_trouble: bool) -> list[int]:
-        """The lines that keep the fold's facts."""
+        """The lines that keep the fold's facts. This is the last check, since it notes those facts as kept."""
         facts = [fact for fact in self._facts_in(fold, of_trouble) if fact[1] not in self._accounted_for]
         if not facts:
             return []
         retelling = Retelling([self._lines[line] for line in fold.anchors], fold.brief or fold.label)
         found: dict[str, Iterable[int]] = {}
         lost = []
+        self._answering_in_this_fold.clear()
         for line, text, index in facts:
             if text not in found:
                 keepers = self._keepers(fold, text, index, retelling)
@@ -51,9 +53,8 @@ class Facts:
         if lost:
             raise Refusal("it is a fact or reports trouble, and no line that stays says the same", lost)
         self._accounted_for.update(found)
-        witnesses = {line for keepers in found.values() for line in keepers}
-        self._answering_for_a_row.update(*(keepers for text, keepers in found.items() if failing_test_in(text)))
-        return sorted(witnesses)
+        self._answering_for_a_row |= self._answering_in_this_fold
+        return sorted({line for keepers in found.values() for line in keepers})
 
     def _facts_in(self, fold: Fold, of_trouble: bool) -> Iterator[_Fact]:
         lines, span = self._lines, range(fold.start, fold.stop)
@@ -109,10 +110,11 @@ class Facts:
         while candidates and candidates[-1] in self._answering_for_a_row:
             candidates.pop()
         for line in islice(reversed(candidates), _NAMES_TRIED):
-            is_free = line not in self._answering_for_a_row and not fold.start <= line < fold.stop
+            is_taken = line in self._answering_for_a_row or line in self._answering_in_this_fold
+            is_free = not is_taken and not fold.start <= line < fold.stop
             has_the_words = not words or words <= set(_words(self._lines[line]))
             if is_free and has_the_words and self._ledger.is_told(self._stream.numbers[line]):
-                self._answering_for_a_row.add(line)
+                self._answering_in_this_fold.add(line)
                 return line
         return None
 

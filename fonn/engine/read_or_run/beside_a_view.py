@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fonn.adapters.marks import Lines
+from fonn.adapters.registry import Formats
 from fonn.engine.read_or_run.extents import Extents
 from fonn.engine.read_or_run.whole_runs import WholeRuns
 from fonn.shell.intent import Intent
@@ -20,11 +21,11 @@ from fonn.shell.traits import Prints
 _MOST_SOURCES = 60
 
 
-def runs_in(intent: Intent, lines: Lines, original: Lines) -> list[range]:
+def runs_in(intent: Intent, lines: Lines, original: Lines, formats: Formats) -> list[range]:
     if len(intent.sources) > _MOST_SOURCES:
         return []
     extents = Extents(intent, original)
-    whole_runs = WholeRuns(lines)
+    whole_runs = WholeRuns(lines, formats)
     runs: list[range] = []
     for sources, section in _sections(intent.sources, lines, extents):
         for before, started, after in _groups_of_runs(sources):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from fonn.adapters import registry
 from fonn.adapters.marks import Lines
+from fonn.adapters.registry import Formats
 from fonn.adapters.shared.rows import is_blank
 from fonn.adapters.shared.trouble import mentions_trouble
 from fonn.shell.sources import Source
@@ -31,8 +31,9 @@ _NO_RUN = range(0)
 
 
 class WholeRuns:
-    def __init__(self, lines: Lines) -> None:
+    def __init__(self, lines: Lines, formats: Formats) -> None:
         self._lines = lines
+        self._formats = formats
 
     def last_in(self, region: range, run: Source, after_code: bool) -> range:
         """The run that ends the region, after a view."""
@@ -95,8 +96,8 @@ class WholeRuns:
     def _first_cue(self, region: range) -> int:
         """The first line that has a cue of the tool whose totals end the region, or else the region's end."""
         lines = self._lines
-        tools = registry.suggested_by([lines[index] for index in region[-_LINES_THAT_TELL_THE_TOOL:]])
-        cues = [cue for tool in tools for cue in registry.CUES.get(tool, ())]
+        tools = self._formats.suggested_by([lines[index] for index in region[-_LINES_THAT_TELL_THE_TOOL:]])
+        cues = [cue for tool in tools for cue in self._formats.cues.get(tool, ())]
         return next((index for index in region if any(cue in f"\n{lines[index]}\n" for cue in cues)), region.stop)
 
     def _has_a_failed_start(self, rest: range) -> bool:

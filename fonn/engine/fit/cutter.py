@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from fonn.adapters.marks import Tier
 from fonn.adapters.shared.rows import is_blank
 from fonn.engine import render
-from fonn.engine.budget.quoting import PATIENCE, Quoter
-from fonn.engine.budget.ranking import FAILURE_TIERS, Ranking, Unit
-from fonn.engine.budget.selection import Selection
+from fonn.engine.fit.quoting import PATIENCE, Quoter
+from fonn.engine.fit.ranking import FAILURE_TIERS, Ranking, Unit
+from fonn.engine.fit.selection import Selection
 from fonn.engine.reduction import Reduction
 from fonn.engine.render import Marker
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from fonn.engine.budget.importance import MENTIONS_AN_ERROR, Importance, error_within
+from fonn.engine.fit.importance import MENTIONS_AN_ERROR, Importance, error_within
 
 GAP = " … "
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*"?'

@@ -8,8 +8,8 @@ from itertools import groupby
 
 from fonn.adapters.marks import Quote
 from fonn.adapters.shared.rows import is_blank
-from fonn.engine.budget import excerpts
-from fonn.engine.budget.selection import Note, Selection
+from fonn.engine.fit import excerpts
+from fonn.engine.fit.selection import Note, Selection
 from fonn.engine.reduction import Reduction
 
 # After this many refusals in a row, the budget is spent.

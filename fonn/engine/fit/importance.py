@@ -10,7 +10,7 @@ from math import log2
 from fonn.adapters.marks import Lines
 from fonn.adapters.shared.rows import per_line
 from fonn.adapters.shared.trouble import ERROR_WORDS, FAILING_SIGNS, WARNING_WORDS, mentions_trouble, report_in
-from fonn.engine.budget.shapes import Shapes
+from fonn.engine.fit.shapes import Shapes
 
 # The weights are points. A rare line that reports an error just before the failure has about 12.
 REPORTS_AN_ERROR, MENTIONS_AN_ERROR, WARNS = 5.0, 3.0, 1.0

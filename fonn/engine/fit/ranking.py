@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 from fonn.adapters.marks import Lines, Tier
 from fonn.adapters.shared.rows import is_blank
-from fonn.engine.budget.importance import Importance
-from fonn.engine.budget.selection import Selection
+from fonn.engine.fit.importance import Importance
+from fonn.engine.fit.selection import Selection
 from fonn.engine.ledger import CLAIMED
 from fonn.engine.reduction import Reduction
 from fonn.engine.render import Marker
