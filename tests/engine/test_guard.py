@@ -6,7 +6,7 @@ from support import dry_run, guarded
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Marks, Tier, Twin
 from fonn.adapters.shared.trouble import reports_in, reports_trouble
-from fonn.engine import describing
+from fonn.engine import describing, render
 from fonn.engine.guard import Guard
 from fonn.engine.ledger import Ledger
 from fonn.engine.streams.stream import Stream
@@ -296,3 +296,62 @@ def test_a_generic_fold_leaves_the_lines_that_an_earlier_one_needs():
     text = "".join(f"stored batch {n} of the nightly export\n" for n in range(40))
     delivered = dry_run(text, level="similar").text
     assert [int(line.split()[2]) for line in delivered.splitlines() if line.startswith("stored")] == [0, 1, 39]
+
+
+@pytest.mark.parametrize(
+    ("between", "model_span", "hides_the_model", "holds"),
+    [
+        ("", range(2), False, True),
+        ("a print", range(2), False, False),
+        ("", range(3, 5), False, False),
+        ("", range(2), True, False),
+    ],
+)
+def test_twins_follow_each_other_below_a_failure_that_is_shown(between, model_span, hides_the_model, holds):
+    lines = ["ok 1", "frame a", "", "ok 2", "frame a", between, "ok 3", "frame a"]
+    twins = [Twin(range(3, 5), "", frozenset()), Twin(range(6, 8), "", frozenset())]
+    twins[0].name, twins[1].name = "2", "3"
+
+    def propose(marks):
+        marks.register_name("first", 0)
+        marks.like("first", Twin(model_span, "", frozenset()), twins, "2 more fail like first: 2 | 3")
+        if hides_the_model:
+            marks.noise(0, 1, "rows", OK)
+            marks.noise(1, 2, "rows", FRAME)
+
+    assert ((3, 8) in accepted(propose, lines)) is holds
+
+
+def test_the_label_of_noise_has_no_number_even_if_its_rows_do():
+    assert accepted(lambda marks: marks.noise(0, 2, "rows up to 2", OK)) == []
+
+
+def test_a_heading_that_the_marker_has_no_room_for_stays():
+    headings = [f"  the {name} of the shop, and all that a customer can do with it" for name in "abcdefghijkl"]
+    lines = [line for heading in headings for line in (heading, "frame a")]
+    marks = Marks("mine")
+    marks.noise(0, len(lines), "rows", FRAME_AND_SOURCE, len(headings))
+    folds, _ = guarded(lines, marks)
+    markers = render.markers_for(lines, lines, folds)
+    assert max(len(marker.text) for marker in markers) <= 400
+    assert sum(fold.count for fold in folds) == len(headings)
+    assert [heading for heading in headings if heading.strip() not in render.body(lines, markers)] == []
+    assert len(markers) <= 3
+
+
+def among_others(lines, fold):
+    """The accepted folds of a nameless stream that has every other line of the output."""
+    stream = Stream("", list(range(0, 2 * len(lines), 2)), lines)
+    stream.has_company, stream.marks = True, [Marks("identical")]
+    fold(stream.marks[0])
+    return Guard([stream], Ledger(2 * len(lines), [range(2 * len(lines))])).verified_folds()
+
+
+def test_no_marker_would_seem_to_speak_of_another_streams_line():
+    assert among_others(["ok 1"] * 3, lambda marks: marks.noise(1, 3, "rows", OK, 2))
+    assert not among_others(["ok 1"] * 3, lambda marks: marks.repeat(1, 3, 0, "more identical lines", count=2))
+
+
+def test_a_list_of_names_is_not_left_to_a_piece_that_is_too_small_for_it():
+    label = "frames of " + ", ".join(["the shop"] * 10)
+    assert not among_others(["ok 1", "frame a", "frame b"], lambda marks: marks.context(1, 3, label, FRAME, [0]))
