@@ -328,13 +328,13 @@ def test_the_label_of_noise_has_no_number_even_if_its_rows_do():
 
 def test_a_heading_that_the_marker_has_no_room_for_stays():
     headings = [f"  the {name} of the shop, and all that a customer can do with it" for name in "abcdefghijkl"]
-    lines = [line for heading in headings for line in (heading, "frame a")]
+    lines = [line for heading in headings for line in (heading, *["frame a"] * 10)]
     marks = Marks("mine")
-    marks.noise(0, len(lines), "rows", FRAME_AND_SOURCE, len(headings))
+    marks.noise(0, len(lines), "rows", FRAME_AND_SOURCE, 120)
     folds, _ = guarded(lines, marks)
     markers = render.markers_for(lines, lines, folds)
     assert max(len(marker.text) for marker in markers) <= 400
-    assert sum(fold.count for fold in folds) == len(headings)
+    assert sum(fold.count for fold in folds) == 120
     assert [heading for heading in headings if heading.strip() not in render.body(lines, markers)] == []
     assert len(markers) <= 3
 
