@@ -43,12 +43,14 @@ def read_table(path: Path) -> Entry:
 
 
 def index_text() -> str:
-    formats: dict[str, object] = {}
+    formats: dict[str, Entry] = {}
     for name, path in table_files().items():
         formats[name] = {key: value for key, value in read_table(path).items() if key not in _NOT_FOR_A_HOOK}
     for path in FOLDER.glob("*/*.py"):
         module = f"{path.parent.name}.{path.stem}"
-        if cues := getattr(importlib.import_module(f"fonn.adapters.{module}"), "CUES", None):
+        if path.with_suffix(".toml").exists():
+            formats[path.stem]["module"] = module
+        elif cues := getattr(importlib.import_module(f"fonn.adapters.{module}"), "CUES", None):
             formats[path.stem] = {"module": module, "cues": cues}
     names = dict.fromkeys([*_PRECEDENCE.split(), *sorted(formats)])
     return "{\n" + ",\n".join(f'"{name}": {json.dumps(formats[name])}' for name in names) + "\n}\n"

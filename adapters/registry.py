@@ -1,4 +1,4 @@
-"""The formats. Each is a table or a module with `mark(marks, lines, words)`, loaded when one of its cues is seen."""
+"""The formats. Each is a table, a module with `mark(marks, lines, words)`, or both. Its cues say when to load it."""
 
 from __future__ import annotations
 
@@ -11,9 +11,7 @@ from fonn.adapters.marks import Lines, Marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fonn.adapters.tables.patterns import Compile, Entry
-
-    Mark = Callable[[Marks, Lines, frozenset[str]], None]
+    from fonn.adapters.tables.patterns import Compile, Entry, Mark
 
 with open(os.path.join(os.path.dirname(__file__), "index.json"), "rb") as _file:
     _BUILT_IN = json.load(_file)
@@ -62,13 +60,15 @@ class Formats:
 
     def _adapter(self, name: str) -> Mark:
         entry = self._entries.get(name, {"module": f"generic.{name}"})
+        mark: Mark | None = None
         if "module" in entry:
-            mark: Mark = __import__(f"fonn.adapters.{entry['module']}", fromlist=["mark"]).mark
+            mark = __import__(f"fonn.adapters.{entry['module']}", fromlist=["mark"]).mark
+        if mark and "grammars" not in entry:
             return mark
         if name not in self._tables:
             from fonn.adapters.tables.table import Table
 
-            self._tables[name] = Table(entry, self._compile if name in self._own else re.compile).mark
+            self._tables[name] = Table(entry, self._compile if name in self._own else re.compile, mark).mark
         return self._tables[name]
 
 

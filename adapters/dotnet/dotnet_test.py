@@ -1,56 +1,108 @@
-"""`dotnet test`: VSTest's console logger, which xUnit, NUnit and MSTest share, and Microsoft.Testing.Platform's."""
+"""The failures of `dotnet test`, and the copy of each that xUnit's adapter logs while it runs."""
 
 from __future__ import annotations
 
-from fonn.adapters.dotnet.dotnet_failures import RESULT, TOTALS, mark_dotnet_failures
+import re
+
+from fonn.adapters.dotnet.dotnet_frames import ROWS, dotnet_stacks
 from fonn.adapters.grammar import Grammar
-from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.shared.steps import Steps
+from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared.failures import Failure, Role, mark_failures
+from fonn.adapters.shared.layout import block_end, end_of_text
+from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.stacks import Stack, describe, fold_stacks, stacks_of
 
-CUES = (
-    "\nTest run for ",
-    "\n  Stack Trace:\n",
-    "!  - Failed: ",
-    "\nTest Run ",
-    "\nTest run summary: ",
-    "\nRunning tests from ",
+_RESULT = Grammar(
+    r"  (?P<outcome>Failed|Passed|Skipped) (?P<name>\S.*?)(?: \[(?:< )?\d[\d hms]*+\])?",
+    r"(?P<status>failed|passed|skipped) (?P<test>\S.*) \(\d[\d hms]*+\)",
 )
-
-_STATUS = Grammar(
-    r"Microsoft \(R\) Test Execution Command Line Tool Version [\w.+-]++(?: \(\w++\))?",
-    r"VSTest version [\w.+-]++ \(\w++\)",
-    r"Copyright \(c\) Microsoft Corporation\.  All rights reserved\.",
-    r"Starting test execution, please wait\.\.\.|A total of [1-9]\d*+ test files matched the specified pattern\.",
-    r"\[xUnit\.net [\d:.]++\] xUnit\.net VSTest Adapter v\S++ \([^()]++\)",
-    r"\[xUnit\.net [\d:.]++\]   (?:Discover(?:ing|ed)|Starting|Finished): ++[\w.-]++",
-    r"NUnit Adapter [\d.]++: Test (?:execution|discovery) (?:started|starting|complete)",
-    r" *+NUnit3TestExecutor discovered [1-9]\d*+ of \d++ NUnit test cases using \w++ Discovery mode, [\w-]++ run",
-    r"Running (?:all|selected) tests in \S.{0,500}\.dll",
+_TOTALS = Grammar(
+    r"(?:Failed|Passed|Skipped)! ++- Failed: ++\d.*|Test Run (?:Failed|Successful|Aborted)\.|Total tests: \w++",
+    r"Test (?:run )?summary: .+",
 )
-_PASSED = Grammar(r"  Passed \S.* \[(?:< )?\d[\d hms]*+\]", r"passed \S.* \(\d[\d hms]*+\)")
-_PROGRESS = Grammar(_STATUS, _PASSED)
-_SIGNS = Grammar(_STATUS, TOTALS, r"(?:Test run for|Running tests from) \S.*\.dll ?\(.+\)|  Stack Trace:")
-_COUNT = Grammar(r" ++(?:Passed|Failed|Skipped|total|failed|succeeded|skipped|error): \d++")
+_MESSAGE, _TRACE = "  Error Message:", "  Stack Trace:"
+_OUTPUT = Grammar(r"  (?:Standard (?:Output|Error)|Debug Traces|TestContext|Additional Information) Messages:")
+_BETWEEN_FRAMES = re.compile(r"\s*-{3,5} (?:Inner Stack Trace|End of )|--\w+Exception$").match
+_QUALIFIED = re.compile(r"((?:[\w+`]+\.)+)(.+)").fullmatch
+_LOGGED = Grammar(
+    r"\[xUnit\.net [\d:.]++\] {5}(?:(?P<failing>\S.*) \[FAIL\]|  \s*+(?P<detail>.+))|\[xUnit\.net [\d:.]++\]"
+)
+_LOGGED_FRAME = re.compile(r"(?P<file>.+?)\((?P<line>\d+),0\): (?P<call>at .+)").fullmatch
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    if not any(map(_SIGNS, lines)):
-        return
-    in_failures = mark_dotnet_failures(marks, lines)
-    steps = Steps(lines)
-    last_totals = None
+    heads = {index: name for index, line in enumerate(lines) if (name := _failing_name(line))}
+    failures, bodies = [], []
+    for (index, name), limit in zip(heads.items(), [*list(heads)[1:], len(lines)], strict=False):
+        qualified = _QUALIFIED(name)
+        prefix, title = qualified.groups() if qualified else ("", name)
+        failure = Failure(title, index, index + 1, title=title, prefix=prefix, scope=prefix.rstrip("."))
+        failure.names = [(index, name)]
+        body = _read_body(lines, failure, limit)
+        if body:
+            failures.append(failure)
+            bodies.append(body)
+    stacks = list(stacks_of(failures, dotnet_stacks(lines)))
+    for failure, body, inside in zip(failures, bodies, stacks, strict=True):
+        describe(failure, lines, body, [stack for stack in inside if stack.stop <= body.stop])
+        failure.headline = [index for index in failure.headline if lines[index] != _TRACE]
+        failure.add(Role.OUTPUT, body.stop, failure.stop)
+    mark_failures(marks, lines, failures)
+    fold_stacks(marks, lines, (stack for inside in stacks for stack in inside), ROWS)
+    _fold_logged_copies(marks, lines, failures, stacks)
+
+
+def _failing_name(line: str) -> str:
+    result = _RESULT(line) if line.startswith(("  Failed ", "failed ")) else None
+    return result["name"] or result["test"] if result else ""
+
+
+def _read_body(lines: Lines, failure: Failure, limit: int) -> range:
+    """The lines of the message and the trace. It also sets where the failure stops, after what the test printed."""
+    start = failure.start + 1
+    if lines[failure.start].startswith("failed "):
+        failure.stop = block_end(lines, start, 2)
+        return range(start, min(failure.stop, limit))
+    if start == limit or lines[start] not in (_MESSAGE, _TRACE):
+        return range(0)
+    trace = next((index for index in range(start, limit) if lines[index] == _TRACE), None)
+    stop = _end_of_message(lines, start, limit) if trace is None else trace + 1
+    while stop < limit and (ROWS(lines[stop]) or is_blank(lines[stop]) or _BETWEEN_FRAMES(lines[stop])):
+        stop += 1
+    body = range(start + 1, end_of_text(lines, start, stop))
+    if stop < limit and _OUTPUT(lines[stop]):
+        while stop < limit and lines[stop][:1] in ("", " ") and not _RESULT(lines[stop]):
+            stop += 1
+    failure.stop = end_of_text(lines, start, stop)
+    return body
+
+
+def _end_of_message(lines: Lines, start: int, limit: int) -> int:
+    """With no trace after it, a message goes on to the logger's next line."""
+    for index in range(start, limit):
+        line = lines[index]
+        if _RESULT(line) or _TOTALS(line) or _OUTPUT(line) or _LOGGED(line):
+            return index
+    return limit if limit < len(lines) else min(start + 2, limit)
+
+
+def _fold_logged_copies(marks: Marks, lines: Lines, failures: list[Failure], stacks: list[list[Stack]]) -> None:
+    """xUnit logs a `[FAIL]` row, and when verbose the whole failure, before VSTest prints it."""
+    first_frames: dict[str, int] = {}
+    reports: dict[str, tuple[list[int], set[str]]] = {}
+    for failure, inside in zip(failures, stacks, strict=True):
+        frames = [first_frames.setdefault(stack.calls[line].text, line) for stack in inside for line in stack.staying()]
+        texts = {lines[line].strip() for line in range(failure.start, failure.stop)}
+        reports[failure.names[0][1]] = ([failure.start, *failure.headline, *frames], {"", "Output:", *texts})
+    report = None
     for index, line in enumerate(lines):
-        if not line or index in in_failures:
+        logged = _LOGGED(line) if line.startswith("[xUnit.net ") else None
+        if not logged:
             continue
-        if TOTALS(line) or (last_totals == index - 1 and _COUNT(line)):
-            marks.rank(Tier.SUMMARY, (index,))
-            last_totals = index
-        elif _STATUS(line):
-            steps.add(index, "status rows")
-        elif _PASSED(line):
-            steps.add(index, "passing tests")
-        elif not RESULT(line) and index and _PASSED(lines[index - 1]):
-            # What a passing test printed follows its row.
-            steps.keep(index - 1)
-    steps.keep_last(last_totals)
-    steps.fold(marks, _PROGRESS)
+        if logged["failing"]:
+            report = reports.get(logged["failing"])
+        detail = logged["detail"] or ""
+        if frame := _LOGGED_FRAME(detail):
+            detail = f"{frame['call']} in {frame['file']}:line {frame['line']}"
+        if report and detail in report[1]:
+            marks.context(index, index + 1, "xUnit's copy of failures below", _LOGGED, report[0])

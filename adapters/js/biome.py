@@ -11,7 +11,6 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 from fonn.adapters.shared.layout import end_of_text, with_text
 from fonn.adapters.shared.trouble import reports_trouble
-from fonn.adapters.shared.underlines import names_what_is_underlined
 
 CUES = ("━━━\n\n  ",)
 
@@ -23,6 +22,8 @@ _MARKED = re.compile(r"  +> +(\d+) │").match
 _CHANGED = re.compile(r" ++\d++ ++│ ([-+]) (.*)").match
 _SIGNS_UNDER_A_LINE = re.compile(r" ++│[ +-]++").fullmatch
 _WORDS = re.compile(r"[^\W_]+").findall
+_UNDERLINE = re.compile(r"\^++").search
+_IDENTIFIERS = re.compile(r"[\w$]+").findall
 _SUMMARY = Grammar(
     r"(?:Checked|Formatted|Linted) \d+ files? in \d.*|Found \d+ (?:error|warning|info)s?\.",
     r"Diagnostics not shown: \d+\.|Skipped \d+ suggested fixes\.",
@@ -120,7 +121,13 @@ def _shorten(lines: Lines, one: Diagnostic, paragraphs: list[_Paragraph]) -> Non
             one.asides.append((paragraph.words[-1] + 1, paragraph.stop, "fix preview", 0))
         elif paragraph.marked and paragraph.words[-1] < paragraph.source[0]:
             first, last = min(paragraph.marked), max(paragraph.marked)
-            if paragraph is paragraphs[0] and first == last and names_what_is_underlined(lines, first, paragraph.text):
+            if paragraph is paragraphs[0] and first == last and _names_what_is_underlined(lines, first, paragraph.text):
                 one.asides.append((paragraph.words[-1] + 1, paragraph.stop, "source", 0))
             else:
                 one.asides += [(paragraph.source[0], first, "source", 0), (last + 2, paragraph.stop, "source", 0)]
+
+
+def _names_what_is_underlined(lines: Lines, source: int, message: str) -> bool:
+    """Whether the message names the one identifier that is underlined in this line, which makes the line needless."""
+    underline = _UNDERLINE(lines[source + 1]) if source + 1 < len(lines) else None
+    return underline is not None and lines[source][underline.start() : underline.end()] in _IDENTIFIERS(message)

@@ -12,7 +12,7 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.code_frames import is_caret_row
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import end_of_text, indent
-from fonn.adapters.shared.steps import fold_steps
+from fonn.adapters.shared.steps import before_trouble, fold_steps
 
 CUES = (" ... ok (", " ... FAILED (", "\nFAILED | ")
 
@@ -21,9 +21,7 @@ _RESULT = Grammar(rf" *+(?P<name>.+) \.\.\. (?P<result>ok|ignored|FAILED)(?: \(d
 _OPENING = Grammar(r" *+.+ \.\.\.")
 _FILE = Grammar(r"running \d+ tests? from \S.*\.\w+(?:\$[\d-]+\.\w+)?")
 _ROWS = Grammar(_RESULT, _OPENING, _FILE)
-_DOWNLOAD = Grammar(r"Download https://\S+")
-_CHECK = Grammar(r"Check \S+\.[cm]?[jt]sx?")
-_PREPARING = Grammar(_DOWNLOAD, _CHECK)
+_PREPARING = Grammar(r"Download https://\S+", r"Check \S+\.[cm]?[jt]sx?")
 _TOTAL = Grammar(r"(?:ok|FAILED) \| \d+ passed .*")
 _HEADER = re.compile(r"(\S.*) => (\S.{0,500}:\d+:\d+)|(\S.*) \(uncaught error\)").fullmatch
 _OUTPUT = re.compile(r"------- (?:(?:pre|post)-test )?output -------").search
@@ -37,7 +35,11 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         return
     for index in totals:
         marks.rank(Tier.SUMMARY, (index,))
-    fold_steps(marks, own, _PREPARING, "download and check rows", totals_at=max(totals, default=None))
+    steps = {index for index, line in enumerate(own) if _PREPARING(line)}
+    staying = set(before_trouble(own, steps, steps))
+    if steps and max(steps) > max(totals, default=-1):
+        staying.add(max(steps))
+    fold_steps(marks, own, dict.fromkeys(steps - staying, "download and check rows"), _PREPARING)
     for start, stop in pairwise([0, *(total + 1 for total in totals), len(lines)]):
         _mark_run(marks, lines, own, range(start, stop), has_ended=stop > start and bool(_TOTAL(own[stop - 1])))
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.layout import all_blank, indent
+from fonn.adapters.shared.layout import adjacent, indent
 from fonn.adapters.shared.trouble import reports_trouble
 
 PASSING = "passing rows"
@@ -123,13 +123,8 @@ class Rows:
         for row in sorted(self._headings, reverse=True):
             if row not in self._kinds:
                 self.show(self._headings[row])
-        run: list[int] = []
-        for index in sorted(self._kinds):
-            if run and not all_blank(self._lines, run[-1] + 1, index):
-                self._fold_run(marks, run, rows)
-                run = []
-            run.append(index)
-        self._fold_run(marks, run, rows)
+        for run in adjacent(self._lines, self._kinds):
+            self._fold_run(marks, run, rows)
 
     def _fold_run(self, marks: Marks, run: list[int], rows: Grammar) -> None:
         kinds = [self._kinds[index] for index in run]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
-from fonn.adapters.js.webpack_messages import IMPORTER
+from fonn.adapters.js.webpack import IMPORTER
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics
 from fonn.adapters.shared.layout import with_text

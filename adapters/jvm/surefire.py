@@ -27,8 +27,7 @@ _TAGS = ("[INFO] ", "[WARNING] ", "[ERROR] ")
 _CANDIDATES_TRIED = 20
 
 
-def mark_surefire(marks: Marks, lines: Lines) -> set[int]:
-    """Returns the lines that belong to failures, where Maven's rows are only something that a test said."""
+def mark_surefire(marks: Marks, lines: Lines) -> None:
     failures = _read_failures(lines)
     stacks = list(stacks_of(failures, java_stacks(lines)))
     recap = _Recap(lines)
@@ -37,7 +36,7 @@ def mark_surefire(marks: Marks, lines: Lines) -> set[int]:
         recap.add(failure, inside)
     mark_failures(marks, lines, failures)
     fold_stacks(marks, lines, (stack for inside in stacks for stack in inside), ROWS)
-    return {index for failure in failures for index in range(failure.start, failure.stop)} | recap.fold(marks)
+    recap.fold(marks)
 
 
 def _read_failures(lines: Lines) -> list[Failure]:
@@ -94,12 +93,12 @@ class _Recap:
         for method in {*_WORD(failure.label)[:1], *(call.method.rpartition(".")[2] for call in own.values())}:
             self.by_method.setdefault(method, deque()).append(telling)
 
-    def fold(self, marks: Marks) -> set[int]:
+    def fold(self, marks: Marks) -> None:
         lines = self.lines
-        folded: set[int] = set()
+        stop = 0
         in_list = False
         for index, line in enumerate(lines):
-            if index in folded:
+            if index < stop:
                 continue
             if line.startswith((*_LISTS, "[ERROR] Tests run: ")):
                 in_list = line.startswith(_LISTS)
@@ -111,8 +110,6 @@ class _Recap:
                 stop, anchors = told
                 marks.context(index, stop, "retold failures", _ENTRY, anchors, count=1)
                 marks.claim(index, stop)
-                folded.update(range(index, stop))
-        return folded
 
     def _keep(self, marks: Marks, index: int) -> None:
         """After `tail`, the list is all that tells of a failure."""

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.shared.steps import Steps
+from fonn.adapters.shared.steps import fold_steps
 
 CUES = (
     " [internal] load ",
@@ -61,6 +61,7 @@ _FAILED_SOURCE = re.compile(r" *\d+ \| >>> |\S*(?:Docker|Container)file\S*:\d+$"
 # After a failure, BuildKit prints the step's heading and its last ten lines again, between two of these rules.
 _RULE = "------"
 _EXCERPT_LINES = 11
+_STEP = "progress rows"
 _CONTEXT, _LAYERS = "context", "layers"
 _MOVING = ("Downloading", "Extracting", "Pushing")
 _NUMBER = re.compile(r"#\d+ ").match
@@ -77,7 +78,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         elif _LAYER(line):
             build.take_layer(index)
         elif _CLASSIC(line):
-            build.steps.add(index, "progress rows")
+            build.steps[index] = _STEP
             if line.startswith("Sending"):
                 build.under_way[_CONTEXT] = {"": index}
         elif _INSTRUCTION(line):
@@ -97,7 +98,8 @@ class _Build:
     def __init__(self, marks: Marks, lines: Lines) -> None:
         self.marks = marks
         self.lines = lines
-        self.steps = Steps(lines)
+        self.steps: dict[int, str] = {}
+        """The rows to fold, with their labels."""
         self.headings: dict[str, int] = {}
         """The latest heading of each step, by its number."""
         self.first_headings: dict[str, int] = {}
@@ -110,19 +112,19 @@ class _Build:
         line, steps = self.lines[index], self.steps
         heading = self.headings.get(number)
         if _INTERNAL(line):
-            steps.add(index, "progress rows")
+            steps[index] = _STEP
             self.headings[number] = index
         elif _INSTRUCTION(line):
             self._take_instruction(index, number)
         elif _STATUS(line):
-            steps.add(index, "progress rows")
+            steps[index] = _STEP
             self._note_progress(index, number)
         elif _ENDED(line):
             self.under_way.pop(number, None)
             if heading is not None and heading in steps:
-                steps.add(index, "progress rows")
+                steps[index] = _STEP
         else:
-            steps.keep(heading)
+            self._keep(heading)
             if line.startswith("ERROR", len(number)):
                 self.marks.rank(Tier.MESSAGE, [index] if heading is None else [heading, index])
                 self._keep_progress(number)
@@ -130,7 +132,7 @@ class _Build:
                 self.under_way.pop(number, None)
 
     def take_layer(self, index: int) -> None:
-        self.steps.add(index, "layer rows")
+        self.steps[index] = "layer rows"
         layer, state, *_ = self.lines[index].split()
         moving = self.under_way.setdefault(_LAYERS, {})
         moving.pop(layer, None)
@@ -149,8 +151,8 @@ class _Build:
     def _keep_progress(self, step: str) -> None:
         """How much had been moved, and for how long, may be why the step failed."""
         for index in self.under_way.pop(step, {}).values():
-            self.steps.keep(index)
-            self.steps.keep(self.headings.get(step))
+            self._keep(index)
+            self._keep(self.headings.get(step))
             self.marks.rank(Tier.LESSER_MESSAGE, (index,))
 
     def finish(self) -> None:
@@ -161,12 +163,16 @@ class _Build:
         if self.instruction is not None:
             self.marks.rank(Tier.LESSER_MESSAGE, (self.instruction,))
         if self.last_verdict is None:
-            self.steps.keep_last(None)
-        self.steps.fold(self.marks, _PROGRESS)
+            self._keep(max(self.steps, default=None))
+        fold_steps(self.marks, self.lines, self.steps, _PROGRESS)
+
+    def _keep(self, index: int | None) -> None:
+        if index is not None:
+            self.steps.pop(index, None)
 
     def _take_instruction(self, index: int, number: str) -> None:
         self.headings[number] = index
         first = self.first_headings.setdefault(self.lines[index], index)
         below = self.lines[index + 1] if index + 1 < len(self.lines) else ""
         if first != index and _STATUS(below):
-            self.marks.repeat(index, index + 1, first, "progress rows", count=1)
+            self.marks.repeat(index, index + 1, first, _STEP, count=1)

@@ -1,4 +1,4 @@
-"""cargo build, check and clippy: rustc's diagnostics, long or short, and a row for each crate."""
+"""The diagnostics of rustc and clippy, long or short."""
 
 from __future__ import annotations
 
@@ -8,20 +8,11 @@ from collections.abc import Iterator
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared import code_frames
-from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
-from fonn.adapters.shared.rows import fold_rows, runs
-
-CUES = ("\n   Compiling ", "\n    Checking ", "\n  Downloaded ", "\n Documenting ", "\n       Fresh ", ".rs:")
+from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics
 
 _HEAD = Grammar(r"(error|warning)(?:\[(\w+)\])?: (.*)")
 _SHORT = Grammar(r"(\S{1,500}\.rs:\d+:\d+): (error|warning)(?:\[(\w+)\])?: (.*)")
 _ROWS = Grammar(_HEAD, _SHORT, code_frames.GUTTER_ROWS)
-_PACKAGE = r"[\w-]++ v\d++\.\d++\.\d[\w.+-]*+(?: \([^()]*+\))*"
-_WORKING = Grammar(
-    rf"(?:   Compiling|    Checking| Documenting|  Downloaded| Downloading) {_PACKAGE}", r" Downloading crates \.\.\."
-)
-_WORKING_OR_FRESH = Grammar(_WORKING, rf"       Fresh {_PACKAGE}")
-_SUMMARY = Grammar(r"(?:error: (?:could not compile|aborting due)|warning: .{1,200} generated \d|    Finished ).*")
 # rustc says why a lint is on only the first time that it fires.
 _LINT_LEVEL = re.compile(
     r"(?:= )?(?:note: (?:`#\[(?:warn|deny|forbid)\(|`-[WDF] |requested on the command line|the lint level is)"
@@ -30,13 +21,6 @@ _LINT_LEVEL = re.compile(
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    end = max(rank_summary(marks, lines, _SUMMARY), default=0)
-    # Which crates were not built again is what `-v` is asked.
-    crates = _WORKING_OR_FRESH if words.isdisjoint(("-v", "--verbose")) else _WORKING
-    for start, stop, _ in runs(lines, 0, len(lines), crates):
-        # The last crate before cargo's own error, or of a build that never ended, shows how far it got.
-        has_stopped = stop > end or any(line.startswith("error: failed to") for line in lines[stop : stop + 1])
-        fold_rows(marks, lines, start, stop, crates, "crate progress rows", keep_last=int(has_stopped))
     mark_diagnostics(marks, lines, list(_diagnostics(lines)), _ROWS)
 
 

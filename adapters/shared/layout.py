@@ -1,6 +1,7 @@
 """How text is laid out: indentation, blank lines and padding."""
 
 import re
+from collections.abc import Iterable
 
 from fonn.adapters.marks import Lines
 from fonn.adapters.shared.rows import is_blank
@@ -27,6 +28,16 @@ def block_end(lines: Lines, start: int, depth: int) -> int:
 
 def all_blank(lines: Lines, start: int, stop: int) -> bool:
     return all(map(is_blank, map(lines.__getitem__, range(start, stop))))
+
+
+def adjacent(lines: Lines, indexes: Iterable[int]) -> list[list[int]]:
+    """The line numbers, in runs that only blank lines interrupt."""
+    runs: list[list[int]] = []
+    for index in sorted(indexes):
+        if not runs or (runs[-1][-1] + 1 < index and not all_blank(lines, runs[-1][-1] + 1, index)):
+            runs.append([])
+        runs[-1].append(index)
+    return runs
 
 
 def with_text(lines: Lines, start: int, stop: int) -> list[int]:

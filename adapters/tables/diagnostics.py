@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _LONGEST_WRAPPED = 12
 _LONGEST_HEADLINE = 40
-_ERRORS = ("e", "fatal", "f", "critical")
+_ERRORS = ("e", "fatal", "f", "critical", "x", "×")
 
 
 def describe_diagnostics(marks: Marks, output: Output, table: Entry, grammar: Grammar) -> None:
@@ -49,7 +49,8 @@ def describe_diagnostics(marks: Marks, output: Output, table: Entry, grammar: Gr
 
 
 def _put_under(one: Told, line: int, heading: re.Match[str], files: dict[int, Tier]) -> None:
-    if group(heading, "file"):
+    if file := group(heading, "file"):
+        one.path = file
         # Its place means nothing without this line.
         one.headline.insert(0, line)
         files[line] = Tier.MESSAGE if one.severity == "error" else files.get(line, Tier.WARNING)
@@ -81,14 +82,22 @@ class _Reader:
             whole = self._output.any_of(self._entry["match"]).fullmatch(joined)
             head, stop = (whole, stop) if whole else (head, index + 1)
         said = head.groupdict("")
+        if second := self._output.match(self._entry.get("second", ()), index + 1):
+            said, stop = said | second.groupdict(""), index + 2
         one = Told(index, said["place"], _severity(said.get("severity", "")), said["message"], said.get("code", ""))
         one.stop = stop
+        if second and group(second, "place"):
+            one.place_line = index + 1
         one.headline += range(index + 1, stop)
         one.dedup_key.append(one.code)
         if self._entry.get("unique"):
             one.dedup_key.append(f"row {index}")
-        while self._has_body and one.stop - 1 not in self._last and self._take_next(one):
+        underlined: list[str] = []
+        while self._has_body and one.stop - 1 not in self._last and self._take_next(one, underlined):
             pass
+        # A further underline points at another place, which the diagnostic's own does not tell.
+        if len(underlined) > 1:
+            one.dedup_key += underlined
         return one
 
     def _end_of_wrapped(self, head: int) -> int:
@@ -100,7 +109,7 @@ class _Reader:
                 break
         return head + 1
 
-    def _take_next(self, one: Told) -> bool:
+    def _take_next(self, one: Told, underlined: list[str]) -> bool:
         """Add the next line or two to the diagnostic, if they are its own. Details cannot follow a blank line."""
         index = one.stop
         while index < len(self._lines) and is_blank(self._lines[index]):
@@ -108,6 +117,7 @@ class _Reader:
         if index in self._heads:
             return False
         if index in self._underlined:
+            underlined.append(self._lines[index])
             one.pointer = self._lines[index][len(self._lines[index + 1].rstrip()) - 1 :]
             index += 1
         elif index in self._notes and index not in self._source:

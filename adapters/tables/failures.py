@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from itertools import groupby
 
 from fonn.adapters.grammar import Grammar
-from fonn.adapters.marks import Marks
+from fonn.adapters.marks import Marks, Tier
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.frames import Frame, fold_library_frames
 from fonn.adapters.shared.layout import block_end, end_of_text, indent, with_text
+from fonn.adapters.shared.rebuilding import substance
 from fonn.adapters.tables.patterns import Output, group
 
 TYPE_CHECKING = False
@@ -21,9 +23,12 @@ _LONGEST_HEADLINE = 6
 def describe_failures(marks: Marks, output: Output, table: Entry, grammar: Grammar) -> None:
     lines = output.lines
     heads = output.heads(table["failures"])
-    failures: list[Failure] = []
+    by_message: dict[str, list[Failure]] = {}
+    stop = 0
+    headings = output.find([pattern for entry in table["failures"] for pattern in entry.get("heading", ())])
+    heading_lines = list(headings)
     for start, (entry, head) in heads.items():
-        if failures and start < failures[-1].stop:
+        if start < stop:
             continue
         if "until" in entry:
             ends = [*entry["until"], *table.get("totals", ())]
@@ -34,11 +39,16 @@ def describe_failures(marks: Marks, output: Output, table: Entry, grammar: Gramm
         name = group(head, "name") or lines[start].strip()
         failure = Failure(name, start, stop, title=name)
         failure.names.append((start, name))
+        if "heading" in entry and (above := bisect(heading_lines, start)):
+            heading = heading_lines[above - 1]
+            failure.scope = group(headings[heading], "name")
+            marks.rank(Tier.MESSAGE, (heading,))
         if place := group(head, "place"):
             failure.place = (start, place)
         _read_body(marks, output, entry, failure, grammar)
-        failures.append(failure)
-    mark_failures(marks, lines, failures)
+        by_message.setdefault(substance(group(head, "message")), []).append(failure)
+    for failures in by_message.values():
+        mark_failures(marks, lines, failures)
 
 
 def _read_body(marks: Marks, output: Output, entry: Entry, failure: Failure, grammar: Grammar) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from fonn.adapters.grammar import LONGEST_ROW, Grammar
-from fonn.adapters.marks import Lines
+from fonn.adapters.marks import Lines, Marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     Entry = dict[str, Any]
     """A table, or one of its sections, as `schema.checked` returns it."""
     Compile = Callable[[str], Compiled]
+    Mark = Callable[[Marks, Lines, frozenset[str]], None]
 
 
 class AnyOf:
@@ -80,13 +81,17 @@ class Output:
         return AnyOf(patterns, self._compile)
 
     def heads(self, sections: Sequence[Entry]) -> dict[int, tuple[Entry, re.Match[str]]]:
-        """Each line that a section's `match` takes, from the top down, with the first such section."""
+        """Each line that a section's `match` takes, from the top down, with the first such section.
+
+        Where the section has a `second`, the next line must match that.
+        """
         heads: dict[int, tuple[Entry, re.Match[str]]] = {}
         texts = self._texts.copy()
         for entry in sections:
             for pattern in entry["match"]:
                 for index, match in (self._scan(pattern, texts) if heads else self.find([pattern])).items():
-                    heads[index], texts[index] = (entry, match), ""
+                    if "second" not in entry or self.match(entry["second"], index + 1):
+                        heads[index], texts[index] = (entry, match), ""
         return dict(sorted(heads.items()))
 
     def _scan(self, pattern: str, texts: list[str]) -> dict[int, re.Match[str]]:

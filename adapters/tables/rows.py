@@ -2,54 +2,96 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import pairwise
+import re
+from bisect import bisect
+from collections.abc import Container, Iterator
+from itertools import groupby, pairwise
 
 from fonn.adapters.grammar import Grammar
-from fonn.adapters.marks import Marks
+from fonn.adapters.marks import Marks, Tier
 from fonn.adapters.shared.layout import indent, with_text
-from fonn.adapters.shared.steps import Steps, before_trouble
+from fonn.adapters.shared.steps import before_trouble, fold_steps
 from fonn.adapters.tables.patterns import Output, group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import re
-
     from fonn.adapters.tables.patterns import Entry
+
+_SIZE = r"(?<= )(\d[\d,]*+(?:\.\d++)?) (bytes|B|[kKMG]i?B)\b"
+_UNITS = {"b": 1, "k": 1e3, "m": 1e6, "g": 1e9}
+_LARGEST_SHOWN = 3
 
 
 def fold_routine_rows(marks: Marks, output: Output, table: Entry, grammar: Grammar, words: frozenset[str]) -> None:
-    lines = output.lines
     # Inside a failure, the same row is something that a test printed.
     claimed = {index for start, stop in marks.claims for index in range(start, stop)}
-    found = [(entry, output.find(entry["match"])) for entry in table["rows"]]
-    rows = {index for _, matches in found for index in matches} - claimed
-    totals = output.find(table.get("totals", ()))
+    rows = {index for entry in table["rows"] for index in output.find(entry["match"])} - claimed
+    chosen: list[tuple[Entry, set[int]]] = []
+    for entry in table["rows"]:
+        matches = output.find(entry["match"])
+        allowed = rows.intersection(_allowed(output, entry, matches, words) if matches else ())
+        if allowed:
+            chosen.append((entry, allowed.difference(_kept(output, table, entry, sorted(allowed), rows, claimed))))
+        if "before" in entry:
+            # What began and never ended shows where a run hung.
+            for index in sorted(rows.intersection(matches) - allowed):
+                if group(matches[index], "id"):
+                    marks.rank(Tier.WARNING, (index,))
+    quiet = claimed.union(*(folding for _, folding in chosen))
+    taken: set[int] = set()
     labels: dict[int, str] = {}
     headings: set[int] = set()
-    troubled: list[int] | None = None
-    for entry, matches in found:
-        folding = [index for index in _allowed(output, entry, matches, words) if index in rows] if matches else []
-        if not folding:
-            continue
-        kept = set(folding[:1] if "first" in entry["keep"] else ())
-        if "last" in entry["keep"] and max(rows, default=0) > max(totals, default=-1):
-            kept.add(max(rows, default=0))
-        if "before_trouble" in entry["keep"]:
-            if troubled is None:
-                troubled = list(
-                    before_trouble(lines, rows, harmless={*totals, *output.find(table.get("warnings", ()))})
-                )
-            kept.update(troubled)
-        if "before_output" in entry["keep"]:
-            kept.update(_before_output(output, rows, {*totals, *claimed, *output.find(entry.get("before", ()))}))
+    for entry, folding in chosen:
+        folding -= taken
+        if "heads_until" in entry:
+            folding.difference_update(_headings_over_news(output, entry, quiet))
+        taken |= folding
+        if len(folding) >= entry.get("fewest", 0):
+            labels.update(dict.fromkeys(folding, str(entry["label"])))
         if "heading" in entry["keep"]:
-            headings.update(folding)
-        labels = {index: entry["label"] for index in folding if index not in kept} | labels
-    steps = Steps(lines)
-    for index in _without_needed_headings(output, labels, headings) if headings else labels:
-        steps.add(index, labels[index])
-    steps.fold(marks, grammar)
+            headings |= folding
+    if headings:
+        labels = {index: labels[index] for index in _without_needed_headings(output, labels, headings)}
+    fold_steps(marks, output.lines, labels, grammar)
+
+
+def _kept(
+    output: Output, table: Entry, entry: Entry, allowed: list[int], rows: set[int], claimed: set[int]
+) -> Iterator[int]:
+    """The rows that the section's `keep` names. `rows` are those of all sections."""
+    totals = list(output.find(table.get("totals", ())))
+    if "first" in entry["keep"]:
+        yield allowed[0]
+    if "last" in entry["keep"] and max(rows) > max(totals, default=-1):
+        yield max(rows)
+    if "before_trouble" in entry["keep"]:
+        harmless = {*totals, *output.find(table.get("warnings", ()))}
+        yield from before_trouble(output.lines, allowed, rows, harmless)
+    if "before_output" in entry["keep"]:
+        yield from _before_output(output, rows, {*totals, *claimed, *output.find(entry.get("before", ()))})
+    if "largest" in entry["keep"]:
+        for _, run in groupby(allowed, lambda index: bisect(totals, index)):
+            sizes = {index: size for index in run if (size := _size_in(output.lines[index]))}
+            yield from sorted(sizes, key=sizes.__getitem__, reverse=True)[:_LARGEST_SHOWN]
+
+
+def _size_in(row: str) -> float:
+    """The first size in a row, roughly in bytes, or 0."""
+    size = re.search(_SIZE, row)
+    return float(size[1].replace(",", "")) * _UNITS[size[2][0].lower()] if size else 0
+
+
+def _headings_over_news(output: Output, entry: Entry, quiet: Container[int]) -> Iterator[int]:
+    """The headings under which a line stays or no `before` comes, and one whose part never ends."""
+    edges = sorted({*output.find(entry["match"]), *output.find(entry["heads_until"])})
+    awaited = output.find(entry.get("before", ()))
+    for start, stop in pairwise(edges):
+        under = with_text(output.lines, start + 1, stop)
+        if any(index not in quiet for index in under) or (
+            "before" in entry and awaited.keys().isdisjoint([*under, stop])
+        ):
+            yield start
+    yield edges[-1]
 
 
 def _allowed(output: Output, entry: Entry, rows: dict[int, re.Match[str]], words: frozenset[str]) -> Iterator[int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from fonn.adapters.tables.patterns import TableGrammar
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from fonn.adapters.tables.patterns import Compile, Entry
 
 _RESERVED = ("identical", "counting", "blocks", "similar", "diff", "ci_steps", "rules", "cleanup", "budget")
-KEEPS = ("first", "last", "before_trouble", "before_output", "heading")
+KEEPS = ("first", "last", "before_trouble", "before_output", "heading", "largest")
 _KEPT_BY_DEFAULT = ["last", "before_trouble", "heading"]
 _PATTERNS, _TEXTS, _SECTIONS = "a pattern or a list of patterns", "a string or a list of strings", "a list of tables"
 _TYPES = {str: "a string", bool: "true or false", int: "a whole number", dict: "a table"}
@@ -27,10 +28,11 @@ KEYS: dict[str, dict[str, object]] = {
     "": {"name": str, "description": str, "cues": _TEXTS, "patterns": dict, "told_twice": bool}
     | _patterns("sign totals errors warnings padded")
     | dict.fromkeys(("rows", "diagnostics", "failures", "samples"), _SECTIONS),
-    "rows": {"label": str, "keep": _TEXTS} | _patterns("match asked_by unless after until before"),
+    "rows": {"label": str, "keep": _TEXTS, "fewest": int}
+    | _patterns("match asked_by unless after until before heads_until"),
     "diagnostics": {"unique": bool, "label": str}
-    | _patterns("match heading details notes source underline needless last"),
-    "failures": _patterns("match until frames library_frames output"),
+    | _patterns("match second heading details notes source underline needless last"),
+    "failures": _patterns("match heading until frames library_frames output"),
     "samples": {"command": str, "exit_code": int, "output": str, "keeps": _TEXTS, "hides": _TEXTS},
 }
 _REQUIRED = {
@@ -41,14 +43,13 @@ _REQUIRED = {
     "samples": ("output", "keeps"),
 }
 _GROUPS = {
-    ("diagnostics", "match"): ("place", "message"),
     ("failures", "match"): ("name",),
     ("failures", "frames"): ("place",),
 }
 _MUST_TELL_LINES_APART = ("sign", "totals", "match", "underline", "library_frames")
 _MAY_BE_HIDDEN = {
     "rows": ("match",),
-    "diagnostics": ("match", "heading", "underline", "source", "notes", "details", "needless"),
+    "diagnostics": ("match", "second", "heading", "underline", "source", "notes", "details", "needless"),
     "failures": ("library_frames",),
 }
 _ESCAPE_OR_PIECE = re.compile(r"\\[pPN]\{[^}]*\}|\\.|\{([A-Za-z_]\w*)\}", re.DOTALL)
@@ -109,9 +110,17 @@ class _Checker:
                 raise TableError((*path, "label"), "must say in words, with no digit, what the hidden lines are")
         if name == "rows":
             _check_rows(section, path)
+        if name == "diagnostics":
+            self._check_opening(section, path)
         if name == "":
             section["name"] = section["name"].lower()
         return {key: value for key, value in section.items() if value != [] or key == "keep"}
+
+    def _check_opening(self, section: Entry, path: tuple[str | int, ...]) -> None:
+        for first, second in product(section["match"], section.get("second") or [""]):
+            for name in ("place", "message"):
+                if name not in {*self._compile(first).groupindex, *self._compile(second).groupindex}:
+                    raise TableError((*path, "match"), f"needs a group (?P<{name}>...) in '{first}'")
 
     def _value(self, section: str, key: str, value: Any, path: tuple[str | int, ...]) -> object:
         kind = KEYS[section][key]

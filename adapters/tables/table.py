@@ -10,7 +10,7 @@ from fonn.adapters.tables.patterns import Output, TableGrammar, group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fonn.adapters.tables.patterns import Compile, Entry
+    from fonn.adapters.tables.patterns import Compile, Entry, Mark
 
 _LONGEST_MESSAGE = 8
 # An error's code and reason come first. A build script's whole output may follow, behind the same prefix.
@@ -18,8 +18,10 @@ _OPENING_ERRORS = 10
 
 
 class Table:
-    def __init__(self, table: Entry, compile: Compile) -> None:
+    def __init__(self, table: Entry, compile: Compile, module: Mark | None = None) -> None:
+        """`module` marks what the table's keys cannot describe. It runs first, so that no row folds in its claims."""
         self._table = table
+        self._module = module
         self._compile = cache(compile)
         self._grammars = {
             section: TableGrammar(rows, free, self._compile) for section, (rows, free) in table["grammars"].items()
@@ -29,6 +31,8 @@ class Table:
         table, output = self._table, Output(lines, self._compile)
         if "sign" in table and not output.has(table["sign"]):
             return
+        if self._module:
+            self._module(marks, lines, words)
         # Late imports: a hook pays only for the sections that a table has.
         if "failures" in table:
             from fonn.adapters.tables.failures import describe_failures

@@ -129,11 +129,37 @@ def test_without_its_sign_a_table_does_nothing():
         ("after = 'go'", [*STEPS[:2], "go", *STEPS[2:], "finished"], "ab"),
         ("after = 'go'\nuntil = 'stop'", ["go", *STEPS[:4], "stop", *STEPS[4:], "finished"], "ef"),
         ("before = 'made (?P<id>.)'", ["made f", *STEPS, "made a", "made b", "finished"], "cdef"),
+        ("fewest = 6", [*STEPS, "finished"], ""),
+        ("fewest = 7", [*STEPS, "finished"], "abcdef"),
+        ("heads_until = 'finished'", [*STEPS[:3], "took a while", *STEPS[3:], "finished", "bye"], "c"),
+        ("heads_until = 'rest'", [*STEPS[:3], "rest", "took a while", *STEPS[3:], "finished"], "f"),
     ],
 )
 def test_which_rows_stay(keys, lines, staying):
     delivered = shortened(BUILDER + keys, lines, "./tool --part=d")
     assert "".join(name for name, step in zip("abcdef", STEPS, strict=True) if step in delivered) == staying
+
+
+def test_the_largest_rows_of_each_run_stay():
+    table = "totals = 'finished'\n[[rows]]\nlabel = 'files'\nmatch = 'wrote \\S+ \\d+ [kM]B'\nkeep = 'largest'"
+    sizes = ("2 MB", "900 kB", "800 kB", "700 kB", "600 kB", "500 kB", "5 kB", "4 kB", "3 kB", "2 kB", "1 kB")
+    rows = [f"wrote build/assets/pages/{name * 9}.js {size}" for name, size in zip("abcdefghijk", sizes, strict=True)]
+    delivered = shortened(table, [*reversed(rows[:6]), "finished", *rows[6:], "finished"])
+    assert [row for row in rows if row in delivered] == [*rows[:3], *rows[6:9]]
+
+
+def test_a_diagnostic_of_two_lines_needs_both():
+    table = "[[diagnostics]]\nmatch = 'problem: (?P<message>.+)'\nsecond = '  in (?P<place>.+)'"
+    lines = [line for n in (1, 2) for line in (f"problem: {MESSAGE}", f"  in till.x:{n}")] + [f"problem: {MESSAGE}"]
+    assert shortened(table, lines) == [*lines[:2], "[fonn: same error at till.x:2, lines 3-4]", lines[4]]
+
+
+@pytest.mark.parametrize(("others", "is_repeat"), [((4, 4), True), ((4, 5), False)])
+def test_a_second_underlined_place_tells_diagnostics_apart(others, is_repeat):
+    lines = []
+    for n, other in enumerate(others):
+        lines += [f"till.x:9{n}: error: {MESSAGE}", f"{other} | rate = 1", "    ^^^^", "rate = 2", "^^^^"]
+    assert (lines[5] not in shortened(LINTER + "underline = ' *\\^+'", lines)) is is_repeat
 
 
 @pytest.mark.parametrize(

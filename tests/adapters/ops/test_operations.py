@@ -36,7 +36,7 @@ def test_hosts_that_fail_differently_each_keep_their_row():
 
 def test_many_skipped_tasks_are_counted():
     text = "".join(f"TASK [Step {number}] ****\nskipping: [kiosk1]\n\n" for number in range(20))
-    assert "20 skipped tasks" in delivered(text + "kiosk1 : ok=0 changed=0 unreachable=0 failed=0\n")
+    assert "20 skipped tasks" in delivered(text + "PLAY RECAP ****\nkiosk1 : ok=0 changed=0 unreachable=0 failed=0\n")
 
 
 def test_a_build_that_was_cut_shows_how_far_it_got():
