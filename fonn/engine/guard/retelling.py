@@ -15,6 +15,7 @@ _LEVEL = r"\[[A-Za-z]++ *+\]|[a-zA-Z]:|→"
 _NAME = r"(?:» )?\S*?(?:[^\W\d][.:/\\>]++\w|[a-z][A-Z]|(?<=» )\w)\S*+"
 _INTRODUCES = rf"(?:{_LEVEL}|(?P<name>{_NAME}))(?:\s++|$)"
 _LONGEST_NAME = 1_000
+_MOST_INTRODUCING_WORDS = 8
 _CUT_SHORT = ("...", "…")
 _MOST_TRIES = 100
 
@@ -49,14 +50,16 @@ class Retelling:
         if any(self._differs_only_in_names(fact, report) for report in islice(self.reports, _MOST_TRIES)):
             return True
         start = 0
-        while not self.says([fact[start:]]):
+        for _ in range(_MOST_INTRODUCING_WORDS):
+            if self.says([fact[start:]]):
+                return True
             opening = re.match(_INTRODUCES, fact[start : start + _LONGEST_NAME])
             if not opening or not all(map(self._has_name, re.findall(r"\w+", opening["name"] or ""))):
                 return False
             start += opening.end()
             if start == len(fact):
                 return bool(opening["name"])
-        return True
+        return False
 
     def _differs_only_in_names(self, fact: str, report: str) -> bool:
         words, others = fact.split(" "), report.split(" ")
@@ -110,7 +113,10 @@ class Retelling:
 def _phrases_of(text: str) -> Iterator[str]:
     """Each word that introduces the text, and then its stretches between gaps, which part a margin from a message."""
     text = text.strip()
-    while opening := re.match(_INTRODUCES, text[:_LONGEST_NAME]):
+    for _ in range(_MOST_INTRODUCING_WORDS):
+        opening = re.match(_INTRODUCES, text[:_LONGEST_NAME])
+        if not opening:
+            break
         yield opening[0]
         text = text[opening.end() :]
     yield from text.split("  ")
