@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared.rows import without_digits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +26,8 @@ USERS_RULES = "rules"
 NOT_FORMATS = (*REDUCERS, USERS_RULES, "diff")
 
 _LONG = 20_000
-# A long text is split into words piece by piece, to save memory. The pieces overlap by more than any cue's length.
-_PIECE, _OVERLAP = 500_000, 200
+# A long text is split into words piece by piece, to save memory.
+_LINES_IN_A_PIECE = 10_000
 
 
 class Formats:
@@ -88,16 +89,17 @@ def _finder(lines: Lines) -> Callable[[str], bool]:
     text = "\n".join(("", *lines, ""))
     if len(text) <= _LONG:
         return text.__contains__
-    distinct = "\n".join(("", *set(lines), ""))
-    pieces = (distinct[start : start + _PIECE + _OVERLAP] for start in range(0, len(distinct), _PIECE))
-    words = b" ".join({word for piece in pieces for word in _words(piece)})
+    rows = list(set(lines))
+    distinct = "\n".join(("", *rows, ""))
+    pieces = (rows[start : start + _LINES_IN_A_PIECE] for start in range(0, len(rows), _LINES_IN_A_PIECE))
+    words = " ".join({word for piece in pieces for word in _words(piece)})
 
     def has(cue: str) -> bool:
         spans_lines = "\n" in cue[1:-1]
-        return all(word in words for word in _words(cue)) and cue in (text if spans_lines else distinct)
+        return all(word in words for word in _words([cue])) and cue in (text if spans_lines else distinct)
 
     return has
 
 
-def _words(text: str) -> list[bytes]:
-    return text.encode("utf-8", "surrogatepass").translate(None, b"0123456789").split()
+def _words(lines: Lines) -> list[str]:
+    return " ".join(without_digits(lines)).split()
