@@ -9,6 +9,7 @@ from hosts.events import HERMES_HOME, LARGE, SAVED_AS, cut_event, event, model_r
 from support import FONN, NOISY, run_fonn, write_config
 
 from fonn import hosts
+from fonn.hosts.codex import other_hooks as codex_hooks
 from fonn.install.plan import Setup
 from fonn.settings.loading import load_settings
 
@@ -155,3 +156,9 @@ def test_a_codex_worktree_has_the_hooks_of_its_main_checkout(home):
     write("project/api/.codex/hooks.json", POST_TOOL_USE)
     write("linked/.git", f"gitdir: {home / 'project/.git/worktrees/linked'}\n")
     assert (names("codex", home / "linked"), names("codex", home / "linked/api")) == ([], ["hide --keys"])
+
+
+def test_a_codex_event_without_a_folder_is_in_no_worktree(home, monkeypatch):
+    write("linked/.git", f"gitdir: {home / 'project/.git/worktrees/linked'}\n")
+    monkeypatch.chdir(home / "linked")
+    assert list(codex_hooks.on("PostToolUse", "")) == []

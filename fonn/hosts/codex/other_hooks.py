@@ -41,6 +41,8 @@ def _settings_files(folder: str) -> Iterator[str]:
 
 def _in_the_main_checkout(folder: str) -> str:
     """In a linked worktree, Codex takes the hooks from the same place in the repository's main checkout."""
+    if not os.path.isabs(folder):
+        return folder
     for top in agent_files.folders_up_from(folder):
         if link := agent_files.text_of(os.path.join(top, ".git")).removeprefix("gitdir:").strip():
             # The link is to `.git/worktrees/NAME`.
