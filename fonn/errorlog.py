@@ -6,7 +6,7 @@ import os
 import time
 
 from fonn import paths
-from fonn.store.folders import make_private_folder
+from fonn.system.files import make_private_folder
 
 SETTINGS = "settings"
 MAX_BYTES = 64_000

@@ -9,7 +9,6 @@ import os
 import sqlite3
 import time
 
-from fonn.store.folders import make_private_folder
 from fonn.store.record import ArchiveError
 from fonn.system import files
 
@@ -25,7 +24,7 @@ class DamagedError(ArchiveError):
 def open_for_writing(path: str, wait: float = LOCK_WAIT_SECONDS) -> sqlite3.Connection:
     """Open the archive, creating or migrating it if need be. Transactions are the caller's to begin."""
     if not os.path.exists(path):
-        make_private_folder(os.path.dirname(path))
+        files.make_private_folder(os.path.dirname(path))
         os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
     connection = sqlite3.connect(path, timeout=wait, isolation_level=None)
     try:
@@ -109,12 +108,8 @@ def set_aside(path: str, damaged: int | None) -> None:
 def damaged_copies(path: str) -> list[str]:
     """The archives that were set aside."""
     folder, name = os.path.split(path)
-    names = os.listdir(folder) if os.path.isdir(folder) else []
-    return sorted(
-        os.path.join(folder, other)
-        for other in names
-        if other.startswith(name + DAMAGED) and not other.endswith("-journal")
-    )
+    copies = [other for other in files.names_in(folder) if other.startswith(name + DAMAGED)]
+    return [os.path.join(folder, copy) for copy in copies if not copy.endswith("-journal")]
 
 
 def explained(error: Exception, path: str) -> ArchiveError:

@@ -30,15 +30,12 @@ def save(folder: str, record: Record) -> None:
             file.write(to_bytes(record.original))
         os.rename(f"{path}.part", path)
     except OSError as error:
-        _discard(f"{path}.part")
+        files.discard(f"{path}.part")
         raise ArchiveError(f"the spool folder {folder} cannot be written: {error.strerror}") from None
 
 
 def ids(folder: str) -> list[str]:
-    try:
-        return [name for name in os.listdir(folder) if is_id(name)]
-    except OSError:
-        return []
+    return [name for name in files.names_in(folder) if is_id(name)]
 
 
 def load(folder: str, output_id: str) -> Record | None:
@@ -66,7 +63,7 @@ def load(folder: str, output_id: str) -> Record | None:
 
 
 def forget(folder: str, output_id: str) -> None:
-    _discard(os.path.join(folder, output_id))
+    files.discard(os.path.join(folder, output_id))
 
 
 def move_in(folder: str, archive: str, retention: Retention, seconds: float) -> None:
@@ -77,19 +74,12 @@ def move_in(folder: str, archive: str, retention: Retention, seconds: float) -> 
         if record := load(folder, name):
             with suppress(writing.IdTakenError):
                 writing.save(archive, record, retention)
-            _discard(path)
+            files.discard(path)
         elif not name.startswith("."):  # Codex's sandbox keeps mount points such as `.git` in a writable folder.
-            with suppress(OSError):
-                if os.lstat(path).st_mtime < time.time() - _ABANDONED_SECONDS:
-                    _discard(path)
+            files.discard(path, changed_before=time.time() - _ABANDONED_SECONDS)
         if time.monotonic() > deadline:
             return
 
 
 def _small(number: object) -> int | None:
     return number if isinstance(number, int) and abs(number) < 2**32 else None
-
-
-def _discard(path: str) -> None:
-    with suppress(OSError):
-        os.unlink(path)

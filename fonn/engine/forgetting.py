@@ -52,7 +52,7 @@ def forget_all(archive: Archive) -> None:
         except connection.DamagedError:
             connection.set_aside(archive.path, file)
         leftovers.forget_all()
-        left_alone.forget()
+        leftovers.remove(path for _, path in left_alone.day_files())
 
 
 def remove_archive(archive: Archive) -> None:

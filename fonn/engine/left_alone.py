@@ -18,7 +18,6 @@ from fonn.settings import Settings
 from fonn.shell.programs import command_name
 from fonn.shell.table import PROGRAMS
 from fonn.shell.traits import word_set
-from fonn.store.folders import make_private_folder
 from fonn.system import files
 
 OTHER_PROGRAM = "(other)"
@@ -99,19 +98,7 @@ def expire(settings: Settings) -> None:
     """Remove the days that retention has passed, as far as that is allowed."""
     for day, path in day_files():
         if (day + 1) * _DAY <= oldest_kept(settings):
-            try:
-                os.remove(path)
-            except OSError:
-                continue
-
-
-def forget() -> None:
-    """Raises `OSError`."""
-    for _, path in day_files():
-        try:
-            os.remove(path)
-        except FileNotFoundError:
-            continue
+            files.discard(path)
 
 
 def _is_through_fonn(command: str) -> bool:
@@ -119,7 +106,7 @@ def _is_through_fonn(command: str) -> bool:
 
 
 def _append(now: int, line: str, settings: Settings) -> None:
-    make_private_folder(folder())
+    files.make_private_folder(folder())
     descriptor = files.open_for_appending(os.path.join(folder(), f"{now // _DAY}.tsv"))
     try:
         size = os.fstat(descriptor).st_size
@@ -133,9 +120,5 @@ def _append(now: int, line: str, settings: Settings) -> None:
 
 def day_files() -> list[tuple[int, str]]:
     """Each is named by its day, counted from 1970 in UTC."""
-    try:
-        names = os.listdir(folder())
-    except OSError:
-        return []
-    days = [name.removesuffix(".tsv") for name in names if name.endswith(".tsv")]
+    days = [name.removesuffix(".tsv") for name in files.names_in(folder()) if name.endswith(".tsv")]
     return sorted((int(day), os.path.join(folder(), f"{day}.tsv")) for day in days if day.isdecimal())

@@ -115,7 +115,7 @@ def _plugins_on_disk(directory: str) -> Iterator[OtherHook]:
         for entry in other_hooks.listed(agent_files.settings_naming(path, "plugin").get("plugin")):
             yield _plugin(entry, path)
     for folder in (os.path.join(folder, name) for folder in folders for name in ("plugin", "plugins")):
-        for path in agent_files.files_in(folder, ""):
+        for path in agent_files.files_in(folder):
             if path.endswith((".js", ".ts")) and os.path.basename(path) != "fonn.js":
                 yield other_hooks.plugin_at(path, folder, _CUT)
 

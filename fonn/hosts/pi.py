@@ -124,7 +124,7 @@ def _earlier_extensions(project: str) -> list[OtherHook]:
             # These signs turn an extension off.
             if isinstance(path, str) and not path.startswith(("!", "-")):
                 found.append(other_hooks.plugin_at(path, settings, _ONLY_FOR))
-        for path in agent_files.files_in(extensions, ""):
+        for path in agent_files.files_in(extensions):
             is_extension = path.endswith((".js", ".ts")) or os.path.isdir(path)
             if is_extension and not os.path.basename(path).startswith((".", "node_modules")):
                 found.append(other_hooks.plugin_at(path, extensions, _ONLY_FOR))

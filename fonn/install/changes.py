@@ -15,7 +15,7 @@ from fonn.install.files import Change, TextFile
 from fonn.install.plan import OWN_FILE_MARK, Entries, InstallError, OwnFile, Plan
 from fonn.install.receipts import Receipt
 from fonn.nested import at
-from fonn.store.folders import make_private_folder
+from fonn.system.files import make_private_folder
 
 
 @dataclass

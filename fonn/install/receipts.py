@@ -14,7 +14,7 @@ from pathlib import Path
 from fonn import paths
 from fonn.install import files
 from fonn.install.plan import InstallError
-from fonn.store.folders import make_private_folder
+from fonn.system.files import make_private_folder
 
 
 @dataclass

@@ -7,7 +7,6 @@ import os
 
 from fonn import __version__, paths
 from fonn.settings import Rule, Settings
-from fonn.store.folders import make_private_folder
 from fonn.system import files
 
 
@@ -36,7 +35,7 @@ def _store(cache: str, source: str, values: dict[str, object]) -> None:
     plain = {name: value for name, value in values.items() if name != "rules"}
     rules = [[rule.command, rule.fold, rule.label, rule.never] for rule in Settings(**values).rules]
     try:
-        make_private_folder(os.path.dirname(cache))
+        files.make_private_folder(os.path.dirname(cache))
         with files.create_private(cache) as file:
             file.write(json.dumps([source, plain, rules]).encode())
     except OSError:

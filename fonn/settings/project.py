@@ -104,11 +104,10 @@ def _trusted() -> dict[str, str]:
 
 
 def _store(trusted: dict[str, str]) -> None:
-    from fonn.store.folders import make_private_folder
 
     draft = f"{trust_file()}.{os.getpid()}"
     try:
-        make_private_folder(paths.data_dir())
+        files.make_private_folder(paths.data_dir())
         with files.create_private(draft) as file:
             file.write(json.dumps(trusted, indent=1).encode())
         os.replace(draft, trust_file())

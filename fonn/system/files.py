@@ -1,4 +1,4 @@
-"""Files, their owners and their locks. Opening one that someone else has put in place raises `OSError`."""
+"""Files and folders, their owners and their locks. Opening one that someone else has put in place raises `OSError`."""
 
 from __future__ import annotations
 
@@ -49,6 +49,36 @@ def open_for_appending(path: str) -> int:
         handle, exclusive = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)), 2
         ctypes.WinDLL("kernel32").LockFileEx(handle, exclusive, 0, 1, 0, ctypes.byref(Overlapped(offset=2**40)))
     return descriptor
+
+
+def make_private_folder(folder: str) -> None:
+    """Create a folder, and any missing above it, for the user alone."""
+    if not os.path.isdir(folder):
+        parent = os.path.dirname(folder)
+        if parent != folder:  # A drive that does not exist is its own parent.
+            make_private_folder(parent)
+        try:
+            os.mkdir(folder, 0o700)
+        except FileExistsError:
+            if not os.path.isdir(folder):
+                raise
+
+
+def names_in(folder: str) -> list[str]:
+    """In order. A folder that cannot be listed has none."""
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+
+
+def discard(path: str, changed_before: float = float("inf")) -> None:
+    """Remove a file, unless that is not allowed or a parallel hook came first."""
+    try:
+        if os.lstat(path).st_mtime < changed_before:
+            os.unlink(path)
+    except OSError:
+        return
 
 
 def is_own(status: os.stat_result) -> bool:

@@ -6,17 +6,7 @@ import os
 import sys
 
 from fonn.system import WINDOWS, shells
-from fonn.system.shells import shell_words
-
-__all__ = [
-    "fonn_argv",
-    "hook_argv",
-    "hook_command",
-    "hook_shell",
-    "shell_words",
-    "show_command",
-    "show_command_on_path",
-]
+from fonn.system.shells import shell_words as shell_words
 
 
 def fonn_argv() -> list[str]:

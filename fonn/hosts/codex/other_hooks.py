@@ -24,10 +24,10 @@ def on(event: str, folder: str) -> Iterator[OtherHook]:
     bundle = os.path.join(files.home(), "cloud-config-bundle-cache.json")
     if event in agent_files.text_of(bundle):
         yield OtherHook("the cloud bundle's hooks", bundle)
-    for market in agent_files.files_in(os.path.join(files.home(), "plugins", "cache"), ""):
-        for plugin in agent_files.files_in(market, ""):
+    for market in agent_files.files_in(os.path.join(files.home(), "plugins", "cache")):
+        for plugin in agent_files.files_in(market):
             name = f"{os.path.basename(plugin)}@{os.path.basename(market)}"
-            has_hook = any(_has_hook(version, event) for version in agent_files.files_in(plugin, ""))
+            has_hook = any(_has_hook(version, event) for version in agent_files.files_in(plugin))
             if has_hook and not _is_turned_off("plugins", name):
                 yield other_hooks.plugin(name)
 

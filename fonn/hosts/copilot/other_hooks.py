@@ -49,8 +49,8 @@ def _stages(roots: list[str]) -> Iterator[list[str]]:
     yield [path for root in roots for path in _json_under(os.path.join(root, ".github", "hooks"))]
     folders = [os.path.join(root, name) for root in roots for name in _PROJECT_SETTINGS]
     yield [os.path.join(folder, name) for folder in folders for name in ("settings.json", "settings.local.json")]
-    markets = agent_files.files_in(os.path.join(user, "installed-plugins"), "")
-    plugins = [plugin for market in markets for plugin in agent_files.files_in(market, "")]
+    markets = agent_files.files_in(os.path.join(user, "installed-plugins"))
+    plugins = [plugin for market in markets for plugin in agent_files.files_in(market)]
     yield [os.path.join(plugin, name) for plugin in plugins for name in ("hooks.json", "hooks/hooks.json")]
 
 

@@ -7,6 +7,7 @@ import zlib
 
 from fonn import paths
 from fonn.hosts.shared import agent_files, scratch
+from fonn.system import files
 
 _KEPT_SECONDS = 24 * 3600
 
@@ -19,7 +20,7 @@ def take(session: str, shell_id: str) -> str:
     """The shell's command, if it is known. It is forgotten, because a later command may get the same id."""
     path = _path(session, shell_id)
     if command := agent_files.text_of(path):
-        scratch.remove(path)
+        files.discard(path)
     return command
 
 

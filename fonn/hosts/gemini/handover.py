@@ -11,9 +11,9 @@ import re
 from fonn import errorlog
 from fonn.engine import leftovers, render
 from fonn.hosts.gemini import settings as gemini_settings
-from fonn.hosts.shared import scratch
+from fonn.hosts.shared import agent_files, scratch
 from fonn.nested import Json
-from fonn.store.folders import make_private_folder
+from fonn.system.files import make_private_folder
 
 # `read_file` cuts longer lines.
 _MAX_LINE = 2_000
@@ -76,6 +76,5 @@ def _may_be_ignored(spellings: tuple[str, ...], project: str, settings: list[Jso
         return False
     if gemini_settings.names(settings, "context", "fileFiltering", "customIgnoreFilePaths"):
         return True
-    parts = os.path.realpath(project).split("/")
-    repositories = ("/".join([*parts[:depth], ".git"]) for depth in range(1, len(parts) + 1))
+    repositories = (os.path.join(top, ".git") for top in agent_files.folders_up_from(os.path.realpath(project)))
     return any(map(os.path.exists, (os.path.join(project, ".geminiignore"), *repositories)))

@@ -32,7 +32,7 @@ def hooks_beside_fonn(project: str) -> Iterator[OtherHook]:
     disabled = names(load(project), "hooksConfig", "disabled")
     for path in _files(project):
         yield from (other_hooks.hook(fields, path) for fields in _after_shell(path, disabled))
-    for extension in agent_files.files_in(os.path.join(paths.gemini_folder(), "extensions"), ""):
+    for extension in agent_files.files_in(os.path.join(paths.gemini_folder(), "extensions")):
         install = agent_files.settings_naming(os.path.join(extension, ".gemini-extension-install.json"), "link")
         if _after_shell(os.path.join(text_at(install, "source") or extension, "hooks", "hooks.json"), disabled):
             yield other_hooks.plugin(os.path.basename(extension))
@@ -80,7 +80,7 @@ def obstacle_to_reading(settings: list[Json], project: str, file: str) -> str:
     for key in ("exclude", "confirmationRequired"):
         if any(name.partition("(")[0] in _READ_FILE for name in names(settings, "tools", key)):
             return f"tools.{key} names read_file"
-    extensions = agent_files.files_in(os.path.join(paths.gemini_folder(), "extensions"), "")
+    extensions = agent_files.files_in(os.path.join(paths.gemini_folder(), "extensions"))
     for extension in extensions:
         manifest = agent_files.settings_naming(os.path.join(extension, "gemini-extension.json"), "excludeTools")
         if not _READ_FILE.isdisjoint(_strings(manifest.get("excludeTools"))):

@@ -44,11 +44,8 @@ def _parsed(text: str) -> object:
         return json.loads(text)
 
 
-def files_in(folder: str, extension: str) -> list[str]:
-    try:
-        return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.endswith(extension)]
-    except (OSError, ValueError):
-        return []
+def files_in(folder: str, extension: str = "") -> list[str]:
+    return [os.path.join(folder, name) for name in files.names_in(folder) if name.endswith(extension)]
 
 
 def folders_up_from(folder: str) -> Iterator[str]:
