@@ -1,6 +1,16 @@
 """Reading values out of parsed JSON, TOML or YAML of any shape."""
 
+import json
+
 Json = dict[str, object]
+
+
+def parsed(text: str | bytes) -> object:
+    """The JSON's value, or None if it is not valid."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 def text_at(value: object, *keys: str) -> str:

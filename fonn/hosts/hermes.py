@@ -10,7 +10,7 @@ from fonn import limits
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
 from fonn.hosts.shared import cut_output, other_hooks
-from fonn.nested import Json, at, text_at
+from fonn.nested import Json, at, parsed, text_at
 from fonn.system import WINDOWS, launcher
 
 TYPE_CHECKING = False
@@ -152,10 +152,7 @@ def _enabled_plugins() -> list[str]:
 
 def _result(event: Json) -> Json:
     """Hermes passes a tool's result as a string of JSON."""
-    try:
-        result = json.loads(text_at(event, "result"))
-    except (ValueError, RecursionError):
-        return {}
+    result = parsed(text_at(event, "result"))
     return result if isinstance(result, dict) else {}
 
 
@@ -192,8 +189,7 @@ def _active_profile() -> Path:
 
 
 def _names(config: Json, key: str) -> list[str]:
-    names = at(config, "plugins", key)
-    return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
+    return [name for name in other_hooks.listed(at(config, "plugins", key)) if isinstance(name, str)]
 
 
 HOST = Hermes

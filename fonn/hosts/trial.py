@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from fonn import hosts, limits
+from fonn.nested import parsed
 from fonn.system import WINDOWS, launcher, shells
 
 _SAMPLE = "fonn doctor's sample\n" + "waiting for the sample service to start\n" * 120 + "the sample ends here"
@@ -52,18 +53,11 @@ def _runs_commands(language: str) -> bool:
 def _strings(values: Iterable[object]) -> Iterator[str]:
     for value in values:
         if isinstance(value, str) and value.startswith('{\n  "'):
-            yield from _strings([_parsed(value)])
+            yield from _strings([parsed(value)])
         elif isinstance(value, str) and "\n" not in value:
             yield value
         elif isinstance(value, dict | list):
             yield from _strings(value.values() if isinstance(value, dict) else value)
-
-
-def _parsed(text: str | bytes) -> object:
-    try:
-        return json.loads(text)
-    except ValueError:
-        return None
 
 
 def failure_of(name: str, program: Sequence[str], config_text: str = "") -> str:
@@ -95,7 +89,7 @@ def _try(name: str, program: Sequence[str], folder: str, environment: dict[str, 
             ).stdout
 
     host = hosts.load(name)
-    reply = _parsed(run(program, json.dumps(host.sample(_SAMPLE, "./start-sample", folder)).encode()))
+    reply = parsed(run(program, json.dumps(host.sample(_SAMPLE, "./start-sample", folder)).encode()))
     footer = _FOOTER.search(host.delivered(reply)) if isinstance(reply, dict) else None
     if footer is None:
         log = Path(environment["FONN_HOME"], "errors.log")

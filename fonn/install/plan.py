@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,10 +25,6 @@ class Setup:
     """Of the agent on the PATH, or None if it cannot be asked."""
     hooks_only: bool = False
     """The user wants hooks in the settings file, even where the agent has a better way."""
-
-    def agent_folder(self, default: str, variable: str = "") -> Path:
-        """The agent's folder for this user: what `variable` names, or else `default` under HOME."""
-        return Path(os.environ.get(variable) or Path.home() / default).absolute()
 
 
 @dataclass(frozen=True)

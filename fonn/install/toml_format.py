@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Sequence
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 import tomlkit
@@ -15,8 +17,8 @@ def parse(text: str) -> object:
 
 
 def add(text: str, keys: Sequence[str], key: str | None, value: object) -> str:
-    document = tomlkit.parse(text)
-    container = _find(document, keys)
+    document: Any = tomlkit.parse(text)
+    container = reduce(getitem, keys, document)
     if key is None:
         container.append(value)
     else:
@@ -29,12 +31,6 @@ def remove(text: str, keys: Sequence[str | int]) -> str:
     without_header, found = re.subn(rf"(?m)^(?:\r?\n)?\[{re.escape('.'.join(map(str, keys)))}\]\r?\n", "", text)
     if found == 1:
         return without_header
-    document = tomlkit.parse(text)
-    del _find(document, keys[:-1])[keys[-1]]
+    document: Any = tomlkit.parse(text)
+    del reduce(getitem, keys[:-1], document)[keys[-1]]
     return tomlkit.dumps(document)
-
-
-def _find(node: Any, keys: Sequence[str | int]) -> Any:
-    for key in keys:
-        node = node[key]
-    return node

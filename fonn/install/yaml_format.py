@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
-from typing import Any
+from functools import reduce
+from operator import getitem
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
@@ -26,7 +27,7 @@ def add(text: str, keys: Sequence[str], key: str | None, value: object) -> str:
     if document is None:
         # A file of comments alone loads as nothing.
         return (text.rstrip() + "\n" + _dumped(yaml, {key: value})).lstrip()
-    container = _find(document, keys)
+    container = reduce(getitem, keys, document)
     if not container:
         container.fa.set_flow_style()
     if key is None:
@@ -40,7 +41,7 @@ def remove(text: str, keys: Sequence[str | int]) -> str:
     """A block entry is cut out by its lines: deleting it from the document would take the next comment with it."""
     yaml = _styled_like(text)
     document = yaml.load(text)
-    container = _find(document, keys[:-1])
+    container = reduce(getitem, keys[:-1], document)
     row = (container.lc.item if isinstance(keys[-1], int) else container.lc.key)(keys[-1])[0]
     in_flow = container.fa.flow_style()
     del container[keys[-1]]
@@ -72,9 +73,3 @@ def _dumped(yaml: YAML, document: object) -> str:
     stream = io.StringIO()
     yaml.dump(document, stream)
     return stream.getvalue()
-
-
-def _find(node: Any, keys: Sequence[str | int]) -> Any:
-    for key in keys:
-        node = node[key]
-    return node

@@ -87,7 +87,7 @@ class Transcripts:
         self.problems.append(Problem(str(error.filename), None, f"cannot be read: {error.strerror}"))
 
     def _calls_of(self, path: Path, settings: Settings, advance: Callable[[int], None]) -> Iterator[Call]:
-        readers = (CodexTranscript(path, settings), ClaudeTranscript(path, settings))
+        readers = (CodexTranscript(settings), ClaudeTranscript(path, settings))
         known = unknown = False
         for row in self._rows_of(path, advance):
             reader = next((reader for reader in readers if reader.knows(row)), None)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import math
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
+
+from fonn.nested import parsed
 
 
 class Refusal(Exception):
@@ -24,10 +25,7 @@ class Form:
 
     @classmethod
     def of_body(cls, body: bytes) -> Form:
-        try:
-            values = json.loads(body)
-        except (ValueError, RecursionError):
-            values = None
+        values = parsed(body)
         if not isinstance(values, dict):
             raise Refusal(HTTPStatus.BAD_REQUEST, "The request is not a JSON object.")
         return cls(values)

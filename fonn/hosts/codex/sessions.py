@@ -5,13 +5,12 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from fonn import limits
 from fonn.engine.observation import Observation
 from fonn.hosts.codex.host import observation_of
 from fonn.hosts.shared.calls import NEEDS_REWRITE, Call, text_of
-from fonn.nested import Json, at, text_at
+from fonn.nested import Json, at, parsed, text_at
 from fonn.run import rewrite
 from fonn.settings import Settings
 from fonn.shell import programs
@@ -29,7 +28,7 @@ _RECOGNISABLE_HEAD = 200
 
 
 class CodexTranscript:
-    def __init__(self, path: Path, settings: Settings) -> None:
+    def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._project = ""
         self._commands: dict[str, str] = {}
@@ -52,7 +51,7 @@ class CodexTranscript:
             if text_at(item, "id") not in self._answered:
                 self._executions[text_at(item, "id")] = item
         elif kind == "function_call":
-            self._remember(key, text_at(payload, "name"), _parsed(text_at(payload, "arguments")))
+            self._remember(key, text_at(payload, "name"), parsed(text_at(payload, "arguments")))
         elif kind == "function_call_output" and (key in self._commands or key in self._executions):
             yield self._direct_call(key, text_of(at(payload, "output")))
         elif kind == "custom_tool_call_output" or (kind == "function_call_output" and self._nested()):
@@ -86,20 +85,17 @@ class CodexTranscript:
         text, exit_code = read[len(header) :], at(execution, "exit_code")
         if exited := _EXITED.search(header):
             exit_code = int(exited[1])
-        elif text.startswith('{"output":') and at(wrapped := _parsed(text), "metadata"):
+        elif text.startswith('{"output":') and at(wrapped := parsed(text), "metadata"):
             text, exit_code = text_at(wrapped, "output"), at(wrapped, "metadata", "exit_code")
         call = Call(key, self._observation(text, command, exit_code), len(read))
         if running := _RUNNING.search(header):
             self._running[running[1]] = command
             call.observation.not_plain = "unfinished"
         elif len(text) >= limits.MIN_LENGTH:
-            self._as_the_hook_sees(call, text_at(execution, "aggregated_output"))
+            recorded = text_at(execution, "aggregated_output")
+            call.observation = observation_of(text, recorded, command, call.observation.exit_code)
+            call.observation.folder = self._project
         return call
-
-    def _as_the_hook_sees(self, call: Call, recorded: str) -> None:
-        shown = call.observation
-        call.observation = observation_of(shown.text, recorded, shown.command, shown.exit_code)
-        call.observation.folder = self._project
 
     def _nested(self) -> list[str]:
         return [key for key in self._executions if key.startswith("exec-")]
@@ -145,13 +141,6 @@ class CodexTranscript:
 def _printed_forms(output: str) -> tuple[str, str]:
     """A script prints an output as it is, or inside the JSON of its result."""
     return output, json.dumps(output, ensure_ascii=False)[1:-1]
-
-
-def _parsed(text: str) -> object:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
 
 
 def _command_line(command: object) -> str:

@@ -8,7 +8,7 @@ import os
 import time
 from collections.abc import Iterator
 
-from fonn.nested import at
+from fonn.nested import at, parsed
 from fonn.system import files
 
 # Codex writes the transcript in the background, so on a busy machine the row may come after the hook has started.
@@ -45,7 +45,4 @@ def _rows_with(path: str, text: str) -> Iterator[object]:
         start = len(data)
         while (found := data.rfind(text.encode(), 0, start)) >= 0:
             start, end = data.rfind(b"\n", 0, found) + 1, data.find(b"\n", found)
-            try:
-                yield json.loads(data[start : end if end >= 0 else len(data)])
-            except (ValueError, RecursionError):
-                continue
+            yield parsed(data[start : end if end >= 0 else len(data)])

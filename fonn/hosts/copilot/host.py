@@ -11,9 +11,9 @@ from fonn.engine import render
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
 from fonn.hosts.copilot import other_hooks, shells
-from fonn.hosts.shared import cut_output
+from fonn.hosts.shared import agent_files, cut_output
 from fonn.hosts.shared.other_hooks import why_stand_back
-from fonn.nested import Json, at, text_at
+from fonn.nested import Json, parsed, text_at
 from fonn.system import launcher
 
 TYPE_CHECKING = False
@@ -105,9 +105,11 @@ class Copilot(Host):
         return {"modifiedResult": {"resultType": "success", "textResultForLlm": decision.replacement + self._status}}
 
     def plan(self, setup: Setup) -> Plan:
+        from pathlib import Path
+
         from fonn.install.plan import OWN_FILE_MARK, OwnFile, Plan
 
-        folder = setup.agent_folder(".copilot", "COPILOT_HOME")
+        folder = Path(other_hooks.user_folder())
         # Copilot has one shell on each platform, for its tool and for its hooks.
         shell = launcher.hook_shell("copilot")
         hook = {
@@ -146,22 +148,17 @@ class Copilot(Host):
             yield from other_hooks.bypassed(tool, str(setup.project or os.getcwd()), from_saved_file=True)
 
     def problems(self, setup: Setup) -> Iterator[Problem]:
-        from fonn.hosts.shared.agent_files import settings_naming
         from fonn.install.plan import Problem
 
-        folder = setup.agent_folder(".copilot", "COPILOT_HOME")
-        for path in (folder / "settings.json", folder / "config.json"):
-            if at(settings_naming(str(path), "disableAllHooks"), "disableAllHooks") is True:
+        for path in other_hooks.user_settings():
+            if agent_files.settings_naming(path, "disableAllHooks").get("disableAllHooks") is True:
                 yield Problem(f"disableAllHooks is set in {path}", "remove that setting")
 
 
 def _command(payload: Json) -> str:
     """Older releases send the arguments as a string of JSON."""
     arguments = payload.get("toolArgs")
-    try:
-        return text_at(json.loads(arguments) if isinstance(arguments, str) else arguments, "command")
-    except (ValueError, RecursionError):
-        return ""
+    return text_at(parsed(arguments) if isinstance(arguments, str) else arguments, "command")
 
 
 HOST = Copilot

@@ -20,6 +20,10 @@ def user_folder() -> str:
     return os.path.abspath(os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot"))
 
 
+def user_settings() -> list[str]:
+    return [os.path.join(user_folder(), name) for name in ("settings.json", "config.json")]
+
+
 def bypassed(tool: str, folder: str, from_saved_file: bool) -> Iterator[OtherHook]:
     """Those that get a call of this tool, and would miss either fonn's text or that of `show`."""
     stages = [
@@ -45,7 +49,7 @@ def _stages(roots: list[str]) -> Iterator[list[str]]:
     user = user_folder()
     yield agent_files.files_in(_policy_folder(), ".json")
     yield _json_under(os.path.join(user, "hooks"))
-    yield [os.path.join(user, name) for name in ("settings.json", "config.json")]
+    yield user_settings()
     yield [path for root in roots for path in _json_under(os.path.join(root, ".github", "hooks"))]
     folders = [os.path.join(root, name) for root in roots for name in _PROJECT_SETTINGS]
     yield [os.path.join(folder, name) for folder in folders for name in ("settings.json", "settings.local.json")]

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from fonn.nested import Json
+from fonn.nested import Json, parsed
 from fonn.system import files
 
 _MAX_BYTES = 4_000_000
@@ -28,20 +28,14 @@ def settings_naming(path: str, *keys: str) -> Json:
     text = text_of(path)
     if not any(f'"{key}"' in text for key in keys):
         return {}
-    try:
-        data = _parsed(text)
-    except (ValueError, RecursionError):
-        return {}
+    data = parsed(text) or parsed(_without_extras(text))
     return data if isinstance(data, dict) else {}
 
 
-def _parsed(text: str) -> object:
-    try:
-        return json.loads(text)
-    except ValueError:
-        for extra in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[}\]])"):
-            text = re.sub(rf'("(?:[^"\\]|\\.)*")|{extra}', r"\1", text, flags=re.DOTALL)
-        return json.loads(text)
+def _without_extras(text: str) -> str:
+    for extra in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[}\]])"):
+        text = re.sub(rf'("(?:[^"\\]|\\.)*")|{extra}', r"\1", text, flags=re.DOTALL)
+    return text
 
 
 def files_in(folder: str, extension: str = "") -> list[str]:
