@@ -33,7 +33,7 @@ class Host:
         raise NotImplementedError
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
-        """The answer to an event that was observed. `decision.replacement` may be None."""
+        """The answer to an event whose output was shortened to `decision.text`."""
         raise NotImplementedError
 
     def answer(self, payload: Json, settings: Settings) -> Json | None:

@@ -74,4 +74,5 @@ def handle(host: Host, payload: Json, in_force: settings.Settings) -> Json | Non
         stood_back.note(observation.agent, observation.stand_back)
     from fonn.engine.filtering import filtered
 
-    return host.reply(payload, filtered(observation, in_force, launcher.show_command()))
+    decision = filtered(observation, in_force, launcher.show_command())
+    return None if decision.replacement is None else host.reply(payload, decision)

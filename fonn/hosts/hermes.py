@@ -66,9 +66,7 @@ class Hermes(Host):
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
-        if decision.replacement is None:
-            return None
-        result = _result(payload) | {"output": _with_real_home(decision.replacement)}
+        result = _result(payload) | {"output": _with_real_home(decision.text)}
         if decision.observation.whole:
             result.pop("truncation_note", None)
         return {"result": json.dumps(result, ensure_ascii=False)}

@@ -62,7 +62,7 @@ class OpenCode(Host):
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
-        return None if decision.replacement is None else {"output": decision.replacement}
+        return {"output": decision.text}
 
     def plan(self, setup: Setup) -> Plan:
         from pathlib import Path

@@ -73,9 +73,7 @@ class Pi(Host):
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
-        if decision.replacement is None:
-            return None
-        return {"content": [{"type": "text", "text": decision.replacement + self._status}]}
+        return {"content": [{"type": "text", "text": decision.text + self._status}]}
 
     def plan(self, setup: Setup) -> Plan:
         from pathlib import Path

@@ -11,7 +11,7 @@ from fonn.adapters import registry
 from fonn.engine import pipeline
 from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.engine.proposal import COMPACT
-from fonn.hosts.shared.calls import Call, stepping_aside
+from fonn.hosts.shared.calls import Call
 from fonn.reports.grouping import format_of, project_of
 from fonn.reports.layout import estimated_tokens
 from fonn.settings import LEVELS, Settings
@@ -83,8 +83,8 @@ def replay(call: Call, settings: Settings, show_command: str) -> Decision:
         try:
             with Deadline():
                 return pipeline.decide(call.observation, settings.replace(mode="filter"), None, show_command)
-        except Exception as error:
-            reason = stepping_aside(error)
+        except Exception as error:  # Where a hook would fail open, the audit goes on too.
+            reason = f"fonn would step aside: {str(error) or type(error).__name__}"
     decision = Decision(call.observation, "filter", settings.level)
     decision.checks.append(Check(Step.WITHIN_REACH, False, reason, Code.OUT_OF_REACH))
     return decision

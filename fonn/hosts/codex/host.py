@@ -53,9 +53,7 @@ class Codex(Host):
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
-        if decision.replacement is None:
-            return None
-        text = _header(decision.observation.exit_code) + decision.replacement
+        text = _header(decision.observation.exit_code) + decision.text
         return {"continue": False, "reason": text} if len(to_bytes(text)) <= MAX_REPLY_BYTES else None
 
     def answer(self, payload: Json, settings: Settings) -> Json | None:

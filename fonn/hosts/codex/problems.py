@@ -12,7 +12,7 @@ from pathlib import Path
 from fonn import paths
 from fonn.hosts.codex import files, install, rewrite
 from fonn.hosts.codex.other_hooks import STATE_NAMES
-from fonn.hosts.shared.other_hooks import listed, matches_bash
+from fonn.hosts.shared.other_hooks import listed, matches
 from fonn.install.documents import read_data
 from fonn.install.plan import Problem, Setup
 from fonn.nested import Json, at, text_at
@@ -76,7 +76,7 @@ def _trust_problems(hook: _Hook, config: Json) -> Iterator[Problem]:
 def _installed_twice(setup: Setup, config: Json) -> Iterator[Problem]:
     folders = dict.fromkeys((Path(files.home()), install.hooks_file(setup).parent))
     hook_files = [folder / name for folder in folders for name in ("hooks.json", "config.toml")]
-    hooks = [hook for file in hook_files for hook in _hooks_in(file) if matches_bash(hook.matcher)]
+    hooks = [hook for file in hook_files for hook in _hooks_in(file) if matches(hook.matcher, "Bash")]
     after = [hook for hook in hooks if hook.event == "PostToolUse" and at(hook.state(config), "enabled") is not False]
     ours = [hook for hook in after if install.is_our_hook(hook.fields)]
     if len(ours) > 1:

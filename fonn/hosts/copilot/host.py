@@ -100,9 +100,7 @@ class Copilot(Host):
         return observation if len(observation.text) >= limits.MIN_LENGTH else None
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
-        if decision.replacement is None:
-            return None
-        return {"modifiedResult": {"resultType": "success", "textResultForLlm": decision.replacement + self._status}}
+        return {"modifiedResult": {"resultType": "success", "textResultForLlm": decision.text + self._status}}
 
     def plan(self, setup: Setup) -> Plan:
         from pathlib import Path

@@ -90,8 +90,6 @@ class Gemini(Host):
         return observation if self._handover_folder or observation.exit_code else None
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
-        if decision.replacement is None:
-            return None
         # The footer goes outside <untrusted_context>: Gemini distrusts a command whose path was inside it.
         body, footer = (text.removesuffix("\n") for text in (decision.body or "", decision.footer))
         text = f"{self._opening}{body}{self._closing}\n{footer}"

@@ -37,11 +37,6 @@ class Call:
         return self.digest.hex()[:ID_LENGTH]
 
 
-def stepping_aside(error: Exception) -> str:
-    """Where a hook would fail open, the audit goes on too."""
-    return f"fonn would step aside: {str(error) or type(error).__name__}"
-
-
 def text_of(content: object) -> str:
     """The text of a tool's result, which is a string or a list of parts."""
     if isinstance(content, list):

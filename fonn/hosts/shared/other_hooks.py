@@ -87,10 +87,6 @@ def listed(value: object) -> list[object]:
     return value if isinstance(value, list) else []
 
 
-def matches_bash(matcher: str) -> bool:
-    return matches(matcher, "Bash")
-
-
 def matches(matcher: str, tool: str) -> bool:
     """A pattern that Python cannot read may be one that the agent can, so it counts."""
     try:
