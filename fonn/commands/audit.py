@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -88,9 +88,9 @@ def _find(calls: Iterable[Call], change_id: str) -> Call:
 
 
 def _print_change(call: Call, in_force: settings.Settings, everything: bool, as_json: bool) -> None:
-    explained = explanation.of_decision(replay(call, in_force, launcher.show_command()))
+    explained = explanation.Explanation(replay(call, in_force, launcher.show_command()))
     if call.uncounted:
-        explained = replace(explained, note=f"The audit does not count this change: {call.uncounted}.")
+        explained.note = f"The audit does not count this change: {call.uncounted}."
     if as_json:
         print_json(explained.as_json())
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import groupby
 
 from fonn.adapters.marks import Fold
@@ -18,6 +18,7 @@ from fonn.settings import Settings
 from fonn.store.record import Record
 
 _LINE_BREAK = " ↵ "
+_REPLAY_DIFFERS = "A replay gives another result. The checks are the replay's; the markers and sizes are as archived."
 _SPAN = r" (?:line (\d+)|lines (\d+)-(\d+))\b"
 
 
@@ -51,37 +52,33 @@ class Kept:
     shown: str
 
 
-@dataclass(frozen=True)
 class Explanation:
-    observation: Observation
-    mode: str
-    level: str
-    checks: tuple[Check, ...]
-    adapters: tuple[str, ...]
-    body: str | None
-    footer: str
-    hidden: tuple[Hidden, ...]
-    problems: dict[str, int]
-    """How many failures and diagnostics of each kind the adapters found."""
-    id: str | None = None
-    note: str = ""
-    rule_notes: tuple[str, ...] = ()
-    """The rules that match the command and did not apply."""
-    rows: tuple[str, ...] | None = None
-    """For a compacted read, whose lines are not the original's one for one: a row for each kept line and marker."""
-
-    @property
-    def proposed(self) -> str | None:
-        return None if self.body is None else self.body + self.footer
+    def __init__(self, decision: Decision) -> None:
+        self.decision = decision
+        self.hidden = [
+            Hidden(marker.start + 1, marker.stop, marker.text, tuple(_folded(marker.folds)), cut=not marker.folds)
+            for marker in decision.markers
+        ]
+        self.problems = Counter(problem.kind for problem in decision.problems())
+        """How many failures and diagnostics of each kind the adapters found."""
+        self.note = ""
+        self.rule_notes: list[str] = []
+        """The rules that match the command and did not apply."""
+        self.rows: list[str] | None = None
+        """For a compacted read, whose lines are not the original's one for one: a row for each kept line and marker."""
+        if COMPACT in decision.adapters:
+            lines = [line.replace("\n", _LINE_BREAK) for line in decision.lines]
+            self.rows = render.body(lines, decision.markers).split("\n")[:-1]
 
     @property
     def saved_characters(self) -> int:
-        return 0 if self.proposed is None else self.observation.native_size - len(self.proposed)
+        proposed = self.decision.proposed
+        return 0 if proposed is None else self.decision.observation.native_size - len(proposed)
 
     def parts(self) -> Iterator[Kept | Hidden]:
         """The original from top to bottom."""
-        original = cleanup.split_lines(self.observation.text)
-        shown = iter(self.rows or (original if self.proposed is None else self.proposed.split("\n")))
+        original, proposed = cleanup.split_lines(self.decision.observation.text), self.decision.proposed
+        shown = iter(self.rows or (original if proposed is None else proposed.split("\n")))
         starts = {span.first_line: span for span in self.hidden}
         number = 1
         while number <= len(original):
@@ -90,47 +87,32 @@ class Explanation:
             number = (span.last_line if span else number) + 1
 
     def as_json(self) -> dict[str, object]:
-        observation = self.observation
+        decision, observation = self.decision, self.decision.observation
         return {
-            "id": self.id,
+            "id": decision.id,
             "command": observation.command,
             "exit_code": observation.exit_code,
             "agent": observation.agent,
-            "mode": self.mode,
-            "level": self.level,
+            "mode": decision.mode,
+            "level": decision.level,
             "budget": observation.budget,
             "checks": [
                 {"name": check.name, "passed": check.passed, "reason": check.reason, "code": check.code}
-                for check in self.checks
+                for check in decision.checks
             ],
-            "adapters": self.adapters,
+            "adapters": decision.adapters,
             "problems": self.problems,
             "original_characters": len(observation.text),
             "characters_without_fonn": observation.native_size,
-            "proposed_characters": None if self.proposed is None else len(self.proposed),
+            "proposed_characters": None if decision.proposed is None else len(decision.proposed),
             "saved_characters": self.saved_characters,
             "note": self.note,
             "rule_notes": self.rule_notes,
             "markers": [asdict(span) for span in self.hidden],
             "original": observation.text,
-            "proposed": self.proposed,
+            "proposed": decision.proposed,
             "rows": self.rows,
         }
-
-
-def of_decision(decision: Decision) -> Explanation:
-    hidden = tuple(
-        Hidden(marker.start + 1, marker.stop, marker.text, tuple(_folded(marker.folds)), cut=not marker.folds)
-        for marker in decision.markers
-    )
-    checks, adapters = tuple(decision.checks), tuple(decision.adapters)
-    problems = dict(Counter(problem.kind for problem in decision.problems()))
-    mode, level, body, footer = decision.mode, decision.level, decision.body, decision.footer
-    explanation = Explanation(decision.observation, mode, level, checks, adapters, body, footer, hidden, problems)
-    if COMPACT not in adapters:
-        return explanation
-    lines = [line.replace("\n", _LINE_BREAK) for line in decision.lines]
-    return replace(explanation, rows=tuple(render.body(lines, decision.markers).split("\n")[:-1]))
 
 
 def _folded(folds: Iterable[Fold]) -> Iterator[Folded]:
@@ -146,8 +128,9 @@ def _folded(folds: Iterable[Fold]) -> Iterator[Folded]:
 
 def of_trial(observation: Observation, settings: Settings, show_command: str) -> Explanation:
     """What would be done to an output. Nothing is stored."""
-    decision = pipeline.decide(observation, settings, None, show_command)
-    return replace(of_decision(decision), rule_notes=tuple(rule_notes.notes(decision, settings)))
+    trial = Explanation(pipeline.decide(observation, settings, None, show_command))
+    trial.rule_notes = list(rule_notes.notes(trial.decision, settings))
+    return trial
 
 
 def of_record(record: Record, settings: Settings) -> Explanation:
@@ -158,13 +141,14 @@ def of_record(record: Record, settings: Settings) -> Explanation:
     reads = COMPACT if COMPACT in record.adapters else "exact"
     as_then = settings.replace(mode=record.mode, level=record.level, reads=reads)
     trial = of_trial(observation_of(record), as_then, show_command)
-    stored = Check(Step.ARCHIVED, True, f"stored as {record.id}")
-    checks = (*trial.checks[:-1], stored)
-    archived = replace(trial, id=record.id, checks=checks, adapters=tuple(record.adapters), body=body, footer=footer)
-    if trial.body == body:
-        return archived
-    note = "A replay gives another result. The checks are the replay's; the markers and sizes are as archived."
-    return replace(archived, hidden=tuple(_markers_in(body)), note=note, rows=None)
+    decision = trial.decision
+    if decision.body != body:
+        trial.note = _REPLAY_DIFFERS
+        trial.hidden, trial.rows = list(_markers_in(body)), None
+    decision.checks[-1] = Check(Step.ARCHIVED, True, f"stored as {record.id}")
+    decision.id, decision.adapters = record.id, list(record.adapters)
+    decision.body, decision.footer = body, footer
+    return trial
 
 
 def observation_of(record: Record) -> Observation:

@@ -16,22 +16,23 @@ _ENDS_WHEN_BRIEF = 2
 
 
 def lines(explanation: Explanation, brief: bool) -> Iterator[str]:
+    decision = explanation.decision
     yield from _summary(explanation)
     yield ""
-    width = max(len(check.name) for check in explanation.checks)
-    for number, check in enumerate(explanation.checks, 1):
+    width = max(len(check.name) for check in decision.checks)
+    for number, check in enumerate(decision.checks, 1):
         verdict, colour = _VERDICTS[check.passed]
         yield f"  {number} {check.name:{width}}  {click.style(verdict, fg=colour)}  {printable(check.reason)}"
     for note in filter(None, (explanation.note, *explanation.rule_notes)):
         yield from ("", printable(note))
-    if explanation.observation.text and not (brief and explanation.proposed is None):
+    if decision.observation.text and not (brief and decision.proposed is None):
         yield ""
         yield from _marked_original(explanation, brief)
 
 
 def _summary(explanation: Explanation) -> Iterator[str]:
-    observation = explanation.observation
-    about = [f"mode {explanation.mode}", f"level {explanation.level}"]
+    decision, observation = explanation.decision, explanation.decision.observation
+    about = [f"mode {decision.mode}", f"level {decision.level}"]
     if observation.exit_code is not None:
         about.append(f"exit code {observation.exit_code}")
     if observation.budget:
@@ -40,30 +41,31 @@ def _summary(explanation: Explanation) -> Iterator[str]:
     if explanation.problems:
         found = ", ".join(counted(count, kind) for kind, count in explanation.problems.items())
         yield f"Found: {printable(found)}."
-    if explanation.proposed is None:
-        stop = next(check for check in explanation.checks if check.passed is False)
+    if decision.proposed is None:
+        stop = next(check for check in decision.checks if check.passed is False)
         yield f"Left alone: {printable(stop.reason)}."
         return
     saved, native = explanation.saved_characters, observation.native_size
     change = f"{saved:,} saved ({share(saved, native)})" if saved >= 0 else f"{-saved:,} more"
     against = "" if native == len(observation.text) else f" against the {native:,} that the agent would show"
-    yield f"{len(observation.text):,} characters become {len(explanation.proposed):,}: {change}{against}."
-    if explanation.mode == "observe":
+    yield f"{len(observation.text):,} characters become {len(decision.proposed):,}: {change}{against}."
+    if decision.mode == "observe":
         yield "In observe mode this is only a proposal: the model reads the original."
 
 
 def _marked_original(explanation: Explanation, brief: bool) -> Iterator[str]:
-    original = cleanup.split_lines(explanation.observation.text)
+    decision = explanation.decision
+    original = cleanup.split_lines(decision.observation.text)
     width = len(str(len(original)))
-    legend = "" if explanation.proposed is None else "  (- hidden, ~ cleaned up, + added by fonn)"
+    legend = "" if decision.proposed is None else "  (- hidden, ~ cleaned up, + added by fonn)"
     yield heading("Original") + legend
     for part in explanation.parts():
         if isinstance(part, Kept):
             yield f"{part.line:{width}} {' ' if part.shown == part.original else '~'} {printable(part.original)}"
         else:
             yield from _hidden_lines(part, original, width, brief)
-    if explanation.proposed is not None:
-        yield _added(explanation.footer.rstrip("\n"), width)
+    if decision.proposed is not None:
+        yield _added(decision.footer.rstrip("\n"), width)
 
 
 def _hidden_lines(span: Hidden, original: Sequence[str], width: int, brief: bool) -> Iterator[str]:
