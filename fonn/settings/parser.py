@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from fonn import limits
 from fonn.settings import LEVELS, MODES, READS, REWRITING_HOSTS, Rule, Settings, SettingsError
@@ -135,14 +135,18 @@ class _BadEntry(ValueError):
         self.problem = problem
 
 
+def _tables(value: object, name: str) -> list[Entry]:
+    if not isinstance(value, list) or not all(isinstance(table, dict) for table in value):
+        raise ValueError(f"must be written as [[{name}]] tables")
+    return value
+
+
 def _formats(value: object) -> tuple[Entry, ...]:
     from fonn.adapters.tables import schema
     from fonn.settings.formats import compile_limited
 
-    if not isinstance(value, list) or not all(isinstance(table, dict) for table in value):
-        raise ValueError("must be written as [[formats]] tables")
     tables: dict[str, Entry] = {}
-    for number, written in enumerate(value, 1):
+    for number, written in enumerate(_tables(value, "formats"), 1):
         subject = f"format {written.get('name') or number}:"
         try:
             table = schema.checked(written, compile_limited)
@@ -161,38 +165,33 @@ def _hook_names(value: object) -> tuple[str, ...]:
 
 
 def _rules(value: object) -> tuple[Rule, ...]:
-    if not isinstance(value, list) or not all(isinstance(table, dict) for table in value):
-        raise ValueError("must be written as [[rules]] tables")
-    return tuple(_rule(number, table) for number, table in enumerate(value, 1))
+    return tuple(_rule(number, table) for number, table in enumerate(_tables(value, "rules"), 1))
 
 
-def _rule(number: int, table: Mapping[str, object]) -> Rule:
+def _rule(number: int, table: Entry) -> Rule:
+    subject = f"rule {number}"
+    for key, value in table.items():
+        if problem := _problem_in_rule(key, value):
+            raise _BadEntry((number, key), subject, problem)
+    if "command" not in table or bool(table.get("fold")) == bool(table.get("never")):
+        raise _BadEntry((number,), subject, "needs a command pattern, and either a fold pattern or never = true")
+    return Rule(**table)
+
+
+def _problem_in_rule(key: str, value: object) -> str:
     import regex
 
-    for key, value in table.items():
-        expected = {"command": str, "fold": str, "label": str, "never": bool}.get(key)
-        if expected is None:
-            raise _BadEntry(
-                (number, key), f"rule {number}", f"has the unknown key {key!r}; it takes command, fold, label and never"
-            )
-        if not isinstance(value, expected):
-            raise _BadEntry(
-                (number, key),
-                f"rule {number}",
-                f"needs {'true or false' if expected is bool else 'a string'} for {key}",
-            )
-        if key in ("command", "fold"):
-            try:
-                regex.compile(str(value))
-            except regex.error as error:
-                raise _BadEntry((number, key), f"rule {number}", f"has a broken {key} pattern: {error}") from None
-    if "command" not in table or bool(table.get("fold")) == bool(table.get("never")):
-        raise _BadEntry(
-            (number,), f"rule {number}", "needs a command pattern, and either a fold pattern or never = true"
-        )
-    rule = Rule(str(table["command"]), str(table.get("fold", "")), never=bool(table.get("never")))
-    rule.label = " ".join(str(table.get("label", "")).split()) or rule.label
-    return rule
+    expected = {"command": str, "fold": str, "label": str, "never": bool}.get(key)
+    if expected is None:
+        return f"has the unknown key {key!r}; it takes command, fold, label and never"
+    if not isinstance(value, expected):
+        return f"needs {'true or false' if expected is bool else 'a string'} for {key}"
+    if key in ("command", "fold"):
+        try:
+            regex.compile(str(value))
+        except regex.error as error:
+            return f"has a broken {key} pattern: {error}"
+    return ""
 
 
 _PARSERS: dict[str, Callable[[object], object]] = {

@@ -24,15 +24,11 @@ class ProjectFile:
         """Trust is in these very bytes at this very place."""
         return _trusted().get(self.path) == self.data.hex()
 
-    @property
-    def was_trusted(self) -> bool:
-        return self.path in _trusted()
-
     def why_ignored(self) -> str:
         """The empty string if it is trusted."""
         if self.is_trusted:
             return ""
-        state = "has changed since you trusted it" if self.was_trusted else "is not trusted"
+        state = "has changed since you trusted it" if self.path in _trusted() else "is not trusted"
         return f"{self.path} {state}"
 
     def values(self, cached: bool = False) -> Settings:

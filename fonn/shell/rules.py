@@ -24,6 +24,10 @@ def with_flag(names: str, prints: int) -> Rule:
     return rule
 
 
+def view_with(words: str) -> Rule:
+    return lambda arguments: Prints.VIEW if word_set(words).intersection(arguments) else None
+
+
 def log(selecting: str = "") -> Rule:
     """For a command that tells later what a run printed. `selecting` holds its own flags that search the log."""
 
@@ -93,17 +97,9 @@ def _names_standard_output(arguments: Sequence[str]) -> bool:
     return any(word in _STANDARD_OUTPUT or word.endswith(("O-", "o-", "=-")) for word in arguments)
 
 
-def git_stash(arguments: Sequence[str]) -> int | None:
-    return Prints.VIEW if {"show", "list"}.intersection(arguments) else None
-
-
 def git_overview(arguments: Sequence[str]) -> int | None:
     """`git log` and `git diff`, which only list when they are asked for an overview and no patch."""
     given = set(arguments)
     if given & {"--oneline", "--stat", "--name-only"} and not given & {"-p", "-u", "--patch"}:
         return Prints.LISTING
     return None
-
-
-def django(arguments: Sequence[str]) -> int | None:
-    return Prints.VIEW if "dbshell" in arguments else None

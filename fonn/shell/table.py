@@ -115,7 +115,7 @@ _row("kubectl oc", Program(Prints.VIEW, options="-n --namespace --context --kube
 _row("curl", Program(Prints.VIEW, rule=rules.curl))
 _row("wget", Program(rule=rules.wget))
 _row("gzip gunzip bzip2 xz zstd", Program(rule=rules.with_flag("-c --stdout", Prints.VIEW)))
-_row("manage.py django-admin", Program(rule=rules.django))
+_row("manage.py django-admin", Program(rule=rules.view_with("dbshell")))
 _row("fonn/run|filter patch", Program())
 
 # git
@@ -125,7 +125,7 @@ _row("git/add|restore|apply|mv", Program(Prints.NOTHING, rule=rules.file_operati
 _row("git/rm|reset|init|rev-parse", Program(Prints.REMARK))
 _row("git/status|branch|tag|remote|ls-tree", Program(Prints.LISTING))
 _row("git/ls-files", Program(Prints.LISTING, asks=Asks.PATHS))
-_row("git/stash", Program(Prints.LISTING, rule=rules.git_stash))
+_row("git/stash", Program(Prints.LISTING, rule=rules.view_with("show list")))
 _row("git/grep", Program(Prints.VIEW, asks=Asks.SEARCH, answers=True))
 _row("git/log", Program(Prints.VIEW, asks=Asks.HISTORY, rule=rules.git_overview))
 _row("git/show", Program(Prints.VIEW, asks=Asks.HISTORY))
