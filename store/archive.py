@@ -6,13 +6,14 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, fields
-from typing import Any
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING, Any
 
 from fonn.store import connection, retention
 from fonn.store.compression import unpack
 from fonn.store.record import ArchiveError, Record
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 Row = dict[str, Any]
 _BRIEF_WAIT_SECONDS = 0.5
@@ -86,13 +87,13 @@ class Archive:
                 yield _entry(row), original
 
     def count(self) -> int:
-        with self._reading() as db:
-            return db.table("outputs").count
+        with self._reading() as archive:
+            return _database(archive).table("outputs").count
 
     def check(self) -> None:
         """Raise unless the file passes SQLite's own check and a writer can take its lock."""
-        with self._reading() as db:
-            (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+        with self._reading() as archive:
+            (verdict,) = archive.execute("PRAGMA quick_check(1)").fetchone()
         if verdict != "ok":
             raise connection.DamagedError(f"the archive {self.path} is damaged: {verdict}")
         with self._transaction():
@@ -115,18 +116,19 @@ class Archive:
     def expire(self, limits: retention.Retention, seconds: float) -> None:
         """Apply retention for at most `seconds`, if the archive can be written."""
         with suppress(ArchiveError):
-            with self._reading() as db:
-                is_due = limits.is_due(db.conn)
+            with self._reading() as archive:
+                is_due = limits.is_due(archive)
             if is_due:
                 with self._transaction(_BRIEF_WAIT_SECONDS) as archive:
                     limits.apply(archive, seconds)
 
     def _row(self, output_id: str, columns: str) -> Row:
         key = [output_id.encode("utf-8", "replace").decode()]
-        with self._reading() as db:
-            if rows := list(db.query(f"SELECT {columns} FROM {_JOINED} WHERE id = ?", key)):
-                return rows[0]
-            for row in list(db.table("removed").rows_where("id = ?", key)):
+        with self._reading() as archive:
+            archive.row_factory = sqlite3.Row
+            if row := archive.execute(f"SELECT {columns} FROM {_JOINED} WHERE id = ?", key).fetchone():
+                return dict(row)
+            if row := archive.execute("SELECT reason FROM removed WHERE id = ?", key).fetchone():
                 raise RemovedError(f"the output {output_id} {_WHY_REMOVED.get(row['reason'], 'was removed')}")
         raise UnknownIdError(f"unknown id {output_id!r}; `fonn list` shows what is archived")
 
@@ -134,16 +136,17 @@ class Archive:
         sql = f"SELECT {columns} FROM {_JOINED} WHERE created BETWEEN :since AND :created "
         sql += f"AND (created, id) < (:created, :id) ORDER BY created DESC, id DESC LIMIT {page}"
         last: Row = {"created": float("inf"), "id": ""}
-        with self._reading() as db:
+        with self._reading() as archive:
+            db = _database(archive)
             while rows := list(db.query(sql, last | {"since": since})):
                 last = rows[-1]
                 yield from rows
 
     @contextmanager
-    def _reading(self) -> Iterator[Database]:
+    def _reading(self) -> Iterator[sqlite3.Connection]:
         try:
             with closing(connection.open_for_reading(self.path)) as archive:
-                yield Database(archive, execute_plugins=False)
+                yield archive
         except (sqlite3.Error, OSError) as error:
             raise connection.explained(error, self.path) from None
 
@@ -156,6 +159,13 @@ class Archive:
                 archive.execute("COMMIT")
         except (sqlite3.Error, OSError) as error:
             raise connection.explained(error, self.path) from None
+
+
+def _database(archive: sqlite3.Connection) -> Database:
+    """Imported late, because an agent waits for `fonn show`, which only looks up one row."""
+    from sqlite_utils import Database
+
+    return Database(archive, execute_plugins=False)
 
 
 def _entry(row: Row) -> Entry:

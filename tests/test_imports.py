@@ -6,6 +6,7 @@ import sys
 
 from support import NOISY, case_text, write_config
 
+import fonn
 from fonn import hosts
 from fonn.system import launcher
 
@@ -40,6 +41,12 @@ def test_shortening_imports_no_heavy_library_and_no_idle_adapter(home):
     imported = imported_by_hook(NOISY, home)
     assert "fonn.store.writing" in imported
     assert imported & {*HEAVY, "fonn.adapters.python.pytest", "fonn.engine.fit.cutter"} == set()
+
+
+def test_show_looks_up_its_row_without_the_query_library():
+    imported = imported_by([sys.executable, "-m", "fonn", "show", fonn.shorten(NOISY).id])
+    assert "fonn.store.archive" in imported
+    assert "sqlite_utils" not in imported
 
 
 def test_a_built_in_table_needs_no_parser_and_only_its_own_sections(home):
