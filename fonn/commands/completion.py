@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 import click
-from click import shell_completion
+from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
-_SHELLS = {
-    "bash": shell_completion.BashComplete,
-    "zsh": shell_completion.ZshComplete,
-    "fish": shell_completion.FishComplete,
-}
+_SHELLS = {shell.name: shell for shell in (BashComplete, ZshComplete, FishComplete)}
 
 
 @click.command("completion")

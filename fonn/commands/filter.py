@@ -8,7 +8,6 @@ import click
 
 from fonn import errorlog, limits, paths
 from fonn.commands import options
-from fonn.reports.terminal import write_bytes
 from fonn.settings import Settings, SettingsError
 from fonn.settings.loading import load_settings
 from fonn.store.record import to_bytes, to_text
@@ -56,7 +55,7 @@ def command(command_line: str, exit_code: int | None, mode: str | None, level: s
     if shorter is None:
         received.pass_on()
     else:
-        write_bytes(shorter)
+        click.echo(shorter, nl=False)
     if not received.is_all:
         errorlog.record("filter", f"stepped aside: {trouble}")
     if trouble:
@@ -91,7 +90,7 @@ class _Received:
 
     def print_held(self) -> None:
         for chunk in self.chunks:
-            write_bytes(chunk)
+            click.echo(chunk, nl=False)
         self.chunks.clear()
 
     def pass_on(self) -> None:

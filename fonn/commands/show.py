@@ -10,7 +10,6 @@ import click
 
 from fonn.commands import paging
 from fonn.engine import archiving, excerpt
-from fonn.reports.terminal import write_bytes
 from fonn.store.record import to_bytes
 
 
@@ -62,7 +61,7 @@ def command(
         # At both ends, because some agents keep the head of a long output and others the tail.
         click.echo(advice, err=True)
     archive.count_fetch(record.id, min(len(part), paging.page_size(record)))
-    write_bytes(to_bytes(part))
+    click.echo(to_bytes(part), nl=False)
     if advice and reaches_agent:
         if not part.endswith("\n"):
             click.echo(err=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -70,10 +71,10 @@ def _archive(path: str) -> Iterator[Finding]:
 
 def _recent_errors() -> Iterator[Finding]:
     """An output past a limit is no fault, and the settings are checked as they are now."""
-    counts: dict[str, int] = {}
+    counts: Counter[str] = Counter()
     for when, place, message in reversed(errorlog.entries()):
         if when > time.time() - _RECENT_SECONDS and place != errorlog.SETTINGS:
-            counts[f"{place}: {message}"] = counts.get(f"{place}: {message}", 0) + 1
+            counts[f"{place}: {message}"] += 1
     advice = f"The agent got the original. Once the cause is fixed or reported, delete {paths.error_log()}."
     for message in sorted(counts, key=lambda message: limits.OVER_THE_LIMIT in message)[:_MOST_ERRORS_SHOWN]:
         text = f"{message} ({counts[message]} in the last day)"

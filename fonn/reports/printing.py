@@ -10,7 +10,6 @@ from itertools import islice
 import click
 
 from fonn.reports.layout import to_json
-from fonn.reports.terminal import write_bytes
 from fonn.system import WINDOWS
 
 _LINES_PER_WRITE = 2_000
@@ -22,7 +21,7 @@ def print_lines(lines: Iterable[str]) -> None:
     remaining = iter(lines)
     while batch := list(islice(remaining, _LINES_PER_WRITE)):
         text = "\n".join(batch) + "\n"
-        write_bytes((text if styled else click.unstyle(text)).encode(sys.stdout.encoding, "backslashreplace"))
+        click.echo((text if styled else click.unstyle(text)).encode(sys.stdout.encoding, "backslashreplace"), nl=False)
 
 
 def _shows_styles() -> bool:
@@ -33,4 +32,4 @@ def _shows_styles() -> bool:
 
 
 def print_json(value: object) -> None:
-    write_bytes(to_json(value, indent=2).encode() + b"\n")
+    click.echo(to_json(value, indent=2).encode())

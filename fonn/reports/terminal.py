@@ -1,13 +1,6 @@
-"""Writing to a terminal or a pipe."""
+"""Recorded text, made safe for a terminal."""
 
 from __future__ import annotations
-
-import sys
-
-
-def write_bytes(data: bytes) -> None:
-    sys.stdout.buffer.write(data)
-    sys.stdout.buffer.flush()
 
 
 def printable(text: str) -> str:

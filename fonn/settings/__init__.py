@@ -19,12 +19,12 @@ class SettingsError(Exception):
 class Rule:
     """One of the user's `[[rules]]`."""
 
-    def __init__(self, command: str, fold: str = "", label: str = "", never: bool = False):
+    def __init__(self, command: str, fold: str = "", label: str = "", never: bool = False, source: str = ""):
         self.command = command
         self.fold = fold
         self.label = " ".join(label.split()) or "lines hidden by your rule"
         self.never = never
-        self.source = ""
+        self.source = source
         """The project's file that it is from, if it is not the user's own."""
 
 

@@ -6,7 +6,7 @@ import json
 import os
 
 from fonn import __version__, paths
-from fonn.settings import Rule, Settings
+from fonn.settings import Rule
 from fonn.system import files
 
 
@@ -17,10 +17,10 @@ def parse_file(
     source, cache = f"{__version__} {data.hex()}", os.path.join(paths.data_dir(), cache_name)
     try:
         with open(cache, "rb") as file:
-            cached_source, values, rules = json.loads(file.read())
+            cached_source, values = json.loads(file.read())
         if cached_source == source:
-            plain = {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
-            return plain | {"rules": tuple(Rule(*rule) for rule in rules)}
+            values["rules"] = [Rule(**rule) for rule in values.get("rules", ())]
+            return {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
     except (OSError, ValueError, TypeError, AttributeError):
         pass
     from fonn.settings import parser
@@ -32,11 +32,9 @@ def parse_file(
 
 def _store(cache: str, source: str, values: dict[str, object]) -> None:
     """A cache that is half written does not parse, and is made again."""
-    plain = {name: value for name, value in values.items() if name != "rules"}
-    rules = [[rule.command, rule.fold, rule.label, rule.never] for rule in Settings(**values).rules]
     try:
         files.make_private_folder(os.path.dirname(cache))
         with files.create_private(cache) as file:
-            file.write(json.dumps([source, plain, rules]).encode())
+            file.write(json.dumps([source, values], default=vars).encode())
     except OSError:
         return
