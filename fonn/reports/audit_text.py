@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from fonn.reports.audit import Audit, Tally, ranked
+from fonn.reports.audit import Audit, Change, Tally, ranked
 from fonn.reports.grouping import short_path
-from fonn.reports.layout import CHARACTERS_PER_TOKEN, counted, estimated_tokens, heading, share, table
+from fonn.reports.layout import CHARACTERS_PER_TOKEN, Row, counted, estimated_tokens, heading, rest, share, table
 from fonn.reports.terminal import one_line, printable
 from fonn.reports.transcripts import Transcripts
 
 _MOST_ROWS = 10
+_HINT = ", which --all prints"
 
 
 def lines(audit: Audit, transcripts: Transcripts, everything: bool) -> Iterator[str]:
@@ -24,7 +25,7 @@ def lines(audit: Audit, transcripts: Transcripts, everything: bool) -> Iterator[
     yield from _costs("Left alone, because", audit.left_alone, audit.total, most)
     yield from _costs("Supported, with little or nothing to fold", audit.supported, audit.total, most)
     yield from _costs("Costly and not yet covered", audit.uncovered, audit.total, most)
-    yield from _changes(audit, most)
+    yield from _changes(audit.changes, most)
     yield from problems(transcripts, everything)
     yield ""
     yield f"Sizes are exact characters. Tokens are an estimate, at {CHARACTERS_PER_TOKEN} characters each."
@@ -41,7 +42,7 @@ def problems(transcripts: Transcripts, everything: bool) -> Iterator[str]:
     shown = transcripts.problems[: None if everything else _MOST_ROWS]
     for problem in shown:
         yield printable(str(problem))
-    yield from _rest(len(transcripts.problems) - len(shown))
+    yield from rest(len(transcripts.problems) - len(shown), _HINT)
 
 
 def _headline(audit: Audit, transcripts: Transcripts) -> Iterator[str]:
@@ -74,48 +75,27 @@ def _compact_reads(tally: Tally, read: int) -> str:
     return f'The setting reads = "compact" would {change} ({share(size, read)}), in {calls}.'
 
 
-def _savings(title: str, tallies: Sequence[tuple[str, Tally]], most: int | None) -> Iterator[str]:
-    rows: list[list[str | int]] = [
-        [
-            short_path(name),
-            tally.calls,
-            tally.changed_calls,
-            tally.read_characters,
-            tally.saved_characters,
-            share(tally.saved_characters, tally.read_characters),
-        ]
-        for name, tally in tallies[:most]
-    ]
-    yield from table([title, "calls", "changed", "read", "saved", "share"], rows)
-    yield from _rest(len(tallies) - len(rows))
+def _savings(title: str, tallies: Sequence[tuple[str, Tally]], most: int | None) -> list[str]:
+    rows: list[Row] = []
+    for name, tally in tallies:
+        read, saved = tally.read_characters, tally.saved_characters
+        rows.append([short_path(name), tally.calls, tally.changed_calls, read, saved, share(saved, read)])
+    return table([title, "calls", "changed", "read", "saved", "share"], rows, most=most, hint=_HINT)
 
 
-def _costs(title: str, tallies: Mapping[str, Tally], total: Tally, most: int | None) -> Iterator[str]:
-    rows: list[list[str | int]] = [
+def _costs(title: str, tallies: Mapping[str, Tally], total: Tally, most: int | None) -> list[str]:
+    rows: list[Row] = [
         [one_line(name, 64), tally.calls, tally.read_characters, share(tally.read_characters, total.read_characters)]
-        for name, tally in ranked(tallies)[:most]
+        for name, tally in ranked(tallies)
     ]
-    yield from table([title, "calls", "read", "of all"], rows)
-    yield from _rest(len(tallies) - len(rows))
+    return table([title, "calls", "read", "of all"], rows, most=most, hint=_HINT)
 
 
-def _changes(audit: Audit, most: int | None) -> Iterator[str]:
-    changes = audit.changes
-    rows: list[list[str | int]] = [
-        [
-            change.id,
-            change.read_characters,
-            f"({change.saved_characters:,})" if change.uncounted else change.saved_characters,
-            change.format,
-            one_line(change.command, 56),
-        ]
-        for change in changes[:most]
-    ]
-    yield from table(["Change", "read", "saved", "format", "command"], rows, left=(0, 3, 4))
-    yield from _rest(len(changes) - len(rows))
+def _changes(changes: Sequence[Change], most: int | None) -> Iterator[str]:
+    rows: list[Row] = []
+    for change in changes:
+        saved = f"({change.saved_characters:,})" if change.uncounted else change.saved_characters
+        rows.append([change.id, change.read_characters, saved, change.format, one_line(change.command, 56)])
+    yield from table(["Change", "read", "saved", "format", "command"], rows, left=(0, 3, 4), most=most, hint=_HINT)
     if changes:
         yield f"To see one, add --show {changes[0].id}"
-
-
-def _rest(count: int) -> list[str]:
-    return [f"and {count:,} more, which --all prints"] if count else []

@@ -11,6 +11,7 @@ import click
 
 from fonn.reports.terminal import printable
 
+Row = Sequence[str | int]
 CHARACTERS_PER_TOKEN = 4
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NOT_ASCII = re.compile("[^\x00-\x7e]+")
@@ -36,17 +37,27 @@ def heading(text: str) -> str:
     return click.style(printable(text), bold=True)
 
 
-def table(titles: Sequence[str], rows: Iterable[Sequence[str | int]], left: Sequence[int] = (0,)) -> list[str]:
-    """A blank line, the titles and the rows. Columns are aligned to the right, but for those in `left`."""
+def table(
+    titles: Sequence[str], rows: Iterable[Row], left: Sequence[int] = (0,), most: int | None = None, hint: str = ""
+) -> list[str]:
+    """A blank line, the titles and the rows. Columns are aligned to the right, but for those in `left`.
+
+    Past the first `most` rows, a line counts the rest and ends in `hint`.
+    """
     from tabulate import tabulate
 
     cells = [[f"{cell:,}" if isinstance(cell, int) else printable(cell).expandtabs(1) for cell in row] for row in rows]
     if not cells:
         return []
+    shown = cells[:most]
     sides = ["left" if column in left else "right" for column in range(len(titles))]
     # As a row, because a header would get padding of its own.
-    lines = tabulate([titles, *cells], tablefmt="plain", colalign=sides, disable_numparse=True).split("\n")
-    return ["", heading(lines[0]), *lines[1:]]
+    lines = tabulate([titles, *shown], tablefmt="plain", colalign=sides, disable_numparse=True).split("\n")
+    return ["", heading(lines[0]), *lines[1:], *rest(len(cells) - len(shown), hint)]
+
+
+def rest(count: int, hint: str) -> list[str]:
+    return [f"and {count:,} more{hint}"] if count else []
 
 
 def to_json(value: object, indent: int | None = None) -> str:

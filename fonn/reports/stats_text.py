@@ -9,6 +9,8 @@ from fonn.reports.layout import CHARACTERS_PER_TOKEN, counted, estimated_tokens,
 from fonn.reports.stats import GROUPINGS, Savings, Stats, Totals
 from fonn.reports.stats_left_alone import LEFT_ALONE_GROUPINGS, LeftAlone, in_words
 
+_HINT = ": fonn stats --by "
+
 
 def lines(stats: Stats, groupings: Sequence[str], most_rows: int | None, advice: str | None) -> Iterator[str]:
     """`advice` stands in for the savings, where nothing is archived."""
@@ -45,21 +47,14 @@ def _left_alone(left_alone: LeftAlone, groupings: Sequence[str], most_rows: int 
     yield ""
     yield heading(f"Left alone: {total.characters:,} characters in {counted(total.outputs, 'long output')}")
     for grouping in groupings:
-        groups = left_alone.by(grouping)
         titles = [f"By {grouping}", "outputs", "characters", "share"]
         if grouping == "program":
             titles.append("main reason")
         rows: list[list[str | int]] = []
-        for name, cost in groups[:most_rows]:
+        for name, cost in left_alone.by(grouping):
             figures: list[str | int] = [cost.outputs, cost.characters, share(cost.characters, total.characters)]
             rows.append([name, *figures, cost.main_reason] if grouping == "program" else [in_words(name), *figures])
-        yield from table(titles, rows, left=(0, 4))
-        yield from _rest(len(groups) - len(rows), grouping)
-
-
-def _rest(count: int, grouping: str) -> Iterator[str]:
-    if count:
-        yield f"and {count:,} more: fonn stats --by {grouping}"
+        yield from table(titles, rows, left=(0, 4), most=most_rows, hint=_HINT + grouping)
 
 
 def _amount(totals: Totals) -> str:
@@ -86,10 +81,8 @@ def _tables(savings: Savings, groupings: Sequence[str], most_rows: int | None, r
     else:
         titles = ["outputs", "without fonn", "proposed", "would save", "share"]
     for grouping in groupings:
-        groups = savings.by(grouping)
-        shown = groups[:most_rows]
-        yield from table([f"By {grouping}", *titles], ([short_path(name), *_row(sums, real)] for name, sums in shown))
-        yield from _rest(len(groups) - len(shown), grouping)
+        rows = ([short_path(name), *_row(sums, real)] for name, sums in savings.by(grouping))
+        yield from table([f"By {grouping}", *titles], rows, most=most_rows, hint=_HINT + grouping)
         if grouping == "format" and real and savings.total.fetched_outputs:
             yield "A format whose originals are often fetched hides too much: `fonn explain ID` shows what."
 
