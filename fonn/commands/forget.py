@@ -26,18 +26,13 @@ def command(ids: tuple[str, ...], everything: bool, yes: bool) -> None:
         return
     wanted = set(map(tidy_id, ids))
     for output_id in sorted(wanted - forgetting.known_ids(archive)):
-        _refuse(archive, output_id)
+        try:
+            archive.entry(output_id)  # The archive knows why an id is missing.
+        except UnknownIdError as error:
+            raise click.ClickException(f"{error}. Nothing was removed.") from None
     click.echo(f"Forgot {counted(forgetting.forget(archive, wanted), 'output')}.")
     for warning in forgetting.warnings(archive):
         click.echo(warning, err=True)
-
-
-def _refuse(archive: Archive, output_id: str) -> None:
-    """The archive knows why an id is missing."""
-    try:
-        archive.entry(output_id)
-    except UnknownIdError as error:
-        raise click.ClickException(f"{error}. Nothing was removed.") from None
 
 
 def _forget_all(archive: Archive, yes: bool) -> None:

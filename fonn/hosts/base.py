@@ -62,7 +62,8 @@ class Host:
 
     def notes(self, setup: Setup) -> Iterator[str]:
         """What `fonn doctor` should say about an install that is no fault, such as which route it takes."""
-        return iter(())
+        if missed := self.missed_without_rewrite(setup):
+            yield missed
 
     def missed_without_rewrite(self, setup: Setup) -> str:
         """What this install cannot shorten until commands are rewritten, if that is much. `install` then offers it."""

@@ -69,21 +69,17 @@ class _Check:
         if too_old := self.host.too_old(self.version):
             yield Finding(subject, too_old, f"Upgrade {self.host.title}, or run `fonn uninstall {target}`.")
             return
-        self.notes += self.host.notes(setup)
         reinstall = f"Run `fonn install {target}`."
         review = f"{reinstall} It shows the difference before it changes anything."
         plan = self.host.plan(setup)
         for change in changes.to_install(plan).changes:
             yield Finding(subject, f"fonn's entries in {change.file.path} are edited or out of date", review)
-        yield from (Finding(subject, problem.what, problem.fix) for problem in self.host.problems(setup))
-        yield from self._other_hooks(subject, setup)
+        yield from self._surroundings(subject, setup)
         yield from self._trials(subject, trial.hook_commands(self.name, installed), reinstall)
 
     def plugin(self, setup: Setup) -> None:
         subject, folder = "claude (plugin)", claude_plugin.data_folder()
-        self.notes += self.host.notes(setup)
-        self.found += (Finding(subject, problem.what, problem.fix) for problem in self.host.problems(setup))
-        self.found += self._other_hooks(subject, setup)
+        self.found += self._surroundings(subject, setup)
         if too_old := self.host.too_old(self.version):
             self.found.append(Finding(subject, too_old, f"Upgrade {self.host.title}."))
         elif argv := claude_plugin.hook_argv():
@@ -96,8 +92,10 @@ class _Check:
         else:
             self.found.append(Finding(subject, "the environment is not built yet", "Start a new session."))
 
-    def _other_hooks(self, subject: str, setup: Setup) -> Iterator[Finding]:
-        """A hook that gets only some calls leaves fonn the rest, so it is no problem."""
+    def _surroundings(self, subject: str, setup: Setup) -> Iterator[Finding]:
+        """The agent's settings and other hooks. One that gets only some calls leaves fonn the rest: no problem."""
+        self.notes += self.host.notes(setup)
+        yield from (Finding(subject, problem.what, problem.fix) for problem in self.host.problems(setup))
         others = not_harmless(self.host.other_hooks(setup), setup.settings)
         if reason := stood_back.last_reason(self.name):
             self.notes.append(f"it has stood back in the last day, since {reason}")

@@ -96,10 +96,6 @@ class Codex(Host):
             other.only_for = "direct calls that are not rewritten" if rewrites else ""
             yield other
 
-    def notes(self, setup: Setup) -> Iterator[str]:
-        if missed := self.missed_without_rewrite(setup):
-            yield missed
-
     def missed_without_rewrite(self, setup: Setup) -> str:
         from fonn.hosts.codex import install
 
