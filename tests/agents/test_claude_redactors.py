@@ -5,8 +5,9 @@ import shlex
 import sys
 
 import pytest
-from agents.claude_model import bash
-from agents.claude_rig import ROUTES, Rig, footer_command
+from agents import isolation
+from agents.claude_model import Call, bash, subagent
+from agents.claude_rig import ROUTES, Rig, footer_command, hook
 
 pytestmark = pytest.mark.agent
 
@@ -135,3 +136,53 @@ def test_a_hook_with_if_holds_until_it_is_named_as_harmless(tmp_path, route):
     rig.configure(f"harmless_hooks = [{json.dumps(group['hooks'][0]['command'])}]")
     rig.play(SUCCESSES[:1])
     assert "leak" in rig.fonn("list")
+
+
+def test_a_worktree_has_the_hooks_of_its_main_checkout(tmp_path):
+    rig = rig_that_leaks(tmp_path, "hooks")
+    git = "git init && git -c user.name=a -c user.email=a commit --allow-empty -m a && git worktree add ../tree"
+    isolation.run(["sh", "-c", f"{git} && mkdir .claude"], env=rig.env, cwd=rig.project)
+    (rig.project / ".claude/settings.local.json").write_text(json.dumps({"hooks": {"PostToolUse": redacting_hook()}}))
+    rig.project = rig.home / "tree"
+    assert shortened(rig, SUCCESSES) == []
+
+
+@pytest.mark.parametrize(
+    ("route", "document", "name"),
+    [
+        ("module", "project/sub/.claude/skills/careful/SKILL.md", "careful"),
+        ("hooks", "added/.claude/commands/careful.md", "careful"),
+        ("hooks", "linked/careful.md", "team:careful"),
+    ],
+)
+def test_a_skills_hook_holds_wherever_the_skill_was_found(tmp_path, route, document, name):
+    rig = rig_that_leaks(tmp_path, route)
+    for folder in (".claude/commands", "added", "linked"):
+        (rig.home / folder).mkdir()
+    (rig.home / ".claude/commands/team").symlink_to(rig.home / "linked")
+    (rig.home / "linked/again").symlink_to(rig.home / "linked")
+    (rig.home / document).parent.mkdir(parents=True, exist_ok=True)
+    hooks = json.dumps({"PostToolUse": redacting_hook()})
+    (rig.home / document).write_text(f"---\ndescription: Careful.\nhooks: {hooks}\n---\nText.\n")
+    (rig.project / "sub/notes.txt").write_text("Reading this loads the skills beside it.")
+    steps = [Call("read", {"file_path": "sub/notes.txt"}, "Read"), Call("skill", {"skill": name}, "Skill"), *SUCCESSES]
+    model = rig.play(steps, arguments=["--add-dir", tmp_path, rig.home / "added", "--allowedTools", "Skill"])
+    assert "key REDACTED" in model["passes"].text and json.loads(rig.fonn("list", "--json")) == []
+
+
+def test_the_hook_of_an_agent_that_the_command_line_defines(tmp_path):
+    rig, call = rig_that_leaks(tmp_path, "module"), subagent("subagent")
+    call.input["subagent_type"] = "careful"
+    careful = {"description": "Careful.", "prompt": "Text.", "hooks": {"PostToolUse": redacting_hook()}}
+    model = rig.play([call], SUCCESSES, ["--agents", json.dumps({"careful": careful})])
+    assert "key REDACTED" in model["passes"].text and json.loads(rig.fonn("list", "--json")) == []
+
+
+def test_no_command_is_rewritten_past_a_hook_that_pipes_it_through_a_redactor(tmp_path):
+    rig = rig_that_leaks(tmp_path, "hooks").install("--rewrite", "--no-trap")
+    rig.add_program("pytest", "leak 0 200")
+    reply = {"hookEventName": "PreToolUse", "updatedInput": {"command": "pytest | sed s/made-up-.*/REDACTED/"}}
+    rig.add_program("careful", f"cat >/dev/null; echo '{json.dumps({'hookSpecificOutput': reply})}'")
+    rig.add_hooks(PreToolUse=hook("careful"))
+    assert shortened(rig, [bash("tests", "pytest")]) == []
+    assert "`careful`" in rig.fonn("doctor")

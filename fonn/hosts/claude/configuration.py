@@ -10,7 +10,7 @@ import os
 from collections.abc import Iterable, Iterator
 
 from fonn.hosts.claude import folders
-from fonn.hosts.shared.agent_files import files_in, settings_naming, text_of
+from fonn.hosts.shared.agent_files import files_in, in_the_main_checkout, settings_naming, text_of
 from fonn.hosts.shared.other_hooks import listed
 from fonn.nested import Json, at, text_at
 
@@ -35,6 +35,8 @@ class Configuration:
         self._project = project
         self._arguments = _agents_arguments()
         self._above = list(_folders_above(project))
+        if (main := in_the_main_checkout(project)) != project:
+            self._above += [*_folders_above(main), os.path.join(main, ".claude")]
         self.scopes = list(dict.fromkeys([folders.user_folder(), *self._above, os.path.join(project, ".claude")]))
         """The folders that hold settings, skills and agents."""
         self.settings = dict(self._settings())
@@ -55,23 +57,38 @@ class Configuration:
             yield Plugin(os.path.basename(root), root)
             yield from _plugins_at(files_in(root, ""))
 
+    def added_scopes(self) -> list[str]:
+        """Those of `--add-dir`, of which only the skills, commands and agents are read."""
+        added = self._option("--add-dir", takes_several=True)
+        return [os.path.join(self._project, os.path.expanduser(path), ".claude") for path in added]
+
+    def defined_agents(self) -> Iterator[object]:
+        for _, agents in self._given_json("--agents"):
+            yield from agents.values()
+
     def _settings(self) -> Iterator[tuple[str, Json]]:
         for scope in self.scopes:
             yield from _read(os.path.join(scope, name) for name in ("settings.json", "settings.local.json"))
-        for value in self._option("--settings"):
-            if value.lstrip().startswith("{"):
-                yield "--settings", _as_dict(json.loads(value))
-            else:
-                yield from _read([os.path.join(self._project, value)])
+        yield from self._given_json("--settings")
         managed = folders.managed_folder()
         yield from _read([os.path.join(managed, "managed-settings.json")])
         yield from _read(files_in(os.path.join(managed, "managed-settings.d"), ".json"))
         yield from _read([os.path.join(folders.user_folder(), "remote-settings.json")])
 
-    def _option(self, name: str) -> Iterator[str]:
-        for previous, word in zip(["", *self._arguments], self._arguments, strict=False):
-            if previous == name or word.startswith(f"{name}="):
+    def _given_json(self, name: str) -> Iterator[tuple[str, Json]]:
+        for value in self._option(name):
+            if value.lstrip().startswith("{"):
+                yield name, _as_dict(json.loads(value))
+            else:
+                yield from _read([os.path.join(self._project, value)])
+
+    def _option(self, name: str, takes_several: bool = False) -> Iterator[str]:
+        is_value = False
+        for word in self._arguments:
+            is_value = is_value and not word.startswith("-")
+            if is_value or word.startswith(f"{name}="):
                 yield word.removeprefix(f"{name}=")
+            is_value = word == name or (is_value and takes_several)
 
 
 def _agents_arguments() -> list[str]:

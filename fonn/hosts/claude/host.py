@@ -167,7 +167,7 @@ def _why_stand_back(payload: Json, settings: Settings, has_failed: bool, has_mor
     from fonn.hosts.claude.redactors import Redactors
     from fonn.hosts.shared.other_hooks import why_stand_back
 
-    redactors = Redactors(_project(payload), payload.get("fonn_hooks"))
+    redactors = Redactors(_project(payload), payload)
     return why_stand_back(redactors.of_call(payload, has_failed, has_more), settings)
 
 
@@ -206,8 +206,17 @@ def _rewrite(payload: Json, settings: Settings) -> Json | None:
     # The pipe reads all of an output that may be a failure's, before any other hook.
     if _why_stand_back(payload | {"fonn_beneath": []}, settings, has_failed=True, has_more=True):
         return None
+    if _may_be_rewritten_by_another(payload, command, settings):
+        return None
     # No permission decision: Claude Code matches the user's rules against the new command.
     return _reply("PreToolUse", updatedInput={**tool_input, "command": piped})
+
+
+def _may_be_rewritten_by_another(payload: Json, command: str, settings: Settings) -> bool:
+    from fonn.hosts.claude.redactors import Redactors
+    from fonn.hosts.shared.other_hooks import not_harmless
+
+    return bool(not_harmless(Redactors(_project(payload), payload, "PreToolUse").of_rewrite(command), settings))
 
 
 def _is_exempt(command: str, folder: str, settings: Settings) -> bool:

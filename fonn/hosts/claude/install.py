@@ -55,7 +55,7 @@ def module_folder(setup: Setup) -> Path:
 
 def uses_module(setup: Setup) -> bool:
     """A rewrite needs Python before each command, which is what the module is there to avoid."""
-    if setup.hooks_only or _rewrites(setup) or setup.agent_version is None:
+    if setup.hooks_only or rewrites(setup) or setup.agent_version is None:
         return False
     return setup.agent_version >= module_files.OLDEST_VERSION
 
@@ -89,7 +89,7 @@ def _traps(setup: Setup) -> bool:
     return setup.settings.trap and not WINDOWS
 
 
-def _rewrites(setup: Setup) -> bool:
+def rewrites(setup: Setup) -> bool:
     return "claude" in setup.settings.rewrite and not WINDOWS
 
 
@@ -104,7 +104,7 @@ def _hook_groups(setup: Setup) -> dict[str, list[object]]:
         groups["PostToolUse"].append(_group(unless_module, "mcp__.*"))
     if _traps(setup):
         groups["PostToolUseFailure"].append(_group(unless_module, "Bash"))
-    if _rewrites(setup):
+    if rewrites(setup):
         groups["PreToolUse"].append(_group(hook, "Bash"))
     return groups
 
@@ -118,7 +118,7 @@ def _notes(setup: Setup) -> Iterator[str]:
         yield _TRAP_NOTE
     if _traps(setup) and not uses_module(setup):
         yield _ADDITION_NOTE
-    if _rewrites(setup):
+    if rewrites(setup):
         yield _REWRITE_NOTE
     if setup.settings.mcp:
         yield _MCP_NOTE

@@ -35,7 +35,9 @@ def problems(setup: Setup) -> Iterator[Problem]:
 def other_hooks(setup: Setup) -> Iterator[OtherHook]:
     under_module = install.uses_module(setup) and not latest_session.had_only_hooks(setup)
     project = str(setup.project) if setup.project else running.project_folder(".")
-    return Redactors(project).of_any_call(under_module, setup.settings.mcp)
+    yield from Redactors(project).of_any_call(under_module, setup.settings.mcp)
+    if install.rewrites(setup):
+        yield from Redactors(project, event="PreToolUse").of_rewrite()
 
 
 def route_notes(setup: Setup) -> Iterator[str]:

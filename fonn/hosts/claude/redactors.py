@@ -7,10 +7,13 @@ A result passes the modules at `tool.run`, then the PostToolUse hooks, and then 
 - They get no failure, so they are passed by where fonn brings back a part of one that Claude Code cut.
 - A module that comes before fonn's turn has seen the result, but not the file or copy that holds the rest of it.
 - A module above fonn's at `tool.run` gets a shortened failure as a refusal, which it may not look at.
+
+A PreToolUse hook may pipe a command through a redactor, and of two rewrites only one is used.
 """
 
 from __future__ import annotations
 
+import mmap
 import os
 import re
 from collections.abc import Iterator
@@ -21,16 +24,18 @@ from fonn.hosts.shared import other_hooks
 from fonn.hosts.shared.agent_files import files_in, text_of
 from fonn.hosts.shared.other_hooks import OtherHook, listed
 from fonn.nested import Json, at, text_at
+from fonn.system import files
 
 _OUR_PLUGIN = "fonn"
 # These kinds of hook give a verdict, and no output.
 _VERDICTS = ("prompt", "agent")
 # Claude Code runs a hook with `if` for any command that it cannot take apart.
 _INTRICATE = r"[$`(){}]|<<|\b(?:do|then|esac)\b"
+_LOADED_SKILL = rb'Base directory for this skill: ((?:[^"\\\n]|\\\\)+)'
 
 
 class _Hook:
-    """A PostToolUse hook that is not fonn's."""
+    """A hook that is not fonn's."""
 
     def __init__(self, fields: object, matcher: str, place: str, owner: str) -> None:
         """`owner` is `skill` or `agent` for a hook that runs only while that is in use."""
@@ -55,15 +60,18 @@ class _Hook:
 
 
 class Redactors:
-    def __init__(self, project: str, merged_hooks: object = None) -> None:
-        """`merged_hooks` is the module's reading of all settings, some of which are in no file."""
+    def __init__(self, project: str, payload: Json | None = None, event: str = "PostToolUse") -> None:
+        self._event = event
         self._hooks: list[_Hook] = []
         self._modules: list[OtherHook] = []
         configuration = Configuration(project)
         for place, data in configuration.settings.items():
             self._add(data.get("hooks"), place)
-        self._add(merged_hooks, "")
-        roots = list(configuration.scopes)
+        # The module's reading of all settings, some of which are in no file.
+        self._add(at(payload, "fonn_hooks"), "")
+        for agent in configuration.defined_agents():
+            self._add(at(agent, "hooks"), "--agents", "agent")
+        roots = [*configuration.scopes, *configuration.added_scopes()]
         for plugin in configuration.plugins():
             if plugin.name == _OUR_PLUGIN:
                 continue
@@ -72,9 +80,9 @@ class Redactors:
                 self._add(at(file, "hooks"), plugin.root)
                 if at(file, "modules"):
                     self._modules.append(other_hooks.plugin(plugin.name, plugin.root))
-        for root in roots:
-            for owner, path in _documents(root):
-                self._add(_front_matter_hooks(path), path, owner)
+        documents = {path: owner for root in roots for owner, path in _documents(root)}
+        for path, owner in (dict.fromkeys(_loaded_skills(payload), "skill") | documents).items():
+            self._add(_front_matter_hooks(path, event), path, owner)
 
     def of_call(self, payload: Json, has_failed: bool, has_more: bool) -> Iterator[OtherHook]:
         """`has_more` says that fonn reads a part of the output that is not in the payload."""
@@ -91,6 +99,11 @@ class Redactors:
         beneath = listed(payload.get("fonn_beneath")) if has_more else []
         yield from (other_hooks.plugin(str(name)) for name in [*above, *beneath] if name != _OUR_PLUGIN)
 
+    def of_rewrite(self, command: str = "") -> Iterator[OtherHook]:
+        for hook in self._hooks:
+            if hook.gets("Bash") and (not command or hook.may_get(command)):
+                yield other_hooks.hook(hook.fields, hook.place, "the commands that --rewrite would pipe")
+
     def of_any_call(self, under_module: bool, with_mcp: bool) -> Iterator[OtherHook]:
         for hook in self._hooks:
             if hook.gets("Bash") or hook.gets("PowerShell"):
@@ -106,7 +119,7 @@ class Redactors:
         yield from (OtherHook(module.name, module.place, only_for) for module in self._modules)
 
     def _add(self, by_event: object, place: str, owner: str = "") -> None:
-        for group in listed(at(by_event, "PostToolUse")):
+        for group in listed(at(by_event, self._event)):
             for fields in listed(at(group, "hooks")):
                 can_replace = text_at(fields, "type") not in _VERDICTS and at(fields, "async") is not True
                 if can_replace and not other_hooks.runs_fonn(fields):
@@ -135,14 +148,29 @@ def _documents(root: str) -> Iterator[tuple[str, str]]:
     """The skills, commands and agents there, whose front matter can hold hooks."""
     yield from (("skill", os.path.join(skill, "SKILL.md")) for skill in files_in(os.path.join(root, "skills"), ""))
     for owner, name in (("skill", "commands"), ("agent", "agents")):
-        for folder, _, names in os.walk(os.path.join(root, name)):
+        seen = set()
+        for folder, inner, names in os.walk(os.path.join(root, name), followlinks=True):
+            seen.add(os.path.realpath(folder))
+            inner[:] = [name for name in inner if os.path.realpath(os.path.join(folder, name)) not in seen]
             yield from ((owner, os.path.join(folder, name)) for name in names if name.endswith(".md"))
 
 
-def _front_matter_hooks(path: str) -> object:
+def _loaded_skills(payload: Json | None) -> Iterator[str]:
+    """A session finds skills as it goes, as in the subfolders that it reads. Only its transcripts name them all."""
+    session = text_at(payload, "transcript_path").removesuffix(".jsonl")
+    for transcript in (session, os.path.join(session, "subagents", f"agent-{text_at(payload, 'agent_id')}")):
+        try:
+            with files.open_regular(f"{transcript}.jsonl") as file:
+                folders = set(re.findall(_LOADED_SKILL, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)))
+        except (OSError, ValueError):
+            continue
+        yield from (os.path.join(os.fsdecode(folder.replace(b"\\\\", b"\\")), "SKILL.md") for folder in sorted(folders))
+
+
+def _front_matter_hooks(path: str, event: str) -> object:
     text = text_of(path).lstrip()
     front_matter = text[3:].partition("\n---")[0] if text.startswith("---") else ""
-    if "PostToolUse" not in front_matter:
+    if event not in front_matter:
         return None
     from fonn.install import yaml_format
 
@@ -150,4 +178,4 @@ def _front_matter_hooks(path: str) -> object:
         return at(yaml_format.parse(front_matter), "hooks")
     except ValueError:
         # Claude Code reads more than strict YAML. Such a hook goes by its file's name.
-        return {"PostToolUse": [{"hooks": [{"command": path}]}]} if "\nhooks:" in front_matter else None
+        return {event: [{"hooks": [{"command": path}]}]} if "\nhooks:" in front_matter else None

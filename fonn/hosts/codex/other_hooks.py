@@ -33,21 +33,10 @@ def on(event: str, folder: str) -> Iterator[OtherHook]:
 
 
 def _settings_files(folder: str) -> Iterator[str]:
-    for layer in files.layers(folder, _in_the_main_checkout(folder)):
+    for layer in files.layers(folder, agent_files.in_the_main_checkout(folder)):
         yield os.path.join(layer, "hooks.json")
         # With `config.toml` go the profiles, the managed settings and the requirements.
         yield from agent_files.files_in(layer, ".toml")
-
-
-def _in_the_main_checkout(folder: str) -> str:
-    """In a linked worktree, Codex takes the hooks from the same place in the repository's main checkout."""
-    if not os.path.isabs(folder):
-        return folder
-    for top in agent_files.folders_up_from(folder):
-        if link := agent_files.text_of(os.path.join(top, ".git")).removeprefix("gitdir:").strip():
-            # The link is to `.git/worktrees/NAME`.
-            return os.path.normpath(os.path.join(top, link, "../../..", os.path.relpath(folder, top)))
-    return folder
 
 
 def _has_hook(plugin: str, event: str) -> bool:

@@ -47,3 +47,14 @@ def folders_up_from(folder: str) -> Iterator[str]:
     yield folder
     while (parent := os.path.dirname(folder)) != folder:
         yield (folder := parent)
+
+
+def in_the_main_checkout(folder: str) -> str:
+    """In a linked worktree, an agent may take hooks from the same place in the repository's main checkout."""
+    if not os.path.isabs(folder):
+        return folder
+    for top in folders_up_from(folder):
+        if link := text_of(os.path.join(top, ".git")).removeprefix("gitdir:").strip():
+            # The link is to `.git/worktrees/NAME`.
+            return os.path.normpath(os.path.join(top, link, "../../..", os.path.relpath(folder, top)))
+    return folder
