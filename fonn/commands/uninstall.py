@@ -63,10 +63,12 @@ def _offer_to_remove_the_archive(yes: bool) -> None:
     archive = Archive(paths.archive_file())
     try:
         held = forgetting.holdings(archive)
+        if not held:
+            # The error log and the notes of running commands would never expire.
+            forgetting.forget_all(archive)
+            return
     except ArchiveError as error:
         confirm.paragraph(f"The files in {paths.data_dir()} stay, since {error}.")
-        return
-    if not held:
         return
     confirm.paragraph(
         f"{paths.data_dir()} holds {held}, with any secrets in them. Without fonn, nothing there expires."
@@ -108,5 +110,7 @@ def _uninstall(name: str, project: Path | None, yes: bool) -> _Outcome:
         click.echo("Nothing was changed.")
         return _Outcome.KEPT
     work.apply()
+    if name == "claude":
+        copies.disarm_sessions()
     click.echo(f"fonn is removed from {host.title}.")
     return _Outcome.REMOVED

@@ -43,6 +43,7 @@ AS_WITHOUT_FONN = {
     "errexit": "set -e; noisy 3 2; echo after",
     "own_trap": "trap 'echo mine $?' EXIT; noisy 3 2",
     "traced": "set -x; noisy 3 2",
+    "traced_exit": "set -x; exit 3",
     "exec_redirect": "noisy 0; exec >log.txt 2>&1; noisy 3",
     "log": "tail -n 1 log.txt",
     "read": "cat out.txt missing.txt",
@@ -186,3 +187,12 @@ def test_no_copy_is_left_but_those_of_the_background_jobs(runs):
     rig = runs[1][0]
     assert {path.suffix for path in rig.home.glob("tmp/*/fonn-*")} <= {".5", ".6"}
     assert not (rig.home / ".local/share/fonn/errors.log").exists()
+
+
+@pytest.mark.parametrize("change", ["uninstall claude", "install claude --no-trap"])
+def test_a_resumed_session_makes_no_copy_that_no_hook_would_take(tmp_path, change):
+    rig = Rig(tmp_path).install()
+    assert rig.play([bash("before", "noisy 3 2000")])["before"].added
+    rig.fonn(*change.split(), "--yes")
+    assert rig.play([bash("after", "noisy 3 2000")], arguments=["--continue"])["after"].is_error
+    assert not list(rig.home.glob("tmp/*/fonn-*"))

@@ -96,3 +96,12 @@ def test_uninstall_all_removes_the_archive_only_if_told_to(home, flags, typed, i
     assert (result.returncode, b"fonn forget --all" in result.stdout) == (0, is_kept)
     assert os.path.exists(paths.archive_file()) == is_kept
     assert (run_fonn("show", output_id).stdout.decode() == NOISY) == is_kept
+
+
+def test_uninstall_all_leaves_no_command_beside_an_empty_archive(home):
+    running = recorded("copilot", "still_running")
+    running["toolArgs"]["command"] = f"./job {SECRET}"
+    reply_to("copilot", running)
+    assert files_with_the_secret(home)
+    assert run_fonn("uninstall", "--all", "--yes").returncode == 0
+    assert files_with_the_secret(home) == []

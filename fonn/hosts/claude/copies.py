@@ -13,8 +13,10 @@ from __future__ import annotations
 import os
 import time
 
-from fonn import limits
+from fonn import limits, paths
 from fonn.hosts.claude import folders
+from fonn.hosts.shared import scratch
+from fonn.hosts.shared.agent_files import files_in
 from fonn.system import WINDOWS, files, launcher
 
 _PREFIX = "fonn-copy."
@@ -24,6 +26,7 @@ _LONGEST_COMMAND_LINE = 1_000_000
 _STALE_SECONDS = 120
 # From the end of a call to the start of fonn's hook, on a busy machine.
 _DELAY_SECONDS = 5
+_SWITCH_SECONDS = 30 * 86_400
 
 
 class Copy:
@@ -35,17 +38,31 @@ class Copy:
         _remove(self.path)
 
 
-def arm_session() -> None:
+def arm_session(session: str, is_wanted: bool) -> None:
+    """Claude Code keeps the line for as long as the session can be resumed, so it acts only while a file is there."""
     environment_file = os.environ.get("CLAUDE_ENV_FILE")
-    if WINDOWS or not environment_file:
+    if WINDOWS or not environment_file or not session.replace("-", "").isalnum():
         return
-    assets, copies = (launcher.shell_words([path]) for path in (folders.ASSETS, folders.temporary_folder()))
+    switch = os.path.join(_switches(), session)
+    if not is_wanted:
+        _remove(switch)
+        return
+    scratch.write(switch, "", _SWITCH_SECONDS)
+    assets, copies, on = (launcher.shell_words([path]) for path in (folders.ASSETS, folders.temporary_folder(), switch))
     script = '"$__fonn_assets/claude_shell.sh"'
-    line = os.fsencode(f"\n__fonn_assets={assets} __fonn_copies={copies}; [ ! -r {script} ] || . {script}\n")
+    reading = f"[ ! -e {on} ] || [ ! -r {script} ] || . {script}"
+    line = os.fsencode(f"\n__fonn_assets={assets} __fonn_copies={copies}; {reading}\n")
     with open(environment_file, "ab+") as file:
         file.seek(0)
         if line not in file.read():
             file.write(line)
+
+
+def disarm_sessions() -> None:
+    """Without fonn's hooks, nothing would remove the copies that they go on making."""
+    for switch in files_in(_switches(), ""):
+        _remove(switch)
+    remove_all()
 
 
 def of_call(command: str, status: int, duration_ms: object) -> list[Copy]:
@@ -70,6 +87,10 @@ def remove_stale() -> None:
 def remove_all() -> None:
     for path in _all():
         _remove(path)
+
+
+def _switches() -> str:
+    return os.path.join(paths.data_dir(), "claude-copying")
 
 
 def _as_in_the_shell(command: str) -> str:

@@ -185,8 +185,7 @@ def _start_session(payload: Json, settings: Settings) -> None:
     goes_on = running.MODULE_VARIABLE in os.environ and payload.get("source") == "clear"
     served.note(text_at(payload, "session_id"), served.MODULE if goes_on else served.HOOKS)
     copies.remove_stale()
-    if settings.trap:
-        copies.arm_session()
+    copies.arm_session(text_at(payload, "session_id"), settings.trap)
 
 
 def _start_module(payload: Json, settings: Settings) -> Json:
