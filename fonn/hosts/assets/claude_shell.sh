@@ -10,15 +10,13 @@ __fonn_exit() {
         "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}" 9>&1 >/dev/null
 }
 
-__fonn_zshexit() {
-    { __fonn_exit $? || :; } 2>/dev/null
-}
-
 __fonn_arm() {
     # Two installs of fonn may serve one session.
     [ -z "${__fonn_armed-}" ] && [ "${FONN_MODE-}" != off ] || return 0
     __fonn_armed=1
     if [ -n "${ZSH_EXECUTION_STRING-}" ]; then
+        # The option sticks to the function. After `set -x; exit 3`, no redirection would hide its trace.
+        emulate zsh +o xtrace -c '__fonn_zshexit() { { __fonn_exit $? || :; } 2>/dev/null; }'
         # In zsh a trap set here would fire when this function returns.
         eval 'zshexit_functions+=(__fonn_zshexit)'
     elif [ -n "${BASH_EXECUTION_STRING-}" ] && [ -z "$(trap -p EXIT)" ]; then
