@@ -13,8 +13,8 @@ from fonn.adapters.shared.rows import is_blank
 from fonn.adapters.shared.stacks import Stack, describe, fold_stacks, stacks_of
 
 _RESULT = Grammar(
-    r"  (?P<outcome>Failed|Passed|Skipped) (?P<name>\S.*?)(?: \[(?:< )?\d[\d hms]*+\])?",
-    r"(?P<status>failed|passed|skipped) (?P<test>\S.*) \(\d[\d hms]*+\)",
+    r"  (?:Failed|Passed|Skipped) (?P<name>\S.*?)(?: \[(?:< )?\d[\d hms]*+\])?",
+    r"(?:failed|passed|skipped) (?P<test>\S.*) \(\d[\d hms]*+\)",
 )
 _TOTALS = Grammar(
     r"(?:Failed|Passed|Skipped)! ++- Failed: ++\d.*|Test Run (?:Failed|Successful|Aborted)\.|Total tests: \w++",

@@ -22,8 +22,6 @@ _MARKED = re.compile(r"  +> +(\d+) │").match
 _CHANGED = re.compile(r" ++\d++ ++│ ([-+]) (.*)").match
 _SIGNS_UNDER_A_LINE = re.compile(r" ++│[ +-]++").fullmatch
 _WORDS = re.compile(r"[^\W_]+").findall
-_UNDERLINE = re.compile(r"\^++").search
-_IDENTIFIERS = re.compile(r"[\w$]+").findall
 _SUMMARY = Grammar(
     r"(?:Checked|Formatted|Linted) \d+ files? in \d.*|Found \d+ (?:error|warning|info)s?\.",
     r"Diagnostics not shown: \d+\.|Skipped \d+ suggested fixes\.",
@@ -42,7 +40,7 @@ class _Paragraph:
         self.source = [index for index in filled if _SOURCE(lines[index])]
         self.words = [index for index in filled if not _SOURCE(lines[index])]
         self.text = " ".join(lines[index].strip() for index in self.words)[2:]
-        self.marked = {index: row[1] for index in self.source if (row := _MARKED(lines[index]))}
+        self.marked = [row[1] for index in self.source if (row := _MARKED(lines[index]))]
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
@@ -54,13 +52,10 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             marks.rank(Tier.SUMMARY, paragraphs[0].words)
             continue
         one = _diagnostic(lines, head, place, rule, paragraphs)
-        rule_was_shown = rule in added_by_rule
         _keep_a_telling_fix(lines, one, paragraphs[-1], added_by_rule.setdefault(rule, set()))
         if rule == "format" and any("format" in word for word in words):
             # What the formatter would change is the answer that `biome format` was run for.
             one.dedup_key.append(f"row {head}")
-        elif rule_was_shown and rule.startswith("lint/"):
-            _shorten(lines, one, paragraphs)
         found.append(one)
     if found:
         mark_diagnostics(marks, lines, found, _ROWS)
@@ -91,7 +86,7 @@ def _diagnostic(lines: Lines, head: int, place: str, rule: str, paragraphs: list
     one.dedup_key.append(rule)
     for note in notes:
         # A note that points at another line says something that the diagnostic's own place does not.
-        elsewhere = [number for number in note.marked.values() if number not in message.marked.values()]
+        elsewhere = [number for number in note.marked if number not in message.marked]
         one.dedup_key += [note.text, *elsewhere]
         if not note.source:
             one.notes.append((note.start, note.stop, note.text))
@@ -112,22 +107,3 @@ def _keep_a_telling_fix(lines: Lines, one: Diagnostic, fix: _Paragraph, added: s
     if new_words := words["+"] - words["-"] - added:
         added.update(new_words)
         one.add_fix(fix.start, fix.stop, " ".join(sorted(new_words)))
-
-
-def _shorten(lines: Lines, one: Diagnostic, paragraphs: list[_Paragraph]) -> None:
-    """After a rule's first finding, one with another message keeps its words and its marked lines."""
-    for paragraph in paragraphs:
-        if paragraph.text.startswith(_FIXES) and paragraph.source and paragraph.start != one.fix_start:
-            one.asides.append((paragraph.words[-1] + 1, paragraph.stop, "fix preview", 0))
-        elif paragraph.marked and paragraph.words[-1] < paragraph.source[0]:
-            first, last = min(paragraph.marked), max(paragraph.marked)
-            if paragraph is paragraphs[0] and first == last and _names_what_is_underlined(lines, first, paragraph.text):
-                one.asides.append((paragraph.words[-1] + 1, paragraph.stop, "source", 0))
-            else:
-                one.asides += [(paragraph.source[0], first, "source", 0), (last + 2, paragraph.stop, "source", 0)]
-
-
-def _names_what_is_underlined(lines: Lines, source: int, message: str) -> bool:
-    """Whether the message names the one identifier that is underlined in this line, which makes the line needless."""
-    underline = _UNDERLINE(lines[source + 1]) if source + 1 < len(lines) else None
-    return underline is not None and lines[source][underline.start() : underline.end()] in _IDENTIFIERS(message)

@@ -29,7 +29,7 @@ _END_OF_OUTPUT = re.compile(r"----- (?:(?:pre|post)-test )?output end -----").se
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    own = _without_prints(marks, lines)
+    own = _without_prints(lines)
     totals = [index for index, line in enumerate(own) if " | " in line and _TOTAL(line)]
     if not totals and not any(_FILE(line) or (" => " in line and _RESULT(line)) for line in own if line):
         return
@@ -44,7 +44,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         _mark_run(marks, lines, own, range(start, stop), has_ended=stop > start and bool(_TOTAL(own[stop - 1])))
 
 
-def _without_prints(marks: Marks, lines: Lines) -> list[str]:
+def _without_prints(lines: Lines) -> list[str]:
     """What a test printed may look like anything."""
     own = list(lines)
     start = None

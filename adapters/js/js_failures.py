@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
 
@@ -142,17 +142,13 @@ def _calls(lines: Lines, frames: Sequence[int]) -> list[range]:
     """Each frame that a first failure shows, with the library frames that directly follow it."""
     if not frames:
         return []
-    return list(_grouped(lines, frames, (frames[0], raising_frame(lines, frames))))
-
-
-def _grouped(lines: Lines, frames: Sequence[int], staying: Sequence[int]) -> Iterator[range]:
-    call = range(0)
+    staying = (frames[0], raising_frame(lines, frames))
+    calls: list[range] = []
     for index in frames:
         if index in staying or not is_library(lines[index]):
-            if call:
-                yield call
-            call = range(index, index + 1)
-        elif index == call.stop:
-            call = range(call.start, index + 1)
+            calls.append(range(index, index + 1))
+        elif index == calls[-1].stop:
+            calls[-1] = range(calls[-1].start, index + 1)
     # What follows the last call is the runner's own, and varies with the order of the tests.
-    yield range(call.start, call.start + 1)
+    calls[-1] = calls[-1][:1]
+    return calls

@@ -16,7 +16,6 @@ CALL = r"(?:.*[^\d (]\d*+:\d++:\d++\)?|.*\((?:<anonymous>|native|index \d++)\)|<
 """What follows a frame's opening: it ends in a position, or as a built-in function."""
 FRAME = Grammar(rf"[ #]*+(?<=  )at {CALL}")
 """V8's own form, also inside a TAP comment."""
-_SOURCE = Grammar(r" *+(?:> *+)?\d*+ *+\|.*")
 _CODE_ROW = per_line(re.compile(r" *+(?:> *+)?\d* *+\|").match)
 _CARET_ROW = per_line(re.compile(r" ++\|\s*+\^+$").match)
 # Node's own modules, then Deno's and its registries', then Bun's.
@@ -114,16 +113,3 @@ def fold_context(marks: Marks, lines: Lines, stack: Stack, frame_rows: Grammar =
         # A code frame may come between the frames, but not inside a cycle.
         last_code = stack.code[-1].stop if stack.code else 0
         fold_recursion(marks, lines, [frame for frame in frames.values() if frame.start >= last_code])
-
-
-def fold_source_after_call(marks: Marks, lines: Lines, stack: Stack) -> None:
-    """Fold the source after the statement that logged something."""
-    for code in stack.code:
-        caret = next(index for index in code if _CARET_ROW(lines[index]))
-        if caret > code.start and _ends_its_statement(lines[caret - 1]):
-            marks.context(caret + 1, code.stop, "source", _SOURCE, (caret - 1, caret))
-
-
-def _ends_its_statement(source: str) -> bool:
-    closed = sum(map(source.count, "([{")) <= sum(map(source.count, ")]}"))
-    return closed and source.endswith((";", ")"))

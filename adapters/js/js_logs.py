@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fonn.adapters.grammar import Grammar
-from fonn.adapters.js.js_frames import fold_context, fold_source_after_call, stacks
+from fonn.adapters.js.js_frames import fold_context, stacks
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.rows import fold_identical
 
@@ -56,7 +56,6 @@ def mark_logs(marks: Marks, lines: Lines, logs: Sequence[Log], origin_rows: Gram
             marks.repeat(span.start + _OPENING_LINES, span.stop, first.text.start + _OPENING_LINES, "rest as above")
         for stack in stacks(lines, span.start, log.stop):
             fold_context(marks, lines, stack)
-            fold_source_after_call(marks, lines, stack)
 
 
 def _owners_kept_in_order(logs: Sequence[Log], texts: Sequence[str]) -> set[str]:

@@ -13,7 +13,6 @@ from fonn.adapters.marks import Lines, Marks, Twin
 from fonn.adapters.problem import ERROR, FAILURE
 from fonn.adapters.shared.alike import NAMES_PER_MARKER
 from fonn.adapters.shared.failures import Failure
-from fonn.adapters.shared.layout import end_of_text
 from fonn.adapters.shared.rebuilding import follows_from
 from fonn.adapters.shared.rows import is_blank
 
@@ -78,7 +77,7 @@ def _closes(lines: Lines, start: int, index: int) -> bool:
 def mark_details(marks: Marks, lines: Lines, details: Sequence[Detail]) -> None:
     report = Report(marks, lines)
     labels = short_labels([detail.names[0][1] if detail.names else "" for detail in details], " > ")
-    unhandled, first_fold = 0, len(marks.folds)
+    unhandled = 0
     failures = []
     for detail, label in zip(details, labels, strict=True):
         stop = detail.stop
@@ -99,7 +98,6 @@ def mark_details(marks: Marks, lines: Lines, details: Sequence[Detail]) -> None:
     for detail, failure in zip(details, failures, strict=True):
         if detail.body == detail.start + len(detail.names):
             _fold_headers(marks, lines, detail, failure.label)
-    _fold_closing_rules(marks, lines, details, first_fold)
 
 
 def _fold_headers(marks: Marks, lines: Lines, detail: Detail, label: str) -> None:
@@ -123,17 +121,6 @@ def _header_as_twin(index: int, name: str) -> Twin:
     twin = Twin(range(index, index + 1), "", frozenset())
     twin.name = split_name(name, " > ")[1]
     return twin
-
-
-def _fold_closing_rules(marks: Marks, lines: Lines, details: Sequence[Detail], first_fold: int) -> None:
-    """A rule is not worth a marker of its own, but can join the one before it."""
-    rules = {}
-    for detail in details:
-        if detail.names and detail.stop < len(lines) and _NUMBERED_RULE(lines[detail.stop]):
-            rules[end_of_text(lines, detail.start, detail.stop)] = detail
-    for fold in sorted(marks.folds[first_fold:], key=lambda fold: fold.start):
-        if closed := rules.pop(fold.stop, None):
-            marks.context(closed.stop, closed.stop + 1, fold.label, _NUMBERED_RULE, (closed.start,), brief=fold.brief)
 
 
 def _rerunnable(name: str) -> str:

@@ -72,10 +72,6 @@ def _end(lines: Lines, header: int, limit: int) -> int:
     return end_of_text(lines, header + 1, tagged if tagged < len(lines) else min(header + 2, limit))
 
 
-def _is_one_line(lines: Lines, entry: int) -> bool:
-    return entry + 1 == len(lines) or lines[entry + 1].startswith(_TAGS)
-
-
 class _Recap:
     """Under "Results:", an entry names a method and rewords the start of a failure's message."""
 
@@ -84,7 +80,6 @@ class _Recap:
         self.by_method: dict[str, deque[list[int]]] = {}
         """For each failure that involves the method, the lines that say all that its entry might."""
         self.first_frames: dict[str, int] = {}
-        self.kept_entries: dict[str, int] = {}
 
     def add(self, failure: Failure, stacks: list[Stack]) -> None:
         own = {index: stack.calls[index] for stack in stacks for index in stack.own()}
@@ -96,6 +91,7 @@ class _Recap:
     def fold(self, marks: Marks) -> None:
         lines = self.lines
         stop = 0
+        kept: dict[str, int] = {}
         in_list = False
         for index, line in enumerate(lines):
             if index < stop:
@@ -105,19 +101,13 @@ class _Recap:
             elif in_list and (entry := _ENTRY(line)):
                 told = self._told(index, entry)
                 if told is None:
-                    self._keep(marks, index)
+                    # After `tail`, the list is all that tells of a failure.
+                    if kept.setdefault(line, index) == index:
+                        marks.rank(Tier.LESSER_MESSAGE, (index,))
                     continue
                 stop, anchors = told
                 marks.context(index, stop, "retold failures", _ENTRY, anchors, count=1)
                 marks.claim(index, stop)
-
-    def _keep(self, marks: Marks, index: int) -> None:
-        """After `tail`, the list is all that tells of a failure."""
-        first = self.kept_entries.setdefault(self.lines[index], index)
-        if first == index:
-            marks.rank(Tier.LESSER_MESSAGE, (index,))
-        elif self.lines[index - 1] == self.lines[index] and _is_one_line(self.lines, index):
-            marks.repeat(index, index + 1, first, "more identical lines", count=1)
 
     def _told(self, index: int, entry: re.Match[str]) -> tuple[int, list[int]] | None:
         """Where the entry ends, and the lines that tell it. Each failure answers for one entry."""

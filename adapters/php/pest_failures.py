@@ -124,19 +124,7 @@ def _failure(marks: Marks, lines: Lines, start: int, stop: int) -> Failure:
         failure.raised_at = at_excerpt
     message = start + 2 if _OLD_TITLE(lines[start + 1]) else start + 1
     failure.headline = [*range(start + 1, message), *php_traces.headline(lines, message, excerpt.start), excerpt.start]
-    _fold_far_source(marks, lines, excerpt)
     return failure
-
-
-def _fold_far_source(marks: Marks, lines: Lines, excerpt: range) -> None:
-    """In a library's file, the source after the failing statement. The project's own may hold the bug anywhere."""
-    failing = next((index for index in excerpt if lines[index].startswith("  ➜")), None)
-    if failing is None or not php_traces.is_library(lines[excerpt.start].removeprefix("  at ")):
-        return
-    end = next(
-        (index + 1 for index in range(failing, excerpt.stop) if lines[index].rstrip().endswith(";")), excerpt.stop
-    )
-    marks.context(end, excerpt.stop, "source", _SOURCE, (failing,))
 
 
 def _name_by_rows(marks: Marks, lines: Lines, failures: list[Failure], rows: list[FailedRow]) -> None:

@@ -28,7 +28,6 @@ _PASSED = Grammar(rf"(?:{_TEST}|Doctest: \S++) \.\.\. ok")
 _DOCUMENTED = Grammar(_TEST)
 _PASSING = Grammar(_PASSED, _DOCUMENTED, free=r".* \.\.\. ok")
 _FAILING = Grammar(r".* \.\.\. (?:FAIL|ERROR)")
-_LETTERS = Grammar(r"[.sxuFE]+")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
@@ -37,7 +36,6 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         rows = range(start, headers[0] if headers else end)
         failed = {lines[rule + 1].partition(": ")[2].partition(")")[0] for rule in headers}
         _fold_rows(marks, lines, rows, failed, finished=finished or bool(headers))
-        _fold_letters(marks, lines, start, rows.stop, ".sxuFE" if finished else ".")
         if len(headers) > FEW_FAILURES:
             _fold_failing_rows(marks, lines, start, headers)
         _mark_failures(marks, lines, headers, end)
@@ -75,12 +73,6 @@ def _fold_rows(marks: Marks, lines: Lines, span: range, failed: set[str], *, fin
                 names[index] = name
     passed = list(names) if finished else list(names)[:-LAST_ROWS]
     fold_chosen(marks, {*passed, *(names[index] for index in passed)}, _PASSING, "ok rows", set(passed))
-
-
-def _fold_letters(marks: Marks, lines: Lines, start: int, stop: int, letters: str) -> None:
-    """The line above the first rule has a letter per test. Where the totals were cut off, only it counts failures."""
-    if start < stop < len(lines) and lines[stop - 1] and not lines[stop - 1].strip(letters):
-        fold_chosen(marks, {stop - 1}, _LETTERS, "progress")
 
 
 def _is_row(lines: Lines, index: int) -> bool:

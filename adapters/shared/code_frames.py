@@ -8,6 +8,7 @@ from itertools import pairwise
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines
 from fonn.adapters.shared.diagnostics import Diagnostic
+from fonn.adapters.shared.layout import shared_length
 
 GUTTER = re.compile(r" *(?:(\d+) +|\+\+\+ |\.\.\.+ +)?\|").match
 ARROW = re.compile(r" *--> (\S.*)").match
@@ -123,15 +124,10 @@ def _change(old: str, new: str) -> tuple[str, str]:
             deleted.append(word)
     if not staying:
         return " ".join(deleted), ""
-    start = _common_length(old, new)
+    start = shared_length(old, new)
     old, new = old[start:], new[start:]
-    end = _common_length(old[::-1], new[::-1])
+    end = shared_length(old[::-1], new[::-1])
     return old[: len(old) - end], new[: len(new) - end]
-
-
-def _common_length(one: str, other: str) -> int:
-    shorter = min(len(one), len(other))
-    return next((index for index in range(shorter) if one[index] != other[index]), shorter)
 
 
 def _line_number(place: str) -> str:

@@ -1,7 +1,7 @@
 """How text is laid out: indentation, blank lines and padding."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from fonn.adapters.marks import Lines
 from fonn.adapters.shared.rows import is_blank
@@ -11,6 +11,12 @@ _SPACING = r"   |\.{4}|([-=_─━═⎯┄―])\1{3}"
 
 def indent(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
+
+
+def shared_length(one: Sequence[str], other: Sequence[str]) -> int:
+    """How far two texts, or lists of words, agree from their starts."""
+    shorter = min(len(one), len(other))
+    return next((index for index in range(shorter) if one[index] != other[index]), shorter)
 
 
 def block_end(lines: Lines, start: int, depth: int) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Container
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Twin
-from fonn.adapters.shared.layout import indent
+from fonn.adapters.shared.layout import indent, shared_length
 from fonn.adapters.shared.rows import per_line
 from fonn.adapters.shared.trouble import reports_trouble
 
@@ -165,18 +165,13 @@ def _differs_only_in(text: str, before: str, quoted: str) -> bool:
         exchanged = {token for token, old in zip(mine, theirs, strict=True) if token != old}
         if exchanged.issubset(_tokens(quoted)):
             return True
-    head = _shared_length(mine, theirs)
-    tail = _shared_length(mine[head:][::-1], theirs[head:][::-1])
+    head = shared_length(mine, theirs)
+    tail = shared_length(mine[head:][::-1], theirs[head:][::-1])
     # Where words were only dropped, the one before the gap shows it.
     stretch = mine[head : len(mine) - tail] or mine[max(head - 1, 0) : head] or mine[:1]
     # A header that is too long for its line is cut anywhere, even inside a word.
     sought = f" {' '.join(stretch)} ".removesuffix(" … ")
     return sought in f" {' '.join(_tokens(quoted))} "
-
-
-def _shared_length(mine: list[str], theirs: list[str]) -> int:
-    differing = (position for position, (one, other) in enumerate(zip(mine, theirs, strict=False)) if one != other)
-    return next(differing, min(len(mine), len(theirs)))
 
 
 def _is_other_place(text: str, before: str, quoted: str) -> bool:

@@ -70,11 +70,8 @@ class Output:
         return any(any(map(self._compile(pattern).fullmatch, filter(None, self._texts))) for pattern in patterns)
 
     def match(self, patterns: Sequence[str], index: int) -> re.Match[str] | None:
-        if index < len(self._texts) and (text := self._texts[index]):
-            for pattern in patterns:
-                if match := self._compile(pattern).fullmatch(text):
-                    return match
-        return None
+        text = self._texts[index] if index < len(self._texts) else ""
+        return self.any_of(patterns).fullmatch(text) if text else None
 
     def any_of(self, patterns: Sequence[str]) -> AnyOf:
         """For text that is no line of the output."""
