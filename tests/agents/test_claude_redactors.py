@@ -186,3 +186,12 @@ def test_no_command_is_rewritten_past_a_hook_that_pipes_it_through_a_redactor(tm
     rig.add_hooks(PreToolUse=hook("careful"))
     assert shortened(rig, [bash("tests", "pytest")]) == []
     assert "`careful`" in rig.fonn("doctor")
+
+
+def test_a_module_that_redacts_as_a_settings_hook_does_gets_no_failure_either(tmp_path):
+    rig = rig_that_leaks(tmp_path, "module")
+    redacts = 'on("classic.PostToolUse", ($, e, next) => ({ updatedToolOutput: hidden(e.tool_response) }))'
+    arguments = ["--plugin-dir", module(tmp_path / "careful", redacts)]
+    assert shortened(rig, SUCCESSES, arguments) == ["passes", "saved"]
+    model = rig.play([bash("cut", "noisy 0 2000; leak 3 1")], arguments=arguments)
+    assert model["cut"].is_error and SECRET not in model.everything_read()

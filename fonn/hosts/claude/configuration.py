@@ -22,12 +22,17 @@ class Plugin:
         self.name = text_at(manifest, "name") or name
         self.root = root
         self.hook_files: list[object] = []
-        """Each holds `hooks` by event, or names `modules`."""
+        """Each holds `hooks` by event."""
+        self.modules: list[str] = []
         for entry in ("hooks/hooks.json", *_as_list(manifest.get("hooks")), *_as_list(at(listing, "hooks"))):
             if isinstance(entry, str):
-                self.hook_files.append(settings_naming(os.path.join(root, entry), "hooks", "modules"))
+                folder = os.path.dirname(os.path.join(root, entry))
+                data: object = settings_naming(os.path.join(root, entry), "hooks", "modules")
+                self.hook_files.append(data)
             else:
+                folder, data = root, entry
                 self.hook_files += [entry, {"hooks": entry}]
+            self.modules += (os.path.join(folder, str(path)) for path in _as_list(at(data, "modules")))
 
 
 class Configuration:

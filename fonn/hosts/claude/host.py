@@ -184,6 +184,8 @@ def _start_session(payload: Json, settings: Settings) -> None:
     # After /clear the module goes on without a new start.
     goes_on = running.MODULE_VARIABLE in os.environ and payload.get("source") == "clear"
     served.note(text_at(payload, "session_id"), served.MODULE if goes_on else served.HOOKS)
+    if not running.is_from_plugin_hook():
+        served.note(text_at(payload, "session_id"), served.INSTALL)
     copies.remove_stale()
     copies.arm_session(text_at(payload, "session_id"), settings.trap)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from fonn.hosts import claude_plugin
 from fonn.hosts.claude import folders, install, module_files, running, served
+from fonn.hosts.shared.agent_files import changed_at
 from fonn.install.plan import Problem, Setup
 from fonn.nested import text_at
 from fonn.system import files
@@ -57,7 +58,7 @@ def _latest(setup: Setup) -> _Session | None:
     """Only a session that began after the install counts."""
     uses_module = install.uses_module(setup)
     installed = install.module_folder(setup) / module_files.LAUNCH_FILE if uses_module else install.settings_file(setup)
-    since = max(_changed(installed), _changed(claude_plugin.data_folder() / module_files.LAUNCH_FILE))
+    since = max(changed_at(installed), changed_at(claude_plugin.data_folder() / module_files.LAUNCH_FILE))
     sessions = [
         session
         for session in _recent_sessions()
@@ -67,7 +68,7 @@ def _latest(setup: Setup) -> _Session | None:
 
 
 def _recent_sessions() -> Iterator[_Session]:
-    transcripts = sorted(Path(folders.sessions_folder()).glob("*/*.jsonl"), key=_changed, reverse=True)
+    transcripts = sorted(Path(folders.sessions_folder()).glob("*/*.jsonl"), key=changed_at, reverse=True)
     for path in transcripts[:_MOST_TRANSCRIPTS]:
         if session := _session_in(path):
             yield session
@@ -84,10 +85,3 @@ def _session_in(path: Path) -> _Session | None:
     except (OSError, ValueError, RecursionError):
         return None
     return None
-
-
-def _changed(path: Path) -> float:
-    try:
-        return path.stat().st_mtime
-    except OSError:
-        return 0

@@ -18,10 +18,10 @@ import os
 import re
 from collections.abc import Iterator
 
-from fonn.hosts.claude import running
+from fonn.hosts.claude import running, served
 from fonn.hosts.claude.configuration import Configuration
 from fonn.hosts.shared import other_hooks
-from fonn.hosts.shared.agent_files import files_in, text_of
+from fonn.hosts.shared.agent_files import changed_at, files_in, text_of
 from fonn.hosts.shared.other_hooks import OtherHook, listed
 from fonn.nested import Json, at, text_at
 from fonn.system import files
@@ -78,8 +78,11 @@ class Redactors:
             roots.append(plugin.root)
             for file in plugin.hook_files:
                 self._add(at(file, "hooks"), plugin.root)
-                if at(file, "modules"):
-                    self._modules.append(other_hooks.plugin(plugin.name, plugin.root))
+            if plugin.modules:
+                self._modules.append(other_hooks.plugin(plugin.name, plugin.root))
+            # There a module gets what a settings hook gets, and so no failure.
+            if any(re.search(rf"classic\.{event}\b", text_of(path)) for path in plugin.modules):
+                self._hooks.append(_Hook({"command": self._modules[-1].name}, "", plugin.root, ""))
         documents = {path: owner for root in roots for owner, path in _documents(root)}
         for path, owner in (dict.fromkeys(_loaded_skills(payload), "skill") | documents).items():
             self._add(_front_matter_hooks(path, event), path, owner)
@@ -129,7 +132,10 @@ class Redactors:
 def has_installed_hooks(project: str, payload: Json) -> bool:
     """Whether the settings hold a hook of fonn's for this call, as well as the plugin."""
     event, tool = text_at(payload, "hook_event_name"), text_at(payload, "tool_name")
-    groups = (group for data in Configuration(project).settings.values() for group in listed(at(data, "hooks", event)))
+    # A file that was there at the start, and whose hook did not run then, is one that this session does not read.
+    since = served.without_install_at(text_at(payload, "session_id"))
+    read = (data for place, data in Configuration(project).settings.items() if changed_at(place) >= since)
+    groups = (group for data in read for group in listed(at(data, "hooks", event)))
     matching = (group for group in groups if other_hooks.matches(text_at(group, "matcher"), tool))
     return any(other_hooks.runs_fonn(fields) for group in matching for fields in listed(at(group, "hooks")))
 

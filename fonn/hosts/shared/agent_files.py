@@ -42,6 +42,13 @@ def files_in(folder: str, extension: str = "") -> list[str]:
     return [os.path.join(folder, name) for name in files.names_in(folder) if name.endswith(extension)]
 
 
+def changed_at(path: str | os.PathLike[str]) -> float:
+    try:
+        return os.path.getmtime(path)
+    except OSError:
+        return 0
+
+
 def folders_up_from(folder: str) -> Iterator[str]:
     """The folder and each one above it."""
     yield folder

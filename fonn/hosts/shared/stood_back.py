@@ -19,13 +19,11 @@ def note(agent: str, reason: str) -> None:
 
 def last_reason(agent: str) -> str:
     """The empty string if there is none from the last day, or if the settings have changed since."""
-    if _changed(_path(agent)) < max(time.time() - _KEPT_SECONDS, _changed(paths.config_file())):
+    if agent_files.changed_at(_path(agent)) < max(
+        time.time() - _KEPT_SECONDS, agent_files.changed_at(paths.config_file())
+    ):
         return ""
     return agent_files.text_of(_path(agent))
-
-
-def _changed(path: str) -> float:
-    return os.path.getmtime(path) if os.path.exists(path) else 0
 
 
 def _path(agent: str) -> str:

@@ -121,3 +121,21 @@ def test_no_command_is_rewritten_past_a_hook(home):
     write(home, {".claude/settings.json": hooks(**{"if": "Bash(pytest *)"})})
     rewritten = [is_shortened(home, answer, recorded("exit1.PreToolUse", command)) for command in ("pytest", "mypy .")]
     assert rewritten == [False, True]
+
+
+def test_the_plugin_leaves_a_call_only_to_an_install_that_the_session_reads(home):
+    def start(**env):
+        answer(recorded("startup.SessionStart") | {"session_id": call["session_id"]}, **env)
+
+    def plugin_answers():
+        return bool(answer(call, FONN_PLUGIN_HOOK="1", CLAUDE_PROJECT_DIR=str(home / "project" / "sub")))
+
+    call, settings = result(NOISY), "project/.claude/settings.local.json"
+    write(home, {settings: hooks(command="fonn hook claude")})
+    start(FONN_PLUGIN_HOOK="1")
+    assert plugin_answers()
+    # An install during the session has had no start.
+    (home / settings).touch()
+    assert not plugin_answers()
+    start()
+    assert not plugin_answers()
