@@ -26,8 +26,9 @@ USERS_RULES = "rules"
 NOT_FORMATS = (*REDUCERS, USERS_RULES, "diff")
 
 _LONG = 20_000
-# A long text is split into words piece by piece, to save memory.
+# A long text loses its digits piece by piece, to save memory.
 _LINES_IN_A_PIECE = 10_000
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 class Formats:
@@ -85,21 +86,22 @@ def run_reducer(name: str, lines: Lines, spans: Sequence[range]) -> Marks:
 
 
 def _finder(lines: Lines) -> Callable[[str], bool]:
-    """Hundreds of searches through a long text are slow. Its distinct words are few, and rule most cues out."""
+    """Hundreds of searches through a long text are slow. Less their digits, its distinct words and lines are few."""
     text = "\n".join(("", *lines, ""))
     if len(text) <= _LONG:
         return text.__contains__
-    rows = list(set(lines))
-    distinct = "\n".join(("", *rows, ""))
-    pieces = (rows[start : start + _LINES_IN_A_PIECE] for start in range(0, len(rows), _LINES_IN_A_PIECE))
-    words = " ".join({word for piece in pieces for word in _words(piece)})
+    distinct = list(set(lines))
+    outlines: set[str] = set()
+    for start in range(0, len(distinct), _LINES_IN_A_PIECE):
+        outlines.update(without_digits(distinct[start : start + _LINES_IN_A_PIECE]))
+    words = " ".join({word for outline in outlines for word in outline.split()})
+    outlines_text = "\n".join(("", *outlines, ""))
 
     def has(cue: str) -> bool:
+        outline = cue.translate(_NO_DIGITS)
+        if not all(map(words.__contains__, outline.split())):
+            return False
         spans_lines = "\n" in cue[1:-1]
-        return all(word in words for word in _words([cue])) and cue in (text if spans_lines else distinct)
+        return (spans_lines or outline in outlines_text) and cue in text
 
     return has
-
-
-def _words(lines: Lines) -> list[str]:
-    return " ".join(without_digits(lines)).split()

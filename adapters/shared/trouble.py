@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from fonn.adapters.shared.rows import per_line
+from fonn.adapters.shared.rows import per_line, without_digits
 
 FAILING_SIGNS = "✕✖✗✘⨯×"
 ERROR_WORDS = (
@@ -99,7 +99,8 @@ def failing_test_in(line: str) -> str:
 
 def reports_in(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     """The position and the report of each line that has one. It is much quicker than asking for each."""
-    if len(lines) == 1 or mentions_trouble("\n".join(lines)):
+    # No word of trouble has a digit, and rows often differ in nothing else.
+    if len(lines) == 1 or mentions_trouble("\n".join(set(without_digits(lines)))):
         for position, line in enumerate(lines):
             if report := report_in(line):
                 yield position, report

@@ -16,7 +16,8 @@ _COMPARES = ("assert ", "xpected:", "ctual:", "eceived:", " == ", " != ")
 
 def rows_of_diffs(fold: Fold, lines: Lines) -> list[int]:
     """Those of the fold's lines that belong to a diff."""
-    signed = [index for index in range(fold.start, fold.stop) if lines[index].lstrip().startswith(("+", "-", "@@ -"))]
+    texts = map(str.lstrip, lines[fold.start : fold.stop])
+    signed = [index for index, text in enumerate(texts, fold.start) if text[:1] in "+-@" and text]
     if not signed:
         return []
     near = range(max(fold.start - _NEAR, 0), min(fold.stop + _NEAR, len(lines)))
