@@ -37,7 +37,7 @@ _OPENINGS = (
     r"(?:error|warning)  ++\S|npm (?:ERR!|error|WARN|warn) ++\S",
     r"[EW]: \S|[ew]: file:|E {3,}+\S|level=(?:error|fatal|warn)|(?<=: )\*\*\* ",
     r"--- FAIL: |Segmentation fault|thread '.{0,500}' (?:\(\d+\) )?panicked at |Exception in thread ",
-    r"Traceback \(most recent call last\)|[Ee]xpected(?::| .* (?:to|but|got) )",
+    r"Traceback \(most recent call last\)|[Ee]xpected(?::| .* (?:to|but|got) )|[Aa]ssertion (?:.* )?failed",
     r"test result: FAILED|BUILD FAIL|FAILURES!",
 )
 _OPENS_THE_LINE = rf"\s*+(?:{_TIME})?(?:{_ORIGIN})??(?={'|'.join(_OPENINGS)})"
@@ -46,10 +46,14 @@ _INSIDE_THE_LINE = (
     rf"(?:rror|arning|xception|anic|atal){_CODE}: \S|(?<!\[)(?:{_LEVEL})(?::| [^\s=])|"
     rf"(?<=\S\[)(?:{_LEVEL})\] (?![A-Z]+\b)"
 )
-_TOTALS = r"(?<![\w.#-])[1-9]\d*+ (?:failed|failing|failures?|errors?)\b|(?:Failures|Errors|Failed): ++[1-9]"
+_VERDICT = (
+    r"(?<![\w.#-])[1-9]\d*+ (?:\w++ failed|fail$|failed|failing|failures?|errors?)\b|"
+    r"(?:Failures: |Errors: |Failed: |\bfail |\bfailed=) *+[1-9]|\bFAIL(?:ED)?\b"
+)
 _FAILING_ROW = (
-    rf"\s*+(?:(?:[{FAILING_SIGNS}]|not ok \d++(?: -)?|\(fail\)) (?P<after>\S.*)|"
-    r"(?:test )?(?P<before>\S.*?) (?:\.\.\. )?(?:FAIL|FAILED|ERROR|\(FAILED - \d++\))(?: ++[\[(][^\])]*+[\])]){0,2}$)"
+    rf"\s*+(?:(?:[{FAILING_SIGNS}]|not ok(?: \d++)?+(?: -)?|\(fail\)|(?:\[[^\]]*+\] )+FAILED|\[ *+FAIL(?:ED)? *+\]) "
+    r"(?P<after>\S.*)|(?P<numbered>not ok \d++)$|(?:test |\[xUnit[^\]]*+\] ++)?(?P<before>\S.*?) (?:\.\.\. )?"
+    r"(?:FAIL|FAILED|ERROR|\[FAIL\]|\(FAILED - \d++\))(?: ++[\[(][^\])]*+[\])]){0,2}$)"
 )
 _QUOTED = rf'"[^"]*+"|(?<=\w)\[(?!(?:{_LEVEL}) *+\])(?:[^\[\]]|\[[^\[\]]*+\])*\]'
 _LONGEST_ROW = 2_000
@@ -68,7 +72,7 @@ def report_in(line: str) -> str:
         return ""
     if opening := _compiled(_OPENS_THE_LINE).match(line):
         start = opening.end()
-    elif failing_test_in(line) or _unquoted(_TOTALS, line):
+    elif failing_test_in(line) or _unquoted(_VERDICT, line):
         start = 0
     elif inside := _unquoted(_INSIDE_THE_LINE, line):
         start = line.rfind(" ", 0, inside.start()) + 1
@@ -94,7 +98,7 @@ def reports_trouble(line: str) -> bool:
 def failing_test_in(line: str) -> str:
     """The test's name, perhaps with its time, if the line is the row of a test that failed."""
     row = _compiled(_FAILING_ROW).match(line.rstrip()) if len(line) <= _LONGEST_ROW else None
-    return (row["after"] or row["before"]) if row else ""
+    return (row["after"] or row["numbered"] or row["before"]) if row else ""
 
 
 def reports_in(lines: Sequence[str]) -> Iterator[tuple[int, str]]:

@@ -89,7 +89,7 @@ class _Reader:
         if second and group(second, "place"):
             one.place_line = index + 1
         one.headline += range(index + 1, stop)
-        one.dedup_key.append(one.code)
+        one.dedup_key += (one.code, _unnamed_text(head))
         if self._entry.get("unique"):
             one.dedup_key.append(f"row {index}")
         underlined: list[str] = []
@@ -143,6 +143,14 @@ class _Reader:
             stop += 1
         one.add_note(start, stop, "\n".join(line.removeprefix(one.place) for line in self._lines[start:stop]))
         return stop - 1
+
+
+def _unnamed_text(head: re.Match[str]) -> str:
+    """A pattern may take too little for the message. What no named group explains must be the same in a repeat too."""
+    rest = head.string
+    for name in sorted(filter(head.group, head.groupdict()), key=head.start, reverse=True):
+        rest = rest[: head.start(name)] + rest[head.end(name) :]
+    return " ".join(rest.split())
 
 
 def _severity(printed: str) -> str:

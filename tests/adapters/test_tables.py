@@ -198,3 +198,12 @@ def test_pieces_leave_escaped_braces_and_counts_alone():
 def test_joined_patterns_take_the_same_lines():
     written = {"name": "tool", "cues": "x", "sign": ["ab|cd", "e(?P<id>f)", "gh"]}
     assert schema.checked(written, re.compile, join=True)["sign"] == ["e(?P<id>f)", "ab|cd|gh"]
+
+
+@pytest.mark.parametrize("pattern", [r"(?P<message>E\d+) .*", r"E\d+ .* (?P<message>wrong)"])
+def test_a_message_that_takes_too_little_makes_no_false_repeat(pattern):
+    table = LINTER.replace("(?P<severity>\\w+): (?P<message>.+)", pattern)
+    rows = [f"cart.x:{line}: E101 by {cents} cents {MESSAGE}" for line, cents in enumerate((10, 100, 10, 10), 1)]
+    delivered = shortened(table, rows)
+    assert delivered[:2] == rows[:2]
+    assert rows[3] not in delivered

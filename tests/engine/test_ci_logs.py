@@ -77,6 +77,10 @@ def test_times_and_constant_columns_go_and_chores_fold_to_their_headings(columns
         "Downloading the cache failed with status 503",
         "(node:18) [DEP0005] DeprecationWarning: Buffer() is on its way out",
         "Using the bundled toolchain instead",
+        "Received 403 Forbidden from the cache",
+        "Downloading 16.20.2 instead of the requested 22",
+        "  reason: the checksum differs",
+        "hint: The post-checkout hook was ignored",
         "Version 22 introuvable, retour à la version 16",
     ],
 )

@@ -355,3 +355,8 @@ def test_no_marker_would_seem_to_speak_of_another_streams_line():
 def test_a_list_of_names_is_not_left_to_a_piece_that_is_too_small_for_it():
     label = "frames of " + ", ".join(["the shop"] * 10)
     assert not among_others(["ok 1", "frame a", "frame b"], lambda marks: marks.context(1, 3, label, FRAME, [0]))
+
+
+def test_a_heading_that_mentions_trouble_stays_as_a_line():
+    lines = ["frame a", "  upload timed out", "frame b"]
+    assert accepted(lambda marks: marks.noise(0, 3, "rows", FRAME_AND_SOURCE), lines) == [(0, 1), (2, 3)]

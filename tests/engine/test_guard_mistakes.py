@@ -35,6 +35,14 @@ FACTS = [
     "(fail) cart > total [0.30ms]",
     "  adds the total (FAILED - 1)",
     "--- FAIL: TestTotal (0.00s)",
+    "[  FAILED  ] Cart.Total (0 ms)",
+    "[gw0] [ 50%] FAILED t.py::test_total",
+    "total ... FAILED 12ms",
+    "not ok 2",
+    "1 test failed",
+    "# fail 1",
+    "Build FAILED.",
+    "assertion failed: net == gross",
     "59 passed, 1 failed",
     "60 examples, 1 failure",
     "Tests run: 60, Failures: 1",
@@ -134,7 +142,16 @@ def test_a_diff_stays_even_inside_the_adapters_own_claim(delivered, diff, kind):
 
 @pytest.mark.parametrize(
     "label",
-    ["all tests passed", "all 213 tests passed", "213 tests", "Build succeeded.", "no errors", "OK!", "nothing failed"],
+    [
+        "all tests passed",
+        "all 213 tests passed",
+        "213 tests",
+        "Build succeeded.",
+        "no errors",
+        "OK!",
+        "build successful",
+        "nothing failed",
+    ],
 )
 @pytest.mark.parametrize("kind", ["noise", "context", "brief", "repeat"])
 def test_a_label_gives_no_verdict(delivered, kind, label):

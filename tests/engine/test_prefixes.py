@@ -135,3 +135,12 @@ def test_quotes_say_once_whose_they_are():
     assert any("(api-1): " in cut for cut in cuts)
     assert any("(web-1): " in cut for cut in cuts)
     assert not any("-1  |" in cut for cut in cuts)
+
+
+def test_a_marker_behind_a_prefix_quotes_every_line_between_its_copies():
+    notice = "".join(f"the {word} has to be warm before the first tray goes in\n" for word in ("oven", "rack", "tin"))
+    batches = ("amber", "birch", "cedar", "dune", "elm", "fern")
+    lines = prefixed("".join(f"baking batch {batch} \n{notice}" for batch in batches), PREFIXES["compose"])
+    delivered = dry_run(joined(["Attaching to api-1", *lines])).text
+    assert "between them" in delivered
+    assert [batch for batch in batches if batch not in delivered] == []

@@ -72,6 +72,9 @@ def test_a_run_beside_a_read_folds(command, before, run, after):
         ("cat gone old.log && pytest", "cat: gone: No such file or directory\n" + VERBOSE),
         ("cat old.log; pytest", NOTES + VERBOSE + "bash: line 1: pytest: command not found\n"),
         ("cat old.log; python -m pytest", NOTES + VERBOSE + "/usr/bin/python: No module named pytest\n"),
+        ("cat old.log; uv run pytest", NOTES + VERBOSE + "  × No solution found when resolving dependencies:\n"),
+        ("cat old.log; pdm run pytest", NOTES + VERBOSE + "[PdmUsageError]: Command 'pytest' is not found\n"),
+        ("cat old.log; pytest", VERBOSE + case_text("pytest/quoted-runs")),
         ("cat old.log; pytest 2>/dev/null", VERBOSE),
         ("cat old.log; pytest >/dev/null", NOTES + VERBOSE),
         ("pytest; cat old.log", "bash: line 1: pytest: command not found\n" + VERBOSE),
@@ -130,6 +133,12 @@ def test_a_runs_own_log_and_a_silent_edit_are_no_reads(command):
 )
 def test_a_script_that_edits_and_shows_is_a_read(shows):
     assert read_intent(f"python - <<'E'\ns = open('a').read()\nopen('b', 'w').write(s)\n{shows}\nE").read
+
+
+@pytest.mark.parametrize("totals", ["1 xfailed", "1 xpassed", "1 warning", "3 deselected", "no tests ran"])
+def test_a_run_ends_at_its_own_totals_whatever_they_count(totals):
+    banner, _, log = VERBOSE.partition("\n")
+    assert body_of(f"{banner}\n=== {totals} in 0.01s ===\n{log}", "pytest -vv; cat old.log").endswith(log)
 
 
 def test_the_budget_cuts_only_the_run():

@@ -40,21 +40,16 @@ class Facts:
         if not facts:
             return []
         retelling = Retelling([self._lines[line] for line in fold.anchors], fold.brief or fold.label)
-        found: dict[str, Iterable[int]] = {}
-        lost = []
+        found: dict[str, Iterable[int] | None] = {}
         self._answering_in_this_fold.clear()
-        for line, text, index in facts:
+        for _, text, index in facts:
             if text not in found:
-                keepers = self._keepers(fold, text, index, retelling)
-                if keepers is None:
-                    lost.append(line)
-                else:
-                    found[text] = keepers
-        if lost:
+                found[text] = self._keepers(fold, text, index, retelling)
+        if lost := [line for line, text, _ in facts if found[text] is None]:
             raise Refusal("it is a fact or reports trouble, and no line that stays says the same", lost)
         self._accounted_for.update(found)
         self._answering_for_a_row |= self._answering_in_this_fold
-        return sorted({line for keepers in found.values() for line in keepers})
+        return sorted({line for keepers in found.values() for line in keepers or ()})
 
     def _facts_in(self, fold: Fold, of_trouble: bool) -> Iterator[_Fact]:
         lines, span = self._lines, range(fold.start, fold.stop)

@@ -9,8 +9,8 @@ from fonn.adapters.shared.rows import per_line
 from fonn.engine.guard.refusal import Refusal
 
 _VERDICTS = frozenset((
-    "passed", "pass", "passes", "ok", "okay", "success", "succeeded", "succeeds", "successfully", "green", "clean",
-    "good", "fine", "fixed", "works", "failed",
+    "passed", "pass", "passes", "ok", "okay", "success", "succeeded", "succeeds", "successful", "successfully",
+    "green", "clean", "good", "fine", "fixed", "works", "failed",
 ))  # fmt: skip
 _NONE_OR_ALL = frozenset(("no", "none", "nothing", "zero", "all", "every", "everything"))
 # What follows a number that counts the fold's own lines, or that ends a list of places.

@@ -22,7 +22,7 @@ def in_the_original(fold: Fold, stream: Stream) -> list[Fold]:
     for part, piece in zip(carried, pieces, strict=True):
         if fold.quotes:
             texts = {stream.lines[line].strip() for line in piece}
-            part.quotes = [quote for quote in fold.quotes if quote in texts]
+            part.quotes = [quote for quote in fold.quotes if quote.strip() in texts]
     if fold.adapter == "blocks" and not _can_be_counted_off(stream, fold):
         raise Refusal(_WOULD_MISLEAD)
     if len(pieces) == 1:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from fonn.adapters.grammar import LONGEST_ROW, Grammar
 from fonn.adapters.marks import LONGEST_QUOTES, Fold, Kind, Lines
+from fonn.adapters.shared.trouble import mentions_trouble
 from fonn.engine.guard import values
 from fonn.engine.guard.refusal import Refusal
 from fonn.engine.guard.retelling import Retelling
@@ -92,11 +93,12 @@ def _quote_headings(fold: Fold, lines: Lines, free: list[int]) -> None:
         if text in quotes:
             continue
         room -= len(text) + len(" | ")
-        if room < 0:
+        # A budget may cut the marker, and would give room to such a line.
+        if room < 0 or mentions_trouble(text):
             staying.append(index)
             quotes, room = {}, LONGEST_QUOTES
         else:
             quotes[text] = None
     if staying:
-        raise Refusal("it may be another process's line, and the marker has no room to quote it", staying)
+        raise Refusal("it may be another process's line, and mentions trouble or is too long to quote", staying)
     fold.quotes = list(quotes)

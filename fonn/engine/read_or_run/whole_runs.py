@@ -12,7 +12,8 @@ from fonn.shell.sources import Source
 
 # How the lines start with which runners, builds and checkers close a run.
 _TOTALS = re.compile(
-    r"[= ✖]*+(?:\d++ (?:pass|fail|skipped|deselected|error|problem|example|tests?, )|no tests ran)|"
+    r"[= ✖]*+(?:\d++ (?:pass|fail|skipped|flaky|interrupted|did not run|error|problem|example|tests?, ))|"
+    r"[= ]*+[Nn]o tests?\b|[= ]*+\d[\d/]*+ [a-z][^=]{2,300}? in \d++\.\d|"
     r" *+(?:Tests?|Test Suites|Test Files|Snapshots|Time|Duration|Start at):? ++\d|[#ℹ] (?:tests|pass|fail) \d|"
     r"Ran \d++ tests? |OK(?:$| \(|, but)|FAILED \(|test result: |(?:ok  |FAIL)\t|\d++% tests passed|"
     r"Found \d++ error|Success: no issues|All checks passed|(?:\[\w++\] )?BUILD (?:SUCCESS|FAIL)|(?:Passed|Failed)! "
@@ -44,7 +45,9 @@ class WholeRuns:
         if banners := self._banners(run, region):
             # A run that leaves no line for the view is the view.
             has_room = any(not is_blank(self._lines[index]) for index in range(region.start, banners[-1]))
-            start = banners[-1] + 1 if has_room else region.stop
+            # A failure may print a whole run, and then that one's totals and its own both follow the banner.
+            is_quoted = len(banners) > 1 and len(totals) > 1 and totals[-2].start > banners[-1]
+            start = banners[-1] + 1 if has_room and not is_quoted else region.stop
         elif after_code and len(totals) == 1:
             quoting = self._quoting_lines(region)
             start = self._first_cue(range(quoting[-1] + 1 if quoting else region.start, last_totals.stop))
@@ -103,11 +106,12 @@ class WholeRuns:
     def _has_a_failed_start(self, rest: range) -> bool:
         """Then the run that was found is in the view, and the real one is only this complaint.
 
-        What a tool itself adds after its totals is indented, or has its level in brackets.
+        Only Maven goes on after its totals with errors of its own, under their levels.
         """
         lines = (self._lines[index][:1000] for index in rest)
+        is_maven = self._lines[rest.start - 1].startswith("[INFO] BUILD ")
         return any(
             (mentions_trouble(line) or _DID_NOT_START.search(line)) and not _PASSES_ON_THE_STATUS.match(line)
             for line in lines
-            if not line.startswith((" ", "["))
+            if not (is_maven and line.startswith(("[INFO] ", "[WARNING] ", "[ERROR] ")))
         )
