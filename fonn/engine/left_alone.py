@@ -10,7 +10,6 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 
 from fonn import limits, paths
 from fonn.engine.decision import Code, Decision
@@ -54,9 +53,11 @@ def count(decision: Decision, settings: Settings, size: int | None = None) -> No
 
 def count_unseen(command: str, settings: Settings) -> None:
     """Count a command that was not rewritten for another hook's sake. fonn never learns its output's size."""
-    with suppress(OSError):
-        now = int(time.time())
+    now = int(time.time())
+    try:
         _append(now, f"{now}\t{Code.OTHER_HOOK}\t{program_of(command)}\t0\n", settings)
+    except OSError:
+        return
 
 
 def program_of(command: str) -> str:

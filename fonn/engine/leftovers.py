@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from fonn import errorlog, paths
 from fonn.store import connection
@@ -60,5 +59,7 @@ def _files_in(folder: str, prefix: str = "") -> list[str]:
 def remove(unwanted: Iterable[str]) -> None:
     """Raises `OSError`."""
     for path in unwanted:
-        with suppress(FileNotFoundError):
+        try:
             os.remove(path)
+        except FileNotFoundError:
+            continue

@@ -21,7 +21,7 @@ from fonn.reports.finding import Finding
 def findings(name: str, in_force: settings.Settings) -> list[Finding]:
     """An agent either works or has problems: beside them, a trial that passed would be a false comfort."""
     check = _Check(name, in_force)
-    for setup in _scopes(check.host, in_force):
+    for setup in _scopes(name, check.host, in_force):
         check.installation(setup)
     if name == "claude" and claude_plugin.is_enabled():
         check.plugin(Setup(in_force, claude_plugin.only_project(), module_files.OLDEST_VERSION))
@@ -31,12 +31,14 @@ def findings(name: str, in_force: settings.Settings) -> list[Finding]:
     return found
 
 
-def _scopes(host: Host, in_force: settings.Settings) -> list[Setup]:
-    user, project = Setup(in_force), Setup(in_force, Path.cwd())
+def _scopes(name: str, host: Host, in_force: settings.Settings) -> list[Setup]:
+    user, folders = Setup(in_force), [Path.cwd()]
+    if name == "claude" and not (Path.cwd() / ".git").exists():
+        # Claude Code also runs the hooks that were installed at the top of the repository.
+        folders += [folder for folder in Path.cwd().parents if (folder / ".git").exists()][:1]
+    projects = [Setup(in_force, folder) for folder in folders if host.has_project_scope]
     # In the home folder, an agent's project files are its user files.
-    if host.has_project_scope and host.plan(user).edits[0].path != host.plan(project).edits[0].path:
-        return [user, project]
-    return [user]
+    return [user, *(setup for setup in projects if host.plan(user).edits[0].path != host.plan(setup).edits[0].path)]
 
 
 class _Check:

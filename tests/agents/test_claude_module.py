@@ -61,7 +61,6 @@ def test_settings_hooks_take_over_where_the_module_does_not_load_and_doctor_says
         arguments = ["--managed-settings", json.dumps({cause: []})]
     model = rig.play([bash("passes", "noisy 0"), bash("fails", "noisy 3 2000")], arguments=arguments)
     assert "[fonn: shortened" in model["passes"].text and "summary of run 3" in model["fails"].added
-    rig.project = project
     assert "did not load the hook module in the latest session" in " ".join(rig.fonn("doctor").split())
 
 
