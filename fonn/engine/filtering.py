@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fonn import errorlog
-from fonn.engine import archiving, left_alone
+from fonn.engine import archiving
 from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.engine.observation import Observation
 from fonn.engine.pipeline import Save, decide
@@ -19,7 +19,9 @@ def filtered(
     A caller that gives `save` judges an output piece by piece, and itself counts one that is left alone.
     """
     decision = _decided(observation, settings, show_command, save, use_signals)
-    if save is None:
+    if save is None and decision.stopped_by:
+        from fonn.engine import left_alone
+
         left_alone.count(decision, settings)
     return decision
 

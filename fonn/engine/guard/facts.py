@@ -10,9 +10,12 @@ from itertools import islice
 from fonn.adapters.marks import Fold, Kind
 from fonn.adapters.shared.trouble import failing_test_in, reports_in, reports_trouble
 from fonn.engine.guard.refusal import Refusal
-from fonn.engine.guard.retelling import Retelling
 from fonn.engine.ledger import FACT, PROPOSED, Ledger
 from fonn.engine.streams.stream import Stream
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.engine.guard.retelling import Retelling
 
 # What a row has after the test's name: its time, its share of the run, or a remark on retries.
 _AFTER_THE_NAME = r"(?:\s++(?:[\[(][^\])]*+[\])]|\d[\d.]*+ ?m?s)){1,3}$"
@@ -39,6 +42,8 @@ class Facts:
         facts = [fact for fact in self._facts_in(fold, of_trouble) if fact[1] not in self._accounted_for]
         if not facts:
             return []
+        from fonn.engine.guard.retelling import Retelling
+
         retelling = Retelling([self._lines[line] for line in fold.anchors], fold.brief or fold.label)
         found: dict[str, Iterable[int] | None] = {}
         self._answering_in_this_fold.clear()

@@ -9,7 +9,6 @@ from fonn.adapters.marks import LONGEST_QUOTES, Fold, Kind, Lines
 from fonn.adapters.shared.trouble import mentions_trouble
 from fonn.engine.guard import values
 from fonn.engine.guard.refusal import Refusal
-from fonn.engine.guard.retelling import Retelling
 
 # How far free text may go on, outside its fold, before the row that vouches for it.
 _REACH = 200
@@ -73,6 +72,8 @@ def _not_retold(lines: Lines, positions: list[int], anchors: tuple[int, ...]) ->
     """Lines that follow each other are taken together too, since a tool may wrap its text elsewhere."""
     if not positions or not anchors:
         return positions
+    from fonn.engine.guard.retelling import Retelling
+
     retelling = Retelling([lines[line] for line in anchors])
     blocks = [[line for _, line in run] for _, run in groupby(enumerate(positions), lambda pair: pair[1] - pair[0])]
     return [line for block in blocks if not retelling.says([lines[at] for at in block]) for line in block]

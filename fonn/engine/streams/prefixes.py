@@ -88,6 +88,8 @@ def _outline(line: str) -> tuple[str, str]:
         return "time", ""
     if line[0] in "#[":
         return line[0], line.partition(" ")[0]
+    if " |" not in line and ": " not in line and line[-1] != ":":
+        return "", ""
     name, bar, _ = line.partition(" |")
     if bar and name.rstrip().count(" ") <= 1:
         return "bar", name.rstrip().rpartition(" ")[2]
