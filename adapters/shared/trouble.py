@@ -51,7 +51,7 @@ _VERDICT = (
     r"(?:Failures: |Errors: |Failed: |\bfail |\bfailed=) *+[1-9]|\bFAIL(?:ED)?\b"
 )
 _FAILING_ROW = (
-    rf"\s*+(?:(?:[{FAILING_SIGNS}]|not ok(?: \d++)?+(?: -)?|\(fail\)|(?:\[[^\]]*+\] )+FAILED|\[ *+FAIL(?:ED)? *+\]) "
+    rf"\s*+(?:(?:[{FAILING_SIGNS}]|not ok(?> \d++|)(?: -)?|\(fail\)|(?:\[[^\]]*+\] )+FAILED|\[ *+FAIL(?:ED)? *+\]) "
     r"(?P<after>\S.*)|(?P<numbered>not ok \d++)$|(?:test |\[xUnit[^\]]*+\] ++)?(?P<before>\S.*?) (?:\.\.\. )?"
     r"(?:FAIL|FAILED|ERROR|\[FAIL\]|\(FAILED - \d++\))(?: ++[\[(][^\])]*+[\])]){0,2}$)"
 )
