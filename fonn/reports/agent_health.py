@@ -36,8 +36,9 @@ def _scopes(name: str, host: Host, in_force: settings.Settings) -> list[Setup]:
     if name == "claude" and not (Path.cwd() / ".git").exists():
         # Claude Code also runs the hooks that were installed at the top of the repository.
         folders += [folder for folder in Path.cwd().parents if (folder / ".git").exists()][:1]
-    projects = [Setup(in_force, folder) for folder in folders if host.has_project_scope]
     # In the home folder, an agent's project files are its user files.
+    folders = [folder for folder in folders if host.has_project_scope and folder != Path.home().resolve()]
+    projects = (Setup(in_force, folder) for folder in folders)
     return [user, *(setup for setup in projects if host.plan(user).edits[0].path != host.plan(setup).edits[0].path)]
 
 

@@ -82,6 +82,12 @@ def test_doctor_names_the_route(version, route):
     assert finished.returncode == 0 and f"route: {route}" in finished.stdout.decode()
 
 
+def test_doctor_in_the_home_folder_takes_the_users_module_for_no_projects(home):
+    install()
+    finished = run_fonn("doctor", cwd=home)
+    assert finished.returncode == 0 and b"(project)" not in finished.stdout
+
+
 def test_doctor_judges_by_the_latest_session(home):
     def send(event, session):
         dispatcher.respond("claude", json.dumps({"hook_event_name": event, "session_id": session}).encode())
