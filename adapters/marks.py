@@ -133,6 +133,8 @@ class Marks:
         self.quotes: list[Quote] = []
         self.problems: list[Problem] = []
         """Every failure and diagnostic, repeats included."""
+        self.totals: list[tuple[int, int, tuple[str, ...]]] = []
+        """The line, count and kinds of each of the tool's own totals. They add up."""
         self.names_at: dict[str, list[int]] = {}
         """For each name that a marker may refer to, the lines where the things of that name start, in order."""
 
@@ -236,6 +238,10 @@ class Marks:
         `header` is the lines that `text` can stand in for, at the start of a MESSAGE.
         """
         self.quotes.append(Quote(line, text, cause, place, header))
+
+    def total(self, line: int, count: int, *kinds: str) -> None:
+        """Say that by the tool's totals on this line there were `count` problems of these kinds, beside any others."""
+        self.totals.append((line, count, kinds))
 
     def extent(self) -> range:
         """From the first to the last line that the adapter knows as its tool's."""
