@@ -18,7 +18,18 @@ Location = tuple[int, str]
 class Problem:
     """Line numbers are those of the lines that the adapter was given. What the tool did not print is left empty."""
 
-    __slots__ = ("code", "file", "kind", "message", "message_lines", "name", "raised_at", "span", "test_place")
+    __slots__ = (
+        "cause_lines",
+        "code",
+        "file",
+        "kind",
+        "message",
+        "message_lines",
+        "name",
+        "raised_at",
+        "span",
+        "test_place",
+    )
 
     def __init__(
         self,
@@ -27,6 +38,7 @@ class Problem:
         message: str = "",
         message_lines: Sequence[int] = (),
         *,
+        cause_lines: Sequence[int] = (),
         name: str = "",
         code: str = "",
         file: str = "",
@@ -40,6 +52,8 @@ class Problem:
         self.message = message
         """What tells it from other problems: a few lines, without their indents. Source and frames are left out."""
         self.message_lines = message_lines
+        self.cause_lines = cause_lines
+        """In a chain of exceptions, those of the `message_lines` that hold the deepest cause's whole message."""
         self.name = name
         """The id that reruns the test."""
         self.code = code

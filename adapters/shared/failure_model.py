@@ -48,6 +48,8 @@ class Failure:
         """The lines that say which test this is."""
         self.headline: Sequence[int] = ()
         """The few lines of the message that tell it from other messages."""
+        self.cause_lines: Sequence[int] = ()
+        """In a chain of exceptions, the lines of the headline that hold the deepest cause's whole message."""
         self.locations: Sequence[int] = ()
         """The lines that say where it was raised and where in the test. They never fold."""
         self.names: list[tuple[int, str]] = []

@@ -79,6 +79,7 @@ def _problems(lines: Lines, failure: Failure) -> Iterator[Problem]:
             range(failure.start, failure.stop),
             "\n".join([lines[index].strip() for index in told]),
             told,
+            cause_lines=failure.cause_lines,
             name=name,
             file=failure.scope or (file_of(failure.place[1]) if failure.place else ""),
             raised_at=failure.raised_at or failure.place,

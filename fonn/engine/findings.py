@@ -69,6 +69,7 @@ def _renumbered(problem: Problem, stream: Stream) -> Problem:
         stream.numbers_at(problem.span),
         problem.message,
         stream.numbers_at(problem.message_lines),
+        cause_lines=stream.numbers_at(problem.cause_lines),
         name=problem.name,
         code=problem.code,
         file=problem.file,
