@@ -102,8 +102,10 @@ def started_tool(words: Sequence[str]) -> Sequence[str]:
     name, second = program_name(words[0]), program_name(words[1])
     if name.startswith(("python", "php")) and second in _PROJECT_SCRIPTS:
         return words[1:]
-    if name in ("pnpm", "yarn") and row_of(words[1:]).runner:
-        return words[1:]
+    if name in ("pnpm", "yarn", "bun"):
+        tool = words[2:] if second == "run" and len(words) > 2 else words[1:]
+        if row_of(tool).runner or tool[0] == "vitest":
+            return tool
     return words
 
 

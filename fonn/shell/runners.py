@@ -1,16 +1,23 @@
-"""Which commands test, build or check, and then end. Only these are ever rewritten."""
+"""Which commands test, build or check, and then end. Only these are ever rewritten or watched."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
-from fonn.shell import programs
-from fonn.shell.traits import Runner
+from fonn.shell import programs, table
+from fonn.shell.traits import Prints, Runner, word_set
 
 _TASK = r"(?:.*:)?(?:t|all|ci|tests?|spec|check|lint|build|compile|verify|package|assemble|type-?check)(?:[-_:A-Z].*)?"
 _WAITING_FLAG = r"--(?:watch(?:[aA]ll)?(?:=true)?|watch-.*|looponfail|continuous|pdb|trace|ui|inspect.*|interactive)"
 _WAITING_TASK = r"(?:.*[-_:])?(?:watch|dev|serve|ui|debug)(?:[-_:].*)?"
+_OTHER_TASK = r"(?:.*[-_:])?(?:tests?|e2e|unit|integration|coverage|check|lint|vet|clippy|tsc|types|validate)(?::.*)?"
+_FORMATTERS = word_set("ruff black isort prettier cargo deno biome")
+_INTERPRETERS = r"(?:ba|z|da)?sh|python[\d.]*|node|bun|tsx|ruby|php|perl"
+_TEST_WORDS = word_set("test tests runtests spec specs e2e")
+_CHECK_WORDS = word_set("build check checks ci lint typecheck verify")
+_PLAIN_NAME = r"[\w./:@+ -]{1,60}"
 
 
 def is_runner(words: Sequence[str]) -> bool:
@@ -25,7 +32,51 @@ def is_runner(words: Sequence[str]) -> bool:
     return programs.program_name(tool[0]).endswith("make")
 
 
-def keeps_running(words: Sequence[str]) -> bool:
+def name_of_run(words: Sequence[str]) -> str:
+    """`go test`, `pytest` or `./test.sh`, if the command tests, builds or checks. It is empty for any other.
+
+    This takes in more than `is_runner`, since a run that is only watched need not be known to end.
+    """
+    tool = _tool_run_in_place(words)
+    if not tool or programs.what_it_prints(tool) != Prints.RUN or "--version" in tool:
+        return ""
+    program, tasks = programs.program_name(tool[0]), _tasks(tool)
+    names_checks = bool(tasks) and all(re.fullmatch(f"{_TASK}|{_OTHER_TASK}", task) for task in tasks)
+    if script := _test_script(tool):
+        name = script
+    elif is_runner(tool) or names_checks or program == "vitest" or (program in _FORMATTERS and "--check" in tool):
+        name = " ".join((program, *_action(tool, tasks)))
+    else:
+        return ""
+    return name if re.fullmatch(_PLAIN_NAME, name) else "the run"
+
+
+def _action(tool: Sequence[str], tasks: Sequence[str]) -> Sequence[str]:
+    """The words after the program that say what it does: `run lint`, `test`, or none."""
+    general = table.PROGRAMS.get(programs.program_name(tool[0]), table.RUN)
+    first = list(islice(programs.operands(tool[1:], general.options), 1))
+    if tasks:
+        return ["run", *tasks] if first == ["run"] else tasks
+    return first if general.subcommands and "".join(first).isalpha() else ()
+
+
+def _test_script(tool: Sequence[str]) -> str:
+    """The project's own script, if its name says that it tests or checks."""
+    is_interpreted = len(tool) > 1 and re.fullmatch(_INTERPRETERS, programs.program_name(tool[0]))
+    script = tool[1] if is_interpreted else tool[0]
+    folder, _, file = script.lower().rpartition("/")
+    if script.startswith("-") or not (folder or (is_interpreted and "." in file)):
+        return ""
+    stem = file.rpartition(".")[0] or file
+    parts = [part for part in re.split(r"[-_.]", stem) if part not in ("run", "all")]
+    if not parts:
+        return script if folder.rpartition("/")[2] in ("ci", ".ci", "test", "tests") else ""
+    # `check_users.py` and `make_test_data.py` may well print data.
+    is_named_so = parts[0] in _TEST_WORDS or parts[-1] in _TEST_WORDS or _CHECK_WORDS.issuperset(parts)
+    return script if is_named_so else ""
+
+
+def keeps_running(words: Sequence[str], is_piped: bool = False) -> bool:
     """Whether it watches files, serves, or stops in a debugger."""
     tool = _tool_run_in_place(words)
     if not tool:
@@ -36,7 +87,8 @@ def keeps_running(words: Sequence[str]) -> bool:
     if any(re.fullmatch(_WAITING_FLAG, word) for word in tool[1:]):
         return True
     if programs.program_name(tool[0]) == "vitest":
-        return not {"run", "--run"} & set(tool)
+        # It watches by default only in a terminal.
+        return bool({"watch", "dev", "-w"} & set(tool)) if is_piped else not {"run", "--run"} & set(tool)
     return any(re.fullmatch(_WAITING_TASK, task) for task in _tasks(tool))
 
 

@@ -32,6 +32,7 @@ _row("npx bunx", Program(wraps_after=0, in_place=True, options="-p --package"))
 _row("uvx", Program(wraps_after=0, in_place=True, options="--from --with -p --python"))
 _row("npm/exec", Program(wraps_after=0, in_place=True, options="-p --package -w --workspace"))
 _row("pnpm|yarn/exec|dlx poetry|pipenv|pdm|hatch/run bundle|composer/exec", Program(wraps_after=0, in_place=True))
+_row("bun/x mise/exec|x", Program(wraps_after=0, in_place=True))
 _UV_RUN = """--with -w --with-requirements --with-editable -p --python --project --directory --group --extra --package
     --env-file --index --only-group --no-group"""
 _row("uv/run", Program(wraps_after=0, in_place=True, options=_UV_RUN))
@@ -167,8 +168,9 @@ _row(
 _SCRIPT = "-C -w -F --prefix --filter --workspace --cwd --dir"
 _row("npm pnpm", Program(runner=Runner.BY_SCRIPT, subcommands=True, options=_SCRIPT, banner=r"> \S+@\S* \S"))
 _row("yarn bun composer", Program(runner=Runner.BY_SCRIPT, subcommands=True, options=_SCRIPT))
+_row("mise turbo nx", Program(runner=Runner.BY_SCRIPT, subcommands=True, options="-C --cd -E --env -j -F --filter"))
 _TASKS = "-C -f -pl -P -x --tests"
-_row("make gmake just rake", Program(runner=Runner.BY_TASKS, subcommands=True, options=_TASKS))
+_row("make gmake just rake task", Program(runner=Runner.BY_TASKS, subcommands=True, options=_TASKS))
 _row(
     "mvn mvnw", Program(runner=Runner.BY_TASKS, subcommands=True, options=_TASKS, banner=r"Scanning for projects\.\.\.")
 )
