@@ -8,8 +8,10 @@ from itertools import pairwise
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import ERROR, WARNING
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
 from fonn.adapters.shared.layout import end_of_text, with_text
+from fonn.adapters.shared.totals import COUNT, read_total
 from fonn.adapters.shared.trouble import reports_trouble
 
 CUES = ("━━━\n\n  ",)
@@ -59,7 +61,9 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         found.append(one)
     if found:
         mark_diagnostics(marks, lines, found, _ROWS)
-        rank_summary(marks, lines, _SUMMARY)
+        for index in rank_summary(marks, lines, _SUMMARY):
+            read_total(marks, lines, index, rf"^Found {COUNT} error", ERROR)
+            read_total(marks, lines, index, rf"^Found {COUNT} warning", WARNING)
 
 
 def _reports(lines: Lines) -> Iterator[tuple[int, str, str, list[_Paragraph]]]:

@@ -8,9 +8,10 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_failures import Report, short_labels
 from fonn.adapters.js.js_rows import ATTACHED, PASSING, SKIPPED, Rows
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.problem import failing_row
+from fonn.adapters.problem import FAILURE, failing_row
 from fonn.adapters.shared.code_frames import is_caret_row
 from fonn.adapters.shared.failures import Failure, Part, Role
+from fonn.adapters.shared.totals import COUNT, read_total
 
 CUES = ("bun test v", "\n(pass) ", "\n(fail) ", " expect() calls\n")
 
@@ -56,10 +57,13 @@ class _Run:
         self.skipped: set[str] = set()
         self.passing: list[int] = []
         self.stated_passes = 0
+        self.has_banner = any(line.startswith("bun test v") for line in lines)
+        """Without it the start was cut off, and the closing list may name failures that are not shown."""
 
     def read(self, index: int, line: str) -> None:
         if _TOTAL(line):
             self.marks.rank(Tier.SUMMARY, (index,))
+            read_total(self.marks, self.lines, index, rf"{COUNT} fail$", FAILURE)
             self.stated_passes += int(line.split()[0][:9]) if line.endswith(" pass") else 0
             self.last_total, self.file, self.is_in_a_list = index, None, False
         elif _LIST(line):
@@ -111,6 +115,8 @@ class _Run:
             failure = self.unlisted[line].pop(0)
             failure.names = [(index, failure.names[0][1])]
             failure.is_listed = True
+        elif not self.has_banner and (failed := _FAILED(line)):
+            self.marks.problems.append(failing_row(index, failed[1]))
 
     def _failure(self, row: int, name: str) -> Failure:
         prefix, separator, title = name.rpartition(" > ")

@@ -9,10 +9,12 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_failures import Report
 from fonn.adapters.js.js_rows import ATTACHED, FAILING, PASSING, SKIPPED, Rows
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import FAILURE
 from fonn.adapters.shared.code_frames import is_caret_row
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import end_of_text, indent
 from fonn.adapters.shared.steps import before_trouble, fold_steps
+from fonn.adapters.shared.totals import COUNT, read_total
 
 CUES = (" ... ok (", " ... FAILED (", "\nFAILED | ")
 
@@ -35,6 +37,8 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         return
     for index in totals:
         marks.rank(Tier.SUMMARY, (index,))
+        # A test and its failing steps are counted apart, and only some of both are reported.
+        read_total(marks, lines, index, rf"{COUNT} failed(?! \(\d+ step)", FAILURE)
     steps = {index for index, line in enumerate(own) if _PREPARING(line)}
     staying = set(before_trouble(own, steps, steps))
     if steps and max(steps) > max(totals, default=-1):

@@ -14,6 +14,7 @@ from fonn.adapters.js.js_rows import FAILING, PASSING, SKIPPED, STAYS, TITLE, Ro
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.problem import ERROR, FAILURE
 from fonn.adapters.shared.failures import Failure
+from fonn.adapters.shared.totals import COUNT, read_total
 
 CUES = (
     "\n  ● ",
@@ -44,6 +45,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         mark_logs(marks, lines, output.logs, FRAME)
         for index in output.totals:
             marks.rank(Tier.SUMMARY, (index,))
+            read_total(marks, lines, index, rf"^Tests: +{COUNT} failed", FAILURE)
 
 
 def _mark_rows(marks: Marks, lines: Lines, output: Output) -> None:

@@ -10,10 +10,12 @@ from fonn.adapters.js.js_failures import Report
 from fonn.adapters.js.js_frames import CALL
 from fonn.adapters.js.js_rows import FAILING, PASSING, PROGRESS, SKIPPED, STAYS, TITLE, Rows
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import FAILURE
 from fonn.adapters.shared.cuts import is_cut_notice
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import indent
 from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.totals import COUNT, read_total
 from fonn.adapters.shared.trouble import mentions_trouble
 
 CUES = (" passing (", "    ✔ ", "\n      at Context.")
@@ -69,6 +71,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             while end < len(lines) and _OTHER_TOTAL(lines[end]):
                 end += 1
             marks.rank(Tier.SUMMARY, range(index, end))
+            read_total(marks, lines, end - 1, rf"{COUNT} failing", FAILURE)
             totals = lines[index:end]
             report = Report(marks, lines, folds_frames=folds_frames)
             titles, end = _mark_failures(report, lines, end, _total(totals, "failing"))

@@ -10,8 +10,10 @@ from fonn.adapters.js.js_frames import FRAME
 from fonn.adapters.js.js_rows import FAILING, PASSING, SKIPPED, STAYS, Rows
 from fonn.adapters.js.node_test_tap import SCRIPTS, mark_tap
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import FAILURE
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import block_end, indent
+from fonn.adapters.shared.totals import COUNT, read_total
 
 CUES = ("# Subtest: ", "\n✔ ", "\n▶ ", "\nℹ tests ", "\ntest at ")
 
@@ -27,6 +29,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     totals = [index for index, line in enumerate(lines) if line and _TOTAL(line)]
     for index in totals:
         marks.rank(Tier.SUMMARY, (index,))
+        read_total(marks, lines, index, rf"(?:fail|cancelled) {COUNT}", FAILURE)
     last_total = max(totals, default=None)
     mark_tap(marks, lines, last_total)
     _mark_spec(marks, lines, last_total)

@@ -8,6 +8,8 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_rows import FAILING, PASSING, PROGRESS, SKIPPED, Rows
 from fonn.adapters.js.playwright_failures import TITLE, find_failures, mark_failures_and_retries
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import FAILURE, failing_row
+from fonn.adapters.shared.totals import COUNT, read_total
 
 # Where no project is named, a title is known by the column of its `test(`.
 CUES = (" tests using ", "] › ", ":1 › ", ":3 › ", ":5 › ", ":7 › ", ":9 › ")
@@ -37,7 +39,10 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         return
     for index in totals:
         marks.rank(Tier.SUMMARY, (index,))
+        read_total(marks, lines, index, rf"{COUNT} (?:failed|flaky|interrupted)", FAILURE)
     mark_failures_and_retries(marks, lines, failures, listed)
+    reported = {line for failure in failures for line, _ in failure.names}
+    marks.problems += (failing_row(rows[0], title) for title, rows in listed.items() if reported.isdisjoint(rows))
     _fold_rows(marks, own, listed, max(totals, default=None), lines)
 
 

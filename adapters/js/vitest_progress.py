@@ -11,7 +11,9 @@ from fonn.adapters.js.js_logs import Log, mark_logs
 from fonn.adapters.js.js_rows import ATTACHED, FAILING, PASSING, PROGRESS, SKIPPED, Rows
 from fonn.adapters.js.vitest_failures import RULE, Detail
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import FAILURE
 from fonn.adapters.shared.layout import end_of_text, indent
+from fonn.adapters.shared.totals import COUNT, read_total
 
 # A project's name comes first, between bars or, with colour, between spaces.
 _PATH = r"(?:\|[^|]{1,80}+\| | [^ ]{1,80}+(?: \(\w+\))?  )?[^ ]{1,400}\.(?:[cm]?[jt]sx?|vue|svelte)"
@@ -123,6 +125,7 @@ class Progress:
             self._rows.hide(index, PROGRESS)
         elif line.startswith(_TOTALS) and self._has_totals:
             self._marks.rank(Tier.SUMMARY, (index,))
+            read_total(self._marks, self._lines, index, rf"^ +Tests +{COUNT} failed", FAILURE)
         return index + 1
 
     def _read_file_row(self, index: int, row: re.Match[str]) -> None:

@@ -6,7 +6,9 @@ import re
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import FAILURE
 from fonn.adapters.shared.rows import runs
+from fonn.adapters.shared.totals import COUNT, read_total
 
 _TOTALS = Grammar(r"(?:\[\w++\] )?Tests run: \d++, Failures: \d++, Errors: \d++, Skipped: \d++(?:, Flakes: \d++)?")
 _ODD_CLASS = Grammar(r".*Tests run: \d++, (?!Failures: 0, Errors: 0, Skipped: 0,).* Time elapsed: .*")
@@ -47,6 +49,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     for index in totals:
         is_green = "Failures: 0, Errors: 0," in lines[index]
         marks.rank(Tier.WARNING if is_green and index != totals[-1] else Tier.SUMMARY, (index,))
+        read_total(marks, lines, index, rf"(?:Failures|Errors): {COUNT}", FAILURE)
     for index in results:
         if _ODD_CLASS(lines[index]):
             marks.rank(Tier.WARNING, (index,))

@@ -9,6 +9,7 @@ from itertools import islice
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.jvm.java_frames import ROWS, java_stacks
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import Problem, failing_row
 from fonn.adapters.shared.failures import Failure, mark_failures
 from fonn.adapters.shared.layout import end_of_text
 from fonn.adapters.shared.rows import is_blank
@@ -72,6 +73,12 @@ def _end(lines: Lines, header: int, limit: int) -> int:
     return end_of_text(lines, header + 1, tagged if tagged < len(lines) else min(header + 2, limit))
 
 
+def _only_listed(index: int, entry: re.Match[str]) -> Problem:
+    """Its path is `Class.method:line`, with any helpers that the test called after it."""
+    test = entry["path"].partition("->")[0]
+    return failing_row(index, test.partition(":")[0], entry["message"] or "", test.partition(".")[0])
+
+
 class _Recap:
     """Under "Results:", an entry names a method and rewords the start of a failure's message."""
 
@@ -104,6 +111,8 @@ class _Recap:
                     # After `tail`, the list is all that tells of a failure.
                     if kept.setdefault(line, index) == index:
                         marks.rank(Tier.LESSER_MESSAGE, (index,))
+                    if not self.by_method.get(entry["method"]):
+                        marks.problems.append(_only_listed(index, entry))
                     continue
                 stop, anchors = told
                 marks.context(index, stop, "retold failures", _ENTRY, anchors, count=1)

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import FAILURE
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import has_own_spacing
 from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.totals import COUNT, read_total
 from fonn.adapters.shared.trouble import mentions_trouble
 
 CUES = (" Test  #", " Test #", " Test   #", " Test    #")
@@ -63,6 +65,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
                 tests.append(_Test(index, result))
         elif "% tests passed" in line and _SUMMARY(line) and (done == total or not tests or tests[-1].passed):
             marks.rank(Tier.SUMMARY, (index,))
+            read_total(marks, lines, index, rf"{COUNT} tests failed", FAILURE)
             _mark_run(marks, lines, range(start, index), tests, finished=True)
             start, tests = index + 1, []
         elif line.startswith("\t") and not tests and start and (listed := _LISTED(line)):

@@ -6,8 +6,10 @@ import re
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.problem import ERROR, WARNING
 from fonn.adapters.shared.code_frames import BARE_ROWS, GUTTER, GUTTER_ROWS, has_bare_frame, label_of, other_places
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
+from fonn.adapters.shared.totals import COUNT, read_total
 
 CUES = (".c:", ".h:", ".cc:", ".cpp:", ".hpp:", ".cxx:", ".m:", ".mm:", ".cu:", "/include/c++/")
 
@@ -38,7 +40,9 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             one.asides.clear()
     if reader.found:
         mark_diagnostics(marks, lines, reader.found, _ROWS)
-        rank_summary(marks, lines, _SUMMARY)
+        for index in rank_summary(marks, lines, _SUMMARY):
+            read_total(marks, lines, index, rf"{COUNT} error", ERROR)
+            read_total(marks, lines, index, rf"{COUNT} warning", WARNING)
 
 
 def _is_row(line: str) -> bool:

@@ -9,8 +9,10 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php.pest_failures import SUITE, TOTALS, FailedRow, mark_report, starts_failure
 from fonn.adapters.php.phpunit_metadata import fold_metadata_warnings
+from fonn.adapters.problem import FAILURE
 from fonn.adapters.shared.layout import has_own_spacing, with_text
 from fonn.adapters.shared.rows import fold_rows, is_blank
+from fonn.adapters.shared.totals import COUNT, read_total
 from fonn.adapters.shared.trouble import reports_trouble
 
 CUES = ("\n   PASS  ", "\n   FAIL  ", "\n   FAILED  ", "\n   FA", "\n  Tests:  ")
@@ -38,6 +40,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         if has_totals:
             fold_rows(marks, lines, start, stop, _COMPACT, "progress rows")
             marks.rank(Tier.SUMMARY, (end,))
+            read_total(marks, lines, end, rf"{COUNT} failed", FAILURE)
         start = end + 1
 
 

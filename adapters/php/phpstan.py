@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php.phpstan_errors import Error, FileReport, is_link, mark_reports
+from fonn.adapters.problem import ERROR
 from fonn.adapters.shared.layout import has_own_spacing
 from fonn.adapters.shared.rows import fold_rows
+from fonn.adapters.shared.totals import COUNT, read_total
 
 CUES = ("\n  Line  ", "\n [ERROR] Found ", ":Call to ", ":Method ", ":Parameter #", ":Access to ", "[identifier=")
 
@@ -31,6 +33,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     for index in verdicts:
         marks.rank(Tier.SUMMARY, (index,))
         marks.padding(index, index + 1)
+        read_total(marks, lines, index, rf"Found {COUNT} error", ERROR)
     if reports or verdicts:
         fold_rows(marks, lines, 0, len(lines), _PROGRESS, "progress rows")
 

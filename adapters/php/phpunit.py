@@ -8,7 +8,9 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.php import phpunit_testdox
 from fonn.adapters.php.phpunit_lists import BANNER, VERDICT, fold_triggers, mark_list, starts_list
+from fonn.adapters.problem import FAILURE
 from fonn.adapters.shared.rows import fold_rows
+from fonn.adapters.shared.totals import COUNT, read_total
 
 CUES = (" by Sebastian Bergmann", ", Assertions: ", " assertions)\n", ", Memory: ", "%)\n.", "Test::test")
 
@@ -64,6 +66,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             if following < len(lines) and lines[following].startswith("Tests: "):
                 following += 1
             marks.rank(Tier.SUMMARY, range(index, following))
+            read_total(marks, lines, following - 1, rf", (?:Errors|Failures): {COUNT}", FAILURE)
             run = _Run(following, has_banner=False)
         elif _TIME(line):
             run.recognised = True

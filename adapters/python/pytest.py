@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import FAILURE
 from fonn.adapters.python.pytest_progress import Progress
 from fonn.adapters.python.pytest_sections import Section, Sign, sign_of, split_runs
+from fonn.adapters.shared.totals import COUNT, read_total
 
 CUES = (
     "= test session starts =",
@@ -78,8 +80,10 @@ def _mark_section(marks: Marks, lines: Lines, section: Section) -> None:
             marks.padding(index, index + 1)
     if section.sign is Sign.TOTALS:
         # pytest-sugar lists the failing tests among its totals.
-        counts = (index for index in range(section.start, section.stop) if not lines[index].lstrip().startswith("- "))
+        counts = [index for index in range(section.start, section.stop) if not lines[index].lstrip().startswith("- ")]
         marks.rank(Tier.SUMMARY, counts)
+        for index in counts:
+            read_total(marks, lines, index, rf"{COUNT} (?:subtests )?(?:failed|error)", FAILURE)
     elif section.sign is Sign.STOPPED:
         marks.rank(Tier.SUMMARY, (section.start,))
     elif section.sign is Sign.WARNINGS:

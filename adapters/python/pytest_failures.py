@@ -37,6 +37,9 @@ class Failures:
         self._frames_by_message: dict[str, dict[str, int]] = {}
         self._has_hint = False
         self._has_one_liners = False
+        self._first_problem = len(marks.problems)
+        self._unmatched: list[Problem] = []
+        """With `--tb=line`, the rows of the failing tests, the last first."""
         self._unnamed: dict[tuple[bool, str], list[Failure]] = {}
 
     def mark(self, reports: list[Section], rows: list[tuple[int, str, str]]) -> dict[str, int]:
@@ -51,6 +54,7 @@ class Failures:
             elif uses[failure.label] > 1:
                 failure.label = failure.names[0][1]
         mark_failures(self._marks, self._lines, self._failures)
+        self._name_one_liners(self._marks.problems[self._first_problem :])
         if not reports:
             # With `--tb=no`, these rows are all that tells one cause from another.
             causes = {text.partition(" - ")[2]: line for line, _, text in reversed(rows) if " - " in text}
@@ -160,7 +164,8 @@ class Failures:
                 waiting = self._unnamed.get((outcome == "ERROR", heading)) or self._sugars_errors(heading)
                 if waiting:
                     failure = waiting.pop()
-                    failure.names.append((line, f"{outcome} {test_id}" if subtest else test_id))
+                    failure.names.append((line, test_id))
+                    failure.scope = test_id.partition("::")[0]
                     failure.is_listed = line > failure.start and not subtest
                     self._fold_echo(line, failure)
                     # Under a budget, a marker that has the name with its cause and place says more than the row.
@@ -169,12 +174,23 @@ class Failures:
                     break
             else:
                 test_id = _longest_id(text)
-                if outcome == "ERROR" or not self._has_one_liners:
-                    message = text.removeprefix(test_id).removeprefix(" - ")
-                    self._marks.problems.append(failing_row(line, test_id, message, test_id.partition("::")[0]))
+                message = text.removeprefix(test_id).removeprefix(" - ")
+                problems = self._unmatched if outcome != "ERROR" and self._has_one_liners else self._marks.problems
+                problems.append(failing_row(line, test_id, message, test_id.partition("::")[0]))
                 self._marks.quote(line, f"{outcome} {test_id}" if subtest else test_id)
             ids[test_id] = line
         return ids
+
+    def _name_one_liners(self, problems: list[Problem]) -> None:
+        """They come in the order of the rows, but a failure that raised nothing has only its row."""
+        waiting = sorted((problem for problem in problems if not problem.name), key=lambda problem: problem.span[0])
+        has_each = len(waiting) >= len(self._unmatched)
+        for row in self._unmatched:
+            if waiting and (has_each or row.message.removesuffix("...") in waiting[-1].message):
+                problem = waiting.pop()
+                problem.name, problem.file = row.name, row.file
+            else:
+                self._marks.problems.append(row)
 
     def _fold_echo(self, row: int, failure: Failure) -> None:
         """With `-vv`, or on CI, a summary row goes on with the whole of a message that was just shown."""

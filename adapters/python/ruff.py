@@ -7,8 +7,10 @@ from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.problem import ERROR
 from fonn.adapters.shared import code_frames
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics, rank_summary
+from fonn.adapters.shared.totals import COUNT, read_total
 
 CUES = (" --> ", " fixable with ", " errors.\n", ": E501 ", ": E402 ", ": F4", ": F8", ": UP0", ": I001 ")
 
@@ -25,7 +27,8 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     found = list(_diagnostics(lines))
     if found:
         mark_diagnostics(marks, lines, found, _ROWS)
-        rank_summary(marks, lines, _SUMMARY)
+        for index in rank_summary(marks, lines, _SUMMARY):
+            read_total(marks, lines, index, rf"{COUNT} (?:errors?\.|remaining\))", ERROR)
 
 
 def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:

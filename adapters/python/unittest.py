@@ -9,10 +9,12 @@ from itertools import pairwise
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import FAILURE
 from fonn.adapters.python import python_frames
 from fonn.adapters.python.python_rows import FEW_FAILURES, LAST_ROWS, fold_chosen
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import with_text
+from fonn.adapters.shared.totals import COUNT, read_total
 
 CUES = ("-\nRan ", " ... ok\n", "=\nFAIL: ", "=\nERROR: ")
 
@@ -21,6 +23,7 @@ _RULE = "-" * 70
 _HEADERS = ("FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: ")
 _RAN = re.compile(r"Ran \d+ tests? in \d+\.\d+s")
 _VERDICT = re.compile(r"(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?")
+_FAILED = rf"(?:(?<!expected )failures|errors|unexpected successes)={COUNT}"
 _NAME = re.compile(r"\w++ \([\w.]++\)")
 # Anyone's script may print "disk1 (dev.sda1) ... ok".
 _TEST = r"(?:test\w*+|runTest) \([^\W\d]\w*+(?:\.[^\W\d]\w*+)*\)"
@@ -43,6 +46,8 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             marks.padding(end, end + 1)
             has_verdict = end + 3 < len(lines) and _VERDICT.fullmatch(lines[end + 3])
             marks.rank(Tier.SUMMARY, (end + 1, end + 3) if has_verdict else (end + 1,))
+            if has_verdict:
+                read_total(marks, lines, end + 3, _FAILED, FAILURE)
         start = end + 2
 
 

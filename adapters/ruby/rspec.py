@@ -6,10 +6,12 @@ import re
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import FAILURE
 from fonn.adapters.ruby import rspec_documentation
 from fonn.adapters.ruby.rspec_failures import mark_failures_in
 from fonn.adapters.shared.cuts import is_cut_notice
 from fonn.adapters.shared.rows import fold_rows
+from fonn.adapters.shared.totals import COUNT, read_total
 
 CUES = ("Failure/Error:", " seconds to load)\n")
 
@@ -25,6 +27,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     for index in range(1, len(lines)):
         if lines[index - 1].startswith("Finished in ") and (totals := _TOTALS(lines[index])):
             marks.rank(Tier.SUMMARY, (index,))
+            read_total(marks, lines, index, rf"{COUNT} (?:failure|errors? occurred)", FAILURE)
             headers = mark_failures_in(marks, lines, range(start, index), folds_frames)
             if "--dry-run" not in words:
                 _mark_examples(marks, lines, range(start, index), totals, headers)

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Kind, Lines, Marks, Tier
+from fonn.adapters.problem import failing_row
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.frames import Frame, fold_library_frames
 from fonn.adapters.shared.layout import with_text
@@ -54,8 +55,9 @@ def mark_failures_in(marks: Marks, lines: Lines, run: range, folds_frames: bool)
     shown = {number: one for number, one in numbered.items() if one.is_listed and one.start not in twins}
     _fold_reruns(marks, lines, reruns, shown)
     for number, row in enumerate(reruns, 1):
-        if number not in numbered:
+        if number not in numbered and (rerun := _RERUN(lines[row])):
             marks.rank(Tier.NAME, (row,))
+            marks.problems.append(failing_row(row, rerun[1]))
     return {number: failure.start for number, failure in numbered.items()}
 
 

@@ -7,12 +7,15 @@ from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.problem import ERROR
 from fonn.adapters.shared import code_frames
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics
+from fonn.adapters.shared.totals import COUNT, read_total
 
 _HEAD = Grammar(r"(error|warning)(?:\[(\w+)\])?: (.*)")
 _SHORT = Grammar(r"(\S{1,500}\.rs:\d+:\d+): (error|warning)(?:\[(\w+)\])?: (.*)")
 _ROWS = Grammar(_HEAD, _SHORT, code_frames.GUTTER_ROWS)
+_VERDICTS = ("error: could not compile ", "error: aborting due to ")
 # rustc says why a lint is on only the first time that it fires.
 _LINT_LEVEL = re.compile(
     r"(?:= )?(?:note: (?:`#\[(?:warn|deny|forbid)\(|`-[WDF] |requested on the command line|the lint level is)"
@@ -22,6 +25,10 @@ _LINT_LEVEL = re.compile(
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     mark_diagnostics(marks, lines, list(_diagnostics(lines)), _ROWS)
+    # Each target counts the errors that it shares with another, which cargo prints once.
+    verdicts = [index for index, line in enumerate(lines) if line.startswith(_VERDICTS)]
+    if len(verdicts) == 1:
+        read_total(marks, lines, verdicts[0], rf"due to {COUNT} previous error", ERROR)
 
 
 def _diagnostics(lines: Lines) -> Iterator[Diagnostic]:

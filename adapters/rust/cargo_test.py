@@ -8,10 +8,11 @@ from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.problem import Problem, failing_row
+from fonn.adapters.problem import FAILURE, Problem, failing_row
 from fonn.adapters.rust import rust_panics
 from fonn.adapters.shared.failures import Failure, mark_failures
 from fonn.adapters.shared.rows import fold_rows
+from fonn.adapters.shared.totals import COUNT, read_total
 
 CUES = ("\ntest result: ", " ... ok\ntest ", " stdout ----\n", "\nstack backtrace:\n")
 
@@ -98,6 +99,7 @@ def _mark_rows(marks: Marks, lines: Lines, span: range, finished: bool, section:
         line = lines[index]
         if line.startswith((_RESULT, "error: test failed", "error: doctest failed")):
             marks.rank(Tier.SUMMARY, (index,))
+            read_total(marks, lines, index, rf"passed; {COUNT} failed;", FAILURE)
         elif line.endswith(" FAILED") and (row := _FAILED(line)):
             name = row[1] or row[2]
             if section and section.failed and name in section.names and index > last_result:

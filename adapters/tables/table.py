@@ -5,13 +5,19 @@ from __future__ import annotations
 from functools import cache
 
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import ERROR, FAILURE, WARNING
 from fonn.adapters.shared.layout import block_end, has_own_spacing, indent
 from fonn.adapters.tables.patterns import Output, TableGrammar, group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import re
+
     from fonn.adapters.tables.patterns import Compile, Entry, Mark
 
+_COUNTED = {"failures": FAILURE, "errors": ERROR, "warnings": WARNING}
+"""The groups of a `totals` pattern, and the kind of problem that each counts."""
+_MOST_DIGITS = 9
 _LONGEST_MESSAGE = 8
 # An error's code and reason come first. A build script's whole output may follow, behind the same prefix.
 _OPENING_ERRORS = 10
@@ -53,8 +59,12 @@ class Table:
     def _mark_single_lines(self, marks: Marks, output: Output) -> None:
         table, lines = self._table, output.lines
         totals = output.find(table.get("totals", ()))
-        for index in totals:
+        stated: set[str] = set()
+        for index, match in totals.items():
             marks.rank(Tier.SUMMARY, (index,))
+            if not (table.get("told_twice") and lines[index] in stated):
+                stated.add(lines[index])
+                _state_counts(marks, index, match)
         errors = output.find(table.get("errors", ()))
         for index in errors:
             if not all(above in errors for above in range(index - _OPENING_ERRORS, index)):
@@ -70,6 +80,12 @@ class Table:
         for index, match in output.find(table.get("padded", ())).items():
             if not has_own_spacing(group(match, "message")):
                 marks.padding(index - _is_rule(lines, index - 1), index + 1 + _is_rule(lines, index + 1), gaps=True)
+
+
+def _state_counts(marks: Marks, line: int, totals: re.Match[str]) -> None:
+    for name, kind in _COUNTED.items():
+        if (count := group(totals, name)[:_MOST_DIGITS]).isdecimal() and int(count):
+            marks.total(line, int(count), kind)
 
 
 def _is_rule(lines: Lines, index: int) -> bool:

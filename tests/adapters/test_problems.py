@@ -1,58 +1,23 @@
 """Failures and diagnostics as data: what a problem says is in its lines, and their number is the tool's own."""
 
-import re
+from collections import Counter
 
 import pytest
 from support import all_cases, case_text
 
 from fonn.adapters import registry
-from fonn.adapters.problem import ERROR, FAILURE, file_of
+from fonn.adapters.problem import ERROR, file_of
 from fonn.engine import cleanup
 
 CASES = [case for case in all_cases() if not case.decoy]
-# Each group is a number of failures, in the runner's own totals.
-TOTALS = {
-    "pytest": r"^(?:=+ )?(?=.* in [\d.]+s)(?:(\d+) failed)?.*?(?:(\d+) errors?)? in [\d.]+s",
-    "unittest": r"^FAILED \((?:failures=(\d+))?(?:, )?(?:errors=(\d+))?(?:.*unexpected successes=(\d+))?",
-    "jest": r"^Tests: +(\d+) failed",
-    "vitest": r"^ +Tests +(\d+) failed",
-    "mocha": r"^  (\d+) failing",
-    "bun": r"^ (\d+) fail$",
-    "deno": r"^FAILED \|.* (\d+) failed",
-    "playwright": r"^  (\d+) (?:failed|flaky)$",
-    "node_test": r"^[ℹ#] (?:fail|cancelled) (\d+)",
-    "cargo_test": r"^test result: FAILED\. \d+ passed; (\d+) failed",
-    "rspec": r"^\d+ examples?, (\d+) failures?(?:.* (\d+) errors? occurred)?",
-    "phpunit": r"^Tests: \d+, Assertions: \d+(?:, Errors: (\d+))?(?:, Failures: (\d+))?",
-    "pest": r"^  Tests: +(\d+) failed",
-    "ctest": r"^\d+% tests passed, (\d+) tests? failed",
-    "maven": r"^\[ERROR\] Tests run: \d+, Failures: (\d+), Errors: (\d+), Skipped: \d+$",
-    "gradle": r"^\d+ tests? completed, (\d+) failed",
-    "dotnet_test": r"^(?:Failed! +- Failed: +| +Failed: )(\d+)",
-}
-# Each group is a number of diagnostics.
-DIAGNOSTIC_TOTALS = {
-    "mypy": r"^Found (\d+) errors? in",
-    "ruff": r"^Found (\d+) errors?\.",
-    "tsc": r"^Found (\d+) errors?",
-    "eslint": r"^✖ (\d+) problems?",
-    "pyright": r"^(\d+) errors?, (\d+) warnings?, (\d+) informations?",
-    "oxlint": r"^Found (\d+) warnings? and (\d+) errors?",
-    "phpstan": r"^ \[ERROR\] Found (\d+) errors?",
-}
-# A failing test printed another run, with totals of its own.
-UNLIKE_THE_TOTALS = {"cargo_test/failures": 7, "cargo_test/quiet": 6, "phpunit/quoted-run": 2, "pytest/quoted-runs": 2}
-# A title with a newline in it is not read as a row.
-UNLIKE_THE_TOTALS["node_test/odd-spec"] = 5
+COUNTING = """biome bun cargo cargo_test ctest dotnet_build dotnet_test eslint gcc gradle javac jest maven mocha mypy
+    node_test oxlint pest phpstan phpunit playwright pyright pytest rspec ruff tsc unittest vitest webpack"""
+# Biome shows only its first twenty, and a title with a newline in it is not read as a row.
+UNPLACED = {"biome/check-colour": 1, "node_test/odd-spec": 1}
 
 
 def problems_of(adapter, lines, command=""):
     return registry.run(adapter, lines, frozenset(command.split())).problems
-
-
-def stated(pattern, lines):
-    rows = filter(None, map(re.compile(pattern).match, lines))
-    return sum(int(number) for row in rows for number in row.groups() if number)
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
@@ -69,20 +34,28 @@ def test_what_a_problem_says_is_in_its_lines(case):
         assert problem.message or problem.name
 
 
-def total_of(case):
-    pattern = (TOTALS | DIAGNOSTIC_TOTALS).get(case.adapter)
-    return UNLIKE_THE_TOTALS.get(str(case)) or (pattern and stated(pattern, cleanup.clean_lines(case.text)))
+def unplaced(case):
+    """For each kind that the tool counts, how many more it counts than there are problems."""
+    marks = registry.run(case.adapter, cleanup.clean_lines(case.text), frozenset(case.command.split()))
+    stated = Counter()
+    for _, count, kinds in marks.totals:
+        stated[kinds] += count
+    return [count - sum(problem.kind in kinds for problem in marks.problems) for kinds, count in stated.items()]
 
 
-@pytest.mark.parametrize("case", list(filter(total_of, CASES)), ids=str)
-def test_the_problems_add_up_to_the_tools_total(case):
-    problems = problems_of(case.adapter, cleanup.clean_lines(case.text), case.command)
-    if case.adapter in TOTALS:
-        problems = [problem for problem in problems if problem.kind == FAILURE]
-    if "| tail" in case.command:
-        assert 0 < len(problems) <= total_of(case)
-    else:
-        assert len(problems) == total_of(case)
+@pytest.mark.parametrize("adapter", COUNTING.split())
+def test_the_problems_add_up_to_the_tools_total(adapter):
+    cases = [case for case in CASES if case.adapter == adapter]
+    found = {str(case): unplaced(case) for case in cases}
+    assert any(found.values())
+    whole = {str(case): found[str(case)] for case in cases if "| tail" not in case.command}
+    assert {name: counts for name, counts in whole.items() if sum(counts) != UNPLACED.get(name, 0)} == {}
+    assert all(count >= 0 for counts in found.values() for count in counts)
+
+
+@pytest.mark.parametrize("case", ["bun/tail", "maven/full-traces-tail", "playwright/tail", "rspec/tail"])
+def test_a_closing_list_tells_of_the_failures_that_were_cut_off(case):
+    assert [unplaced(one) for one in CASES if str(one) == case] == [[0]]
 
 
 def test_a_failure_has_its_name_its_message_and_both_places():
