@@ -42,6 +42,7 @@ def command(
 
     It explains the archived output ID, or else the output on stdin, and stores nothing.
     With an ID, the options show what would have happened with other values.
+    For a command with a pipe, it also says whether the run would be watched.
 
     \b
     Examples:
@@ -56,7 +57,9 @@ def command(
         explained = explanation.of_record(record, in_force)
     else:
         observation = (
-            explanation.observation_of(record) if record else Observation(_piped_text(), folder=paths.working_folder())
+            explanation.observation_of(record)
+            if record
+            else Observation(_piped_text(command_line), folder=paths.working_folder())
         )
         observation.command = command_line or observation.command
         observation.exit_code = observation.exit_code if exit_code is None else exit_code
@@ -71,12 +74,12 @@ def command(
         print_lines(explanation_text.lines(explained, brief))
 
 
-def _piped_text() -> str:
-    if sys.stdin is None or sys.stdin.isatty():
-        raise click.UsageError(_NOTHING_GIVEN)
-    data = sys.stdin.buffer.read(limits.MAX_INPUT + 1)
-    if not data:
-        raise click.UsageError(f"stdin is empty; {_NOTHING_GIVEN}")
+def _piped_text(command_line: str) -> str:
+    is_open = sys.stdin is not None and not sys.stdin.isatty()
+    data = sys.stdin.buffer.read(limits.MAX_INPUT + 1) if is_open else b""
+    # Whether a pipe is watched depends on the command alone.
+    if not data and "|" not in command_line:
+        raise click.UsageError(f"stdin is empty; {_NOTHING_GIVEN}" if is_open else _NOTHING_GIVEN)
     if len(data) > limits.MAX_INPUT:
         raise click.ClickException(f"fonn leaves this output alone: {limits.OVER_THE_LIMIT} {limits.MAX_INPUT:,} bytes")
     return to_text(data)

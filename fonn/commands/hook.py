@@ -6,11 +6,13 @@ import os
 
 import click
 
-from fonn import hosts, settings
+from fonn import hosts, paths, settings
+from fonn.engine.observation import Observation
 from fonn.hosts.claude.rewrite import rewritten as rewritten_for_claude
 from fonn.hosts.codex import other_hooks as codex_hooks
 from fonn.hosts.codex.rewrite import rewritten as rewritten_for_codex
 from fonn.hosts.shared.other_hooks import why_stand_back
+from fonn.reports import watching
 from fonn.reports.terminal import printable
 from fonn.run.rewrite import Declined
 from fonn.settings.loading import load_settings
@@ -18,7 +20,7 @@ from fonn.settings.loading import load_settings
 
 @click.group("hook", subcommand_metavar="HOST | check COMMAND", epilog=f"Hosts: {', '.join(hosts.NAMES)}.")
 def command() -> None:
-    """Answer an agent's hook, or check what would be rewritten.
+    """Answer an agent's hook, or check what would be watched or rewritten.
 
     `fonn hook HOST` is what installed hooks run. It reads one event on stdin, prints a reply if it has one, and
     always exits 0.
@@ -28,24 +30,30 @@ def command() -> None:
 @command.command("check")
 @click.option(
     "--host",
-    type=click.Choice(settings.REWRITING_HOSTS, case_sensitive=False),
-    help="The agent to answer for. Default: the one that rewriting is on for, or else codex.",
+    type=click.Choice(hosts.NAMES, case_sensitive=False),
+    help="The agent to answer for. Without it, rewriting is told for the one that it is on for, or else codex.",
 )
 @click.argument("command_line", metavar="COMMAND")
 def check(host: str | None, command_line: str) -> None:
-    """Print what --rewrite would turn COMMAND into here, or why it would stay. COMMAND is not run.
+    """Say whether COMMAND's pipes would be watched here, and what --rewrite would turn it into. It is not run.
 
     \b
-    Example:
-      fonn hook check 'cd api && pytest -v'
+    Examples:
+      fonn hook check 'pytest 2>&1 | tail -30'
+      fonn hook check --host codex 'cd api && pytest -v'
     """
     in_force = load_settings()
+    call = Observation("", command=command_line, agent=host or "", folder=paths.working_folder())
+    watched = printable(watching.verdict(call, in_force))
     host = host or ("claude" if in_force.rewrite == ("claude",) else "codex")
     try:
         click.echo("\n".join(map(printable, _rewritten(host, command_line, in_force).split("\n"))))
     except Declined as reason:
         click.echo(f"Not rewritten: {printable(str(reason))}.")
+        click.echo(watched)
         return
+    # A script may take the rewritten command from stdout.
+    click.echo(watched, err=True)
     if in_force.mode == "off":
         click.echo("The mode is off, so nothing is rewritten for now.", err=True)
     elif host not in in_force.rewrite:
@@ -53,6 +61,8 @@ def check(host: str | None, command_line: str) -> None:
 
 
 def _rewritten(host: str, command_line: str, in_force: settings.Settings) -> str:
+    if host not in settings.REWRITING_HOSTS:
+        raise Declined(f"fonn rewrites no command for {hosts.load(host).title}")
     if host == "claude":
         return rewritten_for_claude(command_line)
     if reason := why_stand_back(codex_hooks.on("PreToolUse", os.getcwd()), in_force):

@@ -9,6 +9,7 @@ import click
 
 from fonn.commands import options
 from fonn.engine import archiving
+from fonn.reports.grouping import is_note
 from fonn.reports.layout import local_time, table
 from fonn.reports.printing import print_json, print_lines
 from fonn.reports.terminal import one_line
@@ -36,4 +37,5 @@ def command(limit: int, as_json: bool) -> None:
 def _row(entry: Entry) -> list[str | int]:
     status = "-" if entry.exit_code is None else str(entry.exit_code)
     about = (entry.id, local_time(entry.created), one_line(entry.agent, 8) or "-", one_line(entry.mode, 7), status)
-    return [*about, entry.original_size, entry.proposed_size, one_line(entry.command, 60) or "-"]
+    shortened = f"note +{entry.proposed_size:,}" if is_note(entry.adapters) else entry.proposed_size
+    return [*about, entry.original_size, shortened, one_line(entry.command, 60) or "-"]

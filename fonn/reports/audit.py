@@ -12,8 +12,10 @@ from fonn.engine import pipeline
 from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.engine.proposal import COMPACT
 from fonn.hosts.shared.calls import Call
+from fonn.reports import watching
 from fonn.reports.grouping import format_of, project_of
 from fonn.reports.layout import estimated_tokens
+from fonn.reports.reruns import Reruns
 from fonn.settings import LEVELS, Settings
 from fonn.shell.intent import read_intent
 from fonn.shell.programs import command_name
@@ -108,6 +110,7 @@ class Audit:
         """Changes that are left out of every other figure, by the reason."""
         self.compact_reads = Tally()
         """What `reads = "compact"` would add. It counts no calls if that is set already."""
+        self.pipes = Reruns()
         self._changes: list[Change] = []
         self._settings = settings
         self._show_command = launcher.show_command()
@@ -123,6 +126,7 @@ class Audit:
 
     def add(self, call: Call) -> None:
         observation = call.observation
+        self.pipes.add(call, watching.is_watched(observation, self._settings))
         decision = replay(call, self._settings, self._show_command)
         stop = decision.stopped_by
         foldable = stop is None or stop.code in _CODES_OF_FOLDS
@@ -169,6 +173,7 @@ class Audit:
             **self.total.as_json(),
             "by_level": {level: tally.as_json() for level, tally in self.levels.items()},
             "compact_reads": self.compact_reads.as_json(),
+            "piped_runs": asdict(self.pipes.total),
             "by_format": _listed("format", self.formats),
             "by_project": _listed("project", self.projects),
             "by_agent": _listed("agent", self.agents),

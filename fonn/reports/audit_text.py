@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fonn.reports.audit import Audit, Change, Tally, ranked
 from fonn.reports.grouping import short_path
 from fonn.reports.layout import CHARACTERS_PER_TOKEN, Row, counted, estimated_tokens, heading, rest, share, table
+from fonn.reports.reruns import PipedRuns
 from fonn.reports.terminal import one_line, printable
 from fonn.reports.transcripts import Transcripts
 
@@ -17,6 +18,7 @@ _HINT = ", which --all prints"
 def lines(audit: Audit, transcripts: Transcripts, everything: bool) -> Iterator[str]:
     most = None if everything else _MOST_ROWS
     yield from _headline(audit, transcripts)
+    yield from _pipes(audit.pipes.total)
     levels = [(f"{level} *" if level == audit.level else level, tally) for level, tally in audit.levels.items()]
     yield from _savings("By level", levels, None)
     yield from _savings("By format", ranked(audit.formats), most)
@@ -66,6 +68,24 @@ def _headline(audit: Audit, transcripts: Transcripts) -> Iterator[str]:
     for reason, tally in ranked(audit.uncounted):
         change = f"{abs(tally.saved_characters):,} characters {'saved' if tally.saved_characters >= 0 else 'added'}"
         yield f"Not counted: {change} in {counted(tally.calls, 'call')} where {reason}."
+
+
+def _pipes(pipes: PipedRuns) -> Iterator[str]:
+    if not pipes.calls:
+        return
+    yield ""
+    yield heading(
+        f"{counted(pipes.calls, 'call')} piped a test, build or check. {pipes.failing_calls:,} showed a failure."
+    )
+    if pipes.failing_calls:
+        yield (
+            f"Of those, {pipes.failing_calls_that_exited_0:,} exited 0, "
+            f"and fonn would have watched {pipes.failing_calls_watched:,} to add a note."
+        )
+        yield (
+            f"{counted(pipes.reruns, 'rerun')} followed with no edit in between, "
+            f"and the models read {pipes.rerun_characters:,} characters of them."
+        )
 
 
 def _compact_reads(tally: Tally, read: int) -> str:

@@ -6,14 +6,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from fonn.adapters.marks import Fold
 from fonn.engine import cleanup, pipeline, render
 from fonn.engine.decision import Check, Decision, Step
 from fonn.engine.observation import Observation
 from fonn.engine.proposal import COMPACT
-from fonn.reports import rule_notes
+from fonn.reports import rule_notes, watching
+from fonn.reports.grouping import is_note
 from fonn.settings import Settings
 from fonn.store.record import Record
 
@@ -35,7 +36,7 @@ class Folded:
 
 @dataclass(frozen=True)
 class Hidden:
-    """The lines that one marker stands for."""
+    """The lines that one marker stands for. One that hides none stands before `first_line`, after `last_line`."""
 
     first_line: int
     last_line: int
@@ -43,6 +44,10 @@ class Hidden:
     folds: tuple[Folded, ...] = ()
     cut: bool = False
     """They were left out to fit a budget."""
+
+    @property
+    def is_empty(self) -> bool:
+        return self.last_line < self.first_line
 
 
 @dataclass(frozen=True)
@@ -55,15 +60,16 @@ class Kept:
 class Explanation:
     def __init__(self, decision: Decision) -> None:
         self.decision = decision
-        self.hidden = [
-            Hidden(marker.start + 1, marker.stop, marker.text, tuple(_folded(marker.folds)), cut=not marker.folds)
-            for marker in decision.markers
-        ]
+        self.hidden = [_hidden_by(marker) for marker in decision.markers]
         self.problems = Counter(problem.kind for problem in decision.problems())
         """How many failures and diagnostics of each kind the adapters found."""
         self.note = ""
         self.rule_notes: list[str] = []
         """The rules that match the command and did not apply."""
+        self.is_note = is_note(decision.adapters)
+        """The original is a piped run's output, and the proposal is a note that followed the pipe's text."""
+        self.watching = ""
+        """For a command with a pipe: whether it would be watched, or why not."""
         self.rows: list[str] | None = None
         """For a compacted read, whose lines are not the original's one for one: a row for each kept line and marker."""
         if COMPACT in decision.adapters:
@@ -73,18 +79,20 @@ class Explanation:
     @property
     def saved_characters(self) -> int:
         proposed = self.decision.proposed
-        return 0 if proposed is None else self.decision.observation.native_size - len(proposed)
+        return 0 if proposed is None or self.is_note else self.decision.observation.native_size - len(proposed)
 
     def parts(self) -> Iterator[Kept | Hidden]:
         """The original from top to bottom."""
         original, proposed = cleanup.split_lines(self.decision.observation.text), self.decision.proposed
         shown = iter(self.rows or (original if proposed is None else proposed.split("\n")))
-        starts = {span.first_line: span for span in self.hidden}
-        number = 1
-        while number <= len(original):
-            line, span = next(shown, ""), starts.get(number)
-            yield span or Kept(number, original[number - 1], line)
-            number = (span.last_line if span else number) + 1
+        done = 0
+        for span in (*self.hidden, None):
+            for index in range(done, min(span.first_line - 1, len(original)) if span else len(original)):
+                yield Kept(index + 1, original[index], next(shown, ""))
+            if span:
+                yield span
+                next(shown, "")
+                done = span.last_line
 
     def as_json(self) -> dict[str, object]:
         decision, observation = self.decision, self.decision.observation
@@ -107,12 +115,19 @@ class Explanation:
             "proposed_characters": None if decision.proposed is None else len(decision.proposed),
             "saved_characters": self.saved_characters,
             "note": self.note,
+            "is_note": self.is_note,
+            "watching": self.watching,
             "rule_notes": self.rule_notes,
             "markers": [asdict(span) for span in self.hidden],
             "original": observation.text,
             "proposed": decision.proposed,
             "rows": self.rows,
         }
+
+
+def _hidden_by(marker: render.Marker) -> Hidden:
+    is_cut = not marker.folds and marker.stop > marker.start
+    return Hidden(marker.start + 1, marker.stop, marker.text, tuple(_folded(marker.folds)), is_cut)
 
 
 def _folded(folds: Iterable[Fold]) -> Iterator[Folded]:
@@ -130,11 +145,15 @@ def of_trial(observation: Observation, settings: Settings, show_command: str) ->
     """What would be done to an output. Nothing is stored."""
     trial = Explanation(pipeline.decide(observation, settings, None, show_command))
     trial.rule_notes = list(rule_notes.notes(trial.decision, settings))
+    if "|" in observation.command:
+        trial.watching = watching.verdict(observation, settings)
     return trial
 
 
 def of_record(record: Record, settings: Settings) -> Explanation:
     """What was done to an archived output. The archive holds only texts, so the checks are run again."""
+    if is_note(record.adapters):
+        return _of_note(record)
     body, footer = render.split_footer(record.proposed)
     # The footer's length counts towards a budget, so the replay needs the same one.
     show_command = render.show_command_in(footer)
@@ -144,11 +163,21 @@ def of_record(record: Record, settings: Settings) -> Explanation:
     decision = trial.decision
     if decision.body != body:
         trial.note = _REPLAY_DIFFERS
-        trial.hidden, trial.rows = list(_markers_in(body)), None
+        trial.hidden, trial.rows = list(_markers_in(body, record.original)), None
     decision.checks[-1] = Check(Step.ARCHIVED, True, f"stored as {record.id}")
     decision.id, decision.adapters = record.id, list(record.adapters)
     decision.body, decision.footer = body, footer
     return trial
+
+
+def _of_note(record: Record) -> Explanation:
+    """The pipe's own text is not archived, so a note cannot be made again."""
+    observation = observation_of(record)
+    observation.native_size = record.native_size
+    decision = Decision(observation, record.mode, record.level)
+    decision.checks.append(Check(Step.ARCHIVED, True, f"stored as {record.id}"))
+    decision.id, decision.adapters, decision.body = record.id, list(record.adapters), record.proposed
+    return Explanation(decision)
 
 
 def observation_of(record: Record) -> Observation:
@@ -159,20 +188,30 @@ def observation_of(record: Record) -> Observation:
         agent=record.agent,
         folder=record.folder,
         whole=record.whole,
-        native_size=record.native_size,
+        native_size=None if is_note(record.adapters) else record.native_size,
         budget=record.budget,
         identical_only=record.command.startswith("mcp__"),
     )
 
 
-def _markers_in(body: str) -> Iterator[Hidden]:
-    """A marker may name other lines too. Its own span is the one that starts where it stands."""
+def _markers_in(body: str, original: str) -> Iterator[Hidden]:
+    """A marker may name other lines too. Its own span, if it has one, starts where it stands."""
+    lines = cleanup.clean_lines(original)
     number = 1
-    for line in body.split("\n"):
-        spans = re.findall(_SPAN, line) if line.startswith(render.OPENING) else []
-        for only, first, last in spans:
-            if (only or first) == str(number):
-                yield Hidden(number, int(only or last), line)
-                number = int(only or last)
-                break
-        number += 1
+    for line, following in pairwise(body.split("\n")):
+        if not line.startswith(render.OPENING):
+            number += 1
+            continue
+        last = _end_of_span(line, number)
+        is_kept = lines[number - 1 : number] == [following] != lines[last : last + 1]
+        # A marker that hides nothing can speak of the lines just below it.
+        if is_kept or _end_of_span(following, number) >= number:
+            last = number - 1
+        yield Hidden(number, last, line)
+        number = last + 1
+
+
+def _end_of_span(line: str, start: int) -> int:
+    """The end of the span from `start` that a marker names, or else the line before `start`."""
+    spans = re.findall(_SPAN, line) if line.startswith(render.OPENING) else []
+    return next((int(only or last) for only, first, last in spans if (only or first) == str(start)), start - 1)

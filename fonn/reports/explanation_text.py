@@ -17,27 +17,52 @@ _ENDS_WHEN_BRIEF = 2
 
 def lines(explanation: Explanation, brief: bool) -> Iterator[str]:
     decision = explanation.decision
+    yield _title(explanation)
+    if explanation.is_note:
+        yield from _note(explanation, brief)
+        return
     yield from _summary(explanation)
     yield ""
     width = max(len(check.name) for check in decision.checks)
     for number, check in enumerate(decision.checks, 1):
         verdict, colour = _VERDICTS[check.passed]
         yield f"  {number} {check.name:{width}}  {click.style(verdict, fg=colour)}  {printable(check.reason)}"
-    for note in filter(None, (explanation.note, *explanation.rule_notes)):
+    for note in filter(None, (explanation.note, explanation.watching, *explanation.rule_notes)):
         yield from ("", printable(note))
     if decision.observation.text and not (brief and decision.proposed is None):
         yield ""
         yield from _marked_original(explanation, brief)
 
 
-def _summary(explanation: Explanation) -> Iterator[str]:
+def _title(explanation: Explanation) -> str:
     decision, observation = explanation.decision, explanation.decision.observation
     about = [f"mode {decision.mode}", f"level {decision.level}"]
     if observation.exit_code is not None:
         about.append(f"exit code {observation.exit_code}")
     if observation.budget:
         about.append(f"budget {observation.budget:,}")
-    yield f"{heading(one_line(observation.command, 200) or '(no command)')}  ({printable(', '.join(about))})"
+    return f"{heading(one_line(observation.command, 200) or '(no command)')}  ({printable(', '.join(about))})"
+
+
+def _note(explanation: Explanation, brief: bool) -> Iterator[str]:
+    decision = explanation.decision
+    note, original = decision.proposed or "", cleanup.split_lines(decision.observation.text)
+    yield (
+        f"The run printed {len(decision.observation.text):,} characters into a pipe. "
+        f"A note adds {len(note):,} after the pipe's own text."
+    )
+    if decision.mode == "observe":
+        yield "In observe mode this is only a proposal: the model reads no note."
+    width = len(str(len(original)))
+    yield from ("", heading("Note"))
+    yield from (_added(line, width) for line in cleanup.split_lines(note))
+    if not brief:
+        yield from ("", heading("Output before the pipe"))
+        yield from (f"{number:{width}}   {printable(line)}" for number, line in enumerate(original, 1))
+
+
+def _summary(explanation: Explanation) -> Iterator[str]:
+    decision, observation = explanation.decision, explanation.decision.observation
     if explanation.problems:
         found = ", ".join(counted(count, kind) for kind, count in explanation.problems.items())
         yield f"Found: {printable(found)}."
@@ -70,6 +95,8 @@ def _marked_original(explanation: Explanation, brief: bool) -> Iterator[str]:
 
 def _hidden_lines(span: Hidden, original: Sequence[str], width: int, brief: bool) -> Iterator[str]:
     yield _added(span.marker, width)
+    if span.is_empty:
+        return
     takers = {fold.first_line: f"{fold.adapter}, {fold.kind}: {fold.label}" for fold in span.folds}
     if span.cut:
         takers[span.first_line] = "cut to fit the budget"

@@ -28,6 +28,11 @@ def short_path(path: str, width: int = 48) -> str:
     return path if len(path) <= width else "…" + path[1 - width :]
 
 
+def is_note(adapters: Sequence[str]) -> bool:
+    """Whether an archived output is a piped run's, which a note told of. It replaced no text, and so saved none."""
+    return tuple(adapters[:1]) == ("note",)
+
+
 def format_of(adapters: Sequence[str]) -> str:
     """The adapter that hid the most. Outputs that were cut stand apart, as they are fetched for another reason."""
     if not adapters:

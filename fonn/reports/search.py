@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 import click
 
 from fonn.engine import cleanup
+from fonn.reports.grouping import is_note
 from fonn.reports.layout import counted, heading, local_time
 from fonn.reports.stats import saved_by
 from fonn.reports.terminal import one_line, printable
@@ -34,6 +35,7 @@ class Hit:
     def as_json(self) -> dict[str, object]:
         return asdict(self.entry) | {
             "saved_characters": saved_by(self.entry),
+            "is_note": is_note(self.entry.adapters),
             "occurrences": self.occurrences,
             "matches": [asdict(match) for match in self.matches],
         }

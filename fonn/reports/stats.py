@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 
-from fonn.reports.grouping import format_of, project_of
+from fonn.reports.grouping import format_of, is_note, project_of
 from fonn.reports.layout import estimated_tokens
 from fonn.reports.stats_left_alone import LeftAlone
 from fonn.store.archive import Entry
@@ -27,7 +27,9 @@ def fetched_back(entry: Entry) -> int:
 
 
 def saved_by(entry: Entry) -> int:
-    """Negative where the model read more than it would have without fonn."""
+    """Negative where the model read more than it would have without fonn. A note is counted apart."""
+    if is_note(entry.adapters):
+        return 0
     return entry.native_size - entry.proposed_size - fetched_back(entry)
 
 
@@ -91,6 +93,26 @@ class Savings:
         }
 
 
+@dataclass
+class Notes:
+    """The text that notes after pipes have added."""
+
+    notes: int = 0
+    added_characters: int = 0
+    fetched_characters: int = 0
+    fetched_notes: int = 0
+
+    def add(self, entry: Entry) -> None:
+        self.notes += 1
+        self.added_characters += entry.proposed_size
+        self.fetched_characters += fetched_back(entry)
+        if entry.fetches and entry.mode == "filter":
+            self.fetched_notes += 1
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self) | {"estimated_tokens_added": estimated_tokens(self.added_characters)}
+
+
 class Stats:
     def __init__(self, entries: Iterable[Entry], left_alone: LeftAlone) -> None:
         self.left_alone = left_alone
@@ -98,17 +120,26 @@ class Stats:
         """What models really read less."""
         self.observed = Savings()
         """What observe mode only proposed."""
+        self.notes = Notes()
+        self.observed_notes = Notes()
         for entry in entries:
-            savings = self.filtered if entry.mode == "filter" else self.observed
-            savings.add(entry)
+            if is_note(entry.adapters):
+                notes = self.notes if entry.mode == "filter" else self.observed_notes
+                notes.add(entry)
+            else:
+                savings = self.filtered if entry.mode == "filter" else self.observed
+                savings.add(entry)
 
     @property
     def has_nothing_archived(self) -> bool:
-        return not self.filtered.total.outputs and not self.observed.total.outputs
+        return not any(
+            (self.filtered.total.outputs, self.observed.total.outputs, self.notes.notes, self.observed_notes.notes)
+        )
 
     def as_json(self) -> dict[str, object]:
         return {
             "filtered": self.filtered.as_json(),
             "observed": self.observed.as_json(),
+            "notes": {"filtered": self.notes.as_json(), "observed": self.observed_notes.as_json()},
             "left_alone": self.left_alone.as_json(),
         }

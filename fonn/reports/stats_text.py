@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from fonn.reports.grouping import short_path
 from fonn.reports.layout import CHARACTERS_PER_TOKEN, counted, estimated_tokens, heading, share, table
-from fonn.reports.stats import GROUPINGS, Savings, Stats, Totals
+from fonn.reports.stats import GROUPINGS, Notes, Savings, Stats, Totals
 from fonn.reports.stats_left_alone import LEFT_ALONE_GROUPINGS, LeftAlone, in_words
 
 _HINT = ": fonn stats --by "
@@ -18,6 +18,7 @@ def lines(stats: Stats, groupings: Sequence[str], most_rows: int | None, advice:
         yield advice
     else:
         yield from _savings(stats, [grouping for grouping in groupings if grouping in GROUPINGS], most_rows)
+        yield from _notes(stats.notes, stats.observed_notes)
     if stats.left_alone.total.outputs:
         wanted = [grouping for grouping in groupings if grouping in LEFT_ALONE_GROUPINGS]
         yield from _left_alone(stats.left_alone, wanted, most_rows)
@@ -33,13 +34,36 @@ def _savings(stats: Stats, groupings: Sequence[str], most_rows: int | None) -> I
         yield heading(f"Saved {_amount(filtered)}")
         yield from _sums(filtered)
         yield from _tables(stats.filtered, groupings, most_rows, real=True)
-    else:
+    elif observed.outputs:
         yield heading("Nothing has been saved yet: every output was only observed.")
+    else:
+        yield heading("Nothing has been saved yet: no output was shortened.")
     if observed.outputs:
         yield ""
         yield heading(f"Observe mode would have saved {_amount(observed)}")
         yield "The model read these originals, so this is no real saving. `fonn mode filter` makes it one."
         yield from _tables(stats.observed, groupings, most_rows, real=False)
+
+
+def _notes(real: Notes, observed: Notes) -> Iterator[str]:
+    if real.notes:
+        yield ""
+        yield heading(f"Added {_added(real)}")
+        yield (
+            f"After {real.fetched_notes:,} of them the unpiped output was fetched, {real.fetched_characters:,} "
+            "characters in all. None of this is in the savings."
+        )
+    if observed.notes:
+        yield ""
+        yield heading(f"Observe mode would have added {_added(observed)}")
+
+
+def _added(notes: Notes) -> str:
+    size = notes.added_characters
+    return (
+        f"{size:,} characters in {counted(notes.notes, 'note')} after pipes, "
+        f"an estimated {estimated_tokens(size):,} tokens"
+    )
 
 
 def _left_alone(left_alone: LeftAlone, groupings: Sequence[str], most_rows: int | None) -> Iterator[str]:

@@ -95,9 +95,13 @@ class Transcripts:
                 unknown = True
             else:
                 known = True
-                yield from reader.calls_in(row)
+                for call in reader.calls_in(row):
+                    call.stretch = (str(path), reader.changes)
+                    yield call
         for reader in readers:
-            yield from reader.unfinished()
+            for call in reader.unfinished():
+                call.stretch = (str(path), reader.changes)
+                yield call
         if unknown and not known:
             self.problems.append(Problem(str(path), None, "is not a transcript of Claude Code or Codex"))
 

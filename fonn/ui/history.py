@@ -10,6 +10,7 @@ from itertools import islice
 
 from fonn.engine import archiving, forgetting, left_alone
 from fonn.reports import explanation, period
+from fonn.reports.grouping import is_note
 from fonn.reports.search import Hit, search
 from fonn.reports.stats import Stats, saved_by
 from fonn.reports.stats_left_alone import left_alone_since
@@ -102,6 +103,8 @@ def _why_gone(archive: Archive, output_id: str) -> str | None:
 def _timeline(entries: Iterable[Entry]) -> list[dict[str, object]]:
     saved: Counter[tuple[int, str]] = Counter()
     for entry in entries:
+        if is_note(entry.adapters):
+            continue
         start = int(entry.created) // _QUARTER_HOUR * _QUARTER_HOUR
         saved[start, "filtered" if entry.mode == "filter" else "observed"] += saved_by(entry)
     return [{"time": start, "series": series, "saved_characters": size} for (start, series), size in saved.items()]

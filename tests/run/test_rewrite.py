@@ -148,13 +148,13 @@ def test_hook_check_prints_the_rewrite_and_runs_nothing(tmp_path):
 
 def test_hook_check_says_why_not():
     done = run_fonn("hook", "check", "pytest | tail")
-    assert (done.returncode, done.stdout) == (0, b"Not rewritten: it is piped.\n")
+    assert (done.returncode, done.stdout.splitlines()[0]) == (0, b"Not rewritten: it is piped.")
 
 
 def test_hook_check_answers_for_the_agent_that_rewrites():
     write_config('rewrite = ["claude"]')
     done = run_fonn("hook", "check", "pytest")
-    assert done.stdout.startswith(b"set -o pipefail; pytest 2>&1 | ") and not done.stderr
+    assert done.stdout.startswith(b"set -o pipefail; pytest 2>&1 | ") and b"--rewrite" not in done.stderr
 
 
 def test_hook_help_names_both_uses():

@@ -259,3 +259,16 @@ def test_on_a_phone_the_panes_stack_and_nothing_collides(browser):
     upper, lower = browser.boxes(".pane")
     assert upper["bottom"] < lower["top"] and upper["width"] == lower["width"] > 320
     assert not browser.driver.execute_script(overflows)
+
+
+def test_a_note_counts_as_text_added_and_stands_beside_its_run(browser):
+    note = "[fonn: pytest exited 1 before the pipe]\nfirst cause\nsecond cause\n"
+    stored("one row\n", note, native_size=0, adapters=["note"], command="pytest | tail")
+    browser.open("#history")
+    browser.sees("#tiles", "characters in 1 note after pipes")
+    assert "saved" not in browser.find("#tiles").text.lower()
+    browser.sees("#outputs", "note after a pipe")
+    browser.find("#outputs a").click()
+    browser.sees("#archived .headline", "Added a note")
+    browser.sees("#archived .row", "one row")
+    browser.sees("#archived .row", "second cause")

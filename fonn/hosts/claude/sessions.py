@@ -20,6 +20,8 @@ _EXIT_LINE = re.compile(r"Exit code (-?\d{1,10})(?:\n|$)")
 _CUT = re.compile(r"\n\.\.\. \[\d+ (?:characters|lines) truncated\] \.\.\.")
 _PREVIEW = re.compile(r"<persisted-output>\n.* saved to: (.*)\n\nPreview.*\n")
 
+_EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit", "Agent", "Task")
+
 
 class ClaudeTranscript:
     def __init__(self, path: Path, settings: Settings) -> None:
@@ -27,6 +29,8 @@ class ClaudeTranscript:
         self._settings = settings
         self._calls: dict[str, Json] = {}
         self._folder = ""
+        self.changes = 0
+        """How often files may have changed outside the shell: by an edit, a subagent or the user."""
 
     @staticmethod
     def knows(row: Json) -> bool:
@@ -36,7 +40,11 @@ class ClaudeTranscript:
         # The rows follow the agent's `cd`, as the folder that a hook is given does.
         self._folder = text_at(row, "cwd") or self._folder
         parts = at(row, "message", "content")
+        if row.get("type") == "user" and text_of(parts) and not row.get("isMeta"):
+            self.changes += 1
         for part in parts if isinstance(parts, list) else ():
+            if text_at(part, "type") == "tool_use" and text_at(part, "name") in _EDITING_TOOLS:
+                self.changes += 1
             if text_at(part, "type") == "tool_use" and text_at(part, "name") in bash.SHELLS:
                 self._calls[text_at(part, "id")] = part
             elif text_at(part, "type") == "tool_result" and text_at(part, "tool_use_id") in self._calls:

@@ -38,6 +38,8 @@ class CodexTranscript:
         self._answered: set[str] = set()
         self._executions: dict[str, Json] = {}
         """Finished commands of which the model has read nothing yet."""
+        self.changes = 0
+        """How often files may have changed outside the shell: by a patch or the user."""
 
     @staticmethod
     def knows(row: Json) -> bool:
@@ -47,6 +49,9 @@ class CodexTranscript:
         payload = row["payload"]
         kind, key, item = text_at(payload, "type"), text_at(payload, "call_id"), at(payload, "item")
         self._project = self._project or text_at(payload, "cwd")
+        is_patch = text_at(payload, "name") == "apply_patch" or text_at(item, "type") == "FileChange"
+        if is_patch or text_at(payload, "role") == "user":
+            self.changes += 1
         if kind == "item_completed" and isinstance(item, dict) and item.get("type") == "CommandExecution":
             if text_at(item, "id") not in self._answered:
                 self._executions[text_at(item, "id")] = item

@@ -25,6 +25,8 @@ class Call:
     """Why no hook could replace this output, if none could."""
     uncounted: str = ""
     """Why a replay does not tell what fonn would have saved, if it does not."""
+    stretch: tuple[str, int] = ("", 0)
+    """The same for calls of one transcript with no edit by another tool, and no word from the user, between them."""
 
     @cached_property
     def digest(self) -> bytes:

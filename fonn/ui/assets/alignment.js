@@ -20,16 +20,20 @@ export function lastAtMost(items, key, value) {
   return low - 1;
 }
 
+// A marker may only say something of the lines near it.
+export const hidesLines = (marker) => marker.last_line >= marker.first_line;
+
 export class Alignment {
   blocks = [];
   rowCount = 0;
 
-  constructor({ original, proposed, markers, rows }) {
+  constructor({ original, proposed, markers, rows, is_note: isNote }) {
     this.original = splitLines(original);
     this.result = proposed === null ? this.original : splitLines(proposed);
     // A compacted read has headings among its lines, so it comes as a row for each of the original's.
     this.resultLength = this.result.length;
     if (rows) this.result = [...rows, this.result.at(-1)];
+    this.isNote = isNote;
     let [line, resultIndex] = [1, 0];
     const add = (length, resultLength, more) => {
       if (length || resultLength) this.blocks.push({ line, resultIndex, length, ...more });
@@ -38,10 +42,13 @@ export class Alignment {
     };
     for (const marker of markers) {
       add(marker.first_line - line, marker.first_line - line);
-      add(marker.last_line - line + 1, 1, { marker, open: false });
+      if (hidesLines(marker)) add(marker.last_line - line + 1, 1, { marker, open: false });
+      else add(0, 1, { added: "remark" });
     }
-    add(this.original.length - line + 1, this.original.length - line + 1);
-    if (proposed !== null) add(0, 1, { footer: true });
+    // A note does not follow the original line by line, so the two only stand side by side.
+    const rest = isNote ? Math.max(this.original.length, this.result.length) : this.original.length - line + 1;
+    add(rest, rest);
+    if (proposed !== null && !isNote) add(0, 1, { added: "footer" });
     this.layOut();
   }
 
@@ -54,11 +61,11 @@ export class Alignment {
     }
   }
 
-  // A row has `line` (numbered from 1) unless it is the footer or stands for `skipped` lines.
+  // A row has `line` (numbered from 1) unless fonn only added it, or it stands for `skipped` lines.
   row(index) {
     const block = this.blocks[lastAtMost(this.blocks, "row", index)];
     const offset = index - block.row;
-    if (block.footer) return { block, offset };
+    if (block.added) return { block, offset };
     if (block.closed && offset === HEAD) return { block, offset, skipped: block.length - HEAD - TAIL };
     const passed = block.closed && offset > HEAD ? block.length - HEAD - TAIL - 1 : 0;
     return { block, offset, line: block.line + offset + passed };

@@ -71,7 +71,8 @@ function about({ agent, created, exit_code, folder, id, level, mode }) {
   return parts.filter(Boolean).join(" · ");
 }
 
-function cuts({ adapters, budget, whole }) {
+function cuts({ adapters, budget, is_note, whole }) {
+  if (is_note) return whole ? "" : "The original here is only a part of what the run printed.";
   const sentences = [];
   if (!whole) sentences.push("The agent had already cut this output, so the original here is only a part of it.");
   if (adapters.includes("budget")) sentences.push(`fonn cut it to fit ${budget ? `a budget of ${number(budget)}` : "the budget"}.`);

@@ -1,6 +1,6 @@
 // The view that the playground and the history share: the row of checks, the outcome and the two panes.
 
-import { Alignment } from "./alignment.js";
+import { Alignment, hidesLines } from "./alignment.js";
 import { byId, counted, element, isEditable, number, percent } from "./dom.js";
 import { clearProblem, showProblem } from "./messages.js";
 import { Panes, kindsIn } from "./panes.js";
@@ -45,7 +45,7 @@ export class Explanation {
     this.#result = proposed ?? original;
     this.root.hidden = false;
     this.#part("checks").replaceChildren(...checks.map(checkCard));
-    const notes = [note, ...explanation.rule_notes].filter(Boolean);
+    const notes = [note, explanation.watching, ...explanation.rule_notes].filter(Boolean);
     this.#part("notes").replaceChildren(...notes.map((text) => element("p", "note", text)));
     const [headline, detail] = outcome(explanation);
     this.#part("headline").textContent = headline;
@@ -58,7 +58,7 @@ export class Explanation {
     if (explanation.adapters.includes("cleanup")) kinds.push("cleaned");
     if (explanation.rows) kinds.push("compacted");
     this.#part("legend").replaceChildren(...kinds.map((kind) => element("span", `key ${kind}`, KEYS[kind] ?? kind)));
-    for (const name of ["previous", "next", "toggle", "unfold"]) this.#part(name).disabled = !markers.length;
+    for (const name of ["previous", "next", "toggle", "unfold"]) this.#part(name).disabled = !markers.some(hidesLines);
     this.#part("unfold").ariaPressed = "false";
     this.panes.show(alignment, place);
   }
@@ -102,6 +102,11 @@ function checkCard({ name, passed, reason }, index) {
 function outcome(explanation) {
   const { adapters, checks, mode, proposed } = explanation;
   if (proposed === null) return ["Left alone", checks.find((check) => check.passed === false).reason];
+  if (explanation.is_note) {
+    const size = counted(explanation.proposed_characters, "character");
+    if (mode === "observe") return ["Would add a note", `${size}; the model reads only the pipe's own text`];
+    return ["Added a note", `${size}, after the pipe's own text`];
+  }
   const { original_characters: original, characters_without_fonn: native, saved_characters: saved } = explanation;
   const fewer = original - explanation.proposed_characters;
   let headline = `${percent(fewer, original)} shorter`;

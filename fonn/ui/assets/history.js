@@ -99,7 +99,7 @@ export class History {
     const stats = await this.#stats.send("stats");
     if (!stats) return;
     this.#totalsStamp = stamp;
-    const isEmpty = !stats.filtered.outputs && !stats.observed.outputs;
+    const isEmpty = !stats.filtered.outputs && !stats.observed.outputs && !stats.notes.filtered.notes && !stats.notes.observed.notes;
     byId("no-history").hidden = !isEmpty;
     byId("not-running").hidden = Boolean(stats.left_alone.outputs);
     byId("archive").hidden = isEmpty;

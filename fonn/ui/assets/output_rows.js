@@ -37,22 +37,23 @@ function outputRow(output, search) {
     element("td", "muted wide", output.adapters[0] ?? "–"),
     element("td", "figure wide", number(output.native_size)),
     element("td", "figure wide", number(output.proposed_size)),
-    element("td", `figure ${styleOfSaving(output)}`, number(output.saved_characters)),
+    element("td", `figure ${styleOfSaving(output)}`, output.is_note ? "–" : number(output.saved_characters)),
   );
 }
 
-function badges({ adapters, exit_code, fetches, mode, whole }) {
+function badges({ adapters, exit_code, fetches, is_note, mode, whole }) {
   return [
     exit_code && element("span", "badge failed", `exit ${exit_code}`),
+    is_note && element("span", "badge", "note after a pipe"),
     adapters.includes("budget") && element("span", "badge cut", "cut to fit"),
-    !whole && element("span", "badge cut", "cut by the agent"),
+    !whole && element("span", "badge cut", is_note ? "only a part" : "cut by the agent"),
     mode === "observe" && element("span", "badge", "observed"),
     fetches && element("span", "badge", `fetched ${fetches}×`),
   ].filter(Boolean);
 }
 
-function styleOfSaving({ mode, saved_characters: saved }) {
-  if (mode === "observe") return "muted";
+function styleOfSaving({ is_note, mode, saved_characters: saved }) {
+  if (is_note || mode === "observe") return "muted";
   return saved < 0 ? "loss" : "gain";
 }
 

@@ -164,11 +164,15 @@ export class Panes {
   }
 
   #pair(index) {
-    const { original, result } = this.#alignment;
+    const { original, result, isNote } = this.#alignment;
     const { block, offset, line, skipped } = this.#alignment.row(index);
-    if (block.footer) return [row("void"), row("marker footer", "", result[block.resultIndex])];
+    if (block.added) return [row("void"), row(`marker ${block.added}`, "", result[block.resultIndex])];
     const found = line === this.#foundLine ? " found" : "";
     const pattern = found ? this.#pattern : null;
+    if (isNote) {
+      const left = line <= original.length ? row(`kept${found}`, line, original[line - 1], pattern) : row("void");
+      return [left, line <= result.length ? row("kept", "", result[line - 1]) : row("void")];
+    }
     if (!block.marker) {
       const shown = result[block.resultIndex + offset] ?? "";
       const style = shown === original[line - 1] ? "kept" : "kept cleaned";

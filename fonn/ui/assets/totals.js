@@ -4,7 +4,7 @@ import { byId, counted, element, number, percent } from "./dom.js";
 
 const MOST_ROWS = 8;
 
-export function drawTiles({ filtered, observed, left_alone: leftAlone }) {
+export function drawTiles({ filtered, observed, notes, left_alone: leftAlone }) {
   const tiles = [];
   if (filtered.outputs) {
     const share = percent(filtered.saved_characters, filtered.characters_without_fonn);
@@ -17,6 +17,9 @@ export function drawTiles({ filtered, observed, left_alone: leftAlone }) {
   }
   if (observed.outputs) {
     tiles.push(tile("Only proposed", number(observed.saved_characters), `characters in ${counted(observed.outputs, "observed output")}`));
+  }
+  for (const [title, added] of [["Added in notes", notes.filtered], ["Notes only proposed", notes.observed]]) {
+    if (added.notes) tiles.push(tile(title, number(added.added_characters), `characters in ${counted(added.notes, "note")} after pipes`));
   }
   if (leftAlone.outputs) {
     tiles.push(tile("Left alone", number(leftAlone.characters), `characters in ${counted(leftAlone.outputs, "long output")}`));

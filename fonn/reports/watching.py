@@ -1,0 +1,46 @@
+"""Whether a command's piped runs would be watched, in a sentence."""
+
+from __future__ import annotations
+
+from fonn import hosts
+from fonn.engine.observation import Observation
+from fonn.engine.rules import exempts
+from fonn.settings import Settings
+from fonn.settings.project import with_project
+from fonn.shell.piped import Watch, plan_watch
+from fonn.system import WINDOWS
+
+_WATCHING_HOSTS = ("claude", "opencode", "pi")
+
+
+def is_watched(observation: Observation, settings: Settings) -> bool:
+    return "|" in observation.command and bool(_plan(observation, settings).runs)
+
+
+def verdict(observation: Observation, settings: Settings) -> str:
+    """Only the observation's command, shell, folder and agent count. Without an agent, any that can watch will do."""
+    watch = _plan(observation, settings)
+    if not watch.runs:
+        return f"Not watched. {watch.why_not}"
+    names = ", ".join(dict.fromkeys(f"`{run.name}`" for run in watch.runs))
+    where = "" if observation.agent in hosts.NAMES else " on Claude Code, OpenCode and pi"
+    if settings.mode == "observe":
+        return f"Watched{where}: {names}. In observe mode a failing run's note is only recorded."
+    sentences = [f"Watched{where}: {names}. A run that fails gets a note after the pipe's text."]
+    if hiding := ", ".join(dict.fromkeys(f"`{run.name}`" for run in watch.runs if run.may_hide)):
+        sentences.append(f"For {hiding} it gives only the status, since a filter may be there to hide something.")
+    return " ".join(sentences)
+
+
+def _plan(observation: Observation, settings: Settings) -> Watch:
+    if observation.agent in hosts.NAMES and observation.agent not in _WATCHING_HOSTS:
+        title = hosts.load(observation.agent).title
+        return Watch(why_not=f"{title} offers no way to prepare one call's shell without changing the command.")
+    if WINDOWS:
+        return Watch(why_not="Nothing is watched on Windows.")
+    in_force = with_project(settings, observation.folder)
+    if in_force.mode == "off":
+        return Watch(why_not="The mode is off.")
+    if exempts(in_force.rules, observation.command):
+        return Watch(why_not="One of your rules never filters this command.")
+    return plan_watch(observation.command, observation.shell)
