@@ -6,7 +6,7 @@ import re
 
 from fonn.adapters.dotnet.dotnet_frames import ROWS, dotnet_stacks
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.stacks import fold_repeated_chains, fold_stacks, rank_exceptions
+from fonn.adapters.shared.chains import mark_exceptions
 
 CUES = (" at System.", " at Microsoft.", "s:line ")
 
@@ -15,7 +15,4 @@ _EXCEPTION = re.compile(r"\wException(?: \(\w+\))?(?: ?:|$)").search
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    stacks = dotnet_stacks(lines)
-    fold_repeated_chains(marks, lines, stacks, _END_OF_CAUSE)
-    fold_stacks(marks, lines, stacks, ROWS)
-    rank_exceptions(marks, lines, stacks, _EXCEPTION)
+    mark_exceptions(marks, lines, dotnet_stacks(lines), ROWS, _EXCEPTION, _END_OF_CAUSE)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from fonn.adapters.marks import LONGEST_QUOTES, Lines, Marks
 from fonn.adapters.shared.data import is_in_columns, is_mostly_source, looks_like_data
+from fonn.adapters.shared.rows import is_log_row
 from fonn.adapters.shared.trouble import mentions_trouble
 
 _FEWEST_ROWS = 2
@@ -69,10 +70,14 @@ class _Finder:
         """The last place up to `end` at which a record ends, in the copy and in its source."""
         depth = self._depth(start)
         stop = start
+        starts_with_a_row = is_log_row(self._lines[start])
         for index in range(start + 1, end + 1):
             if max(self._depth(index), self._depth(index - shift)) <= depth:
                 stop = index
             if index < end and 0 <= self._depth(index) < depth:
+                break
+            # Under a message's last lines, a log's next row is another event.
+            if index < end and not starts_with_a_row and is_log_row(self._lines[index]):
                 break
         return stop
 

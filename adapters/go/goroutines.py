@@ -8,6 +8,8 @@ from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import ERROR, Location, Problem, file_of
+from fonn.adapters.shared.exceptions import exception_at
 from fonn.adapters.shared.frames import Frame, fold_library_frames
 
 _GOROUTINE = Grammar(r"goroutine \d++ (?:gp=\S++ m=\S++ (?:mp=\S++ )?)?\[([^,\]]*+)[^\]]*+\]:")
@@ -22,6 +24,9 @@ _STANDARD_PACKAGES = """archive bufio bytes cmp compress container context crypt
 # A project may have a `vendor` or a `pkg/mod` of its own. A module's path has a version, or starts with a host.
 _DEPENDENCY = re.compile(r"/pkg/mod/[^@]{1,300}+@v\d|/vendor/[\w-]++\.[\w.-]++/").search
 _PANICKING = ("panic(", "runtime.", "testing.tRunner.func")
+# net/http names the client, which differs for each request.
+_RECOVERED = re.compile(r"http2?: panic serving \S++ ").search
+_LINES_OF_A_PANIC = 8
 
 
 def mark_goroutines(marks: Marks, lines: Lines) -> None:
@@ -29,6 +34,8 @@ def mark_goroutines(marks: Marks, lines: Lines) -> None:
     library = _library_folders(lines, stacks)
     seen: dict[tuple[str, ...], int] = {}
     names: Counter[str] = Counter()
+    first_openings: dict[tuple[str, ...], int] = {}
+    crashes = {problem.span[0]: problem for problem in marks.problems if problem.kind == ERROR}
     opening = 0
     reach: int | None = None
     for start, state, stop in stacks:
@@ -39,7 +46,17 @@ def mark_goroutines(marks: Marks, lines: Lines) -> None:
         names[_name(lines[start])] += 1
         if reach is None or start > reach + 1:
             opening, seen = start, {}
-        reach = stop
+        above, reach = range(max(reach or 0, start - _LINES_OF_A_PANIC), start), stop
+        if start == opening and (location := _location(lines, frames)):
+            _place_panic(marks, lines, above, stop, location, crashes)
+            place = location[1].rpartition("/")[2]
+            # A server that recovers from a panic prints one such stack for each request.
+            first = first_openings.setdefault(key, start)
+            if first == start:
+                marks.register_name(place, start)
+            elif marks.names_at[place] == [first]:
+                marks.context(start, stop, f"same frames as above at {place}", _ROWS, (first,), refers_to=place)
+                continue
         if start != opening and all(frame.library for frame in frames):
             marks.context(start, stop, "library goroutines", _ROWS, (opening,), 1)
         elif seen.setdefault(key, start) != start:
@@ -52,6 +69,30 @@ def mark_goroutines(marks: Marks, lines: Lines) -> None:
             own = [frame.start + 1 for frame in frames if not frame.library]
             marks.rank(Tier.MESSAGE if start == opening else Tier.EXAMPLE, own[:1])
             marks.rank(Tier.EXAMPLE, range(start, stop))
+
+
+def _location(lines: Lines, frames: list[Frame]) -> Location | None:
+    """The project's innermost frame. Those above `panic(` only deal with the panic."""
+    panics = [position for position, frame in enumerate(frames) if lines[frame.start].startswith("panic(")]
+    for frame in frames[panics[-1] + 1 if panics else 0 :]:
+        if not frame.library:
+            return frame.start + 1, lines[frame.start + 1].strip().partition(" +0x")[0].partition(" fp=")[0]
+    return None
+
+
+def _place_panic(
+    marks: Marks, lines: Lines, above: range, stop: int, location: Location, crashes: dict[int, Problem]
+) -> None:
+    """A panic that ended the program is among the `crashes` already."""
+    for index in reversed(above):
+        if crash := crashes.get(index):
+            crash.span, crash.raised_at, crash.file = range(index, stop), location, file_of(location[1])
+            return
+        if found := _RECOVERED(lines[index][:500]):
+            problem = exception_at(lines, range(index, stop), (index,), (), location)
+            problem.message = lines[index][found.end() :]
+            marks.problems.append(problem)
+            return
 
 
 def _name(header: str) -> str:

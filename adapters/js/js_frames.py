@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.frames import Frame, fold_library_frames, fold_recursion
-from fonn.adapters.shared.rows import per_line
+from fonn.adapters.shared.rows import is_blank, per_line
 
 # A frame ends in ` {` when the error's own properties follow.
 _POSITION = re.compile(r"(:\d+):\d+\)?(?: \{)?$").search
@@ -69,7 +69,7 @@ def stacks(lines: Lines, start: int, stop: int, frame_rows: Grammar = FRAME) -> 
     index = start
     while index < stop:
         line, end = lines[index], index + 1
-        if not line or line.isspace():
+        if is_blank(line):
             pass
         elif is_a_frame(line):
             stack.frames.append(index)

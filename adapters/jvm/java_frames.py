@@ -64,10 +64,8 @@ def java_stacks(lines: Lines) -> list[Stack]:
     # Not every trace in an output says where its classes came from.
     own_packages = {_package_of(call.method) for call in calls if not call.is_library}
     for call in calls:
-        if call.is_library and _library_of(call.method):
-            call.is_library = (
-                _library_of(call.method) not in under_test and _package_of(call.method) not in own_packages
-            )
+        if call.is_library and (library := _library_of(call.method)):
+            call.is_library = library not in under_test and _package_of(call.method) not in own_packages
     return stacks
 
 

@@ -6,7 +6,7 @@ import re
 
 from fonn.adapters.jvm.java_frames import ROWS, java_stacks
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.stacks import fold_repeated_chains, fold_stacks, rank_exceptions
+from fonn.adapters.shared.chains import mark_exceptions
 
 CUES = ("\n\tat ", ".java:", ".kt:")
 
@@ -18,7 +18,4 @@ _DUMPERS = frozenset(("jstack", "jcmd", "jhsdb", "jfr"))
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     if words.isdisjoint(_DUMPERS):
-        stacks = java_stacks(lines)
-        fold_repeated_chains(marks, lines, stacks, _CAUSE)
-        fold_stacks(marks, lines, stacks, ROWS)
-        rank_exceptions(marks, lines, stacks, _EXCEPTION)
+        mark_exceptions(marks, lines, java_stacks(lines), ROWS, _EXCEPTION, _CAUSE)

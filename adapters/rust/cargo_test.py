@@ -14,7 +14,7 @@ from fonn.adapters.shared.failures import Failure, mark_failures
 from fonn.adapters.shared.rows import fold_rows
 from fonn.adapters.shared.totals import COUNT, read_total
 
-CUES = ("\ntest result: ", " ... ok\ntest ", " stdout ----\n", "\nstack backtrace:\n")
+CUES = ("\ntest result: ", " ... ok\ntest ", " stdout ----\n", "\nstack backtrace:\n", " panicked at ")
 
 _DOC_TEST = r"\S++ - (?:\S++ )?\(line \d++\)"
 _PASSED = Grammar(rf"test (?:\[[\w-]++\] )?(?:{_DOC_TEST}|\S++)(?: - (?:should panic|compile(?: fail)?))? \.\.\. ok")
@@ -45,6 +45,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     if "RUST_BACKTRACE=full" not in words:
         rust_panics.fold_backtraces(marks, lines)
     if not any(map(_SIGN, filter(None, lines))):
+        rust_panics.mark_panics(marks, lines)
         return
     failures: list[Failure] = []
     position = 0

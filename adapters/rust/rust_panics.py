@@ -1,4 +1,4 @@
-"""What one failing Rust test printed: its output, then each panic with its message and backtrace."""
+"""Rust's panics, each with its message and backtrace: in a failing test's output, or in a program's log."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.shared.exceptions import Copies, exception_at, names_by_place, whole_exceptions
 from fonn.adapters.shared.failures import Failure, Role
 from fonn.adapters.shared.frames import Frame, fold_library_frames
-from fonn.adapters.shared.layout import end_of_text
+from fonn.adapters.shared.layout import end_of_text, with_text
 
 # Before Rust 1.73 the message came first, in quotes on this line.
 _PANIC = re.compile(r"thread '.{0,500}?' (?:\(\d+\) )?panicked at (?:'.*', )?(\S+:\d+:\d+):?$").match
@@ -27,6 +28,7 @@ _LIBRARY_FUNCTION = re.compile(
 ).match
 _HINTS = ("note: run with `RUST_BACKTRACE", "note: Some details are omitted")
 _BACKTRACE = "stack backtrace:"
+_LONGEST_MESSAGE = 40
 
 
 def read_panics(lines: Lines, failure: Failure) -> None:
@@ -50,6 +52,33 @@ def read_panics(lines: Lines, failure: Failure) -> None:
         if not failure.headline:
             opening = [line for line in range(panic + 1, min(panic + 4, after)) if lines[line]]
             failure.headline = opening or [panic]
+
+
+def mark_panics(marks: Marks, lines: Lines) -> None:
+    """For a program that is no test run, and may go on after a thread has panicked."""
+    panics = [(index, row[1]) for index, line in enumerate(lines) if (row := _panic(line))]
+    exceptions = whole_exceptions(marks, lines)
+    backtraces = Copies(marks, lines, "same backtrace as above")
+    for (panic, place), (limit, _) in pairwise([*panics, (len(lines), "")]):
+        end = _end_of_message(lines, panic, limit)
+        frames = _frames(lines, end + 1) if end < limit and lines[end] == _BACKTRACE else []
+        span = range(panic, frames[-1].stop if frames else end)
+        told = with_text(lines, panic + 1, end) or [panic]
+        marks.problems.append(exception_at(lines, span, told, (), (panic, place)))
+        exceptions.add(span, names_by_place([place], lines[told[0]]))
+        if frames:
+            # The row above names the thread, which may be another each time.
+            backtraces.add(range(end, span.stop), names_by_place([place]))
+
+
+def _end_of_message(lines: Lines, panic: int, limit: int) -> int:
+    """With no backtrace under it, only an indent shows that a line belongs to the message."""
+    if not lines[panic].endswith(":"):
+        return panic + 1
+    below = range(panic + 2, min(limit, panic + _LONGEST_MESSAGE))
+    if backtrace := next((index for index in below if lines[index] == _BACKTRACE), None):
+        return backtrace
+    return next((index for index in below if not lines[index].startswith(" ")), below.stop)
 
 
 def fold_backtraces(marks: Marks, lines: Lines) -> None:

@@ -12,7 +12,11 @@ from fonn.adapters.shared.data import looks_like_data
 
 # Ids come first, so that the digits inside one are not taken for numbers.
 _VARYING = r"(?i)\b(?:0x[0-9a-f]+|(?=[a-f]{0,64}\d)[0-9a-f]{4,64})\b|\d+"
-
+# It has a time of day near its start, or starts with its level, or tells of a request.
+_LOG_ROW = (
+    r"(?=\S).{0,50}?(?<![\d:])(?:\d{4}:)?\d\d:\d\d:\d\d|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)\b|"
+    r"(?:\S.{0,80}?\")?(?:GET|HEAD|POST|PUT|PATCH|DELETE) /"
+)
 
 per_line = lru_cache(maxsize=8192)
 """For a function of one line's text. A long run prints the same few source lines and frames over and over."""
@@ -31,6 +35,11 @@ def without_digits(lines: Lines) -> list[str]:
 
 def is_blank(line: str) -> bool:
     return not line or line.isspace()
+
+
+def is_log_row(line: str) -> bool:
+    """Whether it tells of an event of its own, and so continues no message above it."""
+    return re.match(_LOG_ROW, line) is not None
 
 
 def runs(lines: Lines, start: int, stop: int, rows: Callable[[str], object]) -> Iterator[tuple[int, int, int]]:

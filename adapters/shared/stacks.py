@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from fonn.adapters.grammar import Grammar
-from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.problem import ERROR, Problem, file_of
+from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.frames import Frame, fold_recursion
 from fonn.adapters.shared.layout import with_text
 
@@ -15,9 +15,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fonn.adapters.shared.failures import Failure
 
-_LINES_OF_A_MESSAGE = 8
+LINES_OF_A_MESSAGE = 8
 _LINES_OF_A_CAUSE = 3
 _FRAMES_OF_A_RECURSION = 8
+# After a tab, `Caused by` belongs to an exception that was suppressed. xUnit and NUnit draw their own arrows.
+_OPENS_A_CAUSE = r" *+(?:Caused by:|-{3,}+>? [\w.`+]*(?:Exception|Error)\b)"
+_FOLLOWS_A_MESSAGE = r"\s*+(?:\.\.\. \d++ |Suppressed: |Stack Trace:$|--- End of )"
 _SAMPLE_PACKAGES = frozenset(("example", "sample", "demo", "tutorial", "quickstart", "workshop", "playground"))
 
 
@@ -90,25 +93,6 @@ def fold_stacks(marks: Marks, lines: Lines, stacks: Iterable[Stack], rows: Gramm
             fold_recursion(marks, lines, [Frame(index, index + 1, False) for index in stack.calls])
 
 
-def fold_repeated_chains(marks: Marks, lines: Lines, stacks: Iterable[Stack], links: Callable[[str], object]) -> None:
-    """Fold an exception's frames and causes where a log has them again. `links` knows the line that opens a cause."""
-    chains: list[list[Stack]] = []
-    for stack in stacks:
-        if chains and links(lines[chains[-1][-1].stop]):
-            chains[-1].append(stack)
-        else:
-            chains.append([stack])
-    shown: dict[tuple[str, ...], int] = {}
-    for chain in (chain for chain in chains if len(chain) > 1):
-        start, stop = chain[0].start, chain[-1].stop
-        earlier = shown.setdefault(tuple(lines[start:stop]), start)
-        name = f"causes as above at {_names(next((stack for stack in chain if stack.own()), chain[0]))[0]}"
-        if earlier == start:
-            marks.register_name(name, start)
-        elif marks.names_at[name] == [earlier]:
-            marks.repeat(start, stop, earlier, f"same frames and {name}", refers_to=name)
-
-
 def _names(stack: Stack) -> list[str]:
     """Ever longer ways to say which stack this is."""
     calls = [stack.calls[index] for index in stack.own() or [stack.start]]
@@ -128,35 +112,6 @@ def _fold_library_frames(marks: Marks, stack: Stack, staying: Sequence[int], row
             marks.context(run[0], run[-1] + 1, "library frames", rows, (stack.start,), count)
 
 
-def rank_exceptions(
-    marks: Marks, lines: Lines, stacks: Iterable[Stack], names_exception: Callable[[str], object]
-) -> None:
-    """Rank each distinct exception with its place. The lines between two stacks may be any program's."""
-    seen: set[tuple[str, ...]] = set()
-    previous_stop = 0
-    for stack in stacks:
-        above = range(max(previous_stop, stack.start - _LINES_OF_A_MESSAGE), stack.start)
-        previous_stop = stack.stop
-        heads = [index for index in above if names_exception(lines[index][:500])]
-        own = stack.own()[:1]
-        if heads:
-            marks.problems.append(_exception(lines, stack, heads, own))
-        unit = [*heads, *own] or [stack.start]
-        text = tuple(lines[index].strip() for index in unit)
-        if text not in seen:
-            seen.add(text)
-            marks.rank(Tier.LESSER_MESSAGE, unit)
-            marks.rank(Tier.EXAMPLE, range(min(unit[0], stack.start), stack.stop))
-
-
-def _exception(lines: Lines, stack: Stack, heads: list[int], own: list[int]) -> Problem:
-    message = "\n".join(lines[index].strip() for index in heads)
-    problem = Problem(ERROR, range(heads[0], stack.stop), message, heads)
-    if own and (place := stack.calls[own[0]].place):
-        problem.file, problem.raised_at = file_of(place), (own[0], place)
-    return problem
-
-
 def stacks_of(failures: Iterable[Failure], stacks: Iterable[Stack]) -> Iterator[list[Stack]]:
     """The stacks inside each failure."""
     remaining = iter(stacks)
@@ -170,18 +125,38 @@ def stacks_of(failures: Iterable[Failure], stacks: Iterable[Stack]) -> Iterator[
         yield inside
 
 
+def opens_a_cause(line: str) -> bool:
+    return re.match(_OPENS_A_CAUSE, line[:500]) is not None
+
+
+def deepest_cause(lines: Lines, span: range, stacks: Sequence[Stack]) -> list[int]:
+    """The lines of its whole message, or none if the exception has no cause."""
+    for between in reversed(_between(span, stacks)):
+        start = next((index for index in reversed(between) if opens_a_cause(lines[index])), None)
+        if start is not None:
+            ends = (index for index in range(start + 1, between.stop) if re.match(_FOLLOWS_A_MESSAGE, lines[index]))
+            return with_text(lines, start, next(ends, between.stop))
+    return []
+
+
+def _between(span: range, stacks: Sequence[Stack]) -> list[range]:
+    """The lines before, between and after the stacks."""
+    starts = [span.start, *(stack.stop for stack in stacks)]
+    stops = [*(stack.start for stack in stacks), span.stop]
+    return list(map(range, starts, stops))
+
+
 def describe(failure: Failure, lines: Lines, body: range, stacks: Sequence[Stack]) -> None:
     """Fill in the messages and places of a failure whose `body` is an exception with its causes."""
     from fonn.adapters.shared.failures import Role
 
     headline: list[int] = []
-    starts = [body.start, *(stack.stop for stack in stacks)]
-    stops = [*(stack.start for stack in stacks), body.stop]
-    for start, stop in zip(starts, stops, strict=True):
-        if text := with_text(lines, start, stop):
-            failure.add(Role.MESSAGE, start, stop)
-            headline += text[: _LINES_OF_A_CAUSE if headline else _LINES_OF_A_MESSAGE]
-    failure.headline = headline
+    for between in _between(body, stacks):
+        if text := with_text(lines, between.start, between.stop):
+            failure.add(Role.MESSAGE, between.start, between.stop)
+            headline += text[: _LINES_OF_A_CAUSE if headline else LINES_OF_A_MESSAGE]
+    failure.cause_lines = deepest_cause(lines, body, stacks)
+    failure.headline = sorted({*headline, *failure.cause_lines})
     placed = [[(index, stack.calls[index]) for index in stack.own() if stack.calls[index].place] for stack in stacks]
     placed = [calls for calls in placed if calls]
     if placed:

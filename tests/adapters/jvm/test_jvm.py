@@ -59,7 +59,9 @@ def test_same_frames_names_one_earlier_stack():
         trace("dev.clinic.Slot.parse(Slot.java:8)", f"dev.clinic.{test}.run({test}.java:5)", *library)
         for test in ("RotaTest", "WardTest")
     )
-    assert "same frames as above at Slot.java:8 from RotaTest.java:5" in delivered(first + second + first)
+    assert 'no rota" at Slot.java:8 from RotaTest.java:5' in delivered(first + second + first)
+    reworded = first.replace("no rota", "no ward")
+    assert "same frames as above at Slot.java:8 from RotaTest.java:5" in delivered(first + second + reworded)
 
 
 def test_a_test_class_with_no_result_stays():

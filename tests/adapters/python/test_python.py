@@ -40,8 +40,9 @@ def test_frames_behind_a_prefix_fold():
 def test_a_message_with_two_tracebacks_does_not_stand_for_either():
     first = "".join(case_text("python_traceback/log").splitlines(keepends=True)[2:16])
     second = first.replace("line 16", "line 61")
-    assert "same traceback" in dry_run(first + first).text
-    assert "same traceback" not in dry_run(first + second + first).text
+    marker = """1 more of the exception "KeyError: 'cake'" at bakery/prices.py:"""
+    assert f"{marker}16" in dry_run(first + second + first).text
+    assert f"{marker}61" in dry_run(first + second + second).text
 
 
 def test_warnings_fold_when_their_banner_was_cut_off():
