@@ -18,6 +18,12 @@ from fonn.system import launcher
 PYTEST = (ROOT / "fonn" / "samples" / "pytest.txt").read_text(encoding="utf-8")
 PROSE = "".join(f"{'word ' * (number % 7)}{'z' * number}\n" for number in range(90))
 """Long, and with nothing to fold."""
+GROUPED = (
+    "one\ntwo\nthree\nfour\nfive\n",
+    "[fonn: 2 groups]\none\n[fonn: 3 alike, lines 2-4]\ntwo\n"
+    "[fonn: cut lines 3-4]\nfive\n[fonn: 9 more]\n[fonn: shortened]",
+)
+"""An original and its shorter text, in which only the third marker hides lines."""
 CONTROLS = "\x1b]0;title\x07\x1b[2J\x9b2J\u202e\r"
 
 

@@ -1,10 +1,14 @@
 import re
 
 import pytest
-from reports.making import CONTROLS, PYTEST, archived, files_under, is_inert, json_report, report
+from reports.making import CONTROLS, GROUPED, PYTEST, archived, files_under, is_inert, json_report, report, stored
 from support import NOISY, run_fonn, write_config
 
 from fonn.engine import archiving
+from fonn.engine.decision import Decision
+from fonn.engine.observation import Observation
+from fonn.engine.render import Marker
+from fonn.reports.explanation import Explanation, Kept
 
 CHECKS = ["mode", "plain text", "not already filtered", "length", "recognised", "safe reduction", "minimum saving"]
 
@@ -77,3 +81,20 @@ def test_recorded_text_cannot_control_the_terminal():
     for arguments in ([], ["--json"]):
         assert is_inert(report("explain", "--command", f"make '{CONTROLS}'", *arguments, stdin=text))
     assert "\ufffd" in json_report("explain", stdin=text)["original"]
+
+
+def test_a_marker_that_hides_no_line_moves_no_other():
+    markers = [Marker(0, 0, "2 groups"), Marker(1, 1, "3 alike"), Marker(1, 3, "cut"), Marker(4, 4, "9 more")]
+    decision = Decision(Observation("one\ntwo\nthree\nfour\n"), "filter", "standard")
+    decision.markers = markers
+    first, second, third, last = (marker.text for marker in markers)
+    decision.body = f"{first}\none\n{second}\n{third}\nfour\n{last}\n"
+    parts = list(Explanation(decision).parts())
+    assert [part for part in parts if isinstance(part, Kept)] == [Kept(1, "one", "one"), Kept(4, "four", "four")]
+    hidden = [(part.marker, part.is_empty, part.cut) for part in parts if not isinstance(part, Kept)]
+    assert hidden == [(first, True, False), (second, True, False), (third, False, True), (last, True, False)]
+
+
+def test_an_archived_marker_that_hides_no_line_is_told_from_one_that_does():
+    explained = json_report("explain", stored(*GROUPED))
+    assert [span[:2] for span in spans(explained)] == [(1, 0), (2, 1), (3, 4), (6, 5)]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 import pytest
-from reports.making import PROSE, PYTEST, hook, json_report, stored
+from reports.making import GROUPED, PROSE, PYTEST, hook, json_report, stored
 from selenium.webdriver import Keys
 from support import NOISY, footer_id, run_fonn, write_config
 from ui.browsing import ORIGINAL, RESULT
@@ -272,3 +272,16 @@ def test_a_note_counts_as_text_added_and_stands_beside_its_run(browser):
     browser.sees("#archived .headline", "Added a note")
     browser.sees("#archived .row", "one row")
     browser.sees("#archived .row", "second cause")
+
+
+def test_a_marker_that_hides_no_line_stands_beside_none(browser):
+    stored(*GROUPED, command="./check")
+    browser.open("#history")
+    browser.sees("#outputs", "./check")
+    browser.find("#outputs a").click()
+    browser.sees("#archived .row", "9 more")
+    texts = [text.lstrip("12345") for text in browser.texts("#archived .row")]
+    left, right = texts[:9], texts[9:]
+    assert left == ["", "one", "", "two", "three", "four", "five", "", ""]
+    assert [row for row in right if row] == GROUPED[1].split("\n")
+    assert right.index("five") == left.index("five")
