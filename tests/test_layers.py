@@ -15,7 +15,7 @@ LAYERS = (
     {"ui"},
     {"reports"},
     {"hosts"},
-    {"install", "run", "library"},
+    {"install", "run", "library", "watch"},
     {"engine"},
     {"settings"},
     {"shell", "errorlog", "shortcut"},

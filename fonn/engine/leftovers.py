@@ -9,8 +9,8 @@ from fonn import errorlog, paths
 from fonn.store import connection
 from fonn.system import files
 
-# In the data folder: hosts' notes of the commands that are running, and of why fonn stood back.
-_NOTES = ("armed", "running", "stood-back")
+# In the data folder: hosts' notes of the commands that are running and of why fonn stood back, and runs' copies.
+_NOTES = ("armed", "running", "stood-back", "watched")
 
 
 def expire(cutoff: float) -> None:

@@ -35,6 +35,7 @@ class Settings:
     retention_days: float = 30
     max_archive_mb: float = 500
     trap: bool = True
+    watch: bool = True
     failure_budget: int = 10_000
     mcp: bool = False
     rewrite: tuple[str, ...] = ()

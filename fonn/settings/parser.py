@@ -201,6 +201,7 @@ _PARSERS: dict[str, Callable[[object], object]] = {
     "retention_days": _positive,
     "max_archive_mb": _positive,
     "trap": _switch,
+    "watch": _switch,
     "failure_budget": _budget,
     "mcp": _switch,
     "harmless_hooks": _hook_names,

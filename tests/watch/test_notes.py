@@ -1,0 +1,121 @@
+"""What the note after a pipe says, and what is archived."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from support import case_text, run_fonn
+from watch.piping import SHELLS, Project
+
+from fonn.engine import archiving
+from fonn.settings import Rule
+from fonn.watch import copies
+
+pytestmark = pytest.mark.posix
+
+FAILING = "pytest file run.txt 2>&1"
+RUN = case_text("pytest/xdist")
+
+
+@pytest.fixture
+def project(tmp_path):
+    project = Project(tmp_path)
+    (project.folder / "run.txt").write_text(RUN)
+    return project
+
+
+def records(note):
+    return [archiving.find(archiving.opened(), found) for found in re.findall(r" show (\w{8}), optionally", note)]
+
+
+def is_archive_empty():
+    return b"pytest" not in run_fonn("list").stdout
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_a_failed_run_is_told_and_archived(project, shell):
+    command = f"cd . && {FAILING} | tail -1"
+    note = project.note(command, shell)
+    assert note.startswith("[fonn: pytest exited 1 before the pipe. ") and len(note) <= 2_000
+    assert re.search(r"(?m)^E +(.*)", RUN)[1] in note
+    (record,) = records(note)
+    assert (record.original, record.proposed, record.command, record.exit_code) == (RUN, f"{note}\n", command, 1)
+    assert (record.adapters[0], record.native_size) == ("note", 0) and not project.left()
+
+
+def test_it_is_one_line_if_nothing_is_missing(project):
+    note = project.note(f"{FAILING} | tail -999")
+    assert "exited 1" in note and "\n" not in note and records(note)[0].original == RUN
+
+
+def test_a_run_that_passed_has_none(project):
+    assert project.note("pytest file run.txt 0 | tail -1") == "" and is_archive_empty()
+
+
+@pytest.mark.parametrize("hiding", ["grep -v KEY | tail -1", "sed s/KEY//", "cut -c1-3"])
+def test_behind_a_filter_that_may_hide_there_is_only_the_status(project, hiding):
+    assert project.note(f"{FAILING} | {hiding}") == "[fonn: pytest exited 1 before the pipe]" and is_archive_empty()
+
+
+def test_several_runs_share_the_room(project):
+    note = project.note("go vet file run.txt 2 | tail -1; go test 0 | tail; go test file run.txt | tail -1")
+    assert re.findall(r"(?m)^\[fonn: (.*) before the pipe", note) == ["go vet exited 2", "go test exited 1"]
+    assert len(note) <= 2_000 and [record.exit_code for record in records(note)] == [2, 1]
+
+
+def test_many_runs_stay_within_the_limit(project):
+    note = project.note(f"for n in $(seq 20); do {FAILING} | tail -1; done")
+    assert note.count("pytest exited 1") == 20 and len(note) <= 2_000
+
+
+def test_a_run_that_head_ended_gets_no_verdict(project):
+    note = project.note("pytest endless | head -1")
+    assert "its result is not known" in note and "exited" not in note and is_archive_empty()
+
+
+def test_a_run_that_ends_after_its_filter_may_have_failed_for_that(project):
+    (project.folder / "test.sh").write_text("cat run.txt; until [ -e left ]; do sleep 0.05; done; sleep 0.5; exit 2")
+    note = project.note("sh test.sh | head -1 | tee left")
+    assert "exited 2 after the filter had closed the pipe, which may be the cause" in note
+    assert "What it had printed by then" in note and not records(note)[0].whole
+
+
+def test_observe_mode_records_and_adds_nothing(project):
+    assert project.note(f"{FAILING} | tail -1", mode="observe") == "" and not is_archive_empty()
+
+
+@pytest.mark.parametrize(
+    "why", [{"mode": "off"}, {"watch": False}, {"stand_back": "a redactor"}, {"rules": (Rule("pytest", never=True),)}]
+)
+def test_what_turns_notes_off(project, why):
+    assert project.note(f"{FAILING} | tail -1", **why) == "" and is_archive_empty() and not project.left()
+
+
+@pytest.mark.parametrize("printed", [b"\0\1\2\3" * 900, b"[fonn: of another run]\nfailed\n", b""])
+def test_what_is_no_plain_output_gives_only_the_status(project, printed):
+    (project.folder / "run.txt").write_bytes(printed)
+    assert project.note(f"{FAILING} | tail -c 1") == "[fonn: pytest exited 1 before the pipe]"
+
+
+def test_without_an_archive_there_is_only_the_status(project, monkeypatch):
+    monkeypatch.setenv("FONN_HOME", os.devnull)
+    assert project.note(f"{FAILING} | tail -1") == "[fonn: pytest exited 1 before the pipe]"
+
+
+@pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to])
+def test_a_link_in_a_copys_place_is_not_followed(project, link):
+    project.run(f"{FAILING} | tail -1")
+    copy = project.left()[0]
+    link(copy, copy.rename(project.folder / "elsewhere"))
+    assert copies.take(str(project.copies), "call") == [] and not project.left()
+
+
+def test_copies_that_nobody_takes_are_removed_once_stale(project):
+    project.run(f"{FAILING} | tail -1")
+    copies.remove_older(str(project.copies))
+    assert copies.calls(str(project.copies)) == ["call"]
+    for path in project.left():
+        os.utime(path, (1, 1))
+    copies.remove_older(str(project.copies))
+    assert not project.left()
