@@ -78,6 +78,8 @@ class Decision:
 
         In a compacted read a line may have gained a heading before it, and padding that was dropped is empty.
         """
+        self.index: Sequence[str] = ()
+        """The markers that open a cut read, and name its files."""
         self.markers: list[Marker] = []
         self.adapters: list[str] = []
         """The adapters whose folds are in the proposal, largest share first, then `cleanup` and `budget`."""
@@ -118,4 +120,4 @@ class Decision:
     def withdraw(self) -> None:
         """Take back the proposal, after a check has failed."""
         self.body, self.footer, self.lines = None, "", ()
-        self.markers, self.adapters = [], []
+        self.index, self.markers, self.adapters = (), [], []

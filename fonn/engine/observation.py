@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.shell.written_files import RunBehind
+
 
 class Observation:
     """One command's output, and what is known about the call.
@@ -59,3 +63,10 @@ class Observation:
         """Fold runs of identical lines and change nothing else, as for the result of an MCP tool."""
         self.any_size = any_size
         """Shorten it however short it is and however little is saved, as for a table's sample."""
+        self.run_behind: RunBehind | None = None
+        """Tells the files that earlier runs wrote."""
+
+    @property
+    def is_cut_by_agent(self) -> bool:
+        """A budget alone does not say so: a setting may lower it. An agent that only trims blank ends cuts nothing."""
+        return (self.budget is not None or self.ceiling is not None) and self.native_size < len(self.text.strip())

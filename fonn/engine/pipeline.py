@@ -10,16 +10,17 @@ from fonn.engine import render
 from fonn.engine.decision import Check, Code, Decision, Step
 from fonn.engine.observation import Observation
 from fonn.engine.plain import why_not_text
-from fonn.engine.proposal import COMPACT, DoesNotFitError, Proposal
+from fonn.engine.proposal import COMPACT, TOLD_LATER, DoesNotFitError, Proposal
 from fonn.engine.reduction import Reduction
 from fonn.settings import Settings
 from fonn.settings.project import with_project
-from fonn.shell.intent import read_intent
+from fonn.shell.intent import Intent, read_intent
 from fonn.store.record import ArchiveError, Record, new_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fonn.engine.compact.form import Compacted
+    from fonn.engine.compact.outline import Outline
 
 Save = Callable[[Record], None]
 _UNSTORED_ID = "XXXXXXXX"
@@ -53,6 +54,15 @@ def decide(
     return decision
 
 
+def _intent_of(observation: Observation) -> Intent:
+    intent = read_intent(observation.command, observation.shell)
+    if not any(source.files for source in intent.sources):
+        return intent
+    from fonn.engine.read_or_run.logs import with_logs_as_runs
+
+    return with_logs_as_runs(intent, observation)
+
+
 class _Run:
     """The checks, and what each leaves for the next. A check returns why it passed, or raises `_Stop`."""
 
@@ -63,10 +73,12 @@ class _Run:
         self.settings = settings
         self.save = save
         self.decision = Decision(observation, settings.mode, settings.level)
-        self.intent = read_intent(observation.command, observation.shell)
+        self.intent = _intent_of(observation)
         self.is_json = False
         self.may_compact = settings.reads == COMPACT and bool(self.intent.read) and not observation.identical_only
         self.compacted: Compacted | None = None
+        self.may_cut_a_read = observation.is_cut_by_agent and observation.whole and not observation.identical_only
+        self.outline: Outline | None = None
         self.id = new_id() if save else _UNSTORED_ID
         self.proposal = Proposal(self.decision, show_command, self.id)
         self.over_budget = self.proposal.is_over_budget
@@ -77,7 +89,8 @@ class _Run:
         if self.settings.rules:
             from fonn.engine.rules import exempts
 
-            if exempts(self.settings.rules, self.observation.command):
+            commands = filter(None, self.intent.told_later)
+            if any(exempts(self.settings.rules, command) for command in (self.observation.command, *commands)):
                 raise _Stop(Code.EXEMPT, "one of your rules never filters this command")
         if self.settings.mode == "off":
             raise _Stop(Code.MODE_OFF, "the mode is off")
@@ -88,7 +101,8 @@ class _Run:
     def plain_text(self) -> str:
         problem = self.observation.not_plain or why_not_text(self.observation.text)
         # `git diff && pytest` starts like a patch. The part that was read stays exact in any case.
-        if not problem and not self.intent.beside_a_view and not self.may_compact:
+        may_change_a_read = self.may_compact or (self.intent.read and self.may_cut_a_read)
+        if not problem and not self.intent.beside_a_view and not may_change_a_read:
             problem = kind_of_document(self.observation.text)
         if problem == JSON and self._may_change_json():
             self.is_json = True
@@ -120,8 +134,11 @@ class _Run:
             if self.compacted:
                 return f"a read with a compact form: {self.compacted.form}"
         if self.intent.read:
+            self.outline = self._outline()
+            if self.outline:
+                return f"a {self.outline.kind} that the agent would cut"
             raise _Stop(Code.READ, self.intent.read)
-        self.reduction = reduction = Reduction(self.observation, self.intent, self.settings, self.is_json)
+        self.reduction = reduction = Reduction(self._as_the_run(), self.intent, self.settings, self.is_json)
         if reduction.is_cleaned and render.is_filtered("\n".join(reduction.shown)):
             raise _Stop(Code.ALREADY_FILTERED, "after clean-up, one of its lines would read as a fonn marker")
         self.decision.formats, self.decision.problems = reduction.formats(), reduction.findings.problems
@@ -139,6 +156,8 @@ class _Run:
     def safe_reduction(self) -> str:
         if self.compacted:
             return "the lines that are shown give the original's back"
+        if self.outline:
+            return "the lines that are shown are exact"
         reduction = self.reduction
         self.decision.lines = reduction.shown
         self.decision.markers = render.markers_for(reduction.shown, reduction.streams.bare, reduction.folds)
@@ -149,12 +168,11 @@ class _Run:
     def minimum_saving(self) -> str:
         observation, proposal = self.observation, self.proposal
         try:
-            if self.compacted:
-                proposed = proposal.write_compacted(self.compacted)
-            else:
-                proposed = proposal.write_folded(self.reduction)
+            proposed = self._write()
         except DoesNotFitError as error:
             raise _Stop(Code.DOES_NOT_FIT, str(error)) from None
+        if self.intent.told_later:
+            self.decision.adapters.append(TOLD_LATER)
         if len(proposed) > proposal.longest and not observation.any_size:
             raise _Stop(Code.SMALL_SAVING, f"under {limits.MIN_SAVING} characters would be saved")
         if observation.ceiling is not None and proposal.size(proposed) > observation.ceiling:
@@ -169,6 +187,32 @@ class _Run:
             raise _Stop(Code.NOT_ARCHIVED, str(error)) from None
         self.decision.id = self.id
         return f"stored as {self.id}"
+
+    def _as_the_run(self) -> Observation:
+        """A log gets the rules of the command that wrote it."""
+        if not any(self.intent.told_later):
+            return self.observation
+        return Observation(self.observation.text, command=max(self.intent.told_later, key=len))
+
+    def _outline(self) -> Outline | None:
+        if not self.may_cut_a_read or not (self.intent.read or self.intent.beside_a_view):
+            return None
+        from fonn.engine.compact import outline_of
+
+        return outline_of(self.intent, self.observation.text)
+
+    def _write(self) -> str:
+        """A read is cut only if nothing gentler fits."""
+        outline = self.outline
+        if outline is None:
+            try:
+                if self.compacted:
+                    return self.proposal.write_compacted(self.compacted)
+                return self.proposal.write_folded(self.reduction)
+            except DoesNotFitError:
+                if (outline := self._outline()) is None:
+                    raise
+        return self.proposal.write_cut_read(outline, beside_a_run=not self.intent.read)
 
     def _may_change_json(self) -> bool:
         """Only where the agent would cut it anyway, or where it is a log and the level allows that."""

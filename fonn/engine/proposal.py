@@ -10,9 +10,12 @@ from fonn.engine.reduction import Reduction
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fonn.engine.compact.form import Compacted
+    from fonn.engine.compact.outline import Outline
 
 COMPACT = "compact"
 """The setting's value, and the adapter's name under which a compacted read is archived."""
+TOLD_LATER = "log"
+"""Among the adapters of a file that was shortened as the run which wrote it."""
 
 
 class DoesNotFitError(Exception):
@@ -52,27 +55,34 @@ class Proposal:
         return self._render(cut=True)
 
     def write_compacted(self, compacted: Compacted) -> str:
-        decision, budget = self._decision, self._observation.budget
-        decision.adapters = [COMPACT]
-        decision.footer = self._footer(cut=False, how=compacted.form)
-        if budget is not None and self.is_over_budget and self.size(compacted.body() + decision.footer) > budget:
-            decision.footer = self._footer(cut=True)
-            self._cut_search(compacted, budget)
+        proposed = self._render_read(compacted, [COMPACT], self._footer(cut=False, how=compacted.form))
+        if self.is_over_budget and self.size(proposed) > (self._observation.budget or 0):
+            raise DoesNotFitError("the compact form does not fit the budget")
+        return proposed
+
+    def write_cut_read(self, outline: Outline, beside_a_run: bool) -> str:
+        from fonn.engine.compact.cutting import Cutter
+
+        observation, cutter = self._observation, Cutter(outline, self.size)
+        footer = self._footer(cut=False, how=f"cut to fit, since this {outline.kind} is too long to show whole")
+        most = (observation.budget or observation.ceiling or 0) - self.size(footer)
+        usual = min(most, observation.cut_to - self.size(footer)) if observation.cut_to else most
+        room = cutter.room_wanted(usual, most)
+        cut = cutter.cut(min(room, self.longest - len(footer)), observation.native_size)
+        # Without a budget, the agent's own cut shows more than a replacement can hold.
+        if cut is None or (observation.budget is None and not outline.hides_only_lock_files(cut.markers)):
+            raise DoesNotFitError("the agent's own cut is no worse")
+        if beside_a_run and outline.hides_other_text(cut.markers):
+            raise DoesNotFitError("what must stay does not fit the budget")
+        self.budget_used = room + self.size(footer)
+        return self._render_read(cut, [outline.kind, "budget"], footer)
+
+    def _render_read(self, compacted: Compacted, adapters: list[str], footer: str) -> str:
+        decision = self._decision
         decision.lines = [line or "" for line in compacted.shown]
-        decision.markers = compacted.markers
-        decision.body = compacted.body()
-        return decision.body + decision.footer
-
-    def _cut_search(self, compacted: Compacted, budget: int) -> None:
-        """To the smaller size if the names of its files leave room, and otherwise to the agent's own limit."""
-        from fonn.engine.compact import search
-
-        for size in (min(budget, self._observation.cut_to or budget), budget):
-            if search.cut(compacted, size - self.size(self._decision.footer), self.size):
-                self.budget_used = size
-                self._decision.adapters.append("budget")
-                return
-        raise DoesNotFitError("the compact form does not fit the budget")
+        decision.index, decision.markers, decision.adapters = compacted.index, compacted.markers, adapters
+        decision.body, decision.footer = compacted.body(), footer
+        return decision.body + footer
 
     def _render(self, cut: bool) -> str:
         decision = self._decision

@@ -84,7 +84,9 @@ def replay(call: Call, settings: Settings, show_command: str) -> Decision:
     ):
         try:
             with Deadline():
-                return pipeline.decide(call.observation, settings.replace(mode="filter"), None, show_command)
+                decision = pipeline.decide(call.observation, settings.replace(mode="filter"), None, show_command)
+            if decision.stopped_by or not reason:
+                return decision
         except Exception as error:  # Where a hook would fail open, the audit goes on too.
             reason = f"fonn would step aside: {str(error) or type(error).__name__}"
     decision = Decision(call.observation, "filter", settings.level)

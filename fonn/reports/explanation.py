@@ -12,7 +12,7 @@ from fonn.adapters.marks import Fold
 from fonn.engine import cleanup, pipeline, render
 from fonn.engine.decision import Check, Decision, Step
 from fonn.engine.observation import Observation
-from fonn.engine.proposal import COMPACT
+from fonn.engine.proposal import COMPACT, TOLD_LATER
 from fonn.reports import rule_notes, watching
 from fonn.reports.grouping import is_note
 from fonn.settings import Settings
@@ -72,9 +72,10 @@ class Explanation:
         """For a command with a pipe: whether it would be watched, or why not."""
         self.rows: list[str] | None = None
         """For a compacted read, whose lines are not the original's one for one: a row for each kept line and marker."""
-        if COMPACT in decision.adapters:
+        if COMPACT in decision.adapters or decision.index:
             lines = [line.replace("\n", _LINE_BREAK) for line in decision.lines]
             self.rows = render.body(lines, decision.markers).split("\n")[:-1]
+            self.rows[0] = _LINE_BREAK.join([*decision.index, self.rows[0]])
 
     @property
     def saved_characters(self) -> int:
@@ -181,7 +182,7 @@ def _of_note(record: Record) -> Explanation:
 
 
 def observation_of(record: Record) -> Observation:
-    return Observation(
+    observation = Observation(
         record.original,
         command=record.command,
         exit_code=record.exit_code,
@@ -192,6 +193,9 @@ def observation_of(record: Record) -> Observation:
         budget=record.budget,
         identical_only=record.command.startswith("mcp__"),
     )
+    if TOLD_LATER in record.adapters:
+        observation.run_behind = lambda file: ""
+    return observation
 
 
 def _markers_in(body: str, original: str) -> Iterator[Hidden]:

@@ -10,6 +10,7 @@ from fonn.shell import flags, lexer, programs, saved_output, scripts, sources, t
 from fonn.shell.lexer import Command
 from fonn.shell.sources import Source
 from fonn.shell.traits import Asks, Prints, word_set
+from fonn.shell.written_files import WrittenFiles
 
 POSIX, POWERSHELL = "posix", "powershell"
 _MAX_DEPTH = 8
@@ -17,7 +18,6 @@ _MOST_COMMANDS = 2_000
 _RUNS = (Prints.RUN, Prints.UNKNOWN)
 _LOOPS = word_set("for while until select")
 _BRANCHES = word_set("if case")
-_CHANGES_FOLDER = word_set("cd pushd popd set-location sl chdir push-location pop-location")
 _REPLACES_OUTPUT = (">", "1>", ">|", "&>", "*>")
 _APPENDS_OUTPUT = (">>", "1>>", "&>>", "*>>")
 _NO_FILE = ("/dev/std", "/dev/fd", "/dev/tty", "/proc/", ">(")
@@ -41,8 +41,9 @@ class Chain:
         self.is_ordered = True
         """Whether the output holds each source's text in one piece, and in the order of `sources`."""
         self.silent_programs: set[str] = set()
-        self._logs: dict[str, list[Source]] = {}
-        """The files that this command has filled with the output of runs."""
+        self.files = WrittenFiles()
+        self.leaves_a_job = False
+        """Whether a part of it goes on in the background."""
         self._holds_a_read = False
         """Whether a variable may hold what was read."""
         self._has_named_output = False
@@ -57,21 +58,25 @@ class Chain:
         printed: list[Source] = []
         piped: list[Source] | None = None
         is_doubtful = branches = loops = False
+        outer_folder = before_group = self.files.folder
         for command in commands:
             words = programs.unwrap(command.words)
+            if not (command.grouped and command.words):
+                # A `cd` in parentheses ends with them.
+                self.files.folder = before_group
             self._note_words(command, words)
             keywords = command.words[: len(command.words) - len(words) + 1]
             loops = loops or not _LOOPS.isdisjoint(keywords)
             branches = branches or not _BRANCHES.isdisjoint(keywords)
             if piped is None and not words and (command.then == "|" or command.redirects):
-                # The end of a group or a loop, whose commands cannot be told from those before it.
-                output = self._as_group(printed)
-                if saved_output.is_among(_input_files(command), self._has_named_output):
-                    output = _given_text(output)
+                output = self._as_group(command, printed)
             elif piped is None:
                 output = self._start(command, words, depth)
             else:
                 output = self._stage(command, words, piped, depth)
+            self.files.follow_cd(words)
+            before_group = before_group if command.grouped else self.files.folder
+            self.leaves_a_job |= command.then == "&"
             piped = output if command.then == "|" else None
             if piped is not None:
                 if any(source.prints in _RUNS for source in output) and not _redirects_errors(command):
@@ -86,6 +91,7 @@ class Chain:
                 self.is_ordered = False
             answers = bool(words) and programs.row_of(words).answers
             is_doubtful = command.then == "||" or (command.then == "&&" and (is_doubtful or answers))
+        self.files.folder = outer_folder
         return printed
 
     def _note_words(self, command: Command, words: Sequence[str]) -> None:
@@ -94,13 +100,13 @@ class Chain:
             self._has_named_output |= saved_output.is_among(command.words, False)
         for word in filter(programs.is_assignment, command.words):
             self.words.update(flags.spellings(word.partition("=")[2].split()))
-        if words and programs.program_name(words[0]) in _CHANGES_FOLDER:
-            self._logs = {path: runs for path, runs in self._logs.items() if path.startswith("/")}
 
-    def _as_group(self, printed: Sequence[Source]) -> list[Source]:
+    def _as_group(self, end: Command, printed: Sequence[Source]) -> list[Source]:
+        """At the end of a group or a loop, whose commands cannot be told from those before it."""
         self.is_ordered = False
         kinds = {(source.prints, source.is_unlisted) for source in printed}
-        return [Source(prints, is_unlisted=is_unlisted) for prints, is_unlisted in kinds]
+        output = [Source(prints, is_unlisted=is_unlisted) for prints, is_unlisted in kinds]
+        return _given_text(output) if saved_output.is_among(_input_files(end), self._has_named_output) else output
 
     def _start(self, command: Command, words: Sequence[str], depth: int, is_fed_a_read: bool = False) -> list[Source]:
         """What a program prints of its own."""
@@ -135,8 +141,8 @@ class Chain:
 
     def _program(self, name: str, words: Sequence[str], heredoc: str) -> list[Source]:
         files = sources.files_shown(name, words[1:])
-        if files and all(_path(file) in self._logs for file in files):
-            return [Source(run.prints, run.name) for file in files for run in self._logs[_path(file)]]
+        if files and all(map(self.files.holds_only_runs, files)):
+            return [Source(Prints.RUN) for _ in files]
         prints = programs.what_it_prints(programs.started_tool(words))
         if prints == Prints.RUN and scripts.is_interpreter(name) and scripts.shows_data(name, words, heredoc):
             prints = Prints.VIEW
@@ -147,13 +153,14 @@ class Chain:
             self.words.update(spelled)
             self.asks_for_times |= programs.row_of(words).is_log and _asks_for_times(spelled)
         if prints not in (Prints.VIEW, Prints.LISTING):
-            # Whatever else names a log may have changed it.
-            for word in words[1:]:
-                self._logs.pop(_path(word), None)
+            self.files.note_arguments(words[1:])
         if prints == Prints.NOTHING:
             self.silent_programs.add(name)
             return []
-        return [sources.of_program(prints, words)]
+        source = sources.of_program(prints, words)
+        if files and sources.shows_to_the_end(name, words[1:]):
+            source.files = [self.files.name(file) for file in files]
+        return [source]
 
     def _names_saved_output(self, words: Sequence[str]) -> bool:
         return saved_output.is_among(words[1:], self._has_named_output)
@@ -178,7 +185,7 @@ class Chain:
         if name in ("tee", "tee-object", "out-file", "set-content"):
             appends = any(word.lower() in ("-a", "--append", "-append") for word in words)
             for file in programs.operands(words[1:], ()):
-                self._fill(file, piped, appends)
+                self.files.fill(file, piped, appends)
             if name in ("out-file", "set-content"):
                 return []
         if name in _SHOWS_ALL_INPUT or (name in ("cat", "less", "more") and len(words) == 1):
@@ -201,6 +208,7 @@ class Chain:
         for source in piped:
             source.is_code = False
             source.text = None
+            source.files = source.files if sources.shows_to_the_end(name, arguments) else ()
             source.most_lines = sources.line_limit(name, arguments)
             if loses_start:
                 source.banner = ""
@@ -219,30 +227,15 @@ class Chain:
                 continue
             if operator in (*_REPLACES_OUTPUT, *_APPENDS_OUTPUT):
                 to_file = True
-                self._fill(target, output, appends=operator in _APPENDS_OUTPUT)
-            elif operator == "2>":
-                self._fill(target, output, appends=False)
+                self.files.fill(target, output, appends=operator in _APPENDS_OUTPUT)
+            elif operator in ("2>", "2>>"):
+                self.files.fill(target, output, appends=operator == "2>>")
         if not to_file:
             return output
         runs = [Source(source.prints, source.name) for source in output if source.prints in _RUNS]
         for run in runs:
             run.most_lines = 0 if _redirects_errors(command) else None
         return runs
-
-    def _fill(self, file: str, output: Sequence[Source], appends: bool) -> None:
-        path = _path(file)
-        earlier = self._logs.pop(path, None)
-        if appends and earlier is None:
-            return
-        kinds = {source.prints for source in output}
-        if earlier and appends:
-            kinds.update(source.prints for source in earlier)
-        if Prints.RUN in kinds and kinds <= {Prints.RUN, Prints.OWN_WORDS, Prints.REMARK} and path != "/dev/null":
-            self._logs[path] = [Source(Prints.RUN)]
-
-
-def _path(word: str) -> str:
-    return word.replace("\\", "/").removeprefix("./")
 
 
 def _input_files(command: Command) -> list[str]:

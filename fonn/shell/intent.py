@@ -9,6 +9,7 @@ from fonn.shell.chain import POSIX, POWERSHELL, Chain
 from fonn.shell.lexer import ShellSyntaxError
 from fonn.shell.sources import Source
 from fonn.shell.traits import Prints
+from fonn.shell.written_files import RunBehind
 
 _IS_A_READ = "the command is a read"
 # A program that is called with `&`, by a path with backslashes or through .NET, an assignment, or a read in brackets.
@@ -33,14 +34,16 @@ class Intent:
         """What the command prints, in order."""
         self.silent_programs: frozenset[str] = frozenset()
         """The others, which print only to complain."""
+        self.told_later: list[str] = []
+        """The commands of the runs whose logs it shows. One that is not known is the empty string."""
 
 
-def read_intent(command: str, shell: str = POSIX) -> Intent:
+def read_intent(command: str, shell: str = POSIX, run_behind: RunBehind | None = None) -> Intent:
     """`shell` is `posix` or `powershell`."""
-    intent = _intent_in(command, shell)
+    intent = _intent_in(command, shell, run_behind)
     # Where the shell is not known, a command from Windows arrives as a POSIX one.
     if shell == POSIX and not intent.read and _may_be_powershell(command):
-        other = _intent_in(command, POWERSHELL)
+        other = _intent_in(command, POWERSHELL, run_behind)
         if other.read == _IS_A_READ or other.beside_a_view:
             return other
     return intent
@@ -53,7 +56,23 @@ def _may_be_powershell(command: str) -> bool:
     return re.search(_LOOKS_LIKE_POWERSHELL, command) is not None
 
 
-def _intent_in(command: str, shell: str) -> Intent:
+def _take_logs_for_runs(chain: Chain, shell: str, run_behind: RunBehind) -> list[str]:
+    """Returns the runs' commands. What their flags asked for stays, as it would have then."""
+    told_later = []
+    for position, source in enumerate(chain.sources):
+        known = [run_behind(file) for file in source.files if file.path not in chain.files.by_path]
+        commands = [command for command in known if command is not None]
+        if commands and len(commands) == len(source.files):
+            chain.sources[position] = Source(Prints.RUN)
+            told_later += commands
+    for command in told_later:
+        earlier = read_intent(command, shell)
+        chain.words |= earlier.words
+        chain.asks_for_times |= earlier.asks_for_times
+    return told_later
+
+
+def _intent_in(command: str, shell: str, run_behind: RunBehind | None) -> Intent:
     intent = Intent()
     if not command.strip():
         return intent
@@ -62,6 +81,8 @@ def _intent_in(command: str, shell: str) -> Intent:
     except ShellSyntaxError as error:
         intent.read = f"the command is not understood: {error}"
         return intent
+    if run_behind:
+        intent.told_later = _take_logs_for_runs(chain, shell, run_behind)
     intent.words = frozenset(chain.words)
     intent.opts_out = any(word.lower() == "fonn_mode=off" for word in intent.words)
     intent.asks_for_times = chain.asks_for_times

@@ -25,6 +25,14 @@ _SEARCH_OPTIONS = word_set("""
 """)
 
 
+class FileName:
+    def __init__(self, path: str, word: str) -> None:
+        self.path = path
+        """From the folder in which the command started. Variables and `~` are not expanded."""
+        self.word = word
+        """As the command spells it."""
+
+
 class Source:
     """What one pipeline prints."""
 
@@ -44,6 +52,8 @@ class Source:
         """It is a search of several files, so each hit starts with its file."""
         self.is_code = False
         """It is one or more whole files of source code."""
+        self.files: Sequence[FileName] = ()
+        """The files that it shows as they are, whole or their last lines."""
         self.banner = ""
         self.may_be_skipped = False
         """What comes before it could succeed, or fail without a word, so that it never starts."""
@@ -55,6 +65,7 @@ class Source:
         """For a source that is repeated, or cut together with others."""
         self.most_lines = self.text = None
         self.is_code = False
+        self.files = ()
         self.banner = ""
 
 
@@ -129,6 +140,16 @@ def files_shown(name: str, arguments: Sequence[str]) -> list[str] | None:
     if name in ("head", "ghead", "tail", "gtail", "get-content", "gc"):
         return [word for word in arguments if not word.startswith("-") and not word.lstrip("+").rstrip("kKM").isdigit()]
     return None
+
+
+def shows_to_the_end(name: str, arguments: Sequence[str]) -> bool:
+    """Whether a viewer shows all of its input or the last lines, and not a range that it was asked for."""
+    if name in ("tail", "gtail"):
+        return not any(re.match(r"(?:-[nc]|--lines=|--bytes=)?\+|-r$", word) for word in arguments)
+    options = {word.lower() for word in arguments if word.startswith("-")}
+    if name in ("get-content", "gc", "select-object", "select"):
+        return options <= {"-tail", "-last", "-path", "-raw"}
+    return name in ("cat", "gcat", "type") and not options
 
 
 def line_limit(name: str, arguments: Sequence[str]) -> int | None:

@@ -5,9 +5,9 @@ import re
 import subprocess
 
 import pytest
-from support import MARKER, all_cases
+from support import all_cases
 
-from fonn.engine.compact import compact, search
+from fonn.engine.compact import compact
 from fonn.shell.intent import read_intent
 
 FILES = {
@@ -132,19 +132,6 @@ def test_a_lock_files_hunks_fold_unless_the_command_names_it(shop):
     assert read_as("git status -s; git diff", text) == f"{before}+++ b/uv.lock\n{marker}\n"
     assert read_as("git diff -- src ./uv.lock", text) == text
     assert read_as("cat change.patch", text) == text
-
-
-def test_a_search_that_is_cut_names_every_file_with_its_count():
-    text = "".join(f"src/m{file}.py:{line}:heat = {line}\n" for file in range(1, 60) for line in range(file))
-    compacted = compact(read_intent("grep -rn heat src"), text)
-    assert search.cut(compacted, 3_000, len)
-    (marker,) = compacted.markers
-    body = compacted.body()
-    assert 2_900 < len(body) <= 3_000
-    assert body.startswith("src/m1.py\n0:heat = 0\n\nsrc/m2.py\n")
-    assert all(f" src/m{file}.py ({file})" in marker.text for file in range(1, 60))
-    assert int(MARKER.match(marker.text)[2]) == text.count("\n")
-    assert not search.cut(compacted, 500, len)
 
 
 @pytest.mark.parametrize("case", all_cases()[::4], ids=str)

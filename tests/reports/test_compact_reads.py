@@ -13,7 +13,7 @@ def filtered(*options, **known):
 
 
 def test_a_search_stays_exact_unless_the_setting_is_on():
-    assert filtered() == filtered("--budget", 3_000) == HITS
+    assert filtered() == filtered("--budget", len(HITS)) == HITS
     text = filtered(env=COMPACT)
     assert text.startswith("src/kitchen/part_0.py\n1:heat = 1\n2:heat = 2\n")
     assert "\n[fonn: hits grouped by file. Original: " in text
@@ -32,6 +32,12 @@ def test_explain_lines_a_compacted_read_up_with_its_original_after_the_setting_i
     assert (explained["adapters"], explained["note"]) == (["compact"], "")
     assert len(explained["rows"]) == HITS.count("\n")
     assert explained["rows"][29:31] == [" ↵ src/kitchen/part_1.py ↵ 1:heat = 1", "2:heat = 2"]
+
+
+def test_explain_replays_a_cut_read():
+    explained = json_report("explain", footer_id(filtered("--budget", 3_000)))
+    assert (explained["adapters"], explained["note"]) == (["search", "budget"], "")
+    assert explained["rows"][0].startswith("[fonn: matches by file in lines 1-")
 
 
 def test_audit_shows_what_the_setting_would_add(home):

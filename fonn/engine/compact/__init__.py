@@ -1,6 +1,6 @@
-"""Searches, path lists and git's history in fewer characters, for `reads = "compact"`.
+"""Reads in fewer characters: compact forms, for `reads = "compact"`, and outlines by which to cut an oversize read.
 
-Each form has a function that rebuilds the original from it, and is used only if that gives every line back.
+Each compact form has a function that rebuilds the original from it, and is used only if that gives every line back.
 """
 
 from __future__ import annotations
@@ -9,8 +9,9 @@ from collections.abc import Callable, Sequence
 
 from fonn.adapters.marks import Lines
 from fonn.engine import cleanup
-from fonn.engine.compact import history, lock_files, paths, search
+from fonn.engine.compact import diff, history, lock_files, paths, search
 from fonn.engine.compact.form import Compacted, Shown
+from fonn.engine.compact.outline import Outline
 from fonn.shell.intent import Intent
 from fonn.shell.sources import Source
 from fonn.shell.traits import Asks, Prints
@@ -18,7 +19,7 @@ from fonn.shell.traits import Asks, Prints
 
 def compact(intent: Intent, text: str) -> Compacted | None:
     """The compact form of a read, if it has one."""
-    asked = [source for source in intent.sources if source.prints not in (Prints.OWN_WORDS, Prints.REMARK)]
+    asked = _asked_for(intent)
     if not asked:
         return None
     lines = cleanup.split_lines(text)
@@ -32,17 +33,31 @@ def compact(intent: Intent, text: str) -> Compacted | None:
     return None
 
 
+def outline_of(intent: Intent, text: str) -> Outline | None:
+    """The outline of a diff, or of a search of several files."""
+    views = [source for source in _asked_for(intent) if source.prints == Prints.VIEW]
+    # `fonn show` is the way to what was cut.
+    if not views or any(source.name == "fonn" for source in views):
+        return None
+    if intent.read and all(source.asks == Asks.SEARCH and source.names_files for source in views):
+        return search.outline(cleanup.split_lines(text), all(source.is_numbered for source in views))
+    if "@@" not in text and "diff --git" not in text:
+        return None
+    asks_for_a_diff = all(source.asks in (Asks.HISTORY, Asks.PATCH) for source in views)
+    return diff.outline(cleanup.split_lines(text), intent.words, asks_for_a_diff)
+
+
+def _asked_for(intent: Intent) -> list[Source]:
+    return [source for source in intent.sources if source.prints not in (Prints.OWN_WORDS, Prints.REMARK)]
+
+
 def _search(searches: Sequence[Source], lines: Lines) -> Compacted | None:
     numbering = {source.is_numbered for source in searches}
     if len(numbering) > 1 or not all(source.names_files for source in searches):
         return None
     numbered = numbering.pop()
-    hits = search.hits_in(lines, numbered)
-    shown = search.group(lines, hits)
-    compacted = _if_lossless("hits grouped by file", lines, shown, lambda rows: search.rebuild(rows, numbered))
-    if compacted:
-        compacted.hits = hits
-    return compacted
+    shown = search.group(lines, search.hits_in(lines, numbered))
+    return _if_lossless("hits grouped by file", lines, shown, lambda rows: search.rebuild(rows, numbered))
 
 
 def _from_git(intent: Intent, lines: Lines, has_history: bool) -> Compacted | None:

@@ -1,4 +1,4 @@
-"""A read in its compact form."""
+"""A read in its compact form, or cut."""
 
 from __future__ import annotations
 
@@ -10,27 +10,17 @@ Shown = Sequence[str | None]
 """Each line of the original as the model reads it. It may gain a heading before it; None is padding that is dropped."""
 
 
-class Hit:
-    """A line of a search's output that names its file."""
-
-    __slots__ = ("is_context", "path")
-
-    def __init__(self, path: str, is_context: bool) -> None:
-        self.path = path
-        self.is_context = is_context
-
-
 class Compacted:
     def __init__(self, form: str, shown: Shown) -> None:
         self.form = form
         """What was done, in the footer's words."""
         self.shown = shown
         self.markers: list[Marker] = []
-        self.hits: Sequence[Hit | None] = ()
-        """For a search, what each line is."""
+        self.index: Sequence[str] = ()
+        """Markers that come before the first line."""
 
     def body(self) -> str:
-        rows: list[str | None] = []
+        rows: list[str | None] = [*self.index]
         position = 0
         for marker in self.markers:
             rows += [*self.shown[position : marker.start], marker.text]

@@ -15,12 +15,20 @@ _NAMES = word_set("""
 """)
 
 
-def markers(lines: Lines, command_words: frozenset[str]) -> list[Marker]:
+def not_named_by(command_words: frozenset[str]) -> frozenset[str]:
     """A lock file that the command names was asked for, and stays."""
-    folded = _NAMES - {word.rpartition("/")[2].lstrip("*") for word in command_words if not word.startswith(":")}
+    return _NAMES - {name_of(word).lstrip("*") for word in command_words if not word.startswith(":")}
+
+
+def name_of(path: str) -> str:
+    return path.rstrip('"\r').rpartition("/")[2]
+
+
+def markers(lines: Lines, command_words: frozenset[str]) -> list[Marker]:
+    folded = not_named_by(command_words)
     found = []
     for patch in patches.find(lines):
-        name = lines[patch.start].rstrip('"\r').replace(" ", "/").rpartition("/")[2]
+        name = name_of(patches.path_in(lines[patch.start : patch.first_hunk]))
         if name not in folded:
             continue
         signs = [line[:1] for line in lines[patch.first_hunk : patch.stop]]

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from fonn.adapters.marks import Lines
-from fonn.engine import render
-from fonn.engine.compact.form import Compacted, Hit
-from fonn.engine.render import Marker
+from fonn.engine import patches
+from fonn.engine.compact.outline import File, Outline, Section
 
 _GAP = "--"
 _LONGEST_PATH = 1_000
@@ -18,6 +17,16 @@ _NUMBERED_HIT = re.compile(r"((?:[A-Za-z]:\\)?[^\s:\x1b][^:\x1b]*+):\d+:")
 _PLAIN_HIT = re.compile(r"((?:[A-Za-z]:\\)?(?=[^\s:]*[./\\])[^\s:\x1b]++):")
 _CONTEXT_NUMBER = re.compile(r"-(?=\d+-)")
 _CONTEXT_ROW = re.compile(r"\d+-")
+
+
+class Hit:
+    """A line of a search's output that names its file."""
+
+    __slots__ = ("is_context", "path")
+
+    def __init__(self, path: str, is_context: bool) -> None:
+        self.path = path
+        self.is_context = is_context
 
 
 def hits_in(lines: Lines, numbered: bool) -> list[Hit | None]:
@@ -94,21 +103,25 @@ def _blocks(rows: Lines) -> Iterator[tuple[str, Lines]]:
         start = stop + 1
 
 
-def cut(compacted: Compacted, room: int, size: Callable[[str], int]) -> bool:
-    """Keep the first hits, and name every file with its count in the marker for the rest.
-
-    False if this is no search, or if the names alone take more than `room`.
-    """
-    counts = Counter(hit.path for hit in compacted.hits if hit and not hit.is_context)
-    index = render.quoted({"hits in each file": [f"{path} ({count})" for path, count in counts.items()]})
-    end = len(compacted.shown)
-    room -= size(Marker(end - 2, end, "cut", tail=index).text) + 1
-    if not counts or room < 0:
-        return False
-    for position, line in enumerate(compacted.shown):
-        if line is not None:
-            room -= size(line) + 1
-        if room < 0:
-            compacted.markers = [Marker(position, end, "cut", tail=index)]
-            break
-    return True
+def outline(lines: Lines, numbered: bool) -> Outline | None:
+    """A line that names no file goes with the file before it."""
+    hits = hits_in([patches.without_colour(line) for line in lines], numbered)
+    starts: list[tuple[int, str]] = []
+    for number, hit in enumerate(hits):
+        if hit and (not starts or hit.path != starts[-1][1]):
+            starts.append((number, hit.path))
+    if not starts:
+        return None
+    section = Section()
+    section.other_text.append(range(starts[0][0]))
+    by_path: dict[str, File] = {}
+    for (start, path), (stop, _) in pairwise((*starts, (len(lines), ""))):
+        span = range(start, stop)
+        count = sum(1 for hit in hits[start:stop] if hit and not hit.is_context)
+        section.files.append(File(path, span, span, (count,)))
+        if earlier := by_path.get(path):
+            span, count = range(earlier.span.start, stop), earlier.counts[0] + count
+        by_path[path] = File(path, span, (), (count,))
+    found = Outline("search", lines, [section], lambda counts: str(counts[0]))
+    found.listed, found.lists_lines = list(by_path.values()), False
+    return found

@@ -1,0 +1,87 @@
+"""The files that a command names, as its `cd` commands leave them, and what it writes to them."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Sequence
+
+from fonn.shell import programs
+from fonn.shell.sources import FileName, Source
+from fonn.shell.traits import Prints, word_set
+
+_ENTERS_A_FOLDER = word_set("cd pushd set-location sl chdir push-location")
+_GOES_BACK = word_set("popd pop-location")
+_BESIDE_A_RUN = {Prints.RUN, Prints.OWN_WORDS, Prints.REMARK}
+
+
+RunBehind = Callable[[FileName], str | None]
+"""If the file is a run's log: the run's command, or the empty string where that is not known."""
+
+
+class Writing:
+    """All that one command writes to one file."""
+
+    def __init__(self, name: FileName, appends: bool) -> None:
+        self.name = name
+        self.appends = appends
+        """What the file held before the command is still there."""
+        self.kinds: set[int] = set()
+        self.may_be_changed = False
+        """A later program was given the file."""
+
+    @property
+    def has_a_run(self) -> bool:
+        return Prints.RUN in self.kinds
+
+    @property
+    def has_other_text(self) -> bool:
+        is_only_words = bool(self.kinds) and not self.has_a_run and not self.appends
+        return is_only_words or self.may_be_changed or not self.kinds <= _BESIDE_A_RUN
+
+
+class WrittenFiles:
+    def __init__(self) -> None:
+        self.folder = ""
+        self.by_path: dict[str, Writing] = {}
+        self._unknown_folders = 0
+
+    def name(self, word: str) -> FileName:
+        word = word.replace("\\", "/")
+        path = word if _is_absolute(word) else posixpath.join(self.folder, word)
+        # `..` must not cancel a variable.
+        return FileName(path if "$" in path else posixpath.normpath(path), word)
+
+    def follow_cd(self, words: Sequence[str]) -> None:
+        program, arguments = programs.program_name(words[0]) if words else "", words[1:]
+        if program not in _ENTERS_A_FOLDER and program not in _GOES_BACK:
+            return
+        if program in _ENTERS_A_FOLDER and len(arguments) == 1 and not arguments[0].startswith(("-", "+")):
+            self.folder = self.name(arguments[0]).path
+        else:
+            self._unknown_folders += 1
+            self.folder = f"$?{self._unknown_folders}"
+
+    def fill(self, word: str, output: Sequence[Source], appends: bool) -> None:
+        name = self.name(word)
+        if name.path == "/dev/null":
+            return
+        writing = self.by_path.get(name.path)
+        if writing is None or not appends:
+            writing = self.by_path[name.path] = Writing(name, appends)
+        elif writing.has_other_text:
+            return
+        writing.kinds.update(source.prints for source in output)
+
+    def note_arguments(self, arguments: Sequence[str]) -> None:
+        """Of a program that may change the files which it is given."""
+        for word in arguments if self.by_path else ():
+            if writing := self.by_path.get(self.name(word).path):
+                writing.may_be_changed = True
+
+    def holds_only_runs(self, word: str) -> bool:
+        writing = self.by_path.get(self.name(word).path)
+        return writing is not None and writing.has_a_run and not writing.has_other_text and not writing.appends
+
+
+def _is_absolute(word: str) -> bool:
+    return word.startswith(("/", "~", "$")) or word[1:3] == ":/"
