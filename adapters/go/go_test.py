@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
+from fonn.adapters.go.go_entries import ENTRY, Entry, read_entries
 from fonn.adapters.go.goroutines import mark_goroutines
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.problem import ERROR, Problem, failing_row
+from fonn.adapters.problem import ERROR, FAILURE, SUITE, Problem, failing_row
+from fonn.adapters.shared.failure_model import wording
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 
 CUES = ("\n=== RUN   ", "--- FAIL: ", "--- PASS: ", "\ngoroutine ")
@@ -17,7 +18,6 @@ CUES = ("\n=== RUN   ", "--- FAIL: ", "--- PASS: ", "\ngoroutine ")
 _EVENT = Grammar(r"=== (?:RUN  |PAUSE|CONT |NAME )(?: (\S++))?")
 _PROGRESS = Grammar(_EVENT, r"(?:    )*--- PASS: \S++ \(\d[\d.]*+s\)")
 _RESULT = re.compile(r"((?:    )*)--- (PASS|FAIL|SKIP): (\S+) \(\d[\d.]*s\)$").match
-_ENTRY = re.compile(r"( +)(\S+\.go:\d+): ?(.*)").match
 _TRACE = "\tError Trace:\t"
 _PACKAGE = ("ok  \t", "FAIL\t")
 _ASKS_FOR_GOROUTINES = ("GOTRACEBACK=all", "GOTRACEBACK=system", "GOTRACEBACK=crash")
@@ -40,6 +40,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     failures: list[Failure] = []
     rows: list[_Row] = []
     entry_indent = ""
+    start = 0
     for index, line in enumerate(lines):
         # The later lines of a log entry are indented further than its first, and may quote another run.
         quoted = entry_indent and line.startswith(entry_indent + "    ")
@@ -49,14 +50,13 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             rows.append(row)
         elif line and line.startswith(_PACKAGE):
             marks.rank(Tier.SUMMARY if line[0] == "F" else Tier.REST, (index,))
-            failures += _mark_package(marks, lines, rows, line.split("\t")[1].partition(" ")[0])
-            rows = []
+            failures += _mark_package(marks, lines, range(start, index), rows, line.split("\t")[1].partition(" ")[0])
+            rows, start = [], index + 1
         elif rows and rows[-1].stop == index and line not in ("PASS", "FAIL"):
             rows[-1].stop += 1
         if line and line.startswith(_CRASH):
             marks.rank(Tier.MESSAGE, (index,))
-            marks.problems.append(Problem(ERROR, range(index, index + 1), line, (index,)))
-    failures += _mark_package(marks, lines, rows, None)
+    failures += _mark_package(marks, lines, range(start, len(lines)), rows, None)
     mark_failures(marks, lines, failures)
     _rank_later_entries(marks, lines, failures)
     if words.isdisjoint(_ASKS_FOR_GOROUTINES):
@@ -64,7 +64,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
 
 def _entry_indent(line: str) -> str:
-    if line.startswith("    ") and ".go:" in line and (entry := _ENTRY(line)):
+    if line.startswith("    ") and ".go:" in line and (entry := ENTRY(line)):
         return entry[1]
     return ""
 
@@ -78,7 +78,7 @@ def _row(index: int, line: str) -> _Row | None:
     return None
 
 
-def _mark_package(marks: Marks, lines: Lines, rows: list[_Row], package: str | None) -> list[Failure]:
+def _mark_package(marks: Marks, lines: Lines, span: range, rows: list[_Row], package: str | None) -> list[Failure]:
     """A row stays when output follows it, which is that test's, or when its test has no result.
 
     There is no `package` where the output ends before that package's own row.
@@ -86,7 +86,7 @@ def _mark_package(marks: Marks, lines: Lines, rows: list[_Row], package: str | N
     last_result = {row.name: row.index for row in rows if row.verdict}
     failed = {row.name: row.index for row in rows if row.verdict == "FAIL"}
     started = {row.name for row in rows if not row.verdict}
-    failures = []
+    reports: list[tuple[Failure, list[Entry]]] = []
     has_begun = False
     for row in rows:
         is_bare = row.stop == row.index + 1 and (package is not None or row is not rows[-1])
@@ -97,14 +97,13 @@ def _mark_package(marks: Marks, lines: Lines, rows: list[_Row], package: str | N
             marks.noise(row.index, row.stop, "passing tests", _PROGRESS, 1)
         elif is_bare and not row.verdict and last_result.get(row.name, 0) > row.index:
             marks.noise(row.index, row.stop, "progress", _PROGRESS)
-        elif row.name in failed and row.verdict != "PASS" and row.stop > row.index + 1:
-            failures.append(_failure(lines, row, failed[row.name], package or ""))
+        elif row.name in failed and row.verdict != "PASS" and _has_log(lines, row):
+            reports.append(_report(lines, row, failed[row.name], package or ""))
         elif row.verdict == "FAIL" or row.name not in last_result:
             marks.quote(row.index, row.name)
         has_begun = has_begun or (is_top and not row.verdict)
-    # A test that only failed through its subtests is no problem of its own.
-    told = {failure.label for failure in failures} | {name.rpartition("/")[0] for name in failed}
-    marks.problems += (failing_row(row, name, file=package or "") for name, row in failed.items() if name not in told)
+    marks.problems += _other_problems(lines, span, reports, failed, package or "")
+    failures = [failure for failure, _ in reports]
     results = [failure.names[0][0] for failure in failures]
     if results == sorted(set(results)):
         for failure, result in zip(failures, results, strict=True):
@@ -112,34 +111,98 @@ def _mark_package(marks: Marks, lines: Lines, rows: list[_Row], package: str | N
     return failures
 
 
-def _failure(lines: Lines, row: _Row, result: int, package: str) -> Failure:
+def _has_log(lines: Lines, row: _Row) -> bool:
+    return row.stop > row.index + 1 and not lines[row.index + 1].startswith(_CRASH)
+
+
+def _other_problems(
+    lines: Lines, span: range, reports: list[tuple[Failure, list[Entry]]], failed: dict[str, int], package: str
+) -> Iterator[Problem]:
+    """Each failing test counts once: by its log, or else by the panic that ended it, or else by its row."""
+    parents = {name.rpartition("/")[0] for name in failed}
+    counted = _count_once(reports, parents)
+    for failure, entries in reports:
+        places = {failure.raised_at[1]} if failure.raised_at else set()
+        for entry in entries:
+            if entry.is_error and entry.place[1] not in places:
+                places.add(entry.place[1])
+                yield _later_error(lines, failure, entry)
+    names = {row: name for name, row in failed.items()}
+    # The results of the tests that were running come just before a panic, with what those had logged.
+    ended = {failure.stop: failure.label for failure, _ in reports} | {row + 1: name for row, name in names.items()}
+    for start in (index for index in span if lines[index].startswith(_CRASH)):
+        message, recovered, _ = lines[start].partition(" [recovered")
+        crash = Problem(ERROR, range(start, start + 1), message, (start,), file=package)
+        if recovered and start in ended:
+            crash.name = ended[start]
+            if crash.name not in counted:
+                counted.add(crash.name)
+                crash.kind, crash.span = FAILURE, range(start - 1, start + 1)
+        yield crash
+    told = counted | parents
+    yield from (failing_row(row, name, file=package) for name, row in failed.items() if name not in told)
+
+
+def _count_once(reports: list[tuple[Failure, list[Entry]]], parents: set[str]) -> set[str]:
+    """Under `-v`, a test's log may come in pieces. Returns the names of the tests that now count."""
+    counted: set[str] = set()
+    with_errors = [failure for failure, entries in reports if any(entry.is_error for entry in entries)]
+    others = [failure for failure, entries in reversed(reports) if not any(entry.is_error for entry in entries)]
+    for failure in with_errors:
+        failure.kind = ERROR if failure.label in counted else FAILURE
+        counted.add(failure.label)
+    for failure in others:
+        if failure.label in counted or failure.label in parents:
+            failure.kind = SUITE
+        counted.add(failure.label)
+    return counted
+
+
+def _later_error(lines: Lines, failure: Failure, entry: Entry) -> Problem:
+    return Problem(
+        ERROR,
+        entry.span,
+        "\n".join(wording(lines[index], entry.place) for index in entry.message_lines),
+        entry.message_lines,
+        name=failure.label,
+        file=failure.scope,
+        raised_at=entry.place,
+        test_place=entry.test_place,
+    )
+
+
+def _report(lines: Lines, row: _Row, result: int, package: str) -> tuple[Failure, list[Entry]]:
     """Each log entry is a part. One that fits a line holds its own location, so it folds only if that is the same."""
     stop = row.index + 1
-    entries: list[tuple[int, re.Match[str]]] = []
+    heads: list[tuple[int, re.Match[str]]] = []
     for index in range(row.index + 1, row.stop):
         if lines[index].startswith(_CRASH):
             break
-        if (entry := _ENTRY(lines[index])) and (not entries or len(entry[1]) <= len(entries[0][1][1])):
-            entries.append((index, entry))
+        if (head := ENTRY(lines[index])) and (not heads or len(head[1]) <= len(heads[0][1][1])):
+            heads.append((index, head))
         if lines[index].startswith(" "):
             stop = index + 1
     failure = Failure(row.name, row.index, stop, scope=package)
     failure.names.append((result, row.name))
-    if not entries:
-        return failure
+    if not heads:
+        return failure, []
+    entries = read_entries(lines, heads, stop)
     failure.title = row.name
-    failure.place = (entries[0][0], entries[0][1][2])
-    starts = [index for index, _ in entries]
-    failure.add(Role.OUTPUT, row.index + 1, starts[0])
+    failure.place = entries[0].place
+    failure.add(Role.OUTPUT, row.index + 1, entries[0].span.start)
     # testify puts the location, the trace and the test's name on lines of their own.
-    failure.locations = [index for index, entry in entries if not entry[3]]
+    failure.locations = [entry.span.start for entry in entries if entry.is_bare]
     failure.locations += [index + 1 for index in failure.locations if index + 1 < stop and _TRACE in lines[index + 1]]
-    for start, end in pairwise([*starts, stop]):
-        _add_entry(lines, failure, start, end)
-    failure.headline = next(_openings(failure), ())
+    for entry in entries:
+        _add_entry(lines, failure, entry.span.start, entry.span.stop)
+    # `t.Fatal` ends a test, so the last entry is the likeliest to be its error.
+    error = next((entry for entry in entries if entry.is_error), entries[-1])
+    failure.headline = [index for index in error.message_lines if not lines[index].lstrip().startswith("Messages:")]
+    failure.explanation = error.message_lines
+    failure.raised_at, failure.test_place = error.place, error.test_place
     if result == stop and not _has_subtests(lines, result):
         failure.stop = result + 1
-    return failure
+    return failure, entries
 
 
 def _has_subtests(lines: Lines, result: int) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.problem import ERROR, Location, Problem, file_of
+from fonn.adapters.problem import Location, Problem, file_of
 from fonn.adapters.shared.exceptions import exception_at
 from fonn.adapters.shared.frames import Frame, fold_library_frames
 
@@ -35,7 +35,7 @@ def mark_goroutines(marks: Marks, lines: Lines) -> None:
     seen: dict[tuple[str, ...], int] = {}
     names: Counter[str] = Counter()
     first_openings: dict[tuple[str, ...], int] = {}
-    crashes = {problem.span[0]: problem for problem in marks.problems if problem.kind == ERROR}
+    crashes = {problem.span[-1]: problem for problem in marks.problems if problem.message and not problem.raised_at}
     opening = 0
     reach: int | None = None
     for start, state, stop in stacks:
@@ -86,7 +86,8 @@ def _place_panic(
     """A panic that ended the program is among the `crashes` already."""
     for index in reversed(above):
         if crash := crashes.get(index):
-            crash.span, crash.raised_at, crash.file = range(index, stop), location, file_of(location[1])
+            crash.span, crash.raised_at = range(crash.span[0], stop), location
+            crash.file = crash.file or file_of(location[1])
             return
         if found := _RECOVERED(lines[index][:500]):
             problem = exception_at(lines, range(index, stop), (index,), (), location)

@@ -9,7 +9,7 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_failures import Report
 from fonn.adapters.js.js_rows import ATTACHED, FAILING, PASSING, SKIPPED, Rows
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.problem import FAILURE
+from fonn.adapters.problem import FAILURE, file_of
 from fonn.adapters.shared.code_frames import is_caret_row
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.layout import end_of_text, indent
@@ -93,6 +93,7 @@ def _failure(lines: Lines, start: int, stop: int, listed: dict[str, int]) -> Fai
     assert header
     name = header[1] or header[3]
     failure = Failure(f'"{name}"', start, stop, title=lines[start], scope=header[2] or "")
+    failure.file = file_of(header[2] or name)
     failure.is_listed = lines[start] in listed
     failure.names = [(listed.get(lines[start], start), lines[start])]
     return failure

@@ -13,11 +13,13 @@ from fonn.adapters.js.js_frames import FRAME, Stack, fold_context, is_library, p
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.problem import ERROR
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
-from fonn.adapters.shared.layout import with_text
+from fonn.adapters.shared.hunks import first_changes
+from fonn.adapters.shared.layout import indent, with_text
 from fonn.adapters.shared.rows import is_blank
 
-# A compared value or a changed row, but not a diff's legend.
-_COMPARED = re.compile(r" *+(?:(?:Expected|Received)[\w ]{0,20}: |[-+](?! (?:[Ee]xpected|Received|Snapshot|actual)\b))")
+# A compared value, or one of the calls that a mock received.
+_COMPARED = re.compile(r" *+(?:Expected|Received)(?:[\w ]{0,20}: |$| function )| {11}\d++: ").match
+_LEGEND = re.compile(r" *+[-+] (?:[Ee]xpected|Received|Snapshot|actual)\b").match
 _COMPARED_IN_HEADLINE = 4
 _Trail = list[tuple[range, int]]
 """Frames, each with a number that stands for the message and all the frames up to it."""
@@ -92,7 +94,7 @@ class Report:
     def _locate(self, failure: Failure, errors: Sequence[Stack]) -> None:
         """The outermost of the project's frames is the test's own line; the innermost is part of the cause."""
         lines = self._lines
-        headline = _headline(lines, errors[0].message)
+        told = headline(lines, errors[0].message)
         for error in errors:
             own = [index for index in error.frames if not is_library(lines[index])]
             if own:
@@ -102,12 +104,12 @@ class Report:
                 failure.place = (in_test, place_of(lines[in_test]))
                 if len(own) > 1:
                     failure.raised_at = (own[0], place_of(lines[own[0]]))
-                    headline.append(own[0])
+                    told.append(own[0])
                 if in_test != error.frames[0]:
                     # Source under a caller's frame only shows how the test got to the error.
                     failure.call = [index for code in error.code if code.start == in_test + 1 for index in code]
                 break
-        failure.headline = headline
+        failure.headline = told
 
 
 def short_labels(names: Sequence[str], separator: str) -> list[str]:
@@ -123,10 +125,15 @@ def split_name(name: str, separator: str) -> tuple[str, str]:
     return suites + joint, title
 
 
-def _headline(lines: Lines, message: range) -> list[int]:
+def headline(lines: Lines, message: range) -> list[int]:
     """A message's first line often names only the matcher, so the values that follow belong to it."""
     filled = with_text(lines, message.start, message.stop)
-    compared = [index for index in filled[1:] if _COMPARED.match(lines[index])][:_COMPARED_IN_HEADLINE]
+    legends = [index for index in filled[1:] if _LEGEND(lines[index])]
+    # A row that did not change is indented further than the legend, and may start with a sign of its own.
+    depth = indent(lines[legends[0]]) if legends else None
+    rows = [index for index in filled[1:] if depth in (None, indent(lines[index])) and not _LEGEND(lines[index])]
+    values = [index for index in rows if _COMPARED(lines[index])]
+    compared = sorted((*values, *first_changes(lines, rows)))[:_COMPARED_IN_HEADLINE]
     return filled[:1] + (compared or filled[1:3])
 
 

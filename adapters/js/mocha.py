@@ -158,6 +158,7 @@ def _mark_failures(report: Report, lines: Lines, start: int, count: int | None) 
         failure.header = range(first, body)
         failure.names = [(index, lines[index].strip().removesuffix(":")) for index in failure.header]
         *suites, title = [name.removeprefix(f"{number}) ") for _, name in failure.names]
+        failure.whole_name = " > ".join((*suites, title))
         if body == _nested_titles_end(lines, first):
             failure.prefix, failure.title = "".join(f"{suite} > " for suite in suites), title
         report.add(failure, body, start, _OWN_FRAME)

@@ -8,7 +8,7 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_failures import Report, short_labels
 from fonn.adapters.js.js_frames import FRAME
 from fonn.adapters.js.js_rows import FAILING, PASSING, SKIPPED, STAYS, Rows
-from fonn.adapters.js.node_test_tap import SCRIPTS, mark_tap
+from fonn.adapters.js.node_test_tap import SCRIPTS, locate_declaration, mark_tap
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.problem import FAILURE
 from fonn.adapters.shared.failures import Failure
@@ -112,4 +112,5 @@ def _mark_failures(marks: Marks, lines: Lines, details: list[_Detail]) -> None:
         failure.header = range(detail.start, detail.row + 1)
         failure.names = [(detail.row, detail.title)]
         report.add(failure, detail.row + 1, detail.stop)
+        locate_declaration(failure, lines, detail.start)
     report.mark()

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 
 from fonn.adapters.grammar import Grammar
-from fonn.adapters.js.js_failures import Report, short_labels
+from fonn.adapters.js.js_failures import Report, headline, short_labels
 from fonn.adapters.js.js_frames import CALL
 from fonn.adapters.js.js_rows import ATTACHED, PASSING, SKIPPED, Rows
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.problem import ERROR, SUITE
+from fonn.adapters.problem import ERROR, SUITE, file_of
 from fonn.adapters.shared.failures import Failure
-from fonn.adapters.shared.layout import indent
+from fonn.adapters.shared.layout import block_end, indent
 
 SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 """A failure that is named after a file is its process dying. The last row before it shows how far that got."""
@@ -22,6 +22,7 @@ _PLAN = Grammar(r"(?:    )+1\.\.\d++")
 _ROWS = Grammar(_ROUTINE, _HEADING, _PLAN, r"(?:    )*ok \d++ - .*")
 # The `stack` field has its frames without the "at". A field's own value, such as `location`, ends in a quote.
 _FRAME = Grammar(rf" {{4}} *+(?:async |new )?(?:[\w$.<>#]++(?: \[as \w++\])? (?=\()|(?=[^ ]++$)){CALL}")
+_DECLARED = re.compile(r"(?: ++location: '|test at )(.+:\d++):\d++'?$").match
 _LEVEL = 4
 
 
@@ -99,4 +100,18 @@ def _add_failure(report: Report, lines: Lines, failure: Failure, result: int) ->
     if find("type: 'suite'", stop) < stop:
         failure.kind = SUITE if find("failureType: 'subtestsFailed'", stop) < stop else ERROR
     failure.header = (result, find("location: ", result))
-    report.add(failure, min(find("error: ", stop), stop), stop, _FRAME)
+    error = min(find("error: ", stop), stop)
+    report.add(failure, error, stop, _FRAME)
+    if error < stop:
+        # The field's text is the message. The other fields, and what opens a text of several lines, are not.
+        text = range(error + 1, block_end(lines, error + 1, len(margin) + 1))
+        frames = [index for index in failure.headline if _FRAME(lines[index]) and index not in text]
+        failure.headline = [*(headline(lines, text) or [error]), *frames]
+    locate_declaration(failure, lines, failure.header[1])
+
+
+def locate_declaration(failure: Failure, lines: Lines, line: int) -> None:
+    """A timeout has no frames. Then the place where the test is declared must do."""
+    if not failure.place and (declared := _DECLARED(lines[line])):
+        failure.test_place = failure.raised_at = (line, declared[1])
+        failure.file = file_of(declared[1])

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.js.js_frames import FRAME, is_frame, is_library
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.problem import file_of
 from fonn.adapters.shared.diagnostics import Diagnostic, mark_diagnostics
 from fonn.adapters.shared.layout import end_of_text, with_text
 
@@ -35,6 +36,7 @@ _BESIDE_THE_MESSAGE = Grammar(
 _BLOCK = Grammar(_HEAD, _BESIDE_THE_MESSAGE, _UNRESOLVED, FRAME)
 _CODE = re.compile(r"(TS\d+): ").match
 _NAMES_A_FILE = re.compile(r"(?=\S*[./\\])\S++(?: \d+:\d+(?:-[\d:]+)?)?").fullmatch
+_COLUMNS = re.compile(r"(?<=\d)-[\d:]++$").sub
 _LONGEST_MESSAGE = 8
 
 
@@ -78,6 +80,7 @@ def _diagnostic(lines: Lines, start: int, stop: int, head: re.Match[str]) -> Dia
     for index in body:
         if place := _LOADERS_PLACE(lines[index]):
             one.place, one.place_line = place[1], index
+    one.path = file_of(_COLUMNS("", one.place))
     if code := _CODE(message):
         one.code = code[1]
     words = [index for index in said if not is_frame(lines[index])]

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.problem import FAILURE
+from fonn.adapters.problem import ERROR, FAILURE, Problem
 from fonn.adapters.shared.rows import runs
 from fonn.adapters.shared.totals import COUNT, read_total
 
 _TOTALS = Grammar(r"(?:\[\w++\] )?Tests run: \d++, Failures: \d++, Errors: \d++, Skipped: \d++(?:, Flakes: \d++)?")
 _ODD_CLASS = Grammar(r".*Tests run: \d++, (?!Failures: 0, Errors: 0, Skipped: 0,).* Time elapsed: .*")
 _SOURCE_PLACE = re.compile(r"\.(?:java|kts?):").search
+_TOLD_ABOVE = re.compile(r": (?:Compilation failure|There (?:are test failures|was a test failure))").search
 _LINES_OF_A_REASON = 12
+_LINES_OF_A_MESSAGE = 4
 _EXCEPTIONS = (
     "MojoFailure",
     "MojoExecution",
@@ -55,15 +58,21 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             marks.rank(Tier.WARNING, (index,))
     failed_goals = [index for index, line in enumerate(lines) if line.startswith("[ERROR] Failed to execute goal ")]
     for goal in failed_goals:
-        _rank_reason(marks, lines, goal + 1)
+        reason = list(_reason(lines, goal + 1))
+        for index in reason:
+            marks.rank(Tier.LESSER_MESSAGE, (index,))
+        if not _TOLD_ABOVE(lines[goal]):
+            told = [goal, *reason][:_LINES_OF_A_MESSAGE]
+            message = "\n".join(lines[index].removeprefix("[ERROR]").strip() for index in told)
+            marks.problems.append(Problem(ERROR, range(goal, max(reason, default=goal) + 1), message, told))
     if failed_goals:
         for start, stop, _ in runs(lines, failed_goals[-1], len(lines), _ADVICE):
             marks.context(start, stop, "Maven's advice", _ADVICE, failed_goals[-1:])
 
 
-def _rank_reason(marks: Marks, lines: Lines, start: int) -> None:
+def _reason(lines: Lines, start: int) -> Iterator[int]:
     for index, line in enumerate(lines[start : start + _LINES_OF_A_REASON], start):
         if not line.startswith("[ERROR]") or _SOURCE_PLACE(line):
             return
         if not _ADVICE(line):
-            marks.rank(Tier.LESSER_MESSAGE, (index,))
+            yield index

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.native.ctest_output import reason
 from fonn.adapters.problem import FAILURE
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import has_own_spacing
 from fonn.adapters.shared.rows import is_blank
 from fonn.adapters.shared.totals import COUNT, read_total
-from fonn.adapters.shared.trouble import mentions_trouble
 
 CUES = (" Test  #", " Test #", " Test   #", " Test    #")
 
@@ -48,6 +48,7 @@ class _Test:
         self.row = row
         self.number = result[3]
         self.name = result[4].partition(" ..")[0]
+        self.outcome = result[4].removeprefix(self.name).lstrip(" .").removesuffix(" sec").rstrip("0123456789. ")
         self.passed = _PASSED(result.string) is not None
         self.output = range(0)
         """The lines after its row, where `--output-on-failure` prints."""
@@ -69,6 +70,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             _mark_run(marks, lines, range(start, index), tests, finished=True)
             start, tests = index + 1, []
         elif line.startswith("\t") and not tests and start and (listed := _LISTED(line)):
+            marks.rank(Tier.NAME, (index,))
             marks.quote(index, listed[1])
     _mark_run(marks, lines, range(start, len(lines)), tests, finished=False)
 
@@ -93,7 +95,11 @@ def _mark_run(marks: Marks, lines: Lines, span: range, tests: Sequence[_Test], f
             marks.noise(test.row, test.row + 1, "passing tests", _PASSED, 1)
         elif not has_own_spacing(test.name):
             marks.padding(test.row, test.row + 1, gaps=True)
+    first = len(marks.problems)
     mark_failures(marks, lines, [_failure(marks, lines, test, spoke.get(test.number, [])) for test in failing])
+    for test, problem in zip(failing, marks.problems[first:], strict=True):
+        if not problem.message:
+            problem.message, problem.message_lines = test.outcome, (test.row,)
 
 
 def _end_of_output(lines: Lines, start: int, stop: int) -> int:
@@ -142,6 +148,8 @@ def _failure(marks: Marks, lines: Lines, test: _Test, verbose_output: Sequence[i
             start = index + 1
     failure.add(Role.MESSAGE, start, test.output.stop)
     told = [*verbose_output, *(index for part in failure.parts for index in range(part.start, part.stop))]
-    failure.headline = [index for index in told if mentions_trouble(lines[index]) and not _SETUP(lines[index])][:8]
+    failure.headline, place = reason(lines, [index for index in told if not _SETUP(lines[index])])
+    if place and place[0] > failure.start:
+        failure.raised_at = place
     marks.rank(Tier.EXAMPLE, verbose_output)
     return failure

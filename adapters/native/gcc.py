@@ -30,6 +30,7 @@ _SUMMARY = Grammar(r"\d+ (?:warning|error)s? (?:and \d+ errors? )?generated.*", 
 _FLAG = re.compile(r" \[(-W[\w=+,-]{1,80})\]$").search
 # The first notes from a system header say what was expected; the rest list candidates and instantiations.
 _SYSTEM_NOTES_KEPT = 2
+_SAID_ONCE = "each undeclared identifier is reported only once"
 _ASKS_FOR_DEPTH = ("-ftemplate-backtrace-limit", "-fconcepts-diagnostics-depth", "-fshow-overloads=all")
 
 
@@ -83,7 +84,7 @@ class _Reader:
         stop, labels = self._excerpt(index + 1)
         labels += other_places(self.lines, range(index + 1, stop), head[1])
         if head[3] == "note" and self.found and self.found[-1].stop == lead:
-            self._note(self.found[-1], range(lead, stop), head, labels)
+            self._note(self.found[-1], range(lead, stop), index, head, labels)
         else:
             flag = _FLAG(head[4][-100:])
             one = Diagnostic(index, head[1], head[3], head[4], flag[1] if flag else "")
@@ -125,12 +126,14 @@ class _Reader:
                     one.headline.append(index)
         one.heading = self.heading
 
-    def _note(self, one: Diagnostic, entry: range, head: re.Match[str], labels: list[str]) -> None:
+    def _note(self, one: Diagnostic, entry: range, index: int, head: re.Match[str], labels: list[str]) -> None:
         one.stop = entry.stop
         steps = [line for line in self.lines[entry.start : entry.stop] if _BACKTRACE(line)]
         # Some notes point at the error's own place, which a repeat has elsewhere.
         one.dedup_key += [*steps, head[4] if head[1] == one.place else head[0], *labels]
         is_system = _is_system(head[0])
+        if not one.explanation and not head[4].startswith(_SAID_ONCE):
+            one.explain(index, head[4])
         # gcc indents the notes that explain the candidate before them.
         if not head[4].startswith(" "):
             if is_system:

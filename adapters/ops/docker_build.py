@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.ops.docker_failures import failed_steps
 from fonn.adapters.shared.steps import fold_steps
 
 CUES = (
@@ -90,6 +91,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             excerpt = takewhile(lambda row: lines[row] != _RULE, range(index, min(index + _EXCERPT_LINES, len(lines))))
             marks.rank(Tier.LESSER_MESSAGE, excerpt)
     build.finish()
+    marks.problems += failed_steps(lines)
 
 
 class _Build:

@@ -47,14 +47,19 @@ def _end_of_paragraph(lines: Lines, start: int) -> int:
 def _describe(lines: Lines, index: int, head: re.Match[str], span: range) -> Diagnostic:
     one = Diagnostic(index, head["message"], head["severity"].lower(), head["message"])
     one.start, one.stop = span.start, span.stop
+    one.path = ""
     for row in range(index + 1, span.stop):
         line = lines[row]
         if instance := _INSTANCE(line):
             one.place, one.place_line = instance["address"], row
         elif line.strip("│╵ "):
             one.dedup_key.append(line)
-            if (source := _SOURCE(line)) and one.place_line == index:
-                one.place, one.place_line = source[1], row
+            if source := _SOURCE(line):
+                one.path = one.path or source[1].rpartition(" line ")[0]
+                if one.place_line == index:
+                    one.place, one.place_line = source[1], row
+            elif not line.removeprefix("│ ").startswith(" "):
+                one.explain(row, line.removeprefix("│ "))
     one.headline = list(span[:_LONGEST_HEADLINE])
     if len(span) > _LONGEST_HEADLINE:
         one.dedup_key.append(f"too long to compare, at {index}")

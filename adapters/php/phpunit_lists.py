@@ -141,7 +141,7 @@ def _shorten_names(failures: list[Failure]) -> None:
         line, name = failure.names[0]
         method, short = name.partition(" ")[0], name.partition("::")[2]
         if failure.prefix and method == previous and short not in used:
-            failure.names = [(line, short)]
+            failure.names, failure.whole_name = [(line, short)], name
             used.add(short)
         previous = method
 

@@ -12,6 +12,7 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.problem import ERROR, FAILURE, Problem, failing_row
 from fonn.adapters.python import pytest_traceback, python_frames
 from fonn.adapters.python.pytest_sections import Section, Sign, sign_of, title
+from fonn.adapters.shared.failure_model import wording
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import with_text
 
@@ -105,6 +106,9 @@ class Failures:
         failure = Failure(name, start, stop, title=name)
         if bracket and test:
             failure.prefix, failure.title = test, bracket + parameters
+        if name != heading:
+            # A fixture may be in any file. The summary's row gives the test's.
+            failure.file = ""
         end = outputs[0] if outputs else stop
         self._read_report(failure, self._after_notes(failure, end), end)
         self._add(failure, outputs)
@@ -165,7 +169,7 @@ class Failures:
                 if waiting:
                     failure = waiting.pop()
                     failure.names.append((line, test_id))
-                    failure.scope = test_id.partition("::")[0]
+                    failure.file = failure.scope = test_id.partition("::")[0]
                     failure.is_listed = line > failure.start and not subtest
                     self._fold_echo(line, failure)
                     # Under a budget, a marker that has the name with its cause and place says more than the row.
@@ -237,7 +241,8 @@ def _one_liners(marks: Marks, lines: Lines, start: int, stop: int) -> Iterator[F
 
 
 def _one_liner(span: range, place: re.Match[str]) -> Problem:
-    return Problem(FAILURE, span, place.string.strip(), span[-1:], raised_at=(span[-1], place[1]))
+    raised_at = (span[-1], place[1])
+    return Problem(FAILURE, span, wording(place.string, raised_at), span[-1:], raised_at=raised_at)
 
 
 def _describe_plain(failure: Failure, lines: Lines, start: int, stop: int) -> None:

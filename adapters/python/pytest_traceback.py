@@ -20,6 +20,9 @@ _LOCATION = re.compile(r"(?P<place>(?P<path>[^\s>][^\n]{0,1000}?):\d+)(?::(?P<sh
 _OPAQUE = r"\w+ = <[\w.]+ (?:object at 0x[0-9a-fA-F]+|testMethod=\w+)>"
 _FIXTURES = Grammar(rf"{_OPAQUE}(?:, {_OPAQUE})*")
 _ARGUMENTS = re.compile(r"\w++ = ")
+_ORIGIN = re.compile(r"E ++\+  (?:where|and  ) ").match
+_ORIGINS_TOLD = 2
+_UNPARSED = re.compile(r'E ++File "([^"]++", line \d++)$').match
 _SOURCE = Grammar(r">   .*", free=r"    .*")
 _FRAME = Grammar(_SOURCE, r"[^\s>].{0,1000}?:\d+(?::(?: in \S+| [\w.]*)?)?", r"(?:_ )+_", r"[\w@.]+ +=(?: .*)?")
 # How many lines of source stay above a failing line, but for the project's own line that raised.
@@ -118,6 +121,11 @@ def describe(failure: Failure, lines: Lines, chain: list[list[Entry]], start: in
         failure.raised_at = (innermost.location, innermost.place)
     raised_at = [raising.location] if raising is not in_test and raising.location is not None else []
     failure.headline = sorted([*_headline(lines, raising.message), *raised_at])
+    # `assert False` says nothing without the call that gave it.
+    origins = [index for index in raising.message if _ORIGIN(lines[index])]
+    failure.explanation = origins[:_ORIGINS_TOLD]
+    if raising.message and (unparsed := _UNPARSED(lines[raising.message.start])):
+        failure.raised_at = (raising.message.start, unparsed[1])
 
 
 def _in_test(entries: list[Entry]) -> Entry:

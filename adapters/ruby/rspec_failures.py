@@ -23,6 +23,8 @@ _LIBRARY = re.compile(
 _RERUN = Grammar(r"rspec ('[^']++'|\S++) # (.*)")
 _FEWEST_RERUNS = 3
 _OUTSIDE = ("An error occurred while loading ", "An error occurred in a")
+_VALUE = re.compile(r" ++(?:expected|got|received): ").match
+_VALUES_TOLD = 2
 
 
 def mark_failures_in(marks: Marks, lines: Lines, run: range, folds_frames: bool) -> dict[int, int]:
@@ -122,6 +124,7 @@ def _failure(marks: Marks, lines: Lines, label: str, name: str, span: range, fol
     failure.add(Role.SOURCE, start + 1, position)
     message = with_text(lines, position, text_stop)
     failure.headline = message[:2] or range(start + 1, position)
+    failure.explanation = [index for index in message[2:] if _VALUE(lines[index])][:_VALUES_TOLD]
     for first, end, _ in traces:
         found = {index: frame for index in range(first, end) if (frame := _FRAME(lines[index]))}
         frames = [Frame(index, index + 1, _is_library(frame["file"])) for index, frame in found.items()]

@@ -48,9 +48,14 @@ def _with_body(lines: Lines, one: Diagnostic) -> Diagnostic:
     # "mismatched types" means little without the label under the source.
     labelled = [index for index in frame if "^" in lines[index] and code_frames.said_in(lines, range(index, index + 1))]
     one.headline += [one.place_line, *labelled[:1]]
+    for index in labelled[:1]:
+        one.explain(index, " ".join(code_frames.said_in(lines, range(index, index + 1))))
     for note in notes:
         if not _LINT_LEVEL(lines[note.start].lstrip()):
             one.dedup_key += code_frames.said_in(lines, note)
+        if lines[note.start].lstrip().startswith("= note: expected "):
+            for index in note[:2]:
+                one.explain(index, lines[index])
         is_help = lines[note.start].startswith("help: ")
         if is_help and (edit := code_frames.edit_in(lines, note, one.place)):
             one.add_fix(note.start, note.stop, edit)

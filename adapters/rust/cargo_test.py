@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.problem import FAILURE, Problem, failing_row
+from fonn.adapters.problem import ERROR, FAILURE, Problem, failing_row
 from fonn.adapters.rust import rust_panics
 from fonn.adapters.shared.failures import Failure, mark_failures
 from fonn.adapters.shared.rows import fold_rows
@@ -66,13 +66,16 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 def _only_listed(lines: Lines, sections: list[_Section], failures: list[Failure]) -> Iterator[Problem]:
     """The failing tests with no captured output, as under `--nocapture`."""
     reported = Counter(failure.title for failure in failures)
+    panics = {name: panic for name, panic in rust_panics.panics_by_thread(lines).items() if name not in reported}
     quoted = {index for section in sections for index in range(section.start, section.stop)}
     for index, line in enumerate(lines):
         if line == _SECTIONS[0] and index not in quoted:
             for name, row in _listed(lines, index + 1).items():
                 reported[name] -= 1
                 if reported[name] < 0:
-                    yield failing_row(row, name)
+                    problem = panics.pop(name, None) or failing_row(row, name)
+                    problem.kind, problem.name = FAILURE, name
+                    yield problem
 
 
 def _results(lines: Lines, span: range) -> list[int]:
@@ -111,6 +114,8 @@ def _mark_rows(marks: Marks, lines: Lines, span: range, finished: bool, section:
                 marks.quote(index, name)
     for index in crashes:
         marks.rank(Tier.SUMMARY, (index,))
+        if "(signal: " in lines[index]:
+            marks.problems.append(Problem(ERROR, range(index, index + 1), lines[index].strip(), (index,)))
 
 
 def _rows_with_a_later_verdict(lines: Lines, span: range) -> list[int]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.problem import Problem
 from fonn.adapters.shared.exceptions import Copies, exception_at, names_by_place, whole_exceptions
 from fonn.adapters.shared.failures import Failure, Role
 from fonn.adapters.shared.frames import Frame, fold_library_frames
@@ -69,6 +70,17 @@ def mark_panics(marks: Marks, lines: Lines) -> None:
         if frames:
             # The row above names the thread, which may be another each time.
             backtraces.add(range(end, span.stop), names_by_place([place]))
+
+
+def panics_by_thread(lines: Lines) -> dict[str, Problem]:
+    """The first panic of each thread. A test's thread has the test's name."""
+    panics = [(index, row[1]) for index, line in enumerate(lines) if (row := _panic(line))]
+    found: dict[str, Problem] = {}
+    for (panic, place), (limit, _) in pairwise([*panics, (len(lines), "")]):
+        end = _end_of_message(lines, panic, limit)
+        told = with_text(lines, panic + 1, end) or [panic]
+        found.setdefault(lines[panic].split("'")[1], exception_at(lines, range(panic, end), told, (), (panic, place)))
+    return found
 
 
 def _end_of_message(lines: Lines, panic: int, limit: int) -> int:

@@ -18,6 +18,7 @@ from fonn.adapters.shared.worth import marker_pays
 
 # A message is easier to look up than a place, and may be this much longer.
 _LONGER_THAN_A_PLACE = 20
+_LONGEST_EXPLANATION = 3
 _READS_AS_A_RANGE = re.compile(r"lines? \d")
 
 
@@ -41,6 +42,8 @@ class Diagnostic:
         """All that it tells but its own location, source and fix. Diagnostics that say the same are repeats."""
         self.headline = [head]
         """The lines that give its message and location."""
+        self.explanation: dict[int, str] = {}
+        """The few lines that say why, each with what it says. Unlike the headline, they may fold."""
         self.heading: int | None = None
         """The line that names the function it is in, which later diagnostics may share."""
         self.notes: list[tuple[int, int, str]] = []
@@ -51,6 +54,12 @@ class Diagnostic:
         """The first line of the change that it suggests, which runs to its end."""
         self.edits: list[str] = []
         """What that change is. Where repeats suggest different changes, each keeps its own."""
+
+    def explain(self, line: int, text: str) -> None:
+        """Of a long chain of reasons, the first ones and the last are taken."""
+        if len(self.explanation) == _LONGEST_EXPLANATION:
+            self.explanation.popitem()
+        self.explanation[line] = text.strip()
 
     def add_note(self, start: int, stop: int, text: str) -> None:
         self.dedup_key.append(text)
@@ -88,7 +97,9 @@ def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], ro
 
 def _problem(one: Diagnostic) -> Problem:
     span, place = range(one.start, one.stop), (one.place_line, one.place) if one.place else None
-    return Problem(one.severity, span, one.dedup_key[0], one.headline, code=one.code, file=one.path, raised_at=place)
+    message = "\n".join(filter(None, (one.dedup_key[0], *one.explanation.values())))
+    told = sorted({*one.headline, *one.explanation})
+    return Problem(one.severity, span, message, told, code=one.code, file=one.path, raised_at=place)
 
 
 def _rank(marks: Marks, one: Diagnostic, *, opens_its_code: bool) -> None:

@@ -7,6 +7,9 @@ from enum import StrEnum
 
 from fonn.adapters.problem import FAILURE, Location
 
+# Those of pytest, of PHPUnit's testdox and of testify.
+_MARGINS = ("E   ", "│ ", "├ ", "┊ ", "Error:      \t", "Messages:   \t")
+
 
 class Role(StrEnum):
     """What a part of a failure is. The value is the word that markers use."""
@@ -48,18 +51,26 @@ class Failure:
         """The lines that say which test this is."""
         self.headline: Sequence[int] = ()
         """The few lines of the message that tell it from other messages."""
+        self.explanation: Sequence[int] = ()
+        """More lines that its problem's message needs. Unlike the headline, they may fold."""
         self.cause_lines: Sequence[int] = ()
         """In a chain of exceptions, the lines of the headline that hold the deepest cause's whole message."""
         self.locations: Sequence[int] = ()
         """The lines that say where it was raised and where in the test. They never fold."""
         self.names: list[tuple[int, str]] = []
         """Each whole name that reruns it, and a line (anywhere in the output) that holds that name."""
+        self.whole_name = ""
+        """Its name, where no one line holds all of it."""
+        self.file: str | None = None
+        """The test's file, where that is neither its `scope` nor the file of its `place`."""
         self.is_shared = False
         """Whether each of the `names` is another test, all of which failed with this one error."""
         self.place: Location | None = None
         """The line that holds the test's own `file:line`, and that text."""
         self.raised_at: Location | None = None
         """The innermost of the project's frames, where that may be another than `place`."""
+        self.test_place: Location | None = None
+        """The line of the test that led to the error, where that is another than `place`."""
         self.arguments: Collection[int] = ()
         """The lines that show the test's arguments. A twin's are quoted where they differ."""
         self.call: Collection[int] = ()
@@ -86,3 +97,11 @@ class Failure:
 
     def printed_lines(self) -> set[int]:
         return self.lines_of(Role.OUTPUT)
+
+
+def wording(line: str, place: Location | None = None) -> str:
+    """What a line of a message says, without the runner's margin or the place that opens it."""
+    text = line.strip()
+    if text.startswith(_MARGINS):
+        text = text.partition(" ")[2].lstrip()
+    return text.removeprefix(f"{place[1]}:").lstrip() if place else text

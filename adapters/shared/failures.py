@@ -13,7 +13,7 @@ from operator import attrgetter
 from fonn.adapters.marks import Lines, Marks, Place, Tier
 from fonn.adapters.problem import WARNING, Problem, file_of
 from fonn.adapters.shared.alike import fold_twins
-from fonn.adapters.shared.failure_model import Failure, Part, Role
+from fonn.adapters.shared.failure_model import Failure, Part, Role, wording
 from fonn.adapters.shared.layout import all_blank, end_of_text
 from fonn.adapters.shared.rebuilding import without_addresses
 from fonn.adapters.shared.rows import fold_identical, is_blank
@@ -72,18 +72,22 @@ def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> No
 def _problems(lines: Lines, failure: Failure) -> Iterator[Problem]:
     in_message = failure.message_lines()
     told = [index for index in failure.headline if index in in_message] or failure.headline
+    told = sorted({*told, *failure.explanation})
+    raised_at = failure.raised_at or failure.place
+    message = "\n".join(filter(None, (wording(lines[index], raised_at) for index in told)))
     names = [name for _, name in failure.names] or [failure.prefix + failure.title]
+    file = failure.scope or (file_of(failure.place[1]) if failure.place else "")
     for name in names if failure.is_shared else names[:1]:
         yield Problem(
             failure.kind,
             range(failure.start, failure.stop),
-            "\n".join([lines[index].strip() for index in told]),
+            message,
             told,
             cause_lines=failure.cause_lines,
-            name=name,
-            file=failure.scope or (file_of(failure.place[1]) if failure.place else ""),
-            raised_at=failure.raised_at or failure.place,
-            test_place=failure.place,
+            name=failure.whole_name or name,
+            file=file if failure.file is None else failure.file,
+            raised_at=raised_at,
+            test_place=failure.test_place or failure.place,
         )
 
 

@@ -1,13 +1,14 @@
-"""Where a hunk of a unified diff ends, by the counts in its heading."""
+"""Diffs: where a hunk ends, by the counts in its heading, and the changes that tell one from another."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from fonn.adapters.marks import Lines
 
 _HEADING = r"@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@"
+_CHANGES_TOLD = 4
 
 
 def hunks_in(lines: Lines, span: range) -> Iterator[range]:
@@ -34,3 +35,11 @@ def end_of_hunk(lines: Lines, heading: int) -> int:
             new_left -= 1
         position += 1
     return position
+
+
+def first_changes(lines: Lines, rows: Sequence[int]) -> list[int]:
+    """Of a diff's changed rows, the first that it takes out and the first that it puts in."""
+    removed = [index for index in rows if lines[index].lstrip().startswith("-")]
+    added = [index for index in rows if lines[index].lstrip().startswith("+")]
+    each = _CHANGES_TOLD // 2 if removed and added else _CHANGES_TOLD
+    return sorted((*removed[:each], *added[:each]))

@@ -128,6 +128,7 @@ class _Reader:
             one.dedup_key.append(self._lines[index].strip())
         elif index in self._details and index == one.stop and index not in self._source:
             one.dedup_key.append(group(self._details[index], "message") or self._lines[index].strip())
+            one.explain(index, one.dedup_key[-1])
             if len(one.headline) < _LONGEST_HEADLINE:
                 one.headline.append(index)
             one.code = one.code or group(self._details[index], "code")
@@ -142,6 +143,11 @@ class _Reader:
         while stop in self._notes and stop not in self._heads and stop - 1 not in self._last:
             stop += 1
         one.add_note(start, stop, "\n".join(line.removeprefix(one.place) for line in self._lines[start:stop]))
+        for index in range(start, stop):
+            said = self._notes[index].groupdict()
+            # A pattern with a `message` that took no part matches a note's source or link.
+            if text := said.get("message", self._lines[index]):
+                one.explain(index, text)
         return stop - 1
 
 

@@ -46,6 +46,8 @@ def describe_failures(marks: Marks, output: Output, table: Entry, grammar: Gramm
         if place := group(head, "place"):
             failure.place = (start, place)
         _read_body(marks, output, entry, failure, grammar)
+        if group(head, "message").strip():
+            failure.explanation = (start,)
         by_message.setdefault(substance(group(head, "message")), []).append(failure)
     for failures in by_message.values():
         mark_failures(marks, lines, failures)

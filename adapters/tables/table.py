@@ -7,6 +7,7 @@ from functools import cache
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.problem import ERROR, FAILURE, WARNING
 from fonn.adapters.shared.layout import block_end, has_own_spacing, indent
+from fonn.adapters.tables.errors import problems_among
 from fonn.adapters.tables.patterns import Output, TableGrammar, group
 
 TYPE_CHECKING = False
@@ -69,6 +70,7 @@ class Table:
         for index in errors:
             if not all(above in errors for above in range(index - _OPENING_ERRORS, index)):
                 marks.rank(Tier.MESSAGE, (index,) if index in totals else _message(lines, index)[:_LONGEST_MESSAGE])
+        marks.problems += problems_among(lines, errors)
         first_at: dict[tuple[str, ...], int] = {}
         for index in output.find(table.get("warnings", ())):
             message = _message(lines, index)
