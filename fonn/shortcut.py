@@ -3,7 +3,12 @@
 A quote inside a JSON string has a backslash before it, so bytes such as `"stdout":` can only be a key.
 """
 
+import sys
+
 from fonn import limits
+
+WATCHED = "fonn-watched"
+"""Within Claude Code's temporary folder, where piped runs that failed leave their copies."""
 
 # The longest way to write one character is a pair of `\uXXXX` escapes.
 _LONGEST_ESCAPE = 12
@@ -12,7 +17,7 @@ _COPILOT_HAS_WORK = (b'"shellId"', b'\\"shellId\\"', b"Output too large", b"auto
 
 def nothing_to_do(host: str, data: bytes) -> bool:
     if host == "claude":
-        return _is_short_claude_result(data)
+        return _is_short_claude_result(data) and not (b"|" in data and _has_failed_pipes(data))
     if host == "codex":
         return _is_codex_result_to_leave(data) and not _has_spooled()
     if host == "copilot" and b"completed with exit code" in data:
@@ -29,6 +34,22 @@ def _is_short_claude_result(data: bytes) -> bool:
     if _string_start(data, b'"tool_name":').startswith((b'Bash"', b'PowerShell"')):
         return _is_short(data, b'"stdout":')
     return len(data) < limits.MIN_LENGTH
+
+
+def _has_failed_pipes(data: bytes) -> bool:
+    """Whether a run of this session has. It finds `folders.temporary_folder()` without importing `os`."""
+    if sys.platform == "win32":
+        return False
+    import posix
+
+    usual = b"/tmp" if sys.platform == "darwin" else posix.environ.get(b"TMPDIR") or b"/tmp"
+    base = posix.environ.get(b"CLAUDE_CODE_TMPDIR") or usual
+    session = _string_start(data, b'"session_id":').partition(b'"')[0]
+    try:
+        names = posix.listdir(b"%s/claude-%d/%s" % (base, posix.getuid(), WATCHED.encode()))
+    except OSError:
+        return False
+    return any(name.startswith(session) for name in names)
 
 
 def _is_codex_result_to_leave(data: bytes) -> bool:

@@ -10,7 +10,7 @@ from support import ROOT
 # A room may import those in later layers, and itself.
 LAYERS = (
     {"__main__"},
-    {"hook_entry"},
+    {"hook_entry", "watch_entry"},
     {"commands"},
     {"ui"},
     {"reports"},

@@ -37,7 +37,7 @@ class Host:
         raise NotImplementedError
 
     def answer(self, payload: Json, settings: Settings) -> Json | None:
-        """The answer to any other event."""
+        """The answer to any other event, and to one whose output stays as it is."""
         return None
 
     def plan(self, setup: Setup) -> Plan:

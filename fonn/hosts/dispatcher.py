@@ -75,4 +75,4 @@ def handle(host: Host, payload: Json, in_force: settings.Settings) -> Json | Non
     from fonn.engine.filtering import filtered
 
     decision = filtered(observation, in_force, launcher.show_command())
-    return None if decision.replacement is None else host.reply(payload, decision)
+    return host.answer(payload, in_force) if decision.replacement is None else host.reply(payload, decision)

@@ -13,10 +13,12 @@ _TASK = r"(?:.*:)?(?:t|all|ci|tests?|spec|check|lint|build|compile|verify|packag
 _WAITING_FLAG = r"--(?:watch(?:[aA]ll)?(?:=true)?|watch-.*|looponfail|continuous|pdb|trace|ui|inspect.*|interactive)"
 _WAITING_TASK = r"(?:.*[-_:])?(?:watch|dev|serve|ui|debug)(?:[-_:].*)?"
 _OTHER_TASK = r"(?:.*[-_:])?(?:tests?|e2e|unit|integration|coverage|check|lint|vet|clippy|tsc|types|validate)(?::.*)?"
-_FORMATTERS = word_set("ruff black isort prettier cargo deno biome")
-_INTERPRETERS = r"(?:ba|z|da)?sh|python[\d.]*|node|bun|tsx|ruby|php|perl"
+CHECKING_TASK = f"{_TASK}|{_OTHER_TASK}"
+FORMATTERS = word_set("ruff black isort prettier cargo deno biome")
+INTERPRETERS = r"(?:ba|z|da)?sh|python[\d.]*|node|bun|tsx|ruby|php|perl"
 _TEST_WORDS = word_set("test tests runtests spec specs e2e")
 _CHECK_WORDS = word_set("build check checks ci lint typecheck verify")
+SCRIPT_WORDS = _TEST_WORDS | _CHECK_WORDS
 _PLAIN_NAME = r"[\w./:@+ -]{1,60}"
 
 
@@ -41,10 +43,10 @@ def name_of_run(words: Sequence[str]) -> str:
     if not tool or programs.what_it_prints(tool) != Prints.RUN or "--version" in tool:
         return ""
     program, tasks = programs.program_name(tool[0]), _tasks(tool)
-    names_checks = bool(tasks) and all(re.fullmatch(f"{_TASK}|{_OTHER_TASK}", task) for task in tasks)
+    names_checks = bool(tasks) and all(re.fullmatch(CHECKING_TASK, task) for task in tasks)
     if script := _test_script(tool):
         name = script
-    elif is_runner(tool) or names_checks or program == "vitest" or (program in _FORMATTERS and "--check" in tool):
+    elif is_runner(tool) or names_checks or program == "vitest" or (program in FORMATTERS and "--check" in tool):
         name = " ".join((program, *_action(tool, tasks)))
     else:
         return ""
@@ -62,7 +64,7 @@ def _action(tool: Sequence[str], tasks: Sequence[str]) -> Sequence[str]:
 
 def _test_script(tool: Sequence[str]) -> str:
     """The project's own script, if its name says that it tests or checks."""
-    is_interpreted = len(tool) > 1 and re.fullmatch(_INTERPRETERS, programs.program_name(tool[0]))
+    is_interpreted = len(tool) > 1 and re.fullmatch(INTERPRETERS, programs.program_name(tool[0]))
     script = tool[1] if is_interpreted else tool[0]
     folder, _, file = script.lower().rpartition("/")
     if script.startswith("-") or not (folder or (is_interpreted and "." in file)):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from fonn.engine.exemption import is_exempt
 from fonn.settings import Settings
 from fonn.shell.piped import Watch, plan_watch
 from fonn.system import WINDOWS
@@ -21,7 +22,7 @@ def plan(command: str, project: str, settings: Settings) -> Watch:
     if settings.mode == "off" or not settings.watch:
         return Watch(why_not="The mode is off." if settings.watch else "The setting `watch` is off.")
     watch = plan_watch(command)
-    if watch.runs and _is_exempt(command, project, settings):
+    if watch.runs and is_exempt(command, project, settings):
         return Watch(why_not="One of your rules never filters this command.")
     return watch
 
@@ -49,14 +50,3 @@ def script(watch: Watch, folder: str, call: str) -> str:
     arming = f"if {reading} && __fonn_may_wrap; then {variables}; {functions}fi"
     # Other shells could not parse it.
     return f'{{ [ -z "${{BASH_VERSION-}}${{ZSH_VERSION-}}" ] || eval {shell_words([arming])}; }} 2>/dev/null || :'
-
-
-def _is_exempt(command: str, project: str, settings: Settings) -> bool:
-    from fonn.settings.project import with_project
-
-    rules = with_project(settings, project).rules
-    if not any(rule.never for rule in rules):
-        return False
-    from fonn.engine.rules import exempts
-
-    return exempts(rules, command)

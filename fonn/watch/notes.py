@@ -26,7 +26,7 @@ def note_for(runs: Sequence[FailedRun], call: Observation, settings: Settings, r
     known = [(run, piped) for run in runs if (piped := _as_planned(run, planned))]
     lines = [f"{OPENING}{_what_happened(run, piped.name)}]" for run, piped in known]
     room = min(room, note.LONGEST)
-    while _size(lines) > room:
+    while lines and _size(lines) > room:
         lines.pop()
     told = [index for index in range(len(lines)) if _has_more_to_tell(*known[index])][:_MOST_TOLD]
     # The shortest first, which leaves what it does not need to the others.

@@ -34,7 +34,8 @@ async function run($, e, next) {
   const outcome = await next(e);
   // A script or another plugin may parse what its call prints.
   const isModels = next.origin.plugin === "engine" && !e.tool_use_id.startsWith("repl_");
-  if (!session || !isModels || next.signal.aborted || !isLong(outcome)) return outcome;
+  if (!session || !isModels || next.signal.aborted) return outcome;
+  if (!isLong(outcome) && !(await hasFailedPipe($, e, session, started))) return outcome;
   const call = { ...(await payloadOf($, e, session)), ...otherModules($, next.trace) };
   call.duration_ms = Date.now() - started;
   return outcome.isError ? shortenedFailure($, call, outcome) : shortenedSuccess($, call, outcome);
@@ -42,6 +43,13 @@ async function run($, e, next) {
 
 function isLong({ result, text }) {
   return (text ?? result?.stdout)?.length >= orders.shortest || Boolean(result?.persistedOutputPath);
+}
+
+/** Whether a piped run of this session has failed during the call. A file's time may be rounded down. */
+async function hasFailedPipe($, e, session, started) {
+  if (!orders.watched || !e.command?.includes("|")) return false;
+  const files = await $.fs.list(orders.watched).catch(() => []);
+  return files.some(({ name, mtimeMs }) => name.startsWith(session) && mtimeMs > started - 1000);
 }
 
 /** Those that get this call too. The trace names the ones beneath, and only counts the ones above. */

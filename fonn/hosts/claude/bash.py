@@ -64,6 +64,21 @@ def replaced(payload: Json, shorter: str) -> Json:
     return {"stderr": "", "interrupted": False, **kept, "stdout": shorter}
 
 
+def room_after(payload: Json) -> int:
+    """For a note. With a longer one, Claude Code would show only a preview of the output."""
+    return SHOWN - sum(size(text_at(payload, "tool_response", name)) + 1 for name in ("stdout", "stderr"))
+
+
+def followed_by(payload: Json, note: str) -> Json:
+    from fonn.watch.notes import after
+
+    response = payload["tool_response"]
+    assert isinstance(response, dict)
+    # Of a saved output Claude Code shows the start, and then `stderr`.
+    field = "stderr" if is_saved(payload) else "stdout"
+    return {"stderr": "", "interrupted": False, **response, field: after(text_at(response, field), note)}
+
+
 def observation_of(payload: Json, text: str) -> Observation:
     return Observation(
         text,

@@ -14,10 +14,11 @@ import os
 import time
 
 from fonn import limits, paths
-from fonn.hosts.claude import folders
+from fonn.hosts.claude import folders, watching
 from fonn.hosts.shared import scratch
 from fonn.hosts.shared.agent_files import files_in
 from fonn.system import WINDOWS, files, launcher
+from fonn.watch import copies as of_pipes
 
 _PREFIX = "fonn-copy."
 _PLAIN_WORD = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=@+,"
@@ -38,19 +39,19 @@ class Copy:
         _remove(self.path)
 
 
-def arm_session(session: str, is_wanted: bool) -> None:
-    """Claude Code keeps the line for as long as the session can be resumed, so it acts only while a file is there."""
+def arm_session(session: str, traps: bool, watches: bool) -> None:
+    """Claude Code keeps the line for as long as the session can be resumed, so each part acts while a file is there."""
     environment_file = os.environ.get("CLAUDE_ENV_FILE")
     if WINDOWS or not environment_file or not session.replace("-", "").isalnum():
         return
     switch = os.path.join(_switches(), session)
-    if not is_wanted:
-        _remove(switch)
+    _set(switch, "" if traps else None)
+    _set(f"{switch}.sh", watching.session_script(session) if watches else None)
+    if not traps and not watches:
         return
-    scratch.write(switch, "", _SWITCH_SECONDS)
     assets, copies, on = (launcher.shell_words([path]) for path in (folders.ASSETS, folders.temporary_folder(), switch))
     script = '"$__fonn_assets/claude_shell.sh"'
-    reading = f"[ ! -e {on} ] || [ ! -r {script} ] || . {script}"
+    reading = f"[ ! -e {on} ] || [ ! -r {script} ] || . {script}; [ ! -r {on}.sh ] || . {on}.sh"
     line = os.fsencode(f"\n__fonn_assets={assets} __fonn_copies={copies}; {reading}\n")
     with open(environment_file, "ab+") as file:
         file.seek(0)
@@ -65,9 +66,14 @@ def disarm_sessions() -> None:
     remove_all()
 
 
+def seconds_since_start(duration_ms: object) -> float:
+    """Of a call that has just ended, at most."""
+    return duration_ms / 1_000 + _DELAY_SECONDS if isinstance(duration_ms, int | float) else _STALE_SECONDS
+
+
 def of_call(command: str, status: int, duration_ms: object) -> list[Copy]:
     """The copies that may be of a call that has just ended. Two agents can run one command at once."""
-    seconds = duration_ms / 1_000 + _DELAY_SECONDS if isinstance(duration_ms, int | float) else _STALE_SECONDS
+    seconds = seconds_since_start(duration_ms)
     quoted = _as_in_the_shell(command).encode("utf-8", "replace")
     found = []
     for path in _all():
@@ -82,11 +88,22 @@ def remove_stale() -> None:
     for path in _all():
         if _age(path) > _STALE_SECONDS:
             _remove(path)
+    if not WINDOWS:
+        of_pipes.remove_older(watching.folder())
 
 
 def remove_all() -> None:
     for path in _all():
         _remove(path)
+    if not WINDOWS:
+        of_pipes.remove_older(watching.folder(), 0)
+
+
+def _set(switch: str, text: str | None) -> None:
+    if text is None:
+        _remove(switch)
+    else:
+        scratch.write(switch, text, _SWITCH_SECONDS)
 
 
 def _switches() -> str:

@@ -9,14 +9,14 @@ from __future__ import annotations
 import re
 
 from fonn.engine.observation import Observation
-from fonn.engine.render import OPENING, size, size_in_bytes
+from fonn.engine.render import size, size_in_bytes
 from fonn.hosts.claude import bash, copies
 from fonn.nested import Json, text_at
+from fonn.settings import Settings
 from fonn.store.record import to_text
+from fonn.system import launcher
 
 _SHOWN = 10_000
-_LONGEST_ADDITION = 2_000
-_ADDITION_OPENING = f"{OPENING}Claude Code cut the output of that failed command. This is from all of it]\n"
 # Only a copy tells Claude Code's other notes from the output, and none is made on a full disk.
 _DISK_NOTES = r"(?:(?:Disk full|Disk quota used up|Nearly out of inodes): .*Claude Code's temporary directory.*\n)*"
 _HEADING = rf"Exit code (\d{{1,3}})\n(?!Command timed out|\[Request interrupted){_DISK_NOTES}"
@@ -66,20 +66,19 @@ class Failure:
         observation.budget = min(failure_budget, self.room) - notes
         return observation
 
+    def room_after(self) -> int:
+        return self.room - size(self.error) - 1
+
     def replaced(self, shorter: str) -> str:
         return self.before + shorter.removesuffix("\n") + self.after
 
-    def to_add(self) -> Observation | None:
-        """For settings hooks, which cannot replace an error. All that they add is a cost."""
-        if not self.has_more:
-            return None
-        observation = self._observation()
-        observation.native_size = 0
-        observation.budget = _LONGEST_ADDITION - size(_ADDITION_OPENING)
-        return observation
+    def to_add(self, settings: Settings) -> str:
+        """For settings hooks, which cannot replace an error: a note of what Claude Code has cut."""
+        from fonn.engine.note import noted
 
-    def added(self, shorter: str) -> str:
-        return _ADDITION_OPENING + shorter.removesuffix("\n")
+        lead = "Claude Code cut the output of that failed command"
+        addition = noted(self._observation(), self.error, lead, settings, launcher.show_command())
+        return addition if settings.mode == "filter" else ""
 
     def _observation(self) -> Observation:
         observation = bash.observation_of(self.payload, self.output)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import time
 
 from fonn import limits
 from fonn.hosts.base import Host
-from fonn.hosts.claude import copies, running
+from fonn.hosts.claude import copies, running, watching
 from fonn.nested import Json, at, text_at
 from fonn.system import WINDOWS
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from fonn.hosts.shared.other_hooks import OtherHook
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.settings import Settings
+    from fonn.watch.copies import FailedRun
 
 _SHELL_RESULTS = ("PostToolUse Bash", "PostToolUse PowerShell")
 _MODULE_START = "FonnModuleStart"
@@ -34,18 +36,18 @@ class Claude(Host):
     before_oldest = "it ignores a hook's replacement"
     shows = 30_000
     _failure: Failure | None = None
+    _note = ""
+    """What follows the result."""
 
     def observe(self, payload: Json, settings: Settings) -> Observation | None:
         event = _event(payload)
         if not event.startswith("PostToolUse") or running.may_ignore_replies(payload) or _is_for_another_route(payload):
             return None
-        copies.remove_stale()
         observation, has_more = None, False
         if event in _SHELL_RESULTS:
             from fonn.hosts.claude import bash
 
-            observation, has_more = bash.success(payload, settings.failure_budget), bash.is_saved(payload)
-            _remove_copies_of_an_answer(payload)
+            observation, has_more = self._observe_success(payload, settings), bash.is_saved(payload)
         elif event == "PostToolUseFailure Bash" and not WINDOWS:
             observation = self._observe_failure(payload, settings)
             has_more = bool(self._failure and self._failure.has_more)
@@ -53,18 +55,49 @@ class Claude(Host):
             from fonn.hosts.claude import mcp
 
             observation = mcp.observation(payload)
+        copies.remove_stale()
         if not observation or len(observation.text) < limits.MIN_LENGTH:
             return None
         observation.stand_back = _why_stand_back(payload, settings, bool(self._failure), has_more)
         return observation
 
+    def _observe_success(self, payload: Json, settings: Settings) -> Observation | None:
+        from fonn.hosts.claude import bash
+
+        _remove_copies_of_an_answer(payload)
+        observation, runs = bash.success(payload, settings.failure_budget), _failed_runs(payload)
+        if observation and runs:
+            room = None if bash.is_saved(payload) else bash.room_after(payload)
+            self._note = _note_on_pipes(payload, settings, runs, observation.text, room, has_failed=False)
+        return self._beside_the_note(observation, is_cut=bash.is_saved(payload))
+
     def _observe_failure(self, payload: Json, settings: Settings) -> Observation | None:
         from fonn.hosts.claude.failure import finished_failure
 
         self._failure = failure = finished_failure(payload)
+        runs = _failed_runs(payload)
         if not failure or not settings.trap:
             return None
-        return failure.to_replace(settings.failure_budget) if running.is_from_module(payload) else failure.to_add()
+        can_replace = running.is_from_module(payload)
+        if runs:
+            room = failure.room_after() if can_replace and not failure.has_more else None
+            self._note = _note_on_pipes(payload, settings, runs, failure.output, room, has_failed=True)
+        if can_replace:
+            return self._beside_the_note(failure.to_replace(settings.failure_budget), is_cut=failure.has_more)
+        if failure.has_more and not _stands_back_from_a_note(payload, settings, has_failed=True):
+            self._note = "\n".join(filter(None, (failure.to_add(settings), self._note)))
+        return None
+
+    def _beside_the_note(self, observation: Observation | None, is_cut: bool) -> Observation | None:
+        """A pipe's text stays exact in front of a note, unless Claude Code has cut it. Then the two share the room."""
+        if not observation or not self._note:
+            return observation
+        if not is_cut or observation.budget is None:
+            return None
+        from fonn.engine.render import size
+
+        observation.budget -= size(self._note) + 1
+        return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
         from fonn.hosts.claude import bash, mcp
@@ -72,15 +105,26 @@ class Claude(Host):
         shorter = decision.replacement
         if shorter is None:
             return None
-        if self._failure and running.is_from_module(payload):
-            return {"error": self._failure.replaced(shorter)}
+        shorter += self._note
         if self._failure:
-            return _reply("PostToolUseFailure", additionalContext=self._failure.added(shorter))
+            return {"error": self._failure.replaced(shorter)}
         if _event(payload) in _SHELL_RESULTS:
             return _reply("PostToolUse", updatedToolOutput=bash.replaced(payload, shorter))
         return _reply("PostToolUse", updatedToolOutput=mcp.replaced(payload, decision.observation.text, shorter))
 
+    def _reply_with_note(self, payload: Json) -> Json | None:
+        from fonn.hosts.claude import bash
+
+        if not self._failure:
+            return _reply("PostToolUse", updatedToolOutput=bash.followed_by(payload, self._note))
+        if not running.is_from_module(payload):
+            return _reply("PostToolUseFailure", additionalContext=self._note)
+        # Claude Code would cut its own cut again.
+        return None if self._failure.has_more else {"error": f"{self._failure.error}\n{self._note}"}
+
     def answer(self, payload: Json, settings: Settings) -> Json | None:
+        if self._note:
+            return self._reply_with_note(payload)
         event = _event(payload)
         if event == "PreToolUse Bash" and not WINDOWS:
             return _rewrite(payload, settings)
@@ -171,6 +215,36 @@ def _why_stand_back(payload: Json, settings: Settings, has_failed: bool, has_mor
     return why_stand_back(redactors.of_call(payload, has_failed, has_more), settings)
 
 
+def _stands_back_from_a_note(payload: Json, settings: Settings, has_failed: bool) -> bool:
+    """No other hook has seen the text that a note is made from."""
+    reason = _why_stand_back(payload, settings, has_failed, has_more=True)
+    if reason and settings.mode != "off":
+        from fonn.hosts.shared import stood_back
+
+        stood_back.note("claude", reason)
+    return bool(reason)
+
+
+def _failed_runs(payload: Json) -> list[FailedRun]:
+    command = text_at(payload, "tool_input", "command")
+    if WINDOWS or "|" not in command or at(payload, "tool_response", "backgroundTaskId"):
+        return []
+    since = time.time() - copies.seconds_since_start(payload.get("duration_ms"))
+    return watching.failed_runs(text_at(payload, "session_id"), command, since)
+
+
+def _note_on_pipes(
+    payload: Json, settings: Settings, runs: list[FailedRun], seen: str, room: int | None, has_failed: bool
+) -> str:
+    if _stands_back_from_a_note(payload, settings, has_failed):
+        return ""
+    from fonn.engine.note import LONGEST
+    from fonn.hosts.claude import bash
+    from fonn.watch.notes import note_for
+
+    return note_for(runs, bash.observation_of(payload, seen), settings, LONGEST if room is None else room)
+
+
 def _remove_copies_of_an_answer(payload: Json) -> None:
     """Claude Code takes status 1 from programs such as `diff` for a success, but their shell has left a copy."""
     if at(payload, "tool_response", "returnCodeInterpretation"):
@@ -187,7 +261,7 @@ def _start_session(payload: Json, settings: Settings) -> None:
     if not running.is_from_plugin_hook():
         served.note(text_at(payload, "session_id"), served.INSTALL)
     copies.remove_stale()
-    copies.arm_session(text_at(payload, "session_id"), settings.trap)
+    copies.arm_session(text_at(payload, "session_id"), settings.trap, settings.watch)
 
 
 def _start_module(payload: Json, settings: Settings) -> Json:
@@ -195,14 +269,17 @@ def _start_module(payload: Json, settings: Settings) -> Json:
     from fonn.hosts.claude import served
 
     served.note(text_at(payload, "session_id"), served.MODULE)
-    return {"mcp": settings.mcp, "shortest": limits.MIN_LENGTH, "replySeconds": limits.HOOK_TIMEOUT_SECONDS}
+    orders: Json = {"mcp": settings.mcp, "shortest": limits.MIN_LENGTH, "replySeconds": limits.HOOK_TIMEOUT_SECONDS}
+    return orders if WINDOWS else orders | {"watched": watching.folder()}
 
 
 def _rewrite(payload: Json, settings: Settings) -> Json | None:
     tool_input, command = payload.get("tool_input"), text_at(payload, "tool_input", "command")
     if not command or not isinstance(tool_input, dict) or settings.mode != "filter" or "claude" not in settings.rewrite:
         return None
-    if _is_exempt(command, text_at(payload, "cwd"), settings) or not (piped := _rewritten(tool_input)):
+    from fonn.engine.exemption import is_exempt
+
+    if is_exempt(command, text_at(payload, "cwd"), settings) or not (piped := _rewritten(tool_input)):
         return None
     # The pipe reads all of an output that may be a failure's, before any other hook.
     if _why_stand_back(payload | {"fonn_beneath": []}, settings, has_failed=True, has_more=True):
@@ -218,17 +295,6 @@ def _may_be_rewritten_by_another(payload: Json, command: str, settings: Settings
     from fonn.hosts.shared.other_hooks import not_harmless
 
     return bool(not_harmless(Redactors(_project(payload), payload, "PreToolUse").of_rewrite(command), settings))
-
-
-def _is_exempt(command: str, folder: str, settings: Settings) -> bool:
-    from fonn.settings.project import with_project
-
-    rules = with_project(settings, folder).rules
-    if not any(rule.never for rule in rules):
-        return False
-    from fonn.engine.rules import exempts
-
-    return exempts(rules, command)
 
 
 def _rewritten(tool_input: Json) -> str:
