@@ -28,6 +28,15 @@ def spool_dir() -> str:
     return os.path.join(data_dir(), "spool")
 
 
+def logs_dir() -> str:
+    """Where hooks note the files that runs wrote."""
+    return os.path.join(data_dir(), "logs")
+
+
+def log_note(session: str, file_name: str) -> str:
+    return os.path.join(logs_dir(), f"{session}.{file_name}")
+
+
 def gemini_folder() -> str:
     """Gemini CLI's own, the only place outside a project from which it reads a file of fonn's."""
     return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
@@ -46,6 +55,10 @@ def has_spooled() -> bool:
         return bool(os.listdir(spool_dir()))
     except OSError:
         return False
+
+
+def has_log_note(session: str, file_name: str) -> bool:
+    return os.path.exists(log_note(session, file_name))
 
 
 def _folder(xdg_variable: str, default: str) -> str:

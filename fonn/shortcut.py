@@ -13,9 +13,15 @@ WATCHED = "fonn-watched"
 # The longest way to write one character is a pair of `\uXXXX` escapes.
 _LONGEST_ESCAPE = 12
 _COPILOT_HAS_WORK = (b'"shellId"', b'\\"shellId\\"', b"Output too large", b"automatically compacted")
+MAY_WRITE_A_FILE = r"(?<![-=])>(?![>=&]| ?/dev/| ?\$null)|\b(?:tee|cp|mv|out-file|tee-object|(?:copy|move)-item)\s"
+"""For shims too, in any letter case. After such a command a log may have been written or replaced."""
+_NO_FILE = (b"->", b"=>", b">=", b">&", b">/dev/", b"> /dev/")
+_WRITERS = (b"tee", b"cp", b"mv", b"out-file", b"tee-object", b"copy-item", b"move-item")
 
 
 def nothing_to_do(host: str, data: bytes) -> bool:
+    if host != "copilot" and _may_write_a_file(data):
+        return False
     if host == "claude":
         return _is_short_claude_result(data) and not (b"|" in data and _has_failed_pipes(data))
     if host == "codex":
@@ -27,10 +33,13 @@ def nothing_to_do(host: str, data: bytes) -> bool:
 
 def _is_short_claude_result(data: bytes) -> bool:
     event = _string_start(data, b'"hook_event_name":')
+    is_read = _string_start(data, b'"tool_name":').startswith(b'Read"')
     if event.startswith(b'PostToolUseFailure"'):
-        return _is_short(data, b'"error":')
-    if not event.startswith(b'PostToolUse"') or b'"persistedOutputPath"' in data:
+        return _is_short(data, b'"error":') and not is_read
+    if not event.startswith(b'PostToolUse"') or b'"persistedOutputPath"' in data or b'"backgroundOutputPath"' in data:
         return False
+    if is_read:
+        return b'"truncatedByTokenCap"' not in data and (_is_short(data, b'"content":') or not _may_be_a_log(data))
     if _string_start(data, b'"tool_name":').startswith((b'Bash"', b'PowerShell"')):
         return _is_short(data, b'"stdout":')
     return len(data) < limits.MIN_LENGTH
@@ -52,6 +61,23 @@ def _has_failed_pipes(data: bytes) -> bool:
     return any(name.startswith(session) for name in names)
 
 
+def _may_write_a_file(data: bytes) -> bool:
+    """`MAY_WRITE_A_FILE`, as near as it gets without `re`."""
+    command = _string(data, b'"command":')[0].lower()
+    for harmless in _NO_FILE:
+        command = command.replace(harmless, b"")
+    words = command.replace(b"\\n", b" ").translate(bytes.maketrans(b"|;&(/", b"     ")).split()
+    return b">" in command or any(writer in words for writer in _WRITERS)
+
+
+def _may_be_a_log(data: bytes) -> bool:
+    from fonn import paths
+
+    session, path = (_string_start(data, key).partition(b'"')[0] for key in (b'"session_id":', b'"file_path":'))
+    name = path.replace(b"\\\\", b"/").rpartition(b"/")[2]
+    return b"\\" in name or paths.has_log_note(session.decode(), name.decode())
+
+
 def _is_codex_result_to_leave(data: bytes) -> bool:
     """A short one, or one that goes to a script in code mode."""
     if not _string_start(data, b'"hook_event_name":').startswith(b'PostToolUse"'):
@@ -66,10 +92,16 @@ def _has_spooled() -> bool:
 
 
 def _is_short(data: bytes, key: bytes) -> bool:
+    text, closed = _string(data, key)
+    characters = len(text.decode("utf-8", "surrogateescape")) - text.count(b"\\") - 4 * text.count(b"\\u")
+    return closed and characters < limits.MIN_LENGTH
+
+
+def _string(data: bytes, key: bytes) -> tuple[bytes, bool]:
+    """The start of the string under `key`, and whether that is all of it."""
     # With each escaped backslash and quote made one plain byte, the next quote ends the string.
     text, closed, _ = _string_start(data, key).replace(b"\\\\", b"_").replace(b'\\"', b"_").partition(b'"')
-    characters = len(text.decode("utf-8", "surrogateescape")) - text.count(b"\\") - 4 * text.count(b"\\u")
-    return bool(closed) and characters < limits.MIN_LENGTH
+    return text, bool(closed)
 
 
 def _string_start(data: bytes, key: bytes) -> bytes:

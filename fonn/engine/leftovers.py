@@ -9,8 +9,9 @@ from fonn import errorlog, paths
 from fonn.store import connection
 from fonn.system import files
 
-# In the data folder: hosts' notes of the commands that are running and of why fonn stood back, and runs' copies.
-_NOTES = ("armed", "running", "stood-back", "watched")
+# In the data folder: hosts' notes of the commands that are running, of logs and of why fonn stood back,
+# and runs' copies.
+_NOTES = ("armed", "logs", "running", "stood-back", "watched")
 
 
 def expire(cutoff: float) -> None:

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
     from fonn.engine.decision import Decision
     from fonn.engine.observation import Observation
+    from fonn.hosts.logs.call import ShellCall
     from fonn.hosts.shared.other_hooks import OtherHook
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.nested import Json
@@ -31,6 +32,10 @@ class Host:
     def observe(self, payload: Json, settings: Settings) -> Observation | None:
         """The output that this event carries for the model, if it carries any."""
         raise NotImplementedError
+
+    def shell_call(self, payload: Json) -> ShellCall | None:
+        """The shell call whose result this event carries, however short. With it, a run's log is known later."""
+        return None
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
         """The answer to an event whose output was shortened to `decision.text`."""

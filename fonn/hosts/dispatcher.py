@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 
-from fonn import errorlog, hosts, limits, paths, settings
+from fonn import errorlog, hosts, limits, paths, settings, shortcut
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
 from fonn.nested import Json
 from fonn.settings.loading import load_settings_for_hook
 from fonn.store.record import to_text
 from fonn.system import WINDOWS, launcher
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.shell.sources import FileName
 
 _SPOOL_SECONDS = 0.5
 
@@ -65,6 +70,8 @@ def handle(host: Host, payload: Json, in_force: settings.Settings) -> Json | Non
         from fonn.engine.archiving import empty_spool
 
         empty_spool(in_force, _SPOOL_SECONDS)
+    if in_force.mode != "off":
+        _note_logs(host, payload)
     observation: Observation | None = host.observe(payload, in_force)
     if observation is None:
         return host.answer(payload, in_force)
@@ -74,5 +81,20 @@ def handle(host: Host, payload: Json, in_force: settings.Settings) -> Json | Non
         stood_back.note(observation.agent, observation.stand_back)
     from fonn.engine.filtering import filtered
 
+    observation.run_behind = lambda file: _run_behind(file, observation)
     decision = filtered(observation, in_force, launcher.show_command())
     return host.answer(payload, in_force) if decision.replacement is None else host.reply(payload, decision)
+
+
+def _note_logs(host: Host, payload: Json) -> None:
+    call = host.shell_call(payload)
+    if call and (call.background_file or re.search(shortcut.MAY_WRITE_A_FILE, call.command, re.IGNORECASE)):
+        from fonn.hosts.logs.following import note_files_of
+
+        note_files_of(call)
+
+
+def _run_behind(file: FileName, observation: Observation) -> str | None:
+    from fonn.hosts.logs.following import run_behind
+
+    return run_behind(file, observation.session, observation.folder)

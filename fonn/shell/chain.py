@@ -153,7 +153,7 @@ class Chain:
             self.words.update(spelled)
             self.asks_for_times |= programs.row_of(words).is_log and _asks_for_times(spelled)
         if prints not in (Prints.VIEW, Prints.LISTING):
-            self.files.note_arguments(words[1:])
+            self.files.note_arguments(name, words[1:])
         if prints == Prints.NOTHING:
             self.silent_programs.add(name)
             return []

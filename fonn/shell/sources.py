@@ -103,7 +103,11 @@ def _describe_read(source: Source, arguments: Sequence[str]) -> None:
         if len(files) == 1 and not re.search(r"[*?\[{$`]", files[0]):
             source.most_lines = line_limit(source.name, arguments)
         shows_all = len(files) == len(arguments) and source.name not in ("head", "tail", "ghead", "gtail")
-        source.is_code = shows_all and all(file.rpartition(".")[2].lower() in _CODE_ENDINGS for file in files)
+        source.is_code = shows_all and all(map(is_named_like_code, files))
+
+
+def is_named_like_code(file: str) -> bool:
+    return file.rpartition(".")[2].lower() in _CODE_ENDINGS
 
 
 def _describe_search(source: Source, arguments: Sequence[str]) -> None:

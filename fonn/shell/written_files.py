@@ -11,6 +11,7 @@ from fonn.shell.traits import Prints, word_set
 
 _ENTERS_A_FOLDER = word_set("cd pushd set-location sl chdir push-location")
 _GOES_BACK = word_set("popd pop-location")
+_COPIES = word_set("cp mv copy-item move-item")
 _BESIDE_A_RUN = {Prints.RUN, Prints.OWN_WORDS, Prints.REMARK}
 
 
@@ -72,8 +73,13 @@ class WrittenFiles:
             return
         writing.kinds.update(source.prints for source in output)
 
-    def note_arguments(self, arguments: Sequence[str]) -> None:
+    def note_arguments(self, program: str, arguments: Sequence[str]) -> None:
         """Of a program that may change the files which it is given."""
+        if program in _COPIES and len(arguments) > 1:
+            *origins, target = arguments
+            for word in (target, *(f"{target}/{posixpath.basename(origin)}" for origin in origins)):
+                self.fill(word, [Source(Prints.VIEW)], appends=False)
+            arguments = arguments if program in ("mv", "move-item") else ()
         for word in arguments if self.by_path else ():
             if writing := self.by_path.get(self.name(word).path):
                 writing.may_be_changed = True

@@ -26,6 +26,7 @@ export function register(on) {
     return next(e);
   });
   on("tool.run", { tool: ["Bash", "PowerShell"] }, ($, e, next) => run($, e, next));
+  on("tool.run", { tool: "Read" }, ($, e, next) => read($, e, next));
 }
 
 async function run($, e, next) {
@@ -35,7 +36,7 @@ async function run($, e, next) {
   // A script or another plugin may parse what its call prints.
   const isModels = next.origin.plugin === "engine" && !e.tool_use_id.startsWith("repl_");
   if (!session || !isModels || next.signal.aborted) return outcome;
-  if (!isLong(outcome) && !(await hasFailedPipe($, e, session, started))) return outcome;
+  if (!isLong(outcome) && !mayWriteALog(e, outcome) && !(await hasFailedPipe($, e, session, started))) return outcome;
   const call = { ...(await payloadOf($, e, session)), ...otherModules($, next.trace) };
   call.duration_ms = Date.now() - started;
   return outcome.isError ? shortenedFailure($, call, outcome) : shortenedSuccess($, call, outcome);
@@ -50,6 +51,30 @@ async function hasFailedPipe($, e, session, started) {
   if (!orders.watched || !e.command?.includes("|")) return false;
   const files = await $.fs.list(orders.watched).catch(() => []);
   return files.some(({ name, mtimeMs }) => name.startsWith(session) && mtimeMs > started - 1000);
+}
+
+function mayWriteALog({ command }, { result }) {
+  return Boolean(result?.backgroundOutputPath) || new RegExp(orders.writes, "i").test(command ?? "");
+}
+
+/** A run's log is told as that run, even one that Read has refused as too large. */
+async function read($, e, next) {
+  const session = await serves($);
+  const outcome = await next(e);
+  const isModels = next.origin.plugin === "engine" && !e.tool_use_id.startsWith("repl_");
+  if (!session || !isModels || next.signal.aborted || !(await mayBeALog($, e, outcome, session))) return outcome;
+  const call = { ...(await payloadOf($, e, session)), ...otherModules($, next.trace), tool_input: e };
+  const failure = { hook_event_name: "PostToolUseFailure", error: outcome.text };
+  const success = { hook_event_name: "PostToolUse", tool_response: outcome.result };
+  const result = (await ask($, { ...call, ...(outcome.isError ? failure : success) }))?.hookSpecificOutput?.updatedToolOutput;
+  return result ? { result, text: result.file.content, ...(outcome.context && { context: outcome.context }) } : outcome;
+}
+
+async function mayBeALog($, e, { isError, result, text }, session) {
+  if (isError) return text?.startsWith("File content (");
+  if (result?.file?.truncatedByTokenCap) return true;
+  if (!(result?.file?.content?.length >= orders.shortest)) return false;
+  return $.fs.exists(`${orders.logs}/${session}.${e.file_path.split(/[\\/]/).pop()}`).catch(() => false);
 }
 
 /** Those that get this call too. The trace names the ones beneath, and only counts the ones above. */

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from fonn import limits
+from fonn import limits, paths, shortcut
 from fonn.hosts.base import Host
 from fonn.hosts.claude import copies, running, watching
+from fonn.hosts.logs.call import ShellCall
 from fonn.nested import Json, at, text_at
 from fonn.system import WINDOWS
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from fonn.watch.copies import FailedRun
 
 _SHELL_RESULTS = ("PostToolUse Bash", "PostToolUse PowerShell")
+_READ_RESULTS = ("PostToolUse Read", "PostToolUseFailure Read")
 _MODULE_START = "FonnModuleStart"
 # How the id begins of a call that a script of the REPL tool makes. The script may parse the output.
 _SCRIPT_CALL = "repl_"
@@ -51,6 +53,10 @@ class Claude(Host):
         elif event == "PostToolUseFailure Bash" and not WINDOWS:
             observation = self._observe_failure(payload, settings)
             has_more = bool(self._failure and self._failure.has_more)
+        elif event in _READ_RESULTS:
+            from fonn.hosts.claude import read
+
+            observation, has_more = read.observation(payload, settings.failure_budget), read.is_cut(payload)
         elif event.startswith("PostToolUse mcp__") and settings.mcp:
             from fonn.hosts.claude import mcp
 
@@ -58,8 +64,19 @@ class Claude(Host):
         copies.remove_stale()
         if not observation or len(observation.text) < limits.MIN_LENGTH:
             return None
-        observation.stand_back = _why_stand_back(payload, settings, bool(self._failure), has_more)
+        observation.stand_back = _why_stand_back(payload, settings, "Failure" in event, has_more)
         return observation
+
+    def shell_call(self, payload: Json) -> ShellCall | None:
+        event, _, tool = _event(payload).partition(" ")
+        if not event.startswith("PostToolUse") or tool not in ("Bash", "PowerShell"):
+            return None
+        command, shell = text_at(payload, "tool_input", "command"), "posix" if tool == "Bash" else "powershell"
+        call = ShellCall(command, text_at(payload, "session_id"), text_at(payload, "cwd"), shell)
+        call.background_file = text_at(payload, "tool_response", "backgroundOutputPath")
+        if isinstance(milliseconds := payload.get("duration_ms"), int | float):
+            call.seconds = milliseconds / 1_000
+        return call
 
     def _observe_success(self, payload: Json, settings: Settings) -> Observation | None:
         from fonn.hosts.claude import bash
@@ -110,6 +127,10 @@ class Claude(Host):
             return {"error": self._failure.replaced(shorter)}
         if _event(payload) in _SHELL_RESULTS:
             return _reply("PostToolUse", updatedToolOutput=bash.replaced(payload, shorter))
+        if _event(payload) in _READ_RESULTS:
+            from fonn.hosts.claude import read
+
+            return _reply("PostToolUse", updatedToolOutput=read.replaced(payload, shorter))
         return _reply("PostToolUse", updatedToolOutput=mcp.replaced(payload, decision.observation.text, shorter))
 
     def _reply_with_note(self, payload: Json) -> Json | None:
@@ -270,6 +291,7 @@ def _start_module(payload: Json, settings: Settings) -> Json:
 
     served.note(text_at(payload, "session_id"), served.MODULE)
     orders: Json = {"mcp": settings.mcp, "shortest": limits.MIN_LENGTH, "replySeconds": limits.HOOK_TIMEOUT_SECONDS}
+    orders |= {"writes": shortcut.MAY_WRITE_A_FILE, "logs": paths.logs_dir()}
     return orders if WINDOWS else orders | {"watched": watching.folder()}
 
 

@@ -99,7 +99,7 @@ def _hook_groups(setup: Setup) -> dict[str, list[object]]:
     hook = launcher.hook_command("claude")
     unless_module = own_commands.UNLESS_MODULE[launcher.hook_shell("claude")] + hook
     groups["SessionStart"].append(_group(hook))
-    groups["PostToolUse"].append(_group(unless_module, "Bash|PowerShell"))
+    groups["PostToolUse"].append(_group(unless_module, "Bash|PowerShell|Read"))
     if setup.settings.mcp:
         groups["PostToolUse"].append(_group(unless_module, "mcp__.*"))
     if _traps(setup):

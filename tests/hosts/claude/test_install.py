@@ -57,7 +57,7 @@ def test_options_add_and_remove_hooks(settings):
     said = install("--no-trap", "--mcp")
     hooks = json.loads(settings.read_text())["hooks"]
     assert {event for event in hooks if hooks[event]} == {"SessionStart", "PostToolUse"}
-    assert [group["matcher"] for group in hooks["PostToolUse"]] == ["Bash", "Bash|PowerShell", "mcp__.*"]
+    assert [group["matcher"] for group in hooks["PostToolUse"]] == ["Bash", "Bash|PowerShell|Read", "mcp__.*"]
     assert "EXIT trap" not in said and "prompt" not in said
     assert "will prompt you for each" in install("--rewrite")
     assert json.loads(settings.read_text())["hooks"]["PreToolUse"]
