@@ -65,7 +65,6 @@ class Fold:
     __slots__ = (
         "adapter",
         "anchors",
-        "brief",
         "count",
         "kind",
         "label",
@@ -85,7 +84,6 @@ class Fold:
         self.start = start
         self.stop = stop
         self.label = label
-        self.brief = ""
         self.count = 0
         self.rows: Grammar | None = None
         self.source = range(0)
@@ -155,21 +153,19 @@ class Marks:
         stop: int,
         same_as: int,
         label: str,
-        brief: str = "",
         count: int = 0,
         refers_to: str = "",
         between: Sequence[str] = (),
     ) -> None:
         """Hide lines that equal those from line `same_as` on, which stay.
 
-        `brief` is a shorter label that points at a neighbour ("as above"). It is used unless text gets cut.
         `refers_to` is the name in the label, which exactly one earlier thing must have registered.
         With `between`, the span holds several copies, parted by these lines. The marker quotes them.
         """
         fold = self._fold(Kind.REPEAT, start, stop, label)
         length = (stop - start - len(between)) // (len(between) + 1)
         fold.source = range(same_as, min(start, same_as + length))
-        fold.brief, fold.count, fold.refers_to, fold.quotes = brief, count, refers_to, between
+        fold.count, fold.refers_to, fold.quotes = count, refers_to, between
 
     def context(
         self,
@@ -179,12 +175,11 @@ class Marks:
         rows: Grammar,
         anchors: Iterable[int],
         count: int = 0,
-        brief: str = "",
         refers_to: str = "",
     ) -> None:
         """Hide what the `anchors`, which must stay, make needless: library frames, far source, a repeat's place."""
         fold = self._fold(Kind.CONTEXT, start, stop, label)
-        fold.rows, fold.anchors, fold.count, fold.brief, fold.refers_to = rows, tuple(anchors), count, brief, refers_to
+        fold.rows, fold.anchors, fold.count, fold.refers_to = rows, tuple(anchors), count, refers_to
 
     def retold(self, start: int, stop: int, label: str, anchors: Iterable[int], count: int = 0) -> None:
         """Hide lines whose text is in the `anchors`, earlier or later, however it is indented or wrapped there."""

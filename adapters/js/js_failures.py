@@ -59,7 +59,7 @@ class Report:
         """Fold the runner's help text where it was already shown."""
         first = self._advice.setdefault("\n".join(self._lines[start:stop]), start)
         if first != start:
-            self._marks.repeat(start, stop, first, "same advice as above")
+            self._marks.repeat(start, stop, first, "repeated advice")
 
     def tell_later_errors(self) -> None:
         """For a runner that reports a test once for each of its errors. A table's rows share a place as well."""

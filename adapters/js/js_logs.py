@@ -53,7 +53,8 @@ def mark_logs(marks: Marks, lines: Lines, logs: Sequence[Log], origin_rows: Gram
         if first is log:
             fold_identical(marks, lines, span.start, span.stop)
         elif len(span) >= _LONG:
-            marks.repeat(span.start + _OPENING_LINES, span.stop, first.text.start + _OPENING_LINES, "rest as above")
+            same_as = first.text.start + _OPENING_LINES
+            marks.repeat(span.start + _OPENING_LINES, span.stop, same_as, "rest of a repeated log")
         for stack in stacks(lines, span.start, log.stop):
             fold_context(marks, lines, stack)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
 from fonn.adapters.grammar import Grammar
@@ -11,10 +12,10 @@ from fonn.adapters.js.js_failures import Report, short_labels, split_name
 from fonn.adapters.js.js_frames import CALL
 from fonn.adapters.marks import Lines, Marks, Twin
 from fonn.adapters.problem import ERROR, FAILURE
-from fonn.adapters.shared.alike import NAMES_PER_MARKER
 from fonn.adapters.shared.failures import Failure
 from fonn.adapters.shared.rebuilding import follows_from
 from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.worth import in_pieces
 
 RULE = "⎯⎯"
 _HEADER = " FAIL  "
@@ -102,19 +103,25 @@ def mark_details(marks: Marks, lines: Lines, details: Sequence[Detail]) -> None:
 
 def _fold_headers(marks: Marks, lines: Lines, detail: Detail, label: str) -> None:
     """Tests with one error share it under a header each. One header stays for each suite, and the rest are named."""
-    for _, group in groupby(detail.names, lambda named: split_name(named[1], " > ")[0]):
+    for suite, group in groupby(detail.names, lambda named: split_name(named[1], " > ")[0]):
         runs: list[list[Twin]] = []
         for index, name in group:
             twin = _header_as_twin(index, name)
             can_be_named = twin.name and " | " not in twin.name
-            if runs and can_be_named and len(runs[-1]) <= NAMES_PER_MARKER and follows_from(lines, twin, runs[-1][-1]):
+            if runs and can_be_named and follows_from(lines, twin, runs[-1][-1]):
                 runs[-1].append(twin)
             else:
                 runs.append([twin])
         for model, *twins in runs:
             if len(twins) > 1:
-                titles = " | ".join(twin.name for twin in twins)
-                marks.like(label, model, twins, f"{len(twins)} more in this suite fail like {label}: {titles}")
+                for piece, text in in_pieces(twins, partial(_naming, label, suite.removesuffix(" > "))):
+                    marks.like(label, model, piece, text)
+
+
+def _naming(label: str, suite: str, twins: Sequence[Twin]) -> str:
+    verb = "fails" if len(twins) == 1 else "fail"
+    where = "" if suite in label else f"; in {suite}"
+    return f"{len(twins)} more {verb} like {label}{where}: " + " | ".join(twin.name for twin in twins)
 
 
 def _header_as_twin(index: int, name: str) -> Twin:

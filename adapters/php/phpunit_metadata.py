@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.shared.alike import NAMES_PER_MARKER
 from fonn.adapters.shared.rows import runs
+from fonn.adapters.shared.worth import in_pieces
 
 _ROW = Grammar(
     r"(?:\d+\) |   WARN  )Metadata found in doc-comment for (?:method|class) ([\w\\]+::|)(\S+)\. "
@@ -22,10 +23,12 @@ def fold_metadata_warnings(marks: Marks, lines: Lines, start: int, stop: int) ->
         return
     for first, end, _ in runs(lines, start, stop, _ROW):
         later = [(index, row) for index in range(first + 1, end) if (row := _ROW(lines[index]))]
-        for offset in range(0, len(later), NAMES_PER_MARKER):
-            rows = later[offset : offset + NAMES_PER_MARKER]
-            names = " | ".join(_with_prefixes((row[1], row[2]) for _, row in rows))
-            marks.context(rows[0][0], rows[-1][0] + 1, f"same deprecation for: {names}", _ROW, (first,))
+        for rows, label in in_pieces(later, _label):
+            marks.context(rows[0][0], rows[-1][0] + 1, label, _ROW, (first,))
+
+
+def _label(rows: Sequence[tuple[int, re.Match[str]]]) -> str:
+    return "deprecated metadata also in: " + " | ".join(_with_prefixes((row[1], row[2]) for _, row in rows))
 
 
 def _with_prefixes(names: Iterable[tuple[str, str]]) -> Iterator[str]:

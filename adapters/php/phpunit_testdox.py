@@ -39,7 +39,7 @@ def mark_report(marks: Marks, lines: Lines, start: int, stop: int, total: int | 
             end = _end_of_box(lines, end, stop)
             block = tuple(lines[index:end])
             if shown.setdefault(block, index) < index and in_recap and len(block) > 1:
-                marks.repeat(index, end, shown[block], "shown above")
+                marks.repeat(index, end, shown[block], "repeated results")
                 marks.claim(index, end)
             elif len(block) > 1 or line.startswith(" ✘ "):
                 failures.append(_failure(marks, lines, index, end, heading))

@@ -206,7 +206,7 @@ class Failures:
         stop = row + 1
         while stop < len(lines) and lines[stop].strip() in shown and not lines[stop].startswith(("FAILED ", "ERROR ")):
             stop += 1
-        self._marks.retold(row + 1, stop, "message as above", message)
+        self._marks.retold(row + 1, stop, "rest of the message, as in its report", message)
 
     def _sugars_errors(self, heading: str) -> list[Failure]:
         errors = self._unnamed.get((True, heading), [])

@@ -9,6 +9,7 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.python.pytest_sections import DOCS_LINK, Section, Sign, sign_of
 from fonn.adapters.python.python_paths import is_library
 from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.shared.stacks import file_name
 from fonn.adapters.shared.trouble import reports_trouble
 
 _WARNING = Grammar(r"  (\S.{0,1000}?:\d+): (\w+: .*)")
@@ -43,10 +44,11 @@ def mark_warnings(marks: Marks, lines: Lines, section: Section) -> None:
             if first != above:
                 above = None
         elif first == above:
-            marks.context(origins, stop, f"also at {warning[1]}", _GROUP, (first,))
+            category, place = warning[2].partition(":")[0], lines[first].strip().partition(": ")[0]
+            marks.context(origins, stop, f"{category} of {file_name(place)} also at {warning[1]}", _GROUP, (first,))
         else:
             marks.context(origins, index, "tests that warned", _ORIGIN, (index,))
-            label = "source" if text_stop == index + 1 else "rest as above"
+            label = "source" if text_stop == index + 1 else "rest of a repeated warning"
             marks.context(index + 1, stop, label, _GROUP, (first,))
             above = first
         shown.add(lines[index])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 
 from fonn.adapters.grammar import Grammar
@@ -12,6 +13,7 @@ from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.frames import Frame, fold_library_frames
 from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.rows import is_blank, runs
+from fonn.adapters.shared.worth import in_pieces
 
 _ENTRY = re.compile(r"  (\d{1,9})\) ").match
 _FRAME = Grammar(r" {0,20}# (?P<place>(?P<file>(?:[A-Za-z]:|<internal:)?[^:]{1,1000}+):\d++)(?::in [`'].*')?")
@@ -88,13 +90,16 @@ def _add_rerun(failure: Failure, lines: Lines, rerun: range) -> None:
 
 def _fold_reruns(marks: Marks, lines: Lines, reruns: range, shown: dict[int, Failure]) -> None:
     """Where a failure's header has its name, its command only adds the place to rerun."""
+
+    def label_of(numbers: Sequence[int]) -> str:
+        places = " ".join(shown[number].names[0][1] for number in numbers)
+        return f"to rerun {numbers[0]}) to {numbers[-1]}), in that order: rspec {places}"
+
     for is_shown, group in groupby(range(1, len(reruns) + 1), shown.__contains__):
-        numbers = list(group)
-        if is_shown and len(numbers) >= _FEWEST_RERUNS:
-            places = " ".join(shown[number].names[0][1] for number in numbers)
-            label = f"to rerun {numbers[0]}) to {numbers[-1]}), in that order: rspec {places}"
-            headers = [shown[number].start for number in numbers]
-            marks.context(reruns[numbers[0] - 1], reruns[numbers[-1] - 1] + 1, label, _RERUN, headers)
+        for numbers, label in in_pieces(list(group), label_of) if is_shown else ():
+            if len(numbers) >= _FEWEST_RERUNS:
+                headers = [shown[number].start for number in numbers]
+                marks.context(reruns[numbers[0] - 1], reruns[numbers[-1] - 1] + 1, label, _RERUN, headers)
 
 
 def _end_of_entry(lines: Lines, start: int, stop: int) -> int:

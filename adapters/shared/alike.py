@@ -4,32 +4,71 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import pairwise
 
 from fonn.adapters.marks import Lines, Marks, Twin
-from fonn.adapters.problem import WARNING
+from fonn.adapters.problem import WARNING, file_of
 from fonn.adapters.shared.failure_model import Failure
-from fonn.adapters.shared.rebuilding import arguments, follows_from, is_named_in, margin_of, substance, unsaid_arguments
+from fonn.adapters.shared.rebuilding import (
+    arguments,
+    follows_from,
+    is_named_in,
+    margin_of,
+    substance,
+    unsaid_arguments,
+    without_folder,
+)
+from fonn.adapters.shared.worth import LONGEST_LABEL
 
-NAMES_PER_MARKER = 100
 # So many failures with one headline show their test's own source, before a place stands for it.
 _EXAMPLES = 3
 _MODELS_TRIED = 4
-_LONGEST_VALUES = 300
 # Names up to this long cost little more than pointing at their list.
 _SHORTEST_RANGE = 60
 _COLUMN = re.compile(r":\d++")
 
 
-class _Run:
-    """Adjacent failures that are like `model`."""
+class _Stretch:
+    """Twins in a row at one place. If a list names them in this same order, the marker names only the ends."""
 
-    def __init__(self, lines: Lines, model: Failure) -> None:
+    def __init__(self, place: str, is_listed: bool) -> None:
+        self.place = place
+        self.is_listed = is_listed
+        self.members: list[tuple[Failure, Twin]] = []
+
+    def is_a_range(self) -> bool:
+        middle = self.members[1 : min(len(self.members) - 1, _SHORTEST_RANGE)]
+        return self.is_listed and sum(len(twin.name) + len(" | ") for _, twin in middle) > _SHORTEST_RANGE
+
+    def text(self) -> str:
+        if self.is_a_range():
+            return f"{self.members[0][1].name} | the next {len(self.members) - 2} listed | {self._last_name()}"
+        return " | ".join(f"{twin.name} with {twin.values}" if twin.values else twin.name for _, twin in self.members)
+
+    def settle(self) -> None:
+        """Tell the guard where each twin is named."""
+        if self.is_a_range():
+            for failure, twin in self.members[1:-1]:
+                twin.listed_at = failure.names[0][0]
+            self.members[-1][1].name = self._last_name()
+
+    def _last_name(self) -> str:
+        last, twin = self.members[-1]
+        return twin.name if last.prefix == self.members[0][0].prefix else last.prefix + last.title
+
+
+class _Run:
+    """Adjacent failures of one file that are like `model`, as many as one marker has room for."""
+
+    def __init__(self, lines: Lines, model: Failure, named_last: Failure | None) -> None:
         self.model = model
+        self.named_last = named_last
+        """The last failure in an earlier marker, whose folder and namespace need not be told again."""
         self.original = _as_twin(lines, model)
         self.failures: list[Failure] = []
         self.twins: list[Twin] = []
+        self.stretches: list[_Stretch] = []
 
     def take(self, lines: Lines, failure: Failure) -> bool:
         """Add the failure if its text follows from the last one's, and quote as little of it as will do."""
@@ -39,13 +78,53 @@ class _Run:
         names = [failure.prefix + failure.title]
         if self.twins and failure.prefix and failure.prefix == before.prefix:
             names.insert(0, failure.title)
+        elif not self.twins and self.named_last and failure.prefix == self.named_last.prefix:
+            names.insert(0, failure.prefix.rpartition("\\")[2] + failure.title)
         for twin.name in names:
             twin.values = self._other_values(lines, twin, known)
-            if len(twin.values) <= _LONGEST_VALUES and follows_from(lines, twin, known):
-                self.failures.append(failure)
-                self.twins.append(twin)
-                return True
+            if len(twin.values) <= LONGEST_LABEL and follows_from(lines, twin, known):
+                self._add(lines, failure, twin)
+                if len(self.label()) <= LONGEST_LABEL:
+                    return True
+                self._drop_last()
         return False
+
+    def label(self) -> str:
+        verb = "like" if self.model.kind == WARNING else "fails like" if len(self.twins) == 1 else "fail like"
+        label = f"{len(self.twins)} more {verb} {self.model.label}{self._whereabouts()}: {self.stretches[0].text()}"
+        for before, stretch in pairwise(self.stretches):
+            joint = " |" if stretch.place == before.place else f"; at {stretch.place}:"
+            label += f"{joint} {stretch.text()}"
+        return label
+
+    def _whereabouts(self) -> str:
+        """The first twin's file or class, unless its name tells that, and its place, unless that is the model's."""
+        first, twin = self.failures[0], self.twins[0]
+        place = twin.place
+        if self.named_last and self.named_last.place_text() == first.place_text():
+            place = without_folder(place, self.original.place)
+        stem = file_of(place).replace("\\", "/").rpartition("/")[2].partition(".")[0]
+        is_needed = twin.place != self.original.place or not (first.scope or stem in twin.name)
+        at = f"; at {place}" if is_needed else ""
+        if first.scope in f"{at} {twin.name}":
+            return at
+        return f"; at {twin.place}" if at and first.scope in twin.place else f"; in {first.scope}{at}"
+
+    def _add(self, lines: Lines, failure: Failure, twin: Twin) -> None:
+        is_listed = failure.is_listed and not twin.values
+        if is_listed and self.twins:
+            # The marker's first name has its class, which a row may lack.
+            is_listed = is_named_in(lines[failure.names[0][0]], twin)
+        if not self.stretches or (self.stretches[-1].place, self.stretches[-1].is_listed) != (twin.place, is_listed):
+            self.stretches.append(_Stretch(twin.place, is_listed))
+        self.stretches[-1].members.append((failure, twin))
+        self.failures.append(failure)
+        self.twins.append(twin)
+
+    def _drop_last(self) -> None:
+        del self.failures[-1], self.twins[-1], self.stretches[-1].members[-1]
+        if not self.stretches[-1].members:
+            self.stretches.pop()
 
     def _other_values(self, lines: Lines, twin: Twin, known: Twin) -> str:
         """A reader may take an argument that is not quoted for the model's, or for the last twin's."""
@@ -56,7 +135,10 @@ class _Run:
 
     def adjoins(self, lines: Lines, failure: Failure) -> bool:
         between = range(self.failures[-1].stop, failure.start)
-        return len(self.twins) < NAMES_PER_MARKER and not any(substance(lines[index]) for index in between)
+        last = self.failures[-1]
+        # A file that did not load has its own name for a title.
+        is_in_its_file = failure.scope == last.scope or (failure.scope, last.scope) == (failure.title, last.title)
+        return is_in_its_file and not any(substance(lines[index]) for index in between)
 
 
 def fold_twins(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> set[Failure]:
@@ -79,8 +161,9 @@ def fold_twins(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> set[F
             candidates.append(failure)
             del candidates[_MODELS_TRIED:-1]
     for run in runs:
-        _name_by_range(lines, run)
-        marks.like(run.model.label, run.original, run.twins, _label(run))
+        marks.like(run.model.label, run.original, run.twins, run.label())
+        for stretch in run.stretches:
+            stretch.settle()
     return {failure for run in runs for failure in run.failures}
 
 
@@ -88,7 +171,7 @@ def _join(lines: Lines, runs: list[_Run], failure: Failure, models: list[Failure
     if runs and runs[-1].model in models and runs[-1].adjoins(lines, failure) and runs[-1].take(lines, failure):
         return True
     for model in dict.fromkeys(models):
-        run = _Run(lines, model)
+        run = _Run(lines, model, runs[-1].failures[-1] if runs else None)
         if run.take(lines, failure):
             runs.append(run)
             return True
@@ -135,41 +218,3 @@ def _cause(lines: Lines, failure: Failure) -> tuple[str, ...]:
         elif line and index not in own and (text := substance(line)):
             texts.append(text if index in message else text.replace(failure.title, ""))
     return tuple(texts)
-
-
-def _name_by_range(lines: Lines, run: _Run) -> None:
-    """Tests that a list names, in this same order, need not all be named again."""
-
-    def stretch_of(member: tuple[Failure, Twin]) -> tuple[str, bool]:
-        failure, twin = member
-        if not failure.is_listed or twin.values:
-            return twin.place, False
-        # The marker's first name has its class, which a row may lack.
-        return twin.place, twin is run.twins[0] or is_named_in(lines[failure.names[0][0]], twin)
-
-    for (_, is_listed), stretch in groupby(zip(run.failures, run.twins, strict=True), stretch_of):
-        members = list(stretch)
-        if is_listed and sum(len(twin.name) + 3 for _, twin in members[1:-1]) > _SHORTEST_RANGE:
-            for failure, twin in members[1:-1]:
-                twin.listed_at = failure.names[0][0]
-            last, last_twin = members[-1]
-            if last.prefix != members[0][0].prefix:
-                last_twin.name = last.prefix + last.title
-
-
-def _label(run: _Run) -> str:
-    verb = "fails like" if len(run.twins) == 1 else "fail like"
-    label = f"{len(run.twins)} more {'like' if run.model.kind == WARNING else verb} {run.model.label}"
-    for number, (place, twins) in enumerate(groupby(run.twins, lambda twin: twin.place)):
-        if number > 0 or place != run.original.place:
-            label += f"; at {place}"
-        label += ": " + " | ".join(_entries(list(twins)))
-    return label
-
-
-def _entries(twins: Sequence[Twin]) -> Iterator[str]:
-    for is_named, group in groupby(twins, lambda twin: twin.listed_at is None):
-        if is_named:
-            yield from (f"{twin.name} with {twin.values}" if twin.values else twin.name for twin in group)
-        else:
-            yield f"the next {len(list(group))} listed"

@@ -14,7 +14,7 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.problem import Problem, file_of
 from fonn.adapters.shared.layout import all_blank
-from fonn.adapters.shared.worth import marker_pays
+from fonn.adapters.shared.worth import in_pieces, marker_pays
 
 # A message is easier to look up than a place, and may be this much longer.
 _LONGER_THAN_A_PLACE = 20
@@ -179,17 +179,20 @@ class _Folder:
                     self.copies.add(one)
 
     def fold_repeats(self, found: Sequence[Diagnostic]) -> None:
-        above: Diagnostic | None = None
         for run in self._runs([one for one in found if one not in self.copies]):
             if self.causes[run[0]] is run[0]:
                 self._show(run[0])
-            elif not self._fold_run(run, above):
-                for alike in (list(group) for _, group in groupby(run, self.causes.get)):
-                    if not self._fold_run(alike, above):
-                        for one in alike:
-                            self._show(one)
-                    above = alike[-1]
-            above = run[-1]
+            else:
+                for piece, label in in_pieces(run, self._label):
+                    if not self._fold_run(piece, label):
+                        self._fold_by_cause(piece)
+
+    def _fold_by_cause(self, run: Sequence[Diagnostic]) -> None:
+        for _, alike in groupby(run, self.causes.get):
+            for piece, label in in_pieces(list(alike), self._label):
+                if not self._fold_run(piece, label):
+                    for one in piece:
+                        self._show(one)
 
     def _is_copy(self, one: Diagnostic, other: Diagnostic) -> bool:
         return self.lines[one.start : one.stop] == self.lines[other.start : other.stop]
@@ -220,22 +223,22 @@ class _Folder:
         if run:
             yield run
 
-    def _fold_run(self, run: list[Diagnostic], above: Diagnostic | None) -> bool:
-        start, stop = run[0].start, self._end_of_repeat(run[-1])
+    def _label(self, run: Sequence[Diagnostic]) -> str:
+        """Nothing, if one of their causes cannot be named."""
         groups: dict[Diagnostic, list[Diagnostic]] = {}
         for one in run:
             groups.setdefault(self.causes[one], []).append(one)
         clauses = [self.names.repeats(cause, group) for cause, group in groups.items()]
-        if not all(clauses):
+        return "; ".join(clauses) if all(clauses) else ""
+
+    def _fold_run(self, run: Sequence[Diagnostic], label: str) -> bool:
+        start, stop = run[0].start, self._end_of_repeat(run[-1])
+        if not label or _READS_AS_A_RANGE.search(label) or not marker_pays(self.lines, start, stop, label):
             return False
-        label = brief = "; ".join(clauses)
-        if len(groups) == 1 and above in groups and self._touch(above, run[0]):
-            brief = min(f"same {run[0].severity} at {_places(run)}", label, key=len)
-        if _READS_AS_A_RANGE.search(label) or not marker_pays(self.lines, start, stop, brief):
-            return False
-        anchors = (line for cause in groups for line in cause.headline)
-        named_places = (cause.place for cause in groups if f" as {cause.place} at " in label)
-        self.marks.context(start, stop, label, self.rows, anchors, brief=brief, refers_to=next(named_places, ""))
+        causes = dict.fromkeys(self.causes[one] for one in run)
+        anchors = (line for cause in causes for line in cause.headline)
+        named_places = (cause.place for cause in causes if f" as {cause.place} at " in label)
+        self.marks.context(start, stop, label, self.rows, anchors, refers_to=next(named_places, ""))
         return True
 
     def _show(self, one: Diagnostic) -> None:

@@ -21,6 +21,7 @@ from fonn.adapters.shared.rows import fold_identical, is_blank
 __all__ = ["Failure", "Part", "Role", "mark_failures"]
 
 _Key = tuple[Role, str]
+_LONG_NAME = 80
 _ROLES = tuple(Role)
 _TELLING = (Role.VALUES, Role.OUTPUT)
 
@@ -43,7 +44,6 @@ def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> No
     first_with_part: dict[_Key, _Told] = {}
     first_with_message: dict[tuple[str, ...], Failure] = {}
     first_with_headline: dict[tuple[str, ...], Failure] = {}
-    previous: _Told | None = None
     for failure in failures:
         keyed = [(_key(lines, part, failure), part) for part in _foldable_parts(lines, failure)]
         message = tuple([text for (role, text), _ in keyed if role is Role.MESSAGE])
@@ -53,15 +53,14 @@ def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> No
             known = [(key, part) for key, part in keyed if key in first_with_part]
             repeated = [(key, part) for key, part in known if not is_new or part.role is Role.SOURCE]
             for run in _adjacent(lines, repeated):
-                _fold_run(marks, run, first_with_part, previous)
+                _fold_run(marks, run, first_with_part)
         if not is_new:
             has_news = any(part.role in _TELLING and key not in first_with_part for key, part in keyed)
             marks.rank(Tier.REST if has_news or not failure.names else Tier.TOLD, range(failure.start, failure.stop))
-        previous = None
         if failure not in twins:
-            previous = _Told(failure, keyed)
+            told = _Told(failure, keyed)
             for key, part in keyed:
-                if first_with_part.setdefault(key, previous) is previous and part.role is Role.OUTPUT:
+                if first_with_part.setdefault(key, told) is told and part.role is Role.OUTPUT:
                     fold_identical(marks, lines, part.start, part.stop)
         marks.claim(failure.start, failure.stop)
         marks.problems += _problems(lines, failure)
@@ -112,6 +111,8 @@ def _labels(failure: Failure) -> list[str]:
     if failure.title and name.rstrip(").").isdigit():
         name = f'"{failure.title}"'
     labels = [failure.label, name]
+    if len(failure.label) > _LONG_NAME:
+        labels.insert(0, failure.label[:_LONG_NAME] + ('…"' if failure.label.startswith('"') else "…"))
     if failure.scope:
         labels.append(f"{name} in {failure.scope}")
     if failure.place:
@@ -160,23 +161,19 @@ def _adjacent(lines: Lines, keyed: list[tuple[_Key, Part]]) -> Iterator[list[tup
         yield run
 
 
-def _fold_run(
-    marks: Marks, run: list[tuple[_Key, Part]], first_with_part: dict[_Key, _Told], previous: _Told | None
-) -> None:
+def _fold_run(marks: Marks, run: list[tuple[_Key, Part]], first_with_part: dict[_Key, _Told]) -> None:
     keys = {key for key, _ in run}
     latest = max(map(first_with_part.__getitem__, keys), key=attrgetter("failure.start"))
     if not keys <= latest.parts.keys():
         for one in run:
-            _fold_run(marks, [one], first_with_part, previous)
+            _fold_run(marks, [one], first_with_part)
         return
     roles = {role for role, _ in keys}
     what = Role.MESSAGE if Role.MESSAGE in roles else " and ".join(filter(roles.__contains__, _ROLES))
-    follows = previous is not None and keys <= previous.parts.keys()
     label = f"same {what} as {latest.failure.label}"
-    brief = min(label, f"same {what} as previous", key=len) if follows else ""
     for key, part in run:
         marks.repeat(
-            part.start, part.stop, first_with_part[key].parts[key].start, label, brief, refers_to=latest.failure.label
+            part.start, part.stop, first_with_part[key].parts[key].start, label, refers_to=latest.failure.label
         )
 
 

@@ -142,6 +142,12 @@ def is_named_in(row: str, twin: Twin) -> bool:
     return all(part in row for part in twin.name.split("."))
 
 
+def without_folder(place: str, before: str) -> str:
+    """`cart.py:7` for `src/cart.py:7`, if the place before it is in the same folder."""
+    folder, _, rest = place.rpartition("/")
+    return rest if folder == before.rpartition("/")[0] else place
+
+
 def _is_source_at_its_place(lines: Lines, twin: Twin) -> bool:
     source = (lines[index] for index in twin.source if lines[index])
     if not all(re.match(_SOURCE_ROW, line) and not reports_trouble(line) for line in source):

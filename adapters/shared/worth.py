@@ -1,10 +1,21 @@
-"""Whether a marker pays."""
+"""The size of a marker: it is short enough to read, and shorter than what it stands for."""
 
 from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
 
 from fonn.adapters.marks import Lines
 from fonn.adapters.shared.rows import per_line
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    _Item = TypeVar("_Item")
+
+LONGEST_MARKER = 400
+LONGEST_LABEL = 350
+"""The rest of a marker's line is left for its brackets, its line numbers and the name of a stream."""
 # What a marker has besides its label, `[fonn: , lines 100-200]`, with its digits counted twice.
 _FRAME = 29
 _MARGIN = 1.1
@@ -21,6 +32,22 @@ def marker_pays(lines: Lines, start: int, stop: int, label: str) -> bool:
         if owed < 0:
             return True
     return False
+
+
+def in_pieces(
+    items: Sequence[_Item], label_of: Callable[[Sequence[_Item]], str]
+) -> Iterator[tuple[Sequence[_Item], str]]:
+    """Split a list wherever its label would grow too long. Each piece comes with its label."""
+    start = 0
+    while start < len(items):
+        stop, step = start + 1, LONGEST_LABEL // 2
+        while step:
+            if stop + step <= len(items) and len(label_of(items[start : stop + step])) <= LONGEST_LABEL:
+                stop += step
+            else:
+                step //= 2
+        yield items[start:stop], label_of(items[start:stop])
+        start = stop
 
 
 def _cost_of_label(label: str) -> int:

@@ -78,7 +78,7 @@ class Table:
             if first == index:
                 marks.rank(Tier.WARNING, message[:_LONGEST_MESSAGE])
             else:
-                marks.repeat(index, message.stop, first, "warnings shown above")
+                marks.repeat(index, message.stop, first, "repeated warnings")
         for index, match in output.find(table.get("padded", ())).items():
             if not has_own_spacing(group(match, "message")):
                 marks.padding(index - _is_rule(lines, index - 1), index + 1 + _is_rule(lines, index + 1), gaps=True)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from fonn.adapters.marks import LONGEST_QUOTES, Fold, Kind, Lines
+from fonn.adapters.marks import Fold, Kind, Lines
 from fonn.adapters.shared.layout import all_blank
-from fonn.adapters.shared.worth import marker_pays
+from fonn.adapters.shared.worth import LONGEST_LABEL, marker_pays
 
 OPENING = "[fonn: "
 _LONGEST_MERGED_LABEL = 80
-_ALSO_AT = "also at "
+_ALSO_AT = " also at "
+# A count, and the comma after its label.
+_AROUND_A_LABEL = len("1000000 , ")
 # Their markers speak of the lines just above them.
 _STAND_ALONE = {"blocks", "counting"}
 
@@ -36,19 +38,20 @@ class Marker:
         return f"{OPENING}{self.label}{',' if self.folds else ''} {span}{self.tail}]"
 
 
-def markers_for(lines: Lines, bare: Lines, folds: Sequence[Fold], brief: bool = True) -> list[Marker]:
+def markers_for(lines: Lines, bare: Lines, folds: Sequence[Fold]) -> list[Marker]:
     """Merge neighbouring folds into markers, and drop those that would not pay for their marker.
 
     `bare` is the lines without their prefixes, which tells the blank ones.
     """
-    markers = []
-    for group in _neighbours(bare, folds):
-        marker = Marker(group[0].start, group[-1].stop, _label(group, brief), group)
-        if quotes := [quote for fold in group for quote in fold.quotes]:
-            marker.tail = quoted({"between them" if group[0].kind is Kind.REPEAT else "among them": quotes})
-        if marker_pays(lines, marker.start, marker.stop, marker.label + marker.tail):
-            markers.append(marker)
-    return markers
+    markers = map(marker_of, _neighbours(bare, folds))
+    return [marker for marker in markers if marker_pays(lines, marker.start, marker.stop, marker.label + marker.tail)]
+
+
+def marker_of(folds: Sequence[Fold]) -> Marker:
+    marker = Marker(folds[0].start, folds[-1].stop, _label(folds), folds)
+    if quotes := [quote for fold in folds for quote in fold.quotes]:
+        marker.tail = quoted({"between them" if folds[0].kind is Kind.REPEAT else "among them": quotes})
+    return marker
 
 
 def quotes_names(label: str) -> bool:
@@ -56,24 +59,36 @@ def quotes_names(label: str) -> bool:
 
 
 def _neighbours(lines: Lines, folds: Sequence[Fold]) -> Iterator[list[Fold]]:
+    """Runs of folds that read well as one marker, and fit on its line."""
     group: list[Fold] = []
-    quoted_length = 0
+    labels: set[str] = set()
+    room = LONGEST_LABEL
     for fold in folds:
-        length = len(" | ".join((*fold.quotes, "")))
-        if group and (quoted_length + length > LONGEST_QUOTES or not _may_merge(lines, group[-1], fold)):
+        if group and (_added_length(fold, labels) > room or not _may_merge(lines, group[-1], fold)):
             yield group
-            group, quoted_length = [], 0
+            group, labels, room = [], set(), LONGEST_LABEL
+        room -= _added_length(fold, labels)
         group.append(fold)
-        quoted_length += length
+        labels.add(fold.label)
     if group:
         yield group
+
+
+def _added_length(fold: Fold, labels: set[str]) -> int:
+    """At most this much, to a marker that has these labels."""
+    quotes = len(" | ".join((*fold.quotes, "")))
+    if fold.label in labels:
+        return quotes
+    lead, also_at, place = fold.label.partition(_ALSO_AT)
+    is_listed = also_at and {lead} == set(map(_lead, labels))
+    return quotes + (len(f", {place}") if is_listed else len(fold.label) + _AROUND_A_LABEL)
 
 
 def _may_merge(lines: Lines, earlier: Fold, later: Fold) -> bool:
     """A label that quotes names would read, after another label, as part of the failure above."""
     if earlier.twins or later.twins or earlier.adapter in _STAND_ALONE or later.adapter in _STAND_ALONE:
         return False
-    if later.label != earlier.label and (quotes_names(earlier.label) or quotes_names(later.label)):
+    if _lead(later.label) != _lead(earlier.label) and (quotes_names(earlier.label) or quotes_names(later.label)):
         return False
     if " at " in later.label and " at " not in earlier.label:
         # "Again at these places" starts another diagnostic than the one that the earlier fold ends.
@@ -81,20 +96,24 @@ def _may_merge(lines: Lines, earlier: Fold, later: Fold) -> bool:
     return earlier.stop == later.start or all_blank(lines, earlier.stop, later.start)
 
 
-def _label(folds: Iterable[Fold], brief: bool) -> str:
+def _lead(label: str) -> str:
+    return label.partition(_ALSO_AT)[0]
+
+
+def _label(folds: Iterable[Fold]) -> str:
     counts: dict[str, int] = {}
     for fold in folds:
-        label = fold.brief if brief and fold.brief else fold.label
-        counts[label] = counts.get(label, 0) + fold.count
+        counts[fold.label] = counts.get(fold.label, 0) + fold.count
     return ", ".join(_without_repeated_leads(_counted(label, count) for label, count in counts.items()))
 
 
 def _without_repeated_leads(labels: Iterable[str]) -> Iterator[str]:
     """A list of places needs its first words only once."""
-    follows_a_place = False
+    before = None
     for label in labels:
-        yield label.removeprefix(_ALSO_AT) if follows_a_place else label
-        follows_a_place = label.startswith(_ALSO_AT)
+        lead, _, place = label.partition(_ALSO_AT)
+        yield place if place and lead == before else label
+        before = lead
 
 
 def _counted(label: str, count: int) -> str:

@@ -151,7 +151,7 @@ def test_the_largest_rows_of_each_run_stay():
 def test_a_diagnostic_of_two_lines_needs_both():
     table = "[[diagnostics]]\nmatch = 'problem: (?P<message>.+)'\nsecond = '  in (?P<place>.+)'"
     lines = [line for n in (1, 2) for line in (f"problem: {MESSAGE}", f"  in till.x:{n}")] + [f"problem: {MESSAGE}"]
-    assert shortened(table, lines) == [*lines[:2], "[fonn: same error at till.x:2, lines 3-4]", lines[4]]
+    assert shortened(table, lines) == [*lines[:2], "[fonn: same error as till.x:1 at till.x:2, lines 3-4]", lines[4]]
 
 
 @pytest.mark.parametrize(("others", "is_repeat"), [((4, 4), True), ((4, 5), False)])
@@ -187,7 +187,7 @@ def test_a_warning_is_a_repeat_only_with_the_lines_under_it():
     warning = "Notice from the settings of this project:"
     lines = [warning, f"  {MESSAGE}", "builder", warning, "  the rate is old", "builder", warning, f"  {MESSAGE}"]
     delivered = shortened("sign = 'builder'\nwarnings = 'Notice .*'", lines)
-    assert delivered == [*lines[:6], "[fonn: warnings shown above, lines 7-8]"]
+    assert delivered == [*lines[:6], "[fonn: repeated warnings, lines 7-8]"]
 
 
 def test_pieces_leave_escaped_braces_and_counts_alone():

@@ -124,14 +124,11 @@ def test_a_line_that_any_adapter_ranks_stays_unless_its_text_does(tier):
     ]
 
 
-@pytest.mark.parametrize(
-    ("label", "brief", "holds"),
-    [("same error at b.c:7", "", True), ("same error", "", False), ("same error at b.c:7", "again", False)],
-)
-def test_a_name_is_hidden_only_if_the_marker_quotes_it(label, brief, holds):
+@pytest.mark.parametrize(("label", "holds"), [("same error at b.c:7", True), ("same error", False)])
+def test_a_name_is_hidden_only_if_the_marker_quotes_it(label, holds):
     def propose(marks):
         marks.quote(1, "b.c:7")
-        marks.context(1, 2, label, DIAGNOSTIC, [0], brief=brief)
+        marks.context(1, 2, label, DIAGNOSTIC, [0])
 
     assert bool(accepted(propose, ["a.c:3: error: no such type", "b.c:7: error: no such type"])) is holds
 

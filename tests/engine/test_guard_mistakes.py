@@ -153,13 +153,12 @@ def test_a_diff_stays_even_inside_the_adapters_own_claim(delivered, diff, kind):
         "nothing failed",
     ],
 )
-@pytest.mark.parametrize("kind", ["noise", "context", "brief", "repeat"])
+@pytest.mark.parametrize("kind", ["noise", "context", "repeat"])
 def test_a_label_gives_no_verdict(delivered, kind, label):
     lines = [row.removesuffix(" ... ok") for row in ROWS * 2]
     folds = {
         "noise": lambda marks, label: marks.noise(6, 12, label, LOOSE),
         "context": lambda marks, label: marks.context(6, 12, label, LOOSE, [0]),
-        "brief": lambda marks, label: marks.context(6, 12, "rows", LOOSE, [0], brief=label),
         "repeat": lambda marks, label: marks.repeat(6, 12, 0, label),
     }
     assert label not in delivered(lines, lambda marks: folds[kind](marks, label))

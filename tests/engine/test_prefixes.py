@@ -68,7 +68,6 @@ def test_interleaved_streams_are_read_apart(style):
     assert_accounted_for(joined(lines), decision.text)
     facts = [fact for run in RUNS for fact in CASES[run].keeps if "\n" not in fact]
     assert [fact for fact in facts if squeezed(fact) not in squeezed(decision.text)] == []
-    assert "as previous" not in decision.text
 
 
 def test_prefixes_nest():

@@ -133,7 +133,7 @@ def twins_in(text, order):
         r"^\[fonn: \d+ more fails? like (test_\d\[.*?\])([:;] .*), lines ", text, re.MULTILINE
     ):
         name = original
-        for entry in re.split(r" \| |; at \S+: ", re.sub("^: ", " | ", said))[1:]:
+        for entry in re.split(r" \| |; at \S+: ", re.sub(r"^(?:; in \S+)?: ", " | ", said))[1:]:
             if listed := re.fullmatch(r"the next (\d+) listed", entry):
                 names = order[order.index(name) + 1 :][: int(listed[1])]
             else:
@@ -159,10 +159,9 @@ def test_each_failure_leads_to_its_own_message(tmp_path, options):
         """A failure's report, and those that its markers point to. A marker may also stand for the whole failure."""
         if name not in reports:
             return told(originals[name])
-        label = r"same error as (previous|test_\d\[.*?\])(?=, (?:lines? \d|same |\d))"
+        label = r"same error as (test_\d\[.*?\])(?=, (?:lines? \d|same |\d))"
         pointed = re.findall(label, reports[name])
-        before = order[order.index(name) - 1]
-        return reports[name] + "".join(told(before if other == "previous" else other) for other in pointed)
+        return reports[name] + "".join(map(told, pointed))
 
     failures = list(reported_failures(tmp_path))
     assert re.search("same error as|fails? like", text)

@@ -24,7 +24,7 @@ def fit(reduction: Reduction, budget: int, measure: Callable[[str], int]) -> lis
     """Markers with which the text has at most `budget` characters. None if what must stay is longer."""
     # A marker that points at other lines would point at nothing, or at the wrong ones, once those are cut.
     folds = [fold for fold in reduction.folds if fold.adapter != "blocks"]
-    markers = render.markers_for(reduction.shown, reduction.streams.bare, folds, brief=False)
+    markers = render.markers_for(reduction.shown, reduction.streams.bare, folds)
     exact = [(span.start, span.stop) for span in reduction.exact_spans()]
     selection = Selection(reduction.shown, markers, budget, measure)
     if not selection.keep(exact):

@@ -63,6 +63,7 @@ class Guard:
             labels.check(fold, marks, stream.lines)
         witnesses = self._witnesses(fold, stream)
         placed = placing.in_the_original(fold, stream)
+        labels.check_length(placed)
         if fold.kind in (Kind.NOISE, Kind.CONTEXT):
             witnesses += self._facts[stream].witnesses(fold, of_trouble=fold.adapter != USERS_RULES)
         self._accepted += placed

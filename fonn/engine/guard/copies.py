@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 from fonn.adapters.marks import Fold, Lines, Twin
-from fonn.adapters.shared.rebuilding import follows_from, is_named_in, substance, without_addresses
+from fonn.adapters.shared.rebuilding import (
+    follows_from,
+    is_named_in,
+    substance,
+    without_addresses,
+    without_folder,
+)
 from fonn.engine.guard.refusal import Refusal
 from fonn.engine.ledger import GONE, REPEATED, WITNESS, Ledger
 from fonn.engine.streams.stream import Stream
@@ -64,7 +70,11 @@ def _is_named(twin: Twin, fold: Fold, stream: Stream, ledger: Ledger) -> bool:
     return is_outside and ledger.is_shown(stream.numbers[row]) and is_named_in(stream.lines[row], twin)
 
 
+def _has_place(label: str, twin: Twin, known: Twin) -> bool:
+    return twin.place in label or f"; at {without_folder(twin.place, known.place)}:" in label
+
+
 def _is_rebuilt(twin: Twin, known: Twin, fold: Fold, lines: Lines) -> bool:
-    is_quoted = twin.values in fold.label and (twin.place == known.place or twin.place in fold.label)
+    is_quoted = twin.values in fold.label and (twin.place == known.place or _has_place(fold.label, twin, known))
     is_inside = all(line in twin.span for line in twin.source | twin.arguments)
     return is_quoted and is_inside and follows_from(lines, twin, known)

@@ -44,7 +44,7 @@ class Facts:
             return []
         from fonn.engine.guard.retelling import Retelling
 
-        retelling = Retelling([self._lines[line] for line in fold.anchors], fold.brief or fold.label)
+        retelling = Retelling([self._lines[line] for line in fold.anchors], fold.label)
         found: dict[str, Iterable[int] | None] = {}
         self._answering_in_this_fold.clear()
         for _, text, index in facts:
@@ -70,7 +70,7 @@ class Facts:
 
     def _keepers(self, fold: Fold, text: str, index: str, retelling: Retelling) -> Iterable[int] | None:
         """The lines that keep this text. None if it would be lost."""
-        if all(_has_whole(label, text) for label in (fold.label, fold.brief or fold.label)):
+        if _has_whole(fold.label, text):
             return ()
         # Most often the text is that of an anchor, and no other line need be searched.
         if index == _BY_REPORT and text in retelling.reports:

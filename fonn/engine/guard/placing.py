@@ -31,17 +31,14 @@ def in_the_original(fold: Fold, stream: Stream) -> list[Fold]:
         for part, piece in zip(carried, pieces, strict=True):
             part.count = _rows(stream, piece)
     elif _tells_of_the_whole(fold.label):
-        _name_once(stream, carried, pieces)
+        _name_once(stream, fold, carried, pieces)
     if stream.has_company:
         _say_whose(stream, carried, pieces)
-    else:
-        carried[0].brief = fold.brief
     return carried
 
 
 def _say_whose(stream: Stream, carried: list[Fold], pieces: list[range]) -> None:
     """Name the stream where a marker would seem to speak of another's lines."""
-    # "As previous" is left behind, since the previous failure may be another stream's.
     for part, piece in zip(carried, pieces, strict=True):
         follows_its_own = piece.start > 0 and stream.numbers[piece.start - 1] == part.start - 1
         if part.kind is Kind.NOISE or follows_its_own:
@@ -68,13 +65,13 @@ def _tells_of_the_whole(label: str) -> bool:
     return render.quotes_names(label) or label[:1].isdigit()
 
 
-def _name_once(stream: Stream, carried: list[Fold], pieces: list[range]) -> None:
+def _name_once(stream: Stream, fold: Fold, carried: list[Fold], pieces: list[range]) -> None:
     """Leave a label that quotes names to the largest piece. Even that must pay for such a marker."""
     sizes = [sum(len(stream.lines[line]) + 1 for line in piece) for piece in pieces]
     largest = carried[sizes.index(max(sizes))]
     for part in carried:
         if part is not largest:
-            part.label = "more of the failures that a marker names"
+            part.label = f"part of the failures like {fold.refers_to}" if fold.twins else "part of a repeat"
     if max(sizes) <= 2 * (len(largest.label) + len(stream.name)):
         raise Refusal(_WOULD_MISLEAD)
 

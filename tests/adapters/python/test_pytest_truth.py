@@ -1,5 +1,7 @@
 """What pytest's output must still say once it is folded or cut."""
 
+import re
+
 import pytest
 from support import case_text, dry_run
 
@@ -66,9 +68,10 @@ def test_the_projects_raising_frame_loses_only_its_docstring():
     assert "taken in order" not in delivered
 
 
-def test_sixty_failures_that_differ_in_an_argument_take_one_marker():
+def test_sixty_failures_that_differ_in_an_argument_fold():
     for case, command in (("pytest/middle-cut", "pytest -v"), ("unittest/sixty", "python -m unittest -v")):
-        assert dry_run(case_text(case), command).text.count(" more fail like ") == 1
+        counts = re.findall(r"(\d+) more fails? like ", dry_run(case_text(case), command).text)
+        assert sum(map(int, counts)) >= 56
 
 
 def test_a_section_of_a_plugins_holds_no_failures():

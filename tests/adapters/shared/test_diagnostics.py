@@ -107,7 +107,7 @@ def test_ruffs_older_full_format():
         "a.py:{0}:1: E402 Module level import not at top of file\n  |\n{0} | import os\n  | ^^^^^^^^^ E402\n  |\n\n"
     )
     text = delivered("".join(finding.format(line) for line in (3, 4, 5)))
-    assert text.startswith(finding.format(3) + "[fonn: same error at a.py:4:1 a.py:5:1, lines 7-17]\n")
+    assert text.startswith(finding.format(3) + "[fonn: E402 again at a.py:4:1 a.py:5:1, lines 7-17]\n")
 
 
 def test_googletest_rows_fold_under_ctest_but_not_those_around_a_print():
@@ -143,8 +143,8 @@ def test_an_error_is_no_repeat_of_a_warning_with_the_same_words():
     text += "".join(row.format(line, "error") for line in (4, 5, 6))
     shown = delivered(text)
     assert row.format(4, "error") in shown
-    assert "same warning at src/till.c:2:5 src/till.c:3:5," in shown
-    assert "same error at src/till.c:5:5 src/till.c:6:5," in shown
+    assert "same warning as src/till.c:1:5 at src/till.c:2:5 src/till.c:3:5," in shown
+    assert "same error as src/till.c:4:5 at src/till.c:5:5 src/till.c:6:5," in shown
 
 
 def test_a_budget_keeps_a_late_error_before_any_warning():
@@ -186,7 +186,7 @@ def lint(line, old, new):
 )
 def test_a_repeat_keeps_its_fix_if_that_is_another_change(edits, differ):
     shown = delivered(lint(10, *edits[0]) + lint(20, *edits[1]))
-    assert "same warning at src/lib.rs:20:5" in shown
+    assert "same warning as src/lib.rs:10:5 at src/lib.rs:20:5" in shown
     assert (f"20 +     {edits[1][1]}" in shown) is differ
 
 

@@ -1,11 +1,13 @@
 """Failures that differ only in their names, or in where their tests are."""
 
+import posixpath
 import random
 import re
 
 import pytest
 from support import dry_run
 
+FOLDER = "/srv/till/tests"
 BODY = "Error: Call to undefined function round_cents()\n\n/srv/till/src/Cart.php:5\n/srv/till/tests/Base.php:7\n"
 
 
@@ -17,7 +19,7 @@ def phpunit_run(names):
 def test_a_twin_from_another_class_keeps_its_class():
     names = [f"Till\\{name}Test::testTotal" for name in ("Cart", "Order", "Refund")]
     delivered = dry_run(phpunit_run(names), "phpunit").text
-    assert f"2 more fail like 1): {names[1]} | {names[2]}" in delivered
+    assert f"2 more fail like 1); at /srv/till/tests/Base.php:7: {names[1]} | {names[2]}" in delivered
 
 
 def test_hundreds_of_twins_all_keep_their_names_and_data():
@@ -40,7 +42,7 @@ def test_failures_with_different_exceptions_are_not_twins():
 
 def test_a_marker_starts_with_a_whole_name():
     delivered = dry_run(phpunit_run([f"Till\\CartTest::test{name}" for name in "ABC"]), "phpunit").text
-    assert "1): Till\\CartTest::testB | testC" in delivered
+    assert "Base.php:7: Till\\CartTest::testB | testC" in delivered
 
 
 def read_back(text):
@@ -54,13 +56,13 @@ def read_back(text):
             told[name].append(line)
         elif marker := re.fullmatch(r"\[fonn: ((?:same|\d+ more) .*), lines? [\d-]+\]", line):
             for said in re.split(r", (?=same |\d+ more )", marker[1]):
-                number, rest = re.fullmatch(r"(?:same \w+ as|\d+ more fails? like) (\d+\)|previous)(.*)", said).groups()
-                earlier = entries[number] if number in entries else told[list(told)[-2]]
+                number, rest = re.fullmatch(r"(?:same \w+ as|\d+ more fails? like) (\d+\))(.*)", said).groups()
+                earlier = entries[number]
                 if not rest:
                     told[name] += earlier[:1]
                 for place, names in re.findall(r"(?:; at (\S+))?: ([^;]+)", rest):
                     for twin in names.split(" | "):
-                        told[twin.rpartition("::")[2]] = [earlier[0], place or earlier[-1]]
+                        told[twin.rpartition("::")[2]] = [earlier[0], posixpath.join(FOLDER, place or earlier[-1])]
     return {name.rpartition("::")[2]: (lines[0], lines[-1]) for name, lines in told.items()}
 
 
