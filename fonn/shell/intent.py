@@ -63,7 +63,9 @@ def _take_logs_for_runs(chain: Chain, shell: str, run_behind: RunBehind) -> list
         known = [run_behind(file) for file in source.files if file.path not in chain.files.by_path]
         commands = [command for command in known if command is not None]
         if commands and len(commands) == len(source.files):
-            chain.sources[position] = Source(Prints.RUN)
+            chain.sources[position] = run = Source(Prints.RUN)
+            # A job may still be writing its log.
+            run.may_be_skipped, run.may_be_unfinished = source.may_be_skipped, True
             told_later += commands
     for command in told_later:
         earlier = read_intent(command, shell)

@@ -74,6 +74,7 @@ class Claude(Host):
         command, shell = text_at(payload, "tool_input", "command"), "posix" if tool == "Bash" else "powershell"
         call = ShellCall(command, text_at(payload, "session_id"), text_at(payload, "cwd"), shell)
         call.background_file = text_at(payload, "tool_response", "backgroundOutputPath")
+        call.goes_on = bool(call.background_file)
         if isinstance(milliseconds := payload.get("duration_ms"), int | float):
             call.seconds = milliseconds / 1_000
         return call

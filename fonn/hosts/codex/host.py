@@ -8,6 +8,7 @@ import os
 from fonn import limits
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
+from fonn.hosts.logs.call import ShellCall
 from fonn.nested import Json, at, text_at
 from fonn.store.record import to_bytes
 from fonn.system import WINDOWS
@@ -51,6 +52,12 @@ class Codex(Host):
         observation.session, observation.folder = text_at(payload, "session_id"), text_at(payload, "cwd")
         observation.stand_back = _why_stand_back("PostToolUse", payload, settings)
         return observation
+
+    def shell_call(self, payload: Json) -> ShellCall | None:
+        if payload.get("hook_event_name") != "PostToolUse" or payload.get("tool_name") != "Bash":
+            return None
+        command, shell = text_at(payload, "tool_input", "command"), "powershell" if WINDOWS else "posix"
+        return ShellCall(command, text_at(payload, "session_id"), text_at(payload, "cwd"), shell)
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
         text = _header(decision.observation.exit_code) + decision.text

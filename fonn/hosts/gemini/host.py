@@ -15,6 +15,7 @@ from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
 from fonn.hosts.gemini import handover
 from fonn.hosts.gemini import settings as gemini_settings
+from fonn.hosts.logs.call import ShellCall
 from fonn.hosts.shared import agent_files
 from fonn.hosts.shared.other_hooks import why_stand_back
 from fonn.nested import Json, at, text_at
@@ -57,7 +58,7 @@ class Gemini(Host):
 
     def observe(self, payload: Json, settings: Settings) -> Observation | None:
         content = text_at(payload, "tool_response", "llmContent")
-        if payload.get("hook_event_name") != "AfterTool" or payload.get("tool_name") != "run_shell_command":
+        if (call := self.shell_call(payload)) is None:
             return None
         if len(content) < limits.MIN_LENGTH or at(payload, "tool_response", "error"):
             return None
@@ -70,15 +71,15 @@ class Gemini(Host):
         if not opening or not closing or closing["signal"]:
             return None
         self._opening, self._closing = opening[0], closing[0]
-        project, directory = text_at(payload, "cwd"), text_at(payload, "tool_input", "dir_path")
+        project = text_at(payload, "cwd")
         observation = Observation(
             content[opening.end() : closing.start()],
-            command=text_at(payload, "tool_input", "command"),
-            shell="powershell" if WINDOWS else "posix",
+            command=call.command,
+            shell=call.shell,
             exit_code=int(closing["code"] or 0),
             agent="gemini",
-            session=text_at(payload, "session_id"),
-            folder=os.path.join(project, directory) if directory else project,
+            session=call.session,
+            folder=call.folder,
             stand_back=why_stand_back(gemini_settings.hooks_beside_fonn(project), settings),
         )
         in_force = gemini_settings.load(project)
@@ -88,6 +89,15 @@ class Gemini(Host):
         if not WINDOWS and not handover.has_long_line(content):
             self._handover_folder = handover.folder_for(text_at(payload, "transcript_path"), project, in_force)
         return observation if self._handover_folder or observation.exit_code else None
+
+    def shell_call(self, payload: Json) -> ShellCall | None:
+        if payload.get("hook_event_name") != "AfterTool" or payload.get("tool_name") != "run_shell_command":
+            return None
+        project, directory = text_at(payload, "cwd"), text_at(payload, "tool_input", "dir_path")
+        folder, shell = os.path.join(project, directory) if directory else project, "powershell" if WINDOWS else "posix"
+        call = ShellCall(text_at(payload, "tool_input", "command"), text_at(payload, "session_id"), folder, shell)
+        call.goes_on = at(payload, "tool_input", "is_background") is True
+        return call
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
         # The footer goes outside <untrusted_context>: Gemini distrusts a command whose path was inside it.

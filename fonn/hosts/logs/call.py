@@ -13,5 +13,7 @@ class ShellCall:
         self.folder = folder
         self.shell = shell
         self.seconds = _USUAL_SECONDS
+        self.goes_on = False
+        """The agent keeps it running in the background."""
         self.background_file = ""
-        """If the call goes on in the background: where the agent puts its output."""
+        """Where the agent then puts its output."""

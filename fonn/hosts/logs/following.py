@@ -27,7 +27,7 @@ def note_files_of(call: ShellCall) -> None:
     try:
         chain = Chain(call.command, call.shell)
         for writing in chain.files.by_path.values():
-            _note(writing, call, memory, started, goes_on=chain.leaves_a_job or bool(call.background_file))
+            _note(writing, call, memory, started, goes_on=chain.leaves_a_job or call.goes_on)
         if call.background_file:
             output = Writing(FileName(call.background_file, call.background_file), appends=False)
             output.kinds.update(source.prints for source in chain.sources)

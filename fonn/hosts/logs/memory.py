@@ -67,8 +67,10 @@ class Memory:
         return os.path.exists(self._note(path))
 
     def get(self, path: str) -> Log | None:
-        fields = self._by_path(path).get(os.path.realpath(path))
-        return Log(**fields) if fields else None
+        try:
+            return Log(**self._by_path(path)[os.path.realpath(path)])
+        except (KeyError, TypeError):
+            return None
 
     def put(self, path: str, log: Log) -> None:
         """Raises `OSError`."""
