@@ -56,6 +56,10 @@ def decide(
 
 def _intent_of(observation: Observation) -> Intent:
     intent = read_intent(observation.command, observation.shell)
+    if observation.exit_code and intent.may_contain_read and "&&" in observation.command:
+        from fonn.engine.read_or_run.unreached import without_unreached_reads
+
+        intent = without_unreached_reads(intent, observation)
     if not any(source.files for source in intent.sources):
         return intent
     from fonn.engine.read_or_run.logs import with_logs_as_runs
