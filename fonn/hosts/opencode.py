@@ -1,8 +1,12 @@
-"""OpenCode: a plugin hands over the two arguments of `tool.execute.after`, after OpenCode has cut the output."""
+"""OpenCode: a plugin hands over the two arguments of `tool.execute.after`, after OpenCode has cut the output.
+
+For a command that may pipe a run, it also asks in `shell.env` for the variables that have the run watched.
+"""
 
 from __future__ import annotations
 
 import os
+import sys
 
 from fonn import limits
 from fonn.engine.observation import Observation
@@ -17,12 +21,13 @@ if TYPE_CHECKING:
 
     from fonn.engine.decision import Decision
     from fonn.hosts.shared.other_hooks import OtherHook
+    from fonn.hosts.shared.watched_calls import FailedCall
     from fonn.install.plan import Plan, Problem, Setup
     from fonn.settings import Settings
 
 _SAVED_NAME = r"tool_[0-9A-Za-z]{26}"
 _SETTINGS = ("opencode.jsonc", "opencode.json")
-_CUT = "outputs that OpenCode has cut, if it loads before fonn"
+_CUT = "piped runs and outputs that OpenCode has cut, if it loads before fonn"
 
 
 class OpenCode(Host):
@@ -31,25 +36,23 @@ class OpenCode(Host):
     oldest_version = (1, 14, 48)
     shows = 50_000
 
+    _failed: FailedCall | None = None
+
     def observe(self, payload: Json, settings: Settings) -> Observation | None:
         shown, metadata = text_at(payload, "output", "output"), at(payload, "output", "metadata")
         exit_code, was_cut = at(metadata, "exit"), at(metadata, "truncated") is True
+        if name := text_at(payload, "failedCall"):
+            from fonn.hosts.shared.watched_calls import FailedCall
+
+            self._failed = FailedCall(name, _watched_call(payload, settings), settings)
         # A command that timed out or was stopped has no exit code.
         if text_at(payload, "input", "tool") != "bash" or not isinstance(exit_code, int):
+            self._failed = None
             return None
         if len(shown) < limits.MIN_LENGTH and not was_cut:
             return None
         directory = text_at(payload, "directory")
-        workdir = text_at(payload, "input", "args", "workdir")
-        observation = Observation(
-            shown,
-            command=text_at(payload, "input", "args", "command"),
-            shell=_shell(),
-            exit_code=exit_code,
-            agent="opencode",
-            session=text_at(payload, "input", "sessionID"),
-            folder=os.path.join(directory, workdir) if workdir else directory,
-        )
+        observation = _call(payload, shown, exit_code)
         if was_cut:
             path = text_at(metadata, "outputPath")
             folder = os.path.join(_folder("XDG_DATA_HOME", "~/.local/share"), "tool-output")
@@ -62,20 +65,32 @@ class OpenCode(Host):
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
-        return {"output": decision.text}
+        return {"output": self._failed.with_note(decision.text) if self._failed else decision.text}
+
+    def answer(self, payload: Json, settings: Settings) -> Json | None:
+        if "starting" in payload:
+            from fonn.hosts.shared.watched_calls import prepared
+
+            shell, of_plugins = _posix_shell(text_at(payload, "starting", "shell")), at(payload, "starting", "env")
+            inherited = {**os.environ, **(of_plugins if isinstance(of_plugins, dict) else {})}
+            return prepared(_watched_call(payload, settings), shell, inherited, settings)
+        return {"output": self._failed.with_note(text_at(payload, "output", "output"))} if self._failed else None
 
     def plan(self, setup: Setup) -> Plan:
         from pathlib import Path
 
-        from fonn.hosts.shared.shims import shim
+        from fonn.hosts.shared.shims import watching_shim
         from fonn.install.plan import OwnFile, Plan
 
         folder = Path(_config_folder()).absolute()
         plugins = (setup.project / ".opencode" if setup.project else folder) / "plugins"
         return Plan(
             folder,
-            [OwnFile(plugins / "fonn.js", shim("opencode", "ask_fonn.js", "opencode_plugin.js"))],
-            notes=["The plugin hands long output of the bash tool to fonn, and keeps the original on any trouble."],
+            [OwnFile(plugins / "fonn.js", watching_shim("opencode", "opencode_plugin.js"))],
+            notes=[
+                "The plugin hands long output of the bash tool to fonn, and keeps the original on any trouble.",
+                "It also watches piped runs, and adds a note if one fails. `watch = false` turns that off.",
+            ],
             next_steps=["Restart OpenCode, which loads plugins when it starts."],
         )
 
@@ -97,6 +112,27 @@ class OpenCode(Host):
 
         if os.environ.get("OPENCODE_PURE", "").lower() in ("1", "true"):
             yield Problem("OPENCODE_PURE is set, so OpenCode loads no plugins", "unset OPENCODE_PURE")
+
+
+def _call(payload: Json, shown: str = "", exit_code: int | None = None) -> Observation:
+    directory, workdir = text_at(payload, "directory"), text_at(payload, "input", "args", "workdir")
+    return Observation(
+        shown,
+        command=text_at(payload, "input", "args", "command"),
+        shell=_shell(),
+        exit_code=exit_code,
+        agent="opencode",
+        session=text_at(payload, "input", "sessionID"),
+        folder=os.path.join(directory, workdir) if workdir else directory,
+    )
+
+
+def _watched_call(payload: Json, settings: Settings) -> Observation:
+    """An earlier plugin sees only the pipe's text."""
+    call = _call(payload)
+    earlier = _earlier_plugins(payload.get("plugins"), text_at(payload, "directory"))
+    call.stand_back = other_hooks.why_stand_back(earlier, settings)
+    return call
 
 
 def _earlier_plugins(in_order: object, directory: str) -> list[OtherHook]:
@@ -134,6 +170,13 @@ def _shell() -> str:
     """The tool is called `bash` everywhere. On Windows it runs PowerShell, unless SHELL names another."""
     named = os.path.basename(os.environ.get("SHELL", "")).lower().removesuffix(".exe")
     return "powershell" if WINDOWS and named in ("", "pwsh", "powershell") else "posix"
+
+
+def _posix_shell(configured: str) -> str:
+    """The name of the shell that OpenCode starts. It runs no command in fish or nu."""
+    named = os.path.basename(configured or os.environ.get("SHELL", ""))
+    usual = "zsh" if sys.platform == "darwin" else "bash"
+    return usual if named in ("", "fish", "nu") else named
 
 
 def _limit(directory: str) -> int:

@@ -1,4 +1,7 @@
-"""pi: an extension hands over the `tool_result` event, after pi has cut the output and added the exit status."""
+"""pi: an extension hands over the `tool_result` event, after pi has cut the output and added the exit status.
+
+For a command that may pipe a run, it also asks in `tool_call` for the variables that have the run watched.
+"""
 
 from __future__ import annotations
 
@@ -17,13 +20,14 @@ if TYPE_CHECKING:
 
     from fonn.engine.decision import Decision
     from fonn.hosts.shared.other_hooks import OtherHook
+    from fonn.hosts.shared.watched_calls import FailedCall
     from fonn.install.plan import Plan, Setup
     from fonn.settings import Settings
 
 _FAILED = r"Command exited with code (-?\d{1,10})"
 _CUT = r"\[Showing (?:lines|last) .{1,80}?\. (?:Full output: (.+)|Could not save the full output: .*)\]"
 _SAVED_NAME = r"pi-bash-[0-9a-f]{16}\.log"
-_ONLY_FOR = "outputs that pi has cut"
+_ONLY_FOR = "piped runs and outputs that pi has cut"
 
 
 class Pi(Host):
@@ -33,9 +37,16 @@ class Pi(Host):
     before_oldest = "an older release may ignore the shorter text of a failure"
     shows = 50_000
 
+    _shown = ""
     _status = ""
+    _failed: FailedCall | None = None
 
     def observe(self, payload: Json, settings: Settings) -> Observation | None:
+        failed_call = None
+        if name := text_at(payload, "failedCall"):
+            from fonn.hosts.shared.watched_calls import FailedCall
+
+            failed_call = FailedCall(name, _watched_call(payload, settings), settings)
         # The result of a call that another tool made goes to that tool's script.
         if payload.get("toolName") != "bash" or payload.get("parentToolCallId"):
             return None
@@ -48,37 +59,45 @@ class Pi(Host):
             if not (failed := re.fullmatch(_FAILED, last)):
                 return None
             self._status, exit_code = f"\n{last}", int(failed[1])
+        elif not shown:
+            return None
+        self._shown, self._failed = shown, failed_call
         tail, _, last = shown.rpartition("\n\n")
         structured = text_at(payload, "structuredContent", "output")
         notice = None if structured == shown else re.fullmatch(_CUT, last)
         if len(shown) < limits.MIN_LENGTH and not notice:
             return None
-        observation = Observation(
-            shown,
-            command=text_at(payload, "input", "command"),
-            exit_code=exit_code,
-            agent="pi",
-            session=text_at(payload, "context", "sessionId"),
-            folder=text_at(payload, "context", "cwd"),
-        )
+        observation = _call(payload, shown, exit_code)
         if notice:
             whole_text = cut_output.saved_output(notice[1] or "", cut_output.temporary_folder(), _SAVED_NAME, tail)
             if whole_text is None and at(payload, "structuredContent", "truncated") is False and tail in structured:
                 whole_text = structured
             cut_output.widen(observation, whole_text, self.shows)
             if whole_text is not None:
-                given = other_hooks.listed(at(payload, "context", "earlier"))
-                earlier = [*map(other_hooks.plugin_at, map(str, given)), *_earlier_extensions(observation.folder)]
-                observation.stand_back = other_hooks.why_stand_back(earlier, settings)
+                observation.stand_back = _why_stand_back(payload, settings)
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
-        return {"content": [{"type": "text", "text": decision.text + self._status}]}
+        return self._noted(decision.text) or _result(decision.text + self._status)
+
+    def answer(self, payload: Json, settings: Settings) -> Json | None:
+        if "starting" not in payload:
+            return self._noted(self._shown)
+        from fonn.hosts.shared.watched_calls import prepared
+
+        call = _watched_call(payload, settings)
+        if prefix := _setting("shellCommandPrefix", call.folder):
+            call.command = f"{prefix}\n{call.command}"
+        return prepared(call, os.path.basename(_setting("shellPath", call.folder) or "bash"), os.environ, settings)
+
+    def _noted(self, text: str) -> Json | None:
+        noted = self._failed.with_note(text) if self._failed else text
+        return None if noted == text else _result(noted + (self._status and f"\n{self._status}"))
 
     def plan(self, setup: Setup) -> Plan:
         from pathlib import Path
 
-        from fonn.hosts.shared.shims import shim
+        from fonn.hosts.shared.shims import watching_shim
         from fonn.install.plan import OwnFile, Plan
 
         folder = Path(_user_folder())
@@ -88,8 +107,11 @@ class Pi(Host):
             steps.append("pi loads a project's extensions only once you have told it to trust the project.")
         return Plan(
             folder,
-            [OwnFile(extensions / "fonn.ts", shim("pi", "ask_fonn.js", "pi_extension.js"))],
-            notes=["The extension hands long output of the bash tool to fonn, and keeps the original on any trouble."],
+            [OwnFile(extensions / "fonn.ts", watching_shim("pi", "pi_extension.js"))],
+            notes=[
+                "The extension hands long output of the bash tool to fonn, and keeps the original on any trouble.",
+                "It also watches piped runs, and adds a note if one fails. `watch = false` turns that off.",
+            ],
             next_steps=steps,
         )
 
@@ -108,6 +130,36 @@ class Pi(Host):
 
     def other_hooks(self, setup: Setup) -> Iterator[OtherHook]:
         return iter(_earlier_extensions(str(setup.project or os.getcwd())))
+
+
+def _call(payload: Json, shown: str = "", exit_code: int | None = None) -> Observation:
+    return Observation(
+        shown,
+        command=text_at(payload, "input", "command"),
+        exit_code=exit_code,
+        agent="pi",
+        session=text_at(payload, "context", "sessionId"),
+        folder=text_at(payload, "context", "cwd"),
+    )
+
+
+def _watched_call(payload: Json, settings: Settings) -> Observation:
+    """An earlier extension sees only the pipe's text."""
+    call = _call(payload)
+    call.stand_back = _why_stand_back(payload, settings)
+    return call
+
+
+def _why_stand_back(payload: Json, settings: Settings) -> str:
+    given = map(str, other_hooks.listed(at(payload, "context", "earlier")))
+    earlier = [*map(other_hooks.plugin_at, given), *_earlier_extensions(text_at(payload, "context", "cwd"))]
+    return other_hooks.why_stand_back(earlier, settings)
+
+
+def _setting(key: str, project: str) -> str:
+    """The project's settings come before the user's."""
+    paths = (os.path.join(folder, "settings.json") for folder in (os.path.join(project, ".pi"), _user_folder()))
+    return next(filter(None, (text_at(agent_files.settings_naming(path, key), key) for path in paths)), "")
 
 
 def _earlier_extensions(project: str) -> list[OtherHook]:
@@ -131,6 +183,10 @@ def _earlier_extensions(project: str) -> list[OtherHook]:
 
 def _user_folder() -> str:
     return os.path.abspath(os.path.expanduser(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent"))
+
+
+def _result(text: str) -> Json:
+    return {"content": [{"type": "text", "text": text}]}
 
 
 def _only_text(result: Json) -> str:

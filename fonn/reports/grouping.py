@@ -6,6 +6,8 @@ import os
 from collections.abc import Sequence
 from functools import lru_cache
 
+from fonn.engine.note import NOTE
+
 UNKNOWN = "(unknown)"
 
 
@@ -30,7 +32,7 @@ def short_path(path: str, width: int = 48) -> str:
 
 def is_note(adapters: Sequence[str]) -> bool:
     """Whether an archived output is a piped run's, which a note told of. It replaced no text, and so saved none."""
-    return tuple(adapters[:1]) == ("note",)
+    return tuple(adapters[:1]) == (NOTE,)
 
 
 def format_of(adapters: Sequence[str]) -> str:

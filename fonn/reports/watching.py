@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from fonn import hosts
 from fonn.engine.observation import Observation
-from fonn.engine.rules import exempts
 from fonn.settings import Settings
-from fonn.settings.project import with_project
 from fonn.shell.piped import Watch, plan_watch
-from fonn.system import WINDOWS
+from fonn.watch import arming
 
 _WATCHING_HOSTS = ("claude", "opencode", "pi")
 
@@ -36,11 +34,6 @@ def _plan(observation: Observation, settings: Settings) -> Watch:
     if observation.agent in hosts.NAMES and observation.agent not in _WATCHING_HOSTS:
         title = hosts.load(observation.agent).title
         return Watch(why_not=f"{title} offers no way to prepare one call's shell without changing the command.")
-    if WINDOWS:
-        return Watch(why_not="Nothing is watched on Windows.")
-    in_force = with_project(settings, observation.folder)
-    if in_force.mode == "off":
-        return Watch(why_not="The mode is off.")
-    if exempts(in_force.rules, observation.command):
-        return Watch(why_not="One of your rules never filters this command.")
-    return plan_watch(observation.command, observation.shell)
+    if observation.shell != "posix":
+        return plan_watch(observation.command, observation.shell)
+    return arming.plan(observation.command, observation.folder, settings)

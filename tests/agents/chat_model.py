@@ -19,7 +19,10 @@ class Call:
 
 
 class Model:
-    """A conversation whose prompt holds `SCRIPT:name` gets that script's calls, one in each turn."""
+    """A conversation whose prompt holds `SCRIPT:name` gets that script's calls, one in each turn.
+
+    A list in a script holds the calls of one turn.
+    """
 
     def __init__(self, **scripts):
         self.scripts = scripts
@@ -27,34 +30,35 @@ class Model:
         self._turns = dict.fromkeys(scripts, 0)
         self._lock = threading.Lock()
 
-    def next_call(self, request):
-        """The id, tool and arguments of the call that answers a request, or None for plain text."""
+    def next_calls(self, request):
+        """The id, tool and arguments of each call that answers a request. There are none for plain text."""
         messages = request.get("messages") or request.get("contents") or []
         named = re.search(r"SCRIPT:(\w+)", json.dumps([message for message in messages if message["role"] == "user"]))
         # Requests without tools ask for a title or a summary.
         if not named or not request.get("tools"):
-            return None
+            return []
         with self._lock:
-            calls, turn = self.scripts[named[1]], self._turns[named[1]]
+            steps, turn = self.scripts[named[1]], self._turns[named[1]]
             self._turns[named[1]] += 1
-            if 0 < turn <= len(calls):
-                self.read[calls[turn - 1].name] = _last_result(messages)
-            if turn >= len(calls):
-                return None
-            call = calls[turn]
-            arguments = call.arguments(self.read) if callable(call.arguments) else call.arguments
-            return f"call_{named[1]}_{turn}", call.tool, arguments
+            if 0 < turn <= len(steps):
+                names = [call.name for call in calls_in([steps[turn - 1]])]
+                self.read.update(zip(names, _results(messages)[-len(names) :], strict=False))
+            calls = []
+            for number, call in enumerate(calls_in(steps[turn : turn + 1])):
+                arguments = call.arguments(self.read) if callable(call.arguments) else call.arguments
+                calls.append((f"call_{named[1]}_{turn}_{number}", call.tool, arguments))
+            return calls
 
 
-def _last_result(messages):
-    """A string from chat completions; from Gemini, `{"output": ...}` or `{"error": ...}`."""
-    for message in reversed(messages):
-        if message["role"] == "tool":
-            return message["content"]
-        for part in message.get("parts", []):
-            if "functionResponse" in part:
-                return part["functionResponse"]["response"]
-    return None
+def calls_in(steps):
+    return [call for step in steps for call in (step if isinstance(step, list) else [step])]
+
+
+def _results(messages):
+    """Strings from chat completions; from Gemini, `{"output": ...}` or `{"error": ...}`."""
+    parts = [part for message in messages for part in message.get("parts", [])]
+    from_gemini = [part["functionResponse"]["response"] for part in parts if "functionResponse" in part]
+    return from_gemini or [message["content"] for message in messages if message["role"] == "tool"]
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -79,10 +83,12 @@ class Handler(BaseHTTPRequestHandler):
             self._send_json({}, 404)
 
     def _answer_as_gemini(self, request):
-        call = self.server.model.next_call(request)
-        part = {"functionCall": {"name": call[1], "args": call[2]}} if call else {"text": "done"}
+        calls = self.server.model.next_calls(request)
+        parts = [{"functionCall": {"name": tool, "args": arguments}} for _, tool, arguments in calls]
         answer = {
-            "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+            "candidates": [
+                {"content": {"role": "model", "parts": parts or [{"text": "done"}]}, "finishReason": "STOP"}
+            ],
             "usageMetadata": {"promptTokenCount": 100, "candidatesTokenCount": 5, "totalTokenCount": 105},
         }
         if ":stream" in self.path:
@@ -91,14 +97,15 @@ class Handler(BaseHTTPRequestHandler):
             self._send_json(answer)
 
     def _answer_as_openai(self, request):
-        call = self.server.model.next_call(request)
-        message = {"role": "assistant", "content": None if call else "done"}
-        if call:
-            function = {"name": call[1], "arguments": json.dumps(call[2])}
-            message["tool_calls"] = [{"index": 0, "id": call[0], "type": "function", "function": function}]
+        calls = self.server.model.next_calls(request)
+        message = {"role": "assistant", "content": None if calls else "done"}
+        for index, (key, tool, arguments) in enumerate(calls):
+            function = {"name": tool, "arguments": json.dumps(arguments)}
+            call = {"index": index, "id": key, "type": "function", "function": function}
+            message.setdefault("tool_calls", []).append(call)
         usage = {"prompt_tokens": 100, "completion_tokens": 5, "total_tokens": 105}
         answer = {"id": "mock", "created": 0, "model": "mock", "usage": usage}
-        choice = {"index": 0, "finish_reason": "tool_calls" if call else "stop"}
+        choice = {"index": 0, "finish_reason": "tool_calls" if calls else "stop"}
         if request.get("stream"):
             chunk = answer | {"object": "chat.completion.chunk", "choices": [choice | {"delta": message}]}
             self._send_events(json.dumps(chunk), "[DONE]")

@@ -8,7 +8,7 @@ import venv
 from typing import ClassVar
 
 from agents import isolation
-from agents.chat_model import Call, Handler, Model
+from agents.chat_model import Call, Handler, Model, calls_in
 
 PROMPT = "SCRIPT:main"
 API = f"{isolation.URL}/v1"
@@ -71,7 +71,7 @@ class Rig:
         argv = [isolation.installed(self.program), *self.arguments(*options)]
         result = isolation.run(argv, env=self.environment, cwd=self.project, handler=Handler, model=model)
         assert result.returncode == 0, result.stdout
-        assert {call.name for call in calls} <= set(model.read), result.stdout
+        assert {call.name for call in calls_in(calls)} <= set(model.read), result.stdout
         return model.read
 
     def text(self, result):

@@ -126,13 +126,14 @@ def test_an_observed_note_is_explained_as_a_proposal_and_stays_text():
         ("", "go test | grep -v ok", "For `go test` it gives only the status"),
         ("", f"set -e; {PIPED}", "Not watched. It uses `set`"),
         ('mode = "observe"', PIPED, "note is only recorded"),
+        ("watch = false", PIPED, "Not watched. The setting `watch` is off"),
         ('mode = "off"', PIPED, "Not watched. The mode is off"),
         ('[[rules]]\ncommand = "pytest"\nnever = true', PIPED, "Not watched. One of your rules"),
     ],
 )
 def test_explain_and_hook_check_say_whether_a_command_is_watched(config, command, said):
     write_config(config)
-    said = said if WATCHES else "Nothing is watched on Windows"
+    said = said if WATCHES else "Not watched"
     assert said in report("hook", "check", command)
     assert said in report("explain", "--command", command, stdin="")
     assert said in json_report("explain", "--command", command, stdin=FAILED)["watching"]

@@ -1,4 +1,4 @@
-"""Having `bash -c COMMAND` or `zsh -c COMMAND` read a script first, by variables that the command never sees."""
+"""Having `bash -c COMMAND` or `zsh -c COMMAND` run a script first, by variables that the command never sees."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _MOST_BYTES = 60_000
 def variables(shell: str, command: str, script: str, inherited: Mapping[str, str]) -> dict[str, str]:
     """What to add to the environment, or nothing if the shell would not start as it does without it.
 
-    Only a shell that runs `command` reads the script. So calls that start together can share one environment, to which
+    Only the shell of `command` runs the script. So calls that start together can share one environment, to which
     each adds in turn.
     """
     if shell == "bash" and not re.search(_EXPANDS, inherited.get("BASH_ENV", "") + _FIRST_FILE):
@@ -32,7 +32,7 @@ def variables(shell: str, command: str, script: str, inherited: Mapping[str, str
     put_back = f"{name}={quote(inherited[name])}" if name in inherited else f"unset {name}"
     start = inherited.get(_CODE) or f"unset {_CODE}; {put_back}; if [ -r {own_file} ]; then . {own_file}; fi"
     is_the_call = f'[ "${{{shell.upper()}_EXECUTION_STRING-}}" = {quote(command)} ]'
-    code = f"{start}\nif {is_the_call} && [ -r {quote(script)} ]; then . {quote(script)}; fi"
+    code = f"{start}\nif {is_the_call}; then {script}; fi"
     if len(code.encode(errors="surrogatepass")) > _MOST_BYTES or "\0" in code:
         return {}
     return {name: value, _CODE: code}

@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 
 from fonn import limits
+from fonn.shell import piped_hint
 from fonn.system import launcher
 
 _ASSETS = Path(__file__).parent.parent / "assets"
@@ -19,6 +20,12 @@ def shim(host: str, *assets: str) -> str:
         .replace("MIN_LENGTH = 0", f"MIN_LENGTH = {limits.MIN_LENGTH}", 1)
         .replace(" = []", f" = {commands(host)}", 1)
     )
+
+
+def watching_shim(host: str, asset: str) -> str:
+    """For an agent whose plugin is JavaScript, and watches piped runs."""
+    hint = json.dumps(piped_hint.pattern())
+    return shim(host, "ask_fonn.js", "watch_calls.js", asset).replace('RegExp("")', f"RegExp({hint})", 1)
 
 
 def commands(host: str) -> str:
