@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from fonn.adapters.go.go_entries import ENTRY, Entry, read_entries
 from fonn.adapters.go.goroutines import mark_goroutines
@@ -12,6 +13,7 @@ from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.problem import ERROR, FAILURE, SUITE, Problem, failing_row
 from fonn.adapters.shared.failure_model import wording
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
+from fonn.adapters.shared.layout import with_text
 
 CUES = ("\n=== RUN   ", "--- FAIL: ", "--- PASS: ", "\ngoroutine ")
 
@@ -22,6 +24,7 @@ _TRACE = "\tError Trace:\t"
 _PACKAGE = ("ok  \t", "FAIL\t")
 _ASKS_FOR_GOROUTINES = ("GOTRACEBACK=all", "GOTRACEBACK=system", "GOTRACEBACK=crash")
 _CRASH = ("panic: ", "fatal error: ", "WARNING: DATA RACE")
+_LINES_OF_A_PRINT = 6
 
 
 class _Row:
@@ -185,6 +188,9 @@ def _report(lines: Lines, row: _Row, result: int, package: str) -> tuple[Failure
     failure = Failure(row.name, row.index, stop, scope=package)
     failure.names.append((result, row.name))
     if not heads:
+        # An example's `got:` and `want:`, or a report that did not go through `t.Log`.
+        printed = with_text(lines, row.index + 1, row.stop)[:_LINES_OF_A_PRINT]
+        failure.explanation = list(takewhile(lambda index: not lines[index].startswith(_CRASH), printed))
         return failure, []
     entries = read_entries(lines, heads, stop)
     failure.title = row.name

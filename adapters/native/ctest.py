@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.native.ctest_output import reason
+from fonn.adapters.native.ctest_output import excerpt, reason
 from fonn.adapters.problem import FAILURE
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import has_own_spacing
@@ -96,7 +96,7 @@ def _mark_run(marks: Marks, lines: Lines, span: range, tests: Sequence[_Test], f
         elif not has_own_spacing(test.name):
             marks.padding(test.row, test.row + 1, gaps=True)
     first = len(marks.problems)
-    mark_failures(marks, lines, [_failure(marks, lines, test, spoke.get(test.number, [])) for test in failing])
+    mark_failures(marks, lines, [_failure(marks, lines, test, spoke.pop(test.number, [])) for test in failing])
     for test, problem in zip(failing, marks.problems[first:], strict=True):
         if not problem.message:
             problem.message, problem.message_lines = test.outcome, (test.row,)
@@ -149,6 +149,7 @@ def _failure(marks: Marks, lines: Lines, test: _Test, verbose_output: Sequence[i
     failure.add(Role.MESSAGE, start, test.output.stop)
     told = [*verbose_output, *(index for part in failure.parts for index in range(part.start, part.stop))]
     failure.headline, place = reason(lines, [index for index in told if not _SETUP(lines[index])])
+    failure.excerpts = {index: excerpt(lines[index]) for index in failure.headline}
     if place and place[0] > failure.start:
         failure.raised_at = place
     marks.rank(Tier.EXAMPLE, verbose_output)

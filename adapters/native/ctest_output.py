@@ -38,6 +38,14 @@ def reason(lines: Lines, output: Sequence[int]) -> tuple[list[int], Location | N
     return told[:_LONGEST_MESSAGE], next(found, None)
 
 
+def excerpt(line: str) -> str:
+    """Without the test's number, and without a sanitizer's process id and addresses."""
+    text = _unnumbered(line)
+    if _SANITIZER(text):
+        return text.lstrip("=0123456789").partition(" on ")[0].partition(" (pid=")[0]
+    return text
+
+
 def _unnumbered(line: str) -> str:
     number = _NUMBER(line)
     return (line[number.end() :] if number else line).rstrip()

@@ -15,6 +15,8 @@ from fonn.adapters.shared.layout import end_of_text, with_text
 
 # Before Rust 1.73 the message came first, in quotes on this line.
 _PANIC = re.compile(r"thread '.{0,500}?' (?:\(\d+\) )?panicked at (?:'.*', )?(\S+:\d+:\d+):?$").match
+_OPENING = re.compile(r"thread '.{0,500}?' panicked at '").match
+_CLOSING = re.compile(r"', (\S{1,500}:\d++:\d++)$").search
 _FUNCTION = Grammar(r" ++\d++: ++(?:0x[0-9a-f]++ - )?(\S.*)")
 _SOURCE = Grammar(r" {6} *+at \S.*:\d++")
 _ROWS = Grammar(_FUNCTION, _SOURCE)
@@ -43,6 +45,7 @@ def read_panics(lines: Lines, failure: Failure) -> None:
     if not panics:
         failure.add(Role.MESSAGE, start, stop)
         failure.headline = [index for index in range(start, stop) if lines[index]][-1:]
+        _read_quoted_message(lines, failure)
         return
     failure.add(Role.OUTPUT, start, panics[0][0])
     failure.locations = [index for index, _ in panics]
@@ -53,6 +56,20 @@ def read_panics(lines: Lines, failure: Failure) -> None:
         if not failure.headline:
             opening = [line for line in range(panic + 1, min(panic + 4, after)) if lines[line]]
             failure.headline = opening or [panic]
+    _read_quoted_message(lines, failure)
+
+
+def _read_quoted_message(lines: Lines, failure: Failure) -> None:
+    """Before Rust 1.73: `panicked at 'message', place`, where the message may have several lines."""
+    body = range(failure.start + 1, failure.stop)
+    start, opening = next(((index, row) for index in body if (row := _OPENING(lines[index]))), (body.stop, None))
+    closings = ((index, row) for index in range(start, body.stop) if (row := _CLOSING(lines[index])))
+    end, closing = next(closings, (start, None))
+    if opening and closing:
+        failure.headline = with_text(lines, start, end + 1)[:3]
+        failure.excerpts[end] = lines[end][: closing.start()]
+        failure.excerpts[start] = failure.excerpts.get(start, lines[start])[opening.end() :]
+        failure.raised_at = (end, closing[1])
 
 
 def mark_panics(marks: Marks, lines: Lines) -> None:

@@ -53,6 +53,8 @@ class Failure:
         """The few lines of the message that tell it from other messages."""
         self.explanation: Sequence[int] = ()
         """More lines that its problem's message needs. Unlike the headline, they may fold."""
+        self.excerpts: dict[int, str] = {}
+        """For a line of the message that also holds the test's name, a process id or the like: the part that counts."""
         self.cause_lines: Sequence[int] = ()
         """In a chain of exceptions, the lines of the headline that hold the deepest cause's whole message."""
         self.locations: Sequence[int] = ()

@@ -47,7 +47,7 @@ def describe_failures(marks: Marks, output: Output, table: Entry, grammar: Gramm
             failure.place = (start, place)
         _read_body(marks, output, entry, failure, grammar)
         if group(head, "message").strip():
-            failure.explanation = (start,)
+            failure.explanation, failure.excerpts = (start,), {start: head["message"].lstrip(": ")}
         by_message.setdefault(substance(group(head, "message")), []).append(failure)
     for failures in by_message.values():
         mark_failures(marks, lines, failures)

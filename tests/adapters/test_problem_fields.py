@@ -34,6 +34,8 @@ def told(problem):
         ("node_test/values-tap", "rounds", "/srv/shop/n.test.js:2", "Expected values to be strictly equal: 19 !== 20"),
         ("node_test/values-tap", "slow", "/srv/shop/n.test.js:6", "error: 'test timed out after 10ms'"),
         ("ctest/sanitizer", "probe", None, "***Exception: SegFault"),
+        ("ctest/sanitizer", "label_long", "/srv/gauge/label.c:4", "ERROR: AddressSanitizer: heap-buffer-overflow"),
+        ("ctest/verbose", "config_a", None, "gauge.c:40: cannot read units.conf: No such file or directory"),
         ("ctest/on-failure", "volts", "check.c:31", "volts_round:FAIL: Expected 5 Was 4"),
         ("pytest/default", "tests/test_orders.py::test_cake_order[1]", "bakery/prices.py:16", "KeyError: 'cake'"),
         ("cargo/errors", "", "src/lib.rs:21:39", "mismatched types expected `u32`, found `&str`"),
@@ -55,7 +57,7 @@ def test_the_whole_message(case, name, place, message):
         ("jest/matchers", "j.test.js:2", "Expected: 2 Received 1: 1 2: 3"),
         ("rspec/mocks", "./spec/a_spec.rb:2", "expected: (1) got: (2)"),
         ("ctest/sanitizer", "/srv/gauge/units.cc:3", "volts(5000) Which is: 50 5"),
-        ("ctest/sanitizer", "/srv/gauge/label.c:4", "heap-buffer-overflow"),
+        ("cargo_test/version-1.63", "src/lib.rs:9:9", "left: `3`, right: `4`"),
         ("cargo_test/nocapture", "src/lib.rs:17:18", "not a whole number"),
         ("cargo_test/crash", None, "SIGABRT"),
         ("gradle/short", "RotaTest.java:8", "DateTimeParseException"),
@@ -125,3 +127,17 @@ def test_ctests_closing_list_ranks_with_the_names():
     lines = cleanup.clean_lines(case_text("ctest/sanitizer"))
     ranks = registry.run("ctest", lines, frozenset()).ranks
     assert "\t  5 - probe (SEGFAULT)" in [lines[unit[0]] for tier, unit in ranks if tier is Tier.NAME]
+
+
+def test_an_older_rusts_message_does_not_hold_the_tests_name():
+    messages = [problem.message for problem in problems_in("cargo_test/version-1.63") if "loads" in problem.name]
+    assert messages == ["no shelf is free"] * 2
+
+
+def test_a_go_example_tells_what_it_got():
+    [problem] = problems_of("go_test", "--- FAIL: ExamplePlan (0.00s)\ngot:\nLyon\nwant:\nNice\nFAIL\n")
+    assert (problem.name, problem.message) == ("ExamplePlan", "got:\nLyon\nwant:\nNice")
+
+
+def test_npm_says_no_more_of_a_script_that_failed():
+    assert problems_of("npm", "npm ERR! code ELIFECYCLE\nnpm ERR! errno 1\nnpm ERR! Exit status 1\n") == []
