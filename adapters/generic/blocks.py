@@ -13,6 +13,7 @@ from fonn.adapters.shared.trouble import mentions_trouble
 _FEWEST_ROWS = 2
 _FEWEST_CHARACTERS = 150
 _LENGTHS_OF_A_NAME = (30, 60, 100)
+_LONGEST_WORD = 20
 _FREE, _FOLDED = 1, 2
 
 
@@ -106,7 +107,7 @@ class _Finder:
         return self._is_source or 3 * data_rows > len(sample)
 
     def _name(self, source: int, start: int) -> str:
-        """The shortest start of the block's first line that fits no other line which is shown above `start`."""
+        """The first words of the block, enough of them to fit no other line which is shown above `start`."""
         text = self._lines[source].strip()
         for length in _LENGTHS_OF_A_NAME:
             alike = self._starting_with(text[:length], length)
@@ -114,7 +115,8 @@ class _Finder:
             while self._states[alike[-2]] == _FOLDED:
                 del alike[-2]
             if alike[-1] == source and alike[-2] >= start and any(map(str.isalpha, text[:length])):
-                name = f'"{text[:length]}…"' if len(text) > length else f'"{text}"'
+                quote = text[:length] + text[length : length + _LONGEST_WORD].partition(" ")[0]
+                name = f'"{quote}…"' if quote != text else f'"{text}"'
                 if name not in self._marks.names_at:
                     self._marks.register_name(name, source)
                 return name

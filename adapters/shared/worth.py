@@ -40,12 +40,13 @@ def in_pieces(
     """Split a list wherever its label would grow too long. Each piece comes with its label."""
     start = 0
     while start < len(items):
-        stop, step = start + 1, LONGEST_LABEL // 2
+        # The step doubles until it overshoots, so that the work stays in proportion to the piece.
+        stop, step, growth = start + 1, 1, 2
         while step:
             if stop + step <= len(items) and len(label_of(items[start : stop + step])) <= LONGEST_LABEL:
-                stop += step
+                stop, step = stop + step, step * growth
             else:
-                step //= 2
+                step, growth = step // 2, 1
         yield items[start:stop], label_of(items[start:stop])
         start = stop
 

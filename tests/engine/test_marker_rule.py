@@ -113,3 +113,9 @@ def test_a_list_is_split_into_the_fewest_pieces_that_fit(seed):
     assert all(len(label) <= LONGEST_LABEL for _, label in pieces)
     for (_, label), (following, _) in itertools.pairwise(pieces):
         assert len(f"{label} {following[0]}") > LONGEST_LABEL
+
+
+def test_a_quote_does_not_end_inside_a_word():
+    frames = ["at 0x48417B4 in an allocator malloc of the library", *(f"by {name * 30}" for name in ("ab", "cd", "ef"))]
+    text = "".join(f"leak {number} of 3\n" + "".join(f"  {frame}\n" for frame in frames) for number in range(3))
+    assert '"at 0x48417B4 in an allocator malloc…"' in dry_run(text).text
