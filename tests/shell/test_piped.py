@@ -1,8 +1,12 @@
 """Which piped runs are watched."""
 
+import subprocess
+
 import pytest
 
+from fonn.shell import piped_hint
 from fonn.shell.piped import plan_watch
+from fonn.system import WINDOWS
 
 EDIT = "python3 - <<'EOF'\nopen('a.py', 'w').write('x = `y` | $(z) &')\nEOF\n"
 
@@ -57,6 +61,24 @@ def test_a_piped_run_is_watched(command, program, name):
     watch = plan_watch(command)
     assert [(run.program, run.name, run.may_hide) for run in watch.runs] == [(program, name, False)]
     assert watch.why_not == ""
+    assert WINDOWS or is_hinted(command)
+
+
+def is_hinted(command):
+    return subprocess.call(["bash", "-c", "[[ $1 =~ $2 ]]", "bash", command, piped_hint.pattern()]) == 0
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git log --oneline | head", "grep -rn pytest . | head", "cat tests/test_a.py | tail", "ls build | wc -l",
+        "npm install 2>&1 | tail", "go env | head", "python report.py | head", "pytest; git status | head",
+        "pytest || true", "docker ps | grep test", "timeout 60 pytest | tail", "uv pip list | grep pytest",
+    ],
+)  # fmt: skip
+def test_the_hint_spares_other_pipes_a_start_of_python(command):
+    assert not is_hinted(command)
 
 
 def test_several_runs_come_in_order_with_their_words():

@@ -14,10 +14,9 @@ from binascii import crc32
 
 from fonn import paths, shortcut
 from fonn.hosts.claude import folders
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from fonn.watch.copies import FailedRun
+from fonn.system.files import names_in
+from fonn.watch import copies
+from fonn.watch.copies import FailedRun
 
 _COMMAND = r""" eval '((?:[^']++|'"'"')*)'(?: < /dev/null)? && pwd -P >[^\n]*\Z"""
 _OUTPUT_FILE = r".*/tasks/([\w-]+)\.output"
@@ -55,33 +54,33 @@ def script_for_shell(temporary_folder: str, session: str, command_line: str) -> 
 
     command = quoted[1].replace("'\"'\"'", "'")
     watch = arming.plan(command, paths.working_folder(), load_settings_for_hook())
+    if watch.runs:
+        # What an interrupted call has left must not be told as this one's.
+        _take_ended(temporary_folder, _name_start(session, command), 0)
     return os.fsencode(arming.script(watch, folder(temporary_folder), _name_start(session, command) + output[1]))
 
 
 def failed_runs(session: str, command: str, since: float) -> list[FailedRun]:
     """Those of a call that has just ended. What they left is removed."""
-    from fonn.watch import copies
-
-    start = _name_start(session, command)
-    calls = [call for call in copies.calls(folder(), since) if call.startswith(start)]
-    ended = [copies.take(folder(), call) for call in calls if not _goes_on(call.removeprefix(start))]
+    ended = _take_ended(folders.temporary_folder(), _name_start(session, command), since)
     # Two agents of one session can end one command at once.
     return ended[0] if len(ended) == 1 else []
+
+
+def _take_ended(temporary_folder: str, start: str, since: float) -> list[list[FailedRun]]:
+    kept = folder(temporary_folder)
+    calls = [call for call in copies.calls(kept, since) if call.startswith(start)]
+    return [copies.take(kept, call) for call in calls if not _goes_on(temporary_folder, call.removeprefix(start))]
 
 
 def _name_start(session: str, command: str) -> str:
     return f"{session}_{crc32(command.encode('utf-8', 'replace')):08x}_"
 
 
-def _goes_on(task: str) -> bool:
-    from fonn.system.files import names_in
-
-    root = folders.temporary_folder()
-    sessions = (
-        os.path.join(root, project, name)
-        for project in names_in(root)
-        for name in names_in(os.path.join(root, project))
-    )
+def _goes_on(temporary_folder: str, task: str) -> bool:
+    """The session's folder need not be named by its id."""
+    projects = (os.path.join(temporary_folder, name) for name in names_in(temporary_folder))
+    sessions = (os.path.join(project, name) for project in projects for name in names_in(project))
     return any(os.path.exists(os.path.join(session, "tasks", f"{task}.output")) for session in sessions)
 
 
