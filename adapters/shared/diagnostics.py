@@ -19,6 +19,7 @@ from fonn.adapters.shared.worth import in_pieces, marker_pays
 # A message is easier to look up than a place, and may be this much longer.
 _LONGER_THAN_A_PLACE = 20
 _LONGEST_EXPLANATION = 3
+_LONGEST_QUOTE = 120
 _READS_AS_A_RANGE = re.compile(r"lines? \d")
 
 
@@ -128,6 +129,7 @@ class _Names:
         self._uses = Counter(name for one in firsts for name in (one.code, one.dedup_key[0]))
         # A place that a marker quotes is as much that diagnostic's as one that is shown.
         self._uses.update(place for place, _ in {(one.place, cause) for one, cause in causes.items()})
+        self._openings = Counter(_opening(one.dedup_key[0]) for one in firsts)
 
     def is_known_by_place(self, one: Diagnostic) -> bool:
         return self._uses[one.place] == 1 and _names_file(one.place)
@@ -148,10 +150,17 @@ class _Names:
         if cause.code and self._uses[cause.code] == 1:
             return f"{cause.code} again at {_places(group)}"
         if self._uses[message] == 1 and not (by_place and len(message) > len(cause.place) + _LONGER_THAN_A_PLACE):
-            return f'"{message}" again at {_places(group)}'
+            opening = _opening(message)
+            return f'"{opening if self._openings[opening] == 1 else message}" again at {_places(group)}'
         if by_place:
             return f"same {cause.severity} as {cause.place} at {_places(group)}"
         return ""
+
+
+def _opening(message: str) -> str:
+    if len(message) <= _LONGEST_QUOTE:
+        return message
+    return message[:_LONGEST_QUOTE].rsplit(" ", 1)[0] + "…"
 
 
 class _Folder:

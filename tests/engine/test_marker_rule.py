@@ -119,3 +119,12 @@ def test_a_quote_does_not_end_inside_a_word():
     frames = ["at 0x48417B4 in an allocator malloc of the library", *(f"by {name * 30}" for name in ("ab", "cd", "ef"))]
     text = "".join(f"leak {number} of 3\n" + "".join(f"  {frame}\n" for frame in frames) for number in range(3))
     assert '"at 0x48417B4 in an allocator malloc…"' in dry_run(text).text
+
+
+def test_a_long_message_is_quoted_by_its_start():
+    row = "Shop.{}.csproj : warning NU1701: Package '{} 5.0.1' was restored using " + "another framework, " * 25 + "\n"
+    text = "".join(row.format(project, name) for project in ("Api", "Core", "Jobs") for name in ("Till", "Scale"))
+    delivered = dry_run(text, "dotnet restore").text
+    assert_markers_follow_the_rule(text, delivered)
+    assert delivered.count("warning NU1701") == 2
+    assert "Shop.Jobs.csproj" in delivered
