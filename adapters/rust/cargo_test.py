@@ -143,7 +143,7 @@ def _sections(lines: Lines) -> Iterator[_Section]:
                 yield _Section(start, index, names, line == _SECTIONS[0])
                 start = None
     if start is not None:
-        yield _Section(start, len(lines), {}, lines[start - 2] != _SECTIONS[1])
+        yield _Section(start, len(lines), {}, start < 2 or lines[start - 2] != _SECTIONS[1])
 
 
 def _listed(lines: Lines, index: int) -> dict[str, int]:
