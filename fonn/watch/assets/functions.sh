@@ -36,7 +36,7 @@ __fonn_fail_to_start() {
     __fonn_status=$?
     case $__fonn_complaint in
     "${BASH_SOURCE[0]-}: "*) __fonn_complaint="$0: line ${BASH_LINENO[2]}: ${__fonn_complaint#"${BASH_SOURCE[0]}": *: }" ;;
-    __fonn_fail_to_start:*) __fonn_complaint="${functrace[3]}: ${__fonn_complaint#*: }" ;;
+    __fonn_fail_to_start:*) __fonn_complaint="${functrace[3]/#${ZSH_ARGZERO-}:/zsh:}: ${__fonn_complaint#*: }" ;;
     esac
     [ -z "$__fonn_complaint" ] || builtin printf '%s\n' "$__fonn_complaint" >&2
     return "$__fonn_status"
