@@ -49,7 +49,8 @@ class OpenCode(Host):
         if text_at(payload, "input", "tool") != "bash" or not isinstance(exit_code, int):
             self._failed = None
             return None
-        if len(shown) < limits.MIN_LENGTH and not was_cut:
+        # In front of a note, a pipe's text stays exact unless OpenCode has cut it.
+        if not was_cut and (len(shown) < limits.MIN_LENGTH or (self._failed and self._failed.note(shown))):
             return None
         directory = text_at(payload, "directory")
         observation = _call(payload, shown, exit_code)

@@ -65,7 +65,8 @@ class Pi(Host):
         tail, _, last = shown.rpartition("\n\n")
         structured = text_at(payload, "structuredContent", "output")
         notice = None if structured == shown else re.fullmatch(_CUT, last)
-        if len(shown) < limits.MIN_LENGTH and not notice:
+        # In front of a note, a pipe's text stays exact unless pi has cut it.
+        if not notice and (len(shown) < limits.MIN_LENGTH or (failed_call and failed_call.note(shown))):
             return None
         observation = _call(payload, shown, exit_code)
         if notice:

@@ -41,6 +41,7 @@ def steps(rig):
         *(rig.shell(command, command) for command in BATTERY),
         rig.shell("told", f"{FAILING} | tail -1"),
         rig.shell("passed", "pytest file ~/run.txt 0 2>&1 | tail -1"),
+        rig.shell("long", "pytest file ~/noisy.txt 2>&1 | tail -200"),
         rig.shell("hidden", f"{FAILING} | grep -v KEY | tail -1"),
         rig.shell("quotes", f"# it's é 😀\n{FAILING} | grep -E 'a;b|failed' | tail -1"),
         rig.shell("pipefail", f"set -o pipefail; {FAILING} | tail -1"),
@@ -98,6 +99,7 @@ def test_each_failed_run_is_told(runs):
         assert note.startswith("[fonn: pytest exited 1 before the pipe") and MESSAGE in note and len(note) <= 2_000
     assert read["hidden"].endswith("\n[fonn: pytest exited 1 before the pipe]")
     assert read["original"] == RUN
+    assert "pytest exited 1" in read["long"] and "[fonn: shortened" not in read["long"]
     unnoted = [command for command in BATTERY if "[fonn: " not in read[command]]
     assert unnoted == [command for command in BATTERY if any(part in command for part in NEVER_FAIL_BEFORE_A_PIPE)]
 
@@ -109,7 +111,7 @@ def test_calls_of_one_turn_each_get_their_own_note(runs):
     assert [told[name] for name in ("twin", "other twin") if "status 0" in read[name]] == [[]]
 
 
-def test_a_whole_run_behind_tee_is_still_shortened(runs):
+def test_a_pipes_text_that_the_agent_cut_is_still_shortened(runs):
     _, _, read = runs
     assert re.search(r"\[fonn: shortened.*\n\[fonn: pytest exited 1 before the pipe", read["whole"])
     assert len(read["whole"]) < len(NOISY)

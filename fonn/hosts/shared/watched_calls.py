@@ -16,9 +16,12 @@ def prepared(call: Observation, shell: str, inherited: Mapping[str, str], settin
     """The variables for the call's shell, its name, and the file that is there afterwards if a run has failed."""
     folder, name = copies.own_folder(), os.urandom(8).hex()
     copies.remove_older(folder)
-    if call.stand_back:
-        return None
     script = arming.script(arming.plan(call.command, call.folder, settings), folder, name)
+    if script and call.stand_back:
+        from fonn.hosts.shared import stood_back
+
+        stood_back.note(call.agent, call.stand_back)
+        return None
     variables = script and shell_start.variables(shell, call.command, script, inherited)
     return {"variables": variables, "name": name, "copy": os.path.join(folder, f"{name}.1")} if variables else None
 
@@ -30,11 +33,18 @@ class FailedCall:
         self._runs = copies.take(copies.own_folder(), name)
         self._call = call
         self._settings = settings
+        self._note: str | None = None
+
+    def note(self, seen: str) -> str:
+        """It is made and archived once, for the first text that is given."""
+        if self._note is None:
+            from fonn.watch.notes import note_for
+
+            self._call.text = seen
+            self._note = note_for(self._runs, self._call, self._settings)
+        return self._note
 
     def with_note(self, text: str) -> str:
-        """What the model is about to read, and then the note if there is one."""
-        from fonn.watch import notes
+        from fonn.watch.notes import after
 
-        self._call.text = text
-        note = notes.note_for(self._runs, self._call, self._settings)
-        return notes.after(text, note) if note else text
+        return after(text, note) if (note := self.note(text)) else text
