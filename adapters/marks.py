@@ -96,27 +96,14 @@ class Fold:
         """Lines that the marker quotes: those between copies, or those that the guard finds no row to vouch for."""
 
 
-class Place:
-    """A `file:line`, and the number of the line that holds it."""
+class Quote:
+    """A name or location that a marker can carry in place of its whole line."""
 
     __slots__ = ("line", "text")
 
     def __init__(self, line: int, text: str) -> None:
         self.line = line
         self.text = text
-
-
-class Quote:
-    """A name or location that the marker of a cut can carry in place of its whole line."""
-
-    __slots__ = ("cause", "header", "line", "place", "text")
-
-    def __init__(self, line: int, text: str, cause: str, place: Place | None, header: Sequence[int]) -> None:
-        self.line = line
-        self.text = text
-        self.cause = cause
-        self.place = place
-        self.header = header
 
 
 class Marks:
@@ -224,15 +211,9 @@ class Marks:
         """Under a budget, keep these lines together or not at all."""
         self.ranks.append((tier, lines if isinstance(lines, range) else tuple(lines)))
 
-    def quote(
-        self, line: int, text: str, cause: str = "", place: Place | None = None, header: Sequence[int] = ()
-    ) -> None:
-        """Under a budget, keep `text` (part of `line`) at the NAME tier.
-
-        `cause` names the earlier failure that this one repeats. `place` follows if it fits.
-        `header` is the lines that `text` can stand in for, at the start of a MESSAGE.
-        """
-        self.quotes.append(Quote(line, text, cause, place, header))
+    def quote(self, line: int, text: str) -> None:
+        """Under a budget, name `text`, which is part of `line`, in a marker if nothing else has named it."""
+        self.quotes.append(Quote(line, text))
 
     def total(self, line: int, count: int, *kinds: str) -> None:
         """Say that by the tool's totals on this line there were `count` problems of these kinds, beside any others."""

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 # No vowels, so that an id spells nothing, and no characters that look alike.
 _ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
 ID_LENGTH = 8
+NOTE = "note"
+"""The first adapter's name in the record of a note that was added to a part of its original."""
 
 
 class ArchiveError(Exception):

@@ -93,7 +93,7 @@ def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], ro
         if cause is one:
             _rank(marks, one, opens_its_code=openers[one.severity, one.code] is one)
         if one.severity == "error" and _names_file(one.place):
-            marks.quote(one.place_line, one.place, "" if cause is one else folder.names.in_a_cut(cause))
+            marks.quote(one.place_line, one.place)
 
 
 def _problem(one: Diagnostic) -> Problem:
@@ -133,12 +133,6 @@ class _Names:
 
     def is_known_by_place(self, one: Diagnostic) -> bool:
         return self._uses[one.place] == 1 and _names_file(one.place)
-
-    def in_a_cut(self, cause: Diagnostic) -> str:
-        """What follows "same error as". Nothing, if no name would do."""
-        if self.is_known_by_place(cause):
-            return cause.place
-        return f'"{cause.dedup_key[0]}"' if self._uses[cause.dedup_key[0]] == 1 else ""
 
     def repeats(self, cause: Diagnostic, group: Sequence[Diagnostic]) -> str:
         """The plainest words which say that these repeat `cause`. Nothing, if no name would do."""

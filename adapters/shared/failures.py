@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
-from fonn.adapters.marks import Lines, Marks, Place, Tier
+from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.problem import WARNING, Problem, file_of
 from fonn.adapters.shared.alike import fold_twins
 from fonn.adapters.shared.failure_model import Failure, Part, Role, wording
@@ -189,6 +189,5 @@ def _rank(marks: Marks, failure: Failure, cause: Failure, is_new: bool) -> None:
         marks.rank(Tier.MESSAGE, (*failure.header, *failure.headline, *failure.locations))
     if is_new:
         marks.rank(Tier.EXAMPLE, range(failure.start, failure.stop))
-    place = Place(*failure.place) if failure.place and failure.place[1] else None
     for line, name in failure.names:
-        marks.quote(line, name, "" if cause is failure else cause.label, place, header=failure.header)
+        marks.quote(line, name)

@@ -113,7 +113,7 @@ class Decision:
 
     def body_from(self, line: int) -> str:
         """The end of the body, from the line or marker that stands for the original's `line` (zero-based)."""
-        markers = [marker for marker in self.markers if marker.stop > line]
+        markers = [marker for marker in self.markers if marker.stop > line or marker.start == line]
         start = min(line, markers[0].start) if markers else line
         return render.body(self.lines, markers, start)
 

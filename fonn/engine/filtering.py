@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from fonn import errorlog
 from fonn.engine import archiving
 from fonn.engine.decision import Check, Code, Decision, Step
@@ -31,9 +33,10 @@ def _decided(
 ) -> Decision:
     try:
         with Deadline(use_signals=use_signals):
-            decision = decide(
-                observation, settings, save or (lambda record: archiving.save(record, settings)), show_command
-            )
+            # A piece of a run that goes on is no run to compare.
+            at = None if save and observation.exit_code is None else time.time()
+            save = save or (lambda record: archiving.save(record, settings))
+            decision = decide(observation, settings, save, show_command, at)
     except Exception as error:
         errorlog.record(observation.agent or "filter", error)
         decision = Decision(observation, settings.mode, settings.level)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from fonn.adapters.marks import Marks, Place, Quote, Tier
+from fonn.adapters.marks import Marks, Quote, Tier
 from fonn.adapters.problem import Location, Problem
 from fonn.engine.ledger import Ledger
 from fonn.engine.streams.stream import Stream
@@ -27,6 +27,9 @@ class Findings:
         ]
         return sorted(found, key=lambda problem: problem.span[0])
 
+    def has_problems(self) -> bool:
+        return any(marks.problems for _, marks in self._all_marks())
+
     def ranks(self) -> Iterator[tuple[Tier, Sequence[int]]]:
         for stream, marks in self._all_marks():
             for tier, unit in marks.ranks:
@@ -36,14 +39,15 @@ class Findings:
     def quotes(self) -> Iterator[Quote]:
         for stream, marks in self._all_marks():
             for quote in marks.quotes:
-                if not self._has_a_say(stream, marks, quote.line):
-                    continue
-                if stream.has_original_numbers:
-                    yield quote
-                else:
-                    place = quote.place and Place(stream.numbers[quote.place.line], quote.place.text)
-                    header = stream.numbers_at(quote.header)
-                    yield Quote(stream.numbers[quote.line], quote.text, quote.cause, place, header)
+                if self._has_a_say(stream, marks, quote.line):
+                    yield Quote(stream.numbers[quote.line], quote.text)
+
+    def totals(self) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+        """The line, count and kinds of each total that a tool states."""
+        for stream, marks in self._all_marks():
+            for line, count, kinds in marks.totals:
+                if self._has_a_say(stream, marks, line):
+                    yield stream.numbers[line], count, kinds
 
     def paddings(self) -> Iterator[tuple[int, bool]]:
         """Each line whose padding may shrink, and whether that between its columns may too."""

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+import time
+
 from fonn import errorlog, limits
 from fonn.engine import archiving, render
 from fonn.engine.fit.untold import untold
+from fonn.engine.last_run import census_since, last_run
 from fonn.engine.observation import Observation
 from fonn.engine.plain import why_not_text
 from fonn.engine.reduction import Reduction
 from fonn.settings import Settings
 from fonn.settings.project import with_project
 from fonn.shell.intent import Intent, read_intent
-from fonn.store.record import Record, new_id
+from fonn.store.record import NOTE, Record, new_id
 from fonn.system.deadline import Deadline
 
-NOTE = "note"
-"""The first adapter's name in a note's record."""
 LONGEST = 2_000
 _MISSING = "not shown above:"
-_LONGEST_TALLY = 80
+_LONGEST_TALLY = 100
 
 
 def noted(whole: Observation, seen: str, lead: str, settings: Settings, show_command: str, run: str = "") -> str:
@@ -64,7 +65,8 @@ def _record(
     pointer = f"{source}: {show_command} {output_id}, optionally --lines A-B or --grep RE]\n"
     footer = f"{render.OPENING}end of the note. {pointer}"
     frame = size(f"{render.OPENING}{lead}. {_MISSING}]\n{footer}") + _LONGEST_TALLY
-    rest = untold(reduction, seen, max(budget - frame, 0), size)
+    census = census_since(reduction, last_run(whole, time.time(), is_a_copy=True), settings)
+    rest = untold(reduction, census, seen, max(budget - frame, 0), size)
     # A count of the failures in a part would read as the run's.
     tally = rest.tally if whole.whole and size(rest.tally) < _LONGEST_TALLY - 2 else ""
     if rest.text:

@@ -21,6 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fonn.engine.compact.form import Compacted
     from fonn.engine.compact.outline import Outline
+    from fonn.engine.groups.census import Census
 
 Save = Callable[[Record], None]
 _UNSTORED_ID = "XXXXXXXX"
@@ -35,10 +36,17 @@ class _Stop(Exception):
 
 
 def decide(
-    observation: Observation, settings: Settings, save: Save | None = None, show_command: str = "fonn show"
+    observation: Observation,
+    settings: Settings,
+    save: Save | None = None,
+    show_command: str = "fonn show",
+    at: float | None = None,
 ) -> Decision:
-    """Run the checks. `save` commits an original or raises `ArchiveError`; without it, this is a dry run."""
-    run = _Run(observation, with_project(settings, observation.folder), save, show_command)
+    """Run the checks. `save` commits an original or raises `ArchiveError`; without it, this is a dry run.
+
+    With `at`, a run is compared with the last one that was archived before that time.
+    """
+    run = _Run(observation, with_project(settings, observation.folder), save, show_command, at)
     decision = run.decision
     for name, check in _CHECKS:
         if decision.stopped_by:
@@ -72,7 +80,10 @@ class _Run:
 
     reduction: Reduction
 
-    def __init__(self, observation: Observation, settings: Settings, save: Save | None, show_command: str) -> None:
+    def __init__(
+        self, observation: Observation, settings: Settings, save: Save | None, show_command: str, at: float | None
+    ) -> None:
+        self.at = at
         self.observation = observation
         self.settings = settings
         self.save = save
@@ -212,11 +223,19 @@ class _Run:
             try:
                 if self.compacted:
                     return self.proposal.write_compacted(self.compacted)
-                return self.proposal.write_folded(self.reduction)
+                return self.proposal.write_folded(self.reduction, self._compared_with_the_last_run())
             except DoesNotFitError:
                 if (outline := self._outline()) is None:
                     raise
         return self.proposal.write_cut_read(outline, beside_a_run=not self.intent.read)
+
+    def _compared_with_the_last_run(self) -> Census | None:
+        if self.at is None or not (self.over_budget or self.reduction.findings.has_problems()):
+            return None
+        from fonn.engine.last_run import census_since, last_run
+
+        earlier = last_run(self.observation, self.at)
+        return census_since(self.reduction, earlier, self.settings) if earlier else None
 
     def _may_change_json(self) -> bool:
         """Only where the agent would cut it anyway, or where it is a log and the level allows that."""

@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fonn.engine.compact.form import Compacted
     from fonn.engine.compact.outline import Outline
+    from fonn.engine.groups.census import Census
 
 COMPACT = "compact"
 """The setting's value, and the adapter's name under which a compacted read is archived."""
@@ -34,9 +35,16 @@ class Proposal:
         self.budget_used = observation.budget
         """The size that the text was cut to, which a replay needs."""
 
-    def write_folded(self, reduction: Reduction) -> str:
-        """From the decision's lines and markers. Returns the body with its footer."""
+    def write_folded(self, reduction: Reduction, census: Census | None) -> str:
+        """From the decision's lines and markers. Returns the body with its footer.
+
+        `census` is given where the run has been compared with the last one.
+        """
         self._decision.adapters = _adapters_used(reduction)
+        if census:
+            from fonn.engine.groups import news
+
+            self._decision.markers = render.with_notes(self._decision.markers, news.notes(census))
         proposed = self._render(cut=False)
         budget = self._observation.budget
         if budget is None or not self.is_over_budget:
@@ -47,7 +55,7 @@ class Proposal:
 
         self.budget_used = min(budget, self._observation.cut_to or budget)
         room = min(self.budget_used, self.longest) - self.size(self._footer(cut=True))
-        markers = fit(reduction, room, self.size)
+        markers = fit(reduction, room, self.size, census)
         if markers is None:
             raise DoesNotFitError("what must stay does not fit the budget")
         self._decision.markers = markers

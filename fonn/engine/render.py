@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from fonn.adapters.marks import Fold, Kind, Lines
 from fonn.adapters.shared.layout import all_blank
-from fonn.adapters.shared.worth import LONGEST_LABEL, marker_pays
+from fonn.adapters.shared.worth import LONGEST_LABEL, LONGEST_MARKER, marker_pays
 
 OPENING = "[fonn: "
+LONGEST_NOTE = LONGEST_MARKER - len(OPENING) - len("]")
+GAP = " … "
 _LONGEST_MERGED_LABEL = 80
 _ALSO_AT = " also at "
 # A count, and the comma after its label.
@@ -20,7 +23,8 @@ _STAND_ALONE = {"blocks", "counting"}
 class Marker:
     """One line that stands for the original's lines `start` to `stop` (zero-based, half-open).
 
-    It stands for its `folds`; with none, for text that was cut to fit a budget.
+    It stands for its `folds`; with none, for text that was cut to fit a budget. With no lines either, it is a note
+    that goes before line `start`, such as a group's count.
     """
 
     __slots__ = ("folds", "label", "start", "stop", "tail")
@@ -34,8 +38,21 @@ class Marker:
 
     @property
     def text(self) -> str:
+        if self.start == self.stop:
+            return f"{OPENING}{self.label}]"
         span = f"line {self.stop}" if self.stop - self.start == 1 else f"lines {self.start + 1}-{self.stop}"
         return f"{OPENING}{self.label}{',' if self.folds else ''} {span}{self.tail}]"
+
+
+class Note:
+    """A marker that hides nothing. It goes before or after its line, or after the cut that holds that line."""
+
+    __slots__ = ("is_after", "line", "text")
+
+    def __init__(self, line: int, text: str, is_after: bool = False) -> None:
+        self.line = line
+        self.text = text
+        self.is_after = is_after
 
 
 def markers_for(lines: Lines, bare: Lines, folds: Sequence[Fold]) -> list[Marker]:
@@ -125,6 +142,28 @@ def _counted(label: str, count: int) -> str:
 def quoted(groups: Mapping[str, Sequence[str]]) -> str:
     """The end of a marker: the names and excerpts that it carries, under their headings."""
     return "".join(f"; {heading}: {' | '.join(texts)}" for heading, texts in groups.items())
+
+
+def with_notes(markers: Sequence[Marker], notes: Iterable[Note]) -> list[Marker]:
+    starts = [marker.start for marker in markers]
+    placed = []
+    for note in sorted(notes, key=lambda note: (note.line, note.is_after)):
+        position = note.line + note.is_after
+        index = bisect_right(starts, note.line) - 1
+        if index >= 0 and note.line < markers[index].stop:
+            is_before_a_fold = markers[index].folds and not note.is_after
+            position = markers[index].start if is_before_a_fold else markers[index].stop
+        placed.append(Marker(position, position, note.text))
+    return sorted([*placed, *markers], key=lambda marker: (marker.start, marker.stop))
+
+
+def clipped(text: str, length: int, from_end: float = 0.3) -> str:
+    """At most `length` characters of a text, with this share of them taken from its end."""
+    if len(text) <= length:
+        return text
+    room = max(length - len(GAP), 0)
+    end = int(room * from_end)
+    return (text[: room - end] + GAP + text[len(text) - end :]).strip()
 
 
 def body(lines: Lines, markers: Iterable[Marker], start: int = 0) -> str:

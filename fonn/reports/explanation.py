@@ -142,9 +142,9 @@ def _folded(folds: Iterable[Fold]) -> Iterator[Folded]:
         yield Folded(run[0].start + 1, run[-1].stop, adapter, kind.value, label)
 
 
-def of_trial(observation: Observation, settings: Settings, show_command: str) -> Explanation:
-    """What would be done to an output. Nothing is stored."""
-    trial = Explanation(pipeline.decide(observation, settings, None, show_command))
+def of_trial(observation: Observation, settings: Settings, show_command: str, at: float | None = None) -> Explanation:
+    """What would be done to an output. Nothing is stored. With `at`, it is compared with the last run before then."""
+    trial = Explanation(pipeline.decide(observation, settings, None, show_command, at))
     trial.rule_notes = list(rule_notes.notes(trial.decision, settings))
     if "|" in observation.command:
         trial.watching = watching.verdict(observation, settings)
@@ -160,7 +160,7 @@ def of_record(record: Record, settings: Settings) -> Explanation:
     show_command = render.show_command_in(footer)
     reads = COMPACT if COMPACT in record.adapters else "exact"
     as_then = settings.replace(mode=record.mode, level=record.level, reads=reads)
-    trial = of_trial(observation_of(record), as_then, show_command)
+    trial = of_trial(observation_of(record), as_then, show_command, record.created)
     decision = trial.decision
     if decision.body != body:
         trial.note = _REPLAY_DIFFERS

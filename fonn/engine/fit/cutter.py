@@ -1,115 +1,159 @@
-"""Cutting by importance: the summary, the end, messages, names, examples, then whatever else is worth the room."""
+"""Spending a budget: the things that room can go to. `steps` says in which order."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 
-from fonn.adapters.marks import Tier
-from fonn.adapters.shared.rows import is_blank
+from fonn.adapters.marks import Fold, Kind, Tier
+from fonn.adapters.shared.rows import is_blank, without_digits
 from fonn.engine import render
-from fonn.engine.fit.quoting import PATIENCE, Quoter
-from fonn.engine.fit.ranking import FAILURE_TIERS, Ranking, Unit
-from fonn.engine.fit.selection import Selection
+from fonn.engine.fit.importance import severity
+from fonn.engine.fit.long_lines import LongLines
+from fonn.engine.fit.ranking import Ranking, Unit
+from fonn.engine.fit.selection import PATIENCE, Selection, spans_of
+from fonn.engine.fit.steps import OF_A_CUT, Case, Step
+from fonn.engine.fit.telling import Telling
+from fonn.engine.groups.census import Census
+from fonn.engine.groups.packing import Packer
+from fonn.engine.groups.seen import is_shown_in, squeezed
 from fonn.engine.reduction import Reduction
-from fonn.engine.render import Marker
+from fonn.engine.render import Marker, Note
 
-# Lines are easier to read than quotes, so quoting must rescue at least this many more messages and names.
-_WORTH_QUOTING = 3
-# Past this share of the room, the markers between kept lines cost more than quoting those lines would.
-_MOST_FOR_CUTS = 0.1
-_FEW = 30
+_LINES_OF_THE_START = 20
+_MOST_ENDS = 10
+_MOST_TOTALS_ALIKE = 3
 
 
-def fit(reduction: Reduction, budget: int, measure: Callable[[str], int]) -> list[Marker] | None:
+def fit(
+    reduction: Reduction, budget: int, measure: Callable[[str], int], census: Census | None = None
+) -> list[Marker] | None:
     """Markers with which the text has at most `budget` characters. None if what must stay is longer."""
-    # A marker that points at other lines would point at nothing, or at the wrong ones, once those are cut.
-    folds = [fold for fold in reduction.folds if fold.adapter != "blocks"]
-    markers = render.markers_for(reduction.shown, reduction.streams.bare, folds)
-    exact = [(span.start, span.stop) for span in reduction.exact_spans()]
-    selection = Selection(reduction.shown, markers, budget, measure)
-    if not selection.keep(exact):
+    cutter = Cutter(reduction, census or Census(reduction), budget, measure)
+    if not cutter.selection.keep((span.start, span.stop) for span in reduction.exact_spans()):
         return None
-    ranking = Ranking(reduction, markers, selection)
-    missed = _Cutter(reduction, ranking, selection).fill(quoting=False)
-    is_choppy = ranking.units[Tier.MESSAGE] and selection.size_of_cuts() > budget * _MOST_FOR_CUTS
-    if missed < _WORTH_QUOTING and not is_choppy:
-        return selection.markers()
-    tighter = selection.emptied()
-    tighter.keep(exact)
-    rescued = missed - _Cutter(reduction, ranking, tighter).fill(quoting=True)
-    is_smoother = is_choppy and rescued >= 0 and tighter.size_of_cuts() < selection.size_of_cuts()
-    return tighter.markers() if rescued >= _WORTH_QUOTING or is_smoother else selection.markers()
+    cutter.spend(OF_A_CUT)
+    return cutter.selection.markers()
 
 
-class _Cutter:
-    def __init__(self, reduction: Reduction, ranking: Ranking, selection: Selection) -> None:
+class Cutter:
+    """`seen` is a part of the run that the model reads in any case."""
+
+    def __init__(
+        self, reduction: Reduction, census: Census, budget: int, measure: Callable[[str], int], seen: str = ""
+    ) -> None:
         self._reduction = reduction
-        self._ranking = ranking
-        self._selection = selection
-        self._quoter = Quoter(reduction, selection, ranking.quotes)
+        self._census = census
+        lines, bare = reduction.shown, reduction.streams.bare
+        folds = render.markers_for(lines, bare, list(_standing_alone(reduction.folds, census)))
+        self.selection = Selection(lines, folds, budget, measure)
+        self._ranking = Ranking(reduction, census, folds, self.selection)
+        self._seen_lines = {squeezed(line) for line in seen.splitlines()}
+        is_seen = {group: is_shown_in(seen, group) for group in census.failing if seen}
+        unseen = [group for group in census.failing if not is_seen.get(group)]
+        self.failures = Telling(unseen, "group", census.since, bare, self.selection)
+        self.failures.seen = [group for group in is_seen if is_seen[group]]
+        self.warnings = Telling(census.warnings, "warning group", "", bare, self.selection)
+        self.long_lines = LongLines(lines, self.selection)
+        self._case = Case.EXPLAINED if self._ranking.is_explained else Case.UNEXPLAINED
+        if census.is_complete and not reduction.streams.failed_steps:
+            self._case = Case.COUNTED
 
-    def fill(self, quoting: bool) -> int:
-        """Spend the budget, and return how many messages and names did not fit.
+    def spend(self, steps: Iterable[Step]) -> None:
+        budget = self.selection.limit
+        for step in steps:
+            if self._case in step.cases:
+                with self.selection.within(max(budget * step.share, step.least)):
+                    attrgetter(step.action)(self)()
 
-        Shares keep lines that no adapter knows from crowding out those that one does, and the other way round.
-        """
-        ranking, quoter = self._ranking, self._quoter
-        units = ranking.units
-        tell = self._quote_or_keep if quoting else self._keep_unit
-        is_explained = any(units[tier] for tier in FAILURE_TIERS)
-        errors = [unit for unit in ranking.unusual_lines if ranking.importance.is_grave(unit[-1])]
-
-        self._keep_lines(self._failed_headings(), share=0.1)
-        self._keep(sorted(units[Tier.SUMMARY], key=lambda unit: -unit[0]), share=0.2)
-        self._keep_tails(share=0.15 if is_explained else 0.35)
-        if not is_explained and not self._reduction.streams.failed_steps:
-            self._keep_lines(self._without_routine(range(min(len(self._reduction.shown), 20))), 0.05, patience=1)
-        self._keep(errors, share=0.05)
-        missed = self._tell(Tier.MESSAGE, tell)
-        missed += self._tell(Tier.NAME, self._keep_unit) + quoter.names()
-        quoter.causes()
-        missed += self._tell(Tier.LESSER_MESSAGE, tell)
-        self._keep(units[Tier.EXAMPLE], share=0.15)
-        quoter.drop_what_is_shown()
-        quoter.places()
-        self._keep(ranking.of_examples[:_FEW], share=0.15)
-        self._keep(ranking.unusual_lines, share=0.15 if is_explained else 0.4)
-        self._keep(units[Tier.SUMMARY], share=0.1)
-        self._keep(errors, share=0.15)
-        self._keep(ranking.earlier, share=0.25)
-        self._tell(Tier.WARNING, tell)
-        for _ in range(2):
-            self._keep(units[Tier.EXAMPLE])
-            quoter.drop_what_is_shown()
-        self._keep(ranking.of_examples, share=0.6)
-        self._keep(ranking.unusual_lines)
-        self._keep(ranking.of_examples)
-        self._keep(ranking.earlier)
-        self._keep(units[Tier.REST])
-        self._keep(ranking.further_places)
-        quoter.drop_what_is_shown()
-        quoter.widen_excerpts()
-        self._keep_lines(self._reduction.streams.ci_headings, share=0.1)
-        return missed
-
-    def _failed_headings(self) -> Iterator[int]:
+    def failed_steps(self) -> None:
         """In a CI log, each failed step's heading and verdict, and the lines that name the jobs."""
-        for span in self._reduction.streams.failed_steps:
-            yield from (span.start, span.stop - 1)
-        if self._reduction.streams.failed_steps:
-            yield from self._reduction.streams.ci_job_names
+        streams = self._reduction.streams
+        self._keep_lines(line for span in streams.failed_steps for line in (span.start, span.stop - 1))
+        self._keep_lines(streams.ci_job_names if streams.failed_steps else ())
 
-    def _keep_tails(self, share: float) -> None:
-        """The end of the output, or of each failed step, back to where an adapter has the say."""
-        ends = self._ranking.failed[-10:]
+    def totals(self) -> None:
+        """The last first. A long build prints the same sort of total again and again."""
+        bare, seen = self._reduction.streams.bare, Counter[str]()
+        units = sorted(self._ranking.units[Tier.SUMMARY], key=lambda unit: -unit[0])
+        for unit, outline in zip(units, without_digits([bare[unit[0]] for unit in units]), strict=False):
+            seen[outline] += 1
+            if seen[outline] <= _MOST_TOTALS_ALIKE or severity(bare[unit[0]]):
+                self._keep_unit(unit)
+
+    def shortfalls(self) -> None:
+        self.selection.set_notes("shortfalls", [Note(line, text, True) for line, text in self._census.shortfalls()])
+
+    def heads(self) -> None:
+        self.failures.heads()
+        self.selection.describe_cuts(self.failures.contents_of)
+
+    def start(self) -> None:
+        if not self._reduction.streams.failed_steps:
+            start = range(min(len(self._reduction.shown), _LINES_OF_THE_START))
+            self._keep_lines(self._without_routine(start), patience=1)
+
+    def end(self) -> None:
+        """The end of the output, or of each failed step, back to the last line of a recognised failure."""
+        ends = self._census.failed[-_MOST_ENDS:]
+        room = self.selection.room // len(ends)
         for span in reversed(ends):
-            self._keep_lines(self._without_routine(self._backwards(span)), share / len(ends), patience=1)
+            with self.selection.within(room):
+                self._keep_lines(self._without_routine(self._backwards(span)), patience=1)
+
+    def errors(self) -> None:
+        """Lines that report an error and that no adapter knows."""
+        self._keep_lines(filter(self._ranking.importance.is_grave, self._ranking.unusual_lines))
+
+    def unusual_lines(self) -> None:
+        self._keep_lines(self._ranking.unusual_lines)
+
+    def messages(self) -> None:
+        self._keep(self._ranking.units[Tier.MESSAGE])
+
+    def lesser_messages(self) -> None:
+        self._keep(self._ranking.units[Tier.LESSER_MESSAGE])
+
+    def closing_lists(self) -> None:
+        self._keep(self._ranking.units[Tier.NAME])
+
+    def other_names(self) -> None:
+        """The names that adapters give of what is in no group, such as a failing file or a planned change."""
+        shown = self.selection.shown_text(self._reduction.shown)
+        grouped = {name for problem in self._census.problems for name in (problem.name, problem.file)}
+        lines_of = {quote.text: quote.line for quote in reversed(self._ranking.quotes) if quote.text not in grouped}
+        names = [name for name in reversed(lines_of) if name not in shown][: self.selection.room]
+
+        def notes(count: int) -> list[Note]:
+            packer = Packer("also named in what was cut: ")
+            for name in names[:count]:
+                packer.add(name)
+            return [Note(lines_of[names[0]], text, is_after=True) for text in packer.finished()]
+
+        self.selection.set_most_notes("names", notes, 0, len(names))
+
+    def other_examples(self) -> None:
+        self._keep(self._ranking.units[Tier.EXAMPLE])
+
+    def other_warnings(self) -> None:
+        self._keep(self._ranking.units[Tier.WARNING])
+
+    def earlier_steps(self) -> None:
+        self._keep(self._ranking.earlier)
+
+    def rest(self) -> None:
+        self._keep(self._ranking.units[Tier.REST])
+
+    def step_headings(self) -> None:
+        self._keep_lines(self._reduction.streams.ci_headings)
 
     def _backwards(self, span: range) -> Iterator[int]:
         line = span.stop - 1
         # The agent's own cut keeps at most this much of the end.
-        while line >= span.start and self._selection.cost(line + 1, span.stop) < self._selection.limit:
-            line = self._selection.piece(line)[0]
+        while line >= span.start and self.selection.cost(line + 1, span.stop) < self.selection.limit:
+            line = self.selection.piece(line)[0]
             if self._ranking.of_failures[line]:
                 return
             yield line
@@ -119,37 +163,33 @@ class _Cutter:
         routine, bare = self._ranking.importance.routine, self._reduction.streams.bare
         return (line for line in lines if line not in routine and not is_blank(bare[line]))
 
-    def _tell(self, tier: Tier, tell: Callable[[Unit], bool]) -> int:
-        """Returns how many units did not fit."""
+    def _keep_lines(self, lines: Iterable[int], patience: int = PATIENCE) -> None:
+        self._keep(([line] for line in lines), patience)
+
+    def _keep(self, units: Iterable[Unit], patience: int = PATIENCE) -> None:
         refusals = 0
-        for unit in self._ranking.units[tier]:
-            if refusals >= PATIENCE or not tell(unit):
-                refusals += 1
-        return refusals
-
-    def _keep_lines(self, lines: Iterable[int], share: float = 1, patience: int = PATIENCE) -> None:
-        self._keep(([line] for line in lines), share, patience)
-
-    def _keep(self, units: Iterable[Unit], share: float = 1, patience: int = PATIENCE) -> None:
-        """Keep each unit that fits, within this share of the whole budget."""
-        selection, limit, refusals = self._selection, self._selection.limit, 0
-        selection.limit = min(limit, selection.size + int(limit * share))
         for unit in units:
             refusals = 0 if self._keep_unit(unit) else refusals + 1
             if refusals >= patience:
                 break
-        selection.limit = limit
-
-    def _quote_or_keep(self, unit: Unit) -> bool:
-        return self._quoter.message(unit) or self._keep_unit(unit)
 
     def _keep_unit(self, unit: Unit) -> bool:
+        if self._seen_lines and all(squeezed(self._reduction.shown[line]) in self._seen_lines for line in unit):
+            return True
         if isinstance(unit, range):
-            return self._selection.keep([(unit.start, unit.stop)])
-        long = [line for line in unit if self._is_long(line)]
-        if not self._selection.keep((line, line + 1) for line in unit if line not in long):
+            return self.selection.keep(spans_of(unit))
+        long = [line for line in unit if self.long_lines.is_long(line)]
+        if not self.selection.keep(spans_of([line for line in unit if line not in long])):
             return False
-        return all(map(self._quoter.excerpt, long))
+        return all(map(self.long_lines.quote, long))
 
-    def _is_long(self, line: int) -> bool:
-        return self._selection.cost(line, line + 1) > self._quoter.long_line
+
+def _standing_alone(folds: Sequence[Fold], census: Census) -> Iterator[Fold]:
+    """A marker that points at other lines would point at nothing once those are cut. Groups tell repeats instead."""
+    telling = sorted({line for one in census.problems for line in (one.span[0], *one.message_lines)})
+    for fold in folds:
+        is_of_lines_above = fold.kind is Kind.REPEAT and fold.source.stop == fold.start
+        if fold.refers_to or fold.adapter == "blocks" or (fold.source and not is_of_lines_above):
+            continue
+        if bisect_left(telling, fold.start) == bisect_left(telling, fold.stop):
+            yield fold

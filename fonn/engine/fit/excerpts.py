@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from fonn.engine.fit.importance import MENTIONS_AN_ERROR, Importance, error_within
+from fonn.engine.render import GAP
 
-GAP = " … "
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*"?'
 _RECORD_END = r'(?<=[}\]]),(?= ?["{\[])'
 _STRING_LENGTHS = (1_200, 300)

@@ -1,16 +1,15 @@
-"""What there is to spend a budget on: the adapters' units by tier, and the other lines by importance."""
+"""What there is to spend a budget on beside the groups: the adapters' other units, and other lines by importance."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from collections import Counter
 from collections.abc import Sequence
 
-from fonn.adapters.marks import Lines, Tier
+from fonn.adapters.marks import Tier
 from fonn.adapters.shared.rows import is_blank
 from fonn.engine.fit.importance import Importance
 from fonn.engine.fit.selection import Selection
+from fonn.engine.groups.census import Census
 from fonn.engine.ledger import CLAIMED
 from fonn.engine.reduction import Reduction
 from fonn.engine.render import Marker
@@ -21,70 +20,76 @@ FAILURE_TIERS = (Tier.MESSAGE, Tier.NAME, Tier.LESSER_MESSAGE)
 
 
 class Ranking:
-    def __init__(self, reduction: Reduction, markers: Sequence[Marker], selection: Selection) -> None:
-        count = len(reduction.shown)
-        self.failed = reduction.streams.failed_steps or [range(count)]
-        self._failed_starts = [span.start for span in self.failed]
+    def __init__(self, reduction: Reduction, census: Census, folds: Sequence[Marker], selection: Selection) -> None:
+        self._reduction = reduction
+        self._census = census
+        self._in_a_group = bytearray(len(reduction.shown))
+        for problem in census.problems:
+            _set(self._in_a_group, problem.span)
+        self.of_failures = bytearray(self._in_a_group)
+        """The lines of a problem, and those that an adapter claims or ranks as part of a failure."""
+        self._spoken_for = bytearray(self._in_a_group)
+        for group in census.failing:
+            span = group.lead.first.span
+            # No example of this size is shown whole, and its message may not be all that it has to tell.
+            if isinstance(span, range) and selection.cost(span.start, span.stop) > selection.limit // 2:
+                self._spoken_for[span.start : span.stop] = bytes(len(span))
+
         self.units: dict[Tier, list[Unit]] = {tier: [] for tier in Tier}
-        self.of_failures = bytearray(count)
-        """The lines that an adapter claims, or ranks as part of a failure."""
-        spoken_for = bytearray(count)
-        ranks = list(reduction.findings.ranks())
-        is_explained = any(tier in FAILURE_TIERS and self.is_in_failed_step(unit[0]) for tier, unit in ranks)
+        """Those of the failed steps that are no part of a group."""
         self.earlier: list[Unit] = []
-        """The failures of steps that passed, as `pytest | tee log` does, where no failed step names any."""
+        """The failures of steps that passed, where no failed step names any."""
+        self._sort_units()
+        has_groups = bool(census.failing) and census.is_of_failed_steps
+        self.is_explained = has_groups or any(self.units[tier] for tier in FAILURE_TIERS)
+        """Whether an adapter or a group says why the run failed."""
+        if self.is_explained:
+            self.earlier = []
+
+        quotes = list(reduction.findings.quotes())
+        self.quotes = [one for one in quotes if census.is_in_failed_step(one.line) and not self._in_a_group[one.line]]
+        # A name is quoted, which takes less room than its row.
+        for quote in quotes:
+            self._spoken_for[quote.line] = self.of_failures[quote.line] = 1
+        for fold in folds:
+            _set(self._spoken_for, range(fold.start, fold.stop))
+        streams = reduction.streams
+        self.importance = Importance(streams.bare, self._free_lines(), streams.failed_steps, selection.cost)
+        self.unusual_lines = self.importance.ranked()
+
+    def _sort_units(self) -> None:
         first_owners: dict[tuple[str, ...], str] = {}
-        for tier, unit in ranks:
-            # What a step that passed printed is seldom the news, whatever its adapter thinks.
-            if not self.is_in_failed_step(unit[0]):
-                if not is_explained and tier <= Tier.LESSER_MESSAGE:
+        for tier, unit in self._reduction.findings.ranks():
+            if tier is not Tier.SUMMARY and self._in_a_group[unit[-1]]:
+                continue
+            if not self._census.is_in_failed_step(unit[0]):
+                if tier <= Tier.LESSER_MESSAGE:
                     self.earlier.append(unit)
-            elif tier is not Tier.SUMMARY and _is_anothers_too(unit, reduction, first_owners):
+            elif tier is not Tier.SUMMARY and _is_anothers_too(unit, self._reduction, first_owners):
                 self.units[max(tier, Tier.REST)].append(unit)
             else:
                 self.units[tier].append(unit)
-            _set(spoken_for, unit, 1)
+            if tier is not Tier.EXAMPLE:
+                _set(self._spoken_for, unit)
             if tier in FAILURE_TIERS:
-                _set(self.of_failures, unit, 1)
-        quotes = list(reduction.findings.quotes())
-        self.quotes = [quote for quote in quotes if self.is_in_failed_step(quote.line)]
-        # A name is quoted, which takes less room than its row.
-        for quote in quotes:
-            spoken_for[quote.line] = self.of_failures[quote.line] = 1
-        self.units[Tier.EXAMPLE] = _one_of_each_first(self.units[Tier.EXAMPLE], reduction.streams.bare)
-        header_of: dict[int, int] = {}
-        for unit in self.units[Tier.EXAMPLE]:
-            header_of.update(dict.fromkeys(unit, unit[0]))
-            _set(spoken_for, unit, 0)
-        for marker in markers:
-            spoken_for[marker.start : marker.stop] = b"\1" * (marker.stop - marker.start)
-        free = (line for run in re.finditer(b"\0+", spoken_for) for line in range(*run.span()))
-        weighed = [line for line in free if not is_blank(reduction.streams.bare[line])]
-        for line in weighed:
-            self.of_failures[line] |= reduction.ledger.has(line, CLAIMED)
-        self.importance = Importance(reduction.streams.bare, weighed, reduction.streams.failed_steps, selection.cost)
-        ranked = self.importance.ranked()
-        self.unusual_lines: list[Unit] = [[line] for line in ranked if line not in header_of]
-        self.of_examples: list[Unit] = [[header_of[line], line] for line in ranked if line in header_of]
-        """For an example that is too long to keep whole: its lines one by one, each with the failure's header."""
-        self.further_places: list[Unit] = [
-            range(marker.start, marker.stop)
-            for marker in markers
-            if " again at " in marker.label and self.is_in_failed_step(marker.start)
-        ]
-        """The markers that tell where else a diagnostic was reported."""
+                _set(self.of_failures, unit)
 
-    def is_in_failed_step(self, line: int) -> bool:
-        index = bisect_right(self._failed_starts, line) - 1
-        return index >= 0 and line in self.failed[index]
+    def _free_lines(self) -> list[int]:
+        """Those that nothing else speaks for, without blank ones and rules."""
+        bare = self._reduction.streams.bare
+        free = (line for run in re.finditer(b"\0+", self._spoken_for) for line in range(*run.span()))
+        lines = [line for line in free if not is_blank(bare[line]) and bare[line].strip(" -=_─━")]
+        for line in lines:
+            self.of_failures[line] |= self._reduction.ledger.has(line, CLAIMED)
+        return lines
 
 
-def _set(flags: bytearray, unit: Unit, flag: int) -> None:
+def _set(flags: bytearray, unit: Unit) -> None:
     if isinstance(unit, range):
-        flags[unit.start : unit.stop] = bytes([flag]) * len(unit)
+        flags[unit.start : unit.stop] = b"\1" * len(unit)
     else:
         for line in unit:
-            flags[line] = flag
+            flags[line] = 1
 
 
 def _is_anothers_too(unit: Unit, reduction: Reduction, first_owners: dict[tuple[str, ...], str]) -> bool:
@@ -93,14 +98,3 @@ def _is_anothers_too(unit: Unit, reduction: Reduction, first_owners: dict[tuple[
     if owner is None:
         return False
     return first_owners.setdefault(tuple(reduction.streams.bare[line] for line in unit), owner) != owner
-
-
-def _one_of_each_first(examples: Sequence[Unit], lines: Lines) -> list[Unit]:
-    """A test's second set of parameters comes after every other test's first."""
-    seen: Counter[str] = Counter()
-    rounds = []
-    for unit in examples:
-        test = re.sub(r"\[.*\]|\d+|[\W_]", "", lines[unit[0]][:500])
-        rounds.append((seen[test], unit))
-        seen[test] += 1
-    return [unit for _, unit in sorted(rounds, key=lambda pair: pair[0])]

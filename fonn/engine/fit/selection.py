@@ -1,87 +1,81 @@
-"""A growing choice of lines to keep, which knows at each step how long its rendering would be."""
+"""A growing choice of lines to keep and notes to add, which knows at each step how long its rendering would be."""
 
 from __future__ import annotations
 
 from array import array
-from bisect import bisect_left, bisect_right, insort
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
+from contextlib import contextmanager
 from itertools import accumulate
-from operator import attrgetter
 
 from fonn.adapters.marks import Kind, Lines
-from fonn.engine import render
-from fonn.engine.render import Marker
+from fonn.engine.render import Marker, Note, with_notes
 
-_line_of = attrgetter("line")
+# After this many refusals in a row, the room is spent.
+PATIENCE = 60
 _Span = tuple[int, int]
 _OF_THE_LINES_ABOVE = (Kind.REPEAT, Kind.COUNTED, Kind.SIMILAR)
-
-
-class Note:
-    """Text from `line`, and perhaps from `others`, which the marker of a cut carries if that line is not kept."""
-
-    __slots__ = ("first", "heading", "last", "line", "text")
-
-    def __init__(self, line: int, heading: str, text: str, others: Sequence[int] = ()) -> None:
-        self.first = min((line, *others))
-        self.last = max((line, *others))
-        self.line = line
-        self.heading = heading
-        self.text = text
 
 
 class Selection:
     """It starts with everything cut. A change that would pass `limit` is refused, and changes nothing."""
 
-    def __init__(self, lines: Lines, markers: Sequence[Marker], limit: int, measure: Callable[[str], int]) -> None:
+    def __init__(self, lines: Lines, folds: Sequence[Marker], limit: int, measure: Callable[[str], int]) -> None:
         self._measure = measure
         self.limit = limit
-        self._markers = markers
-        self._marker_starts = [marker.start for marker in markers]
+        self._folds = folds
+        self._fold_starts = [fold.start for fold in folds]
         costs = array("q", bytes(8 * len(lines)))
-        for start, stop in zip(
-            [0, *(marker.stop for marker in markers)], [*self._marker_starts, len(lines)], strict=True
-        ):
+        for start, stop in zip([0, *(fold.stop for fold in folds)], [*self._fold_starts, len(lines)], strict=True):
             costs[start:stop] = array("q", [measure(line) + 1 for line in lines[start:stop]])
-        for marker in markers:
-            costs[marker.start] = measure(marker.text) + 1
+        for fold in folds:
+            costs[fold.start] = measure(fold.text) + 1
         self._before = array("q", accumulate(costs, initial=0))
         self._gaps: list[_Span] = [(0, len(lines))]
-        self._notes: list[Note] = []
-        self._cut_sizes: dict[_Span, int] = {}
-        """The size of each marker that was tried since the notes last changed."""
+        self._notes: dict[object, Sequence[Note]] = {}
+        self._sizes_of_notes: dict[object, int] = {}
+        self._contents_of: Callable[[int, int], str] = lambda start, stop: ""
+        self._gap_costs: dict[_Span, int] = {}
         self.size = self._gap_cost(self._gaps[0])
 
-    def emptied(self) -> Selection:
-        """Another choice of the same lines, with everything cut again."""
-        other = copy(self)
-        other._gaps, other._notes, other._cut_sizes = [(0, len(self._before) - 1)], [], {}
-        other.size = other._gap_cost(other._gaps[0])
-        return other
+    @property
+    def room(self) -> int:
+        return self.limit - self.size
+
+    @property
+    def is_empty(self) -> bool:
+        return self._gaps == [(0, len(self._before) - 1)] and not any(self._notes.values())
+
+    @contextmanager
+    def within(self, room: float) -> Iterator[None]:
+        """Let what is done inside add no more than this."""
+        limit = self.limit
+        self.limit = min(limit, self.size + int(room))
+        yield
+        self.limit = limit
 
     def cost(self, start: int, stop: int) -> int:
         """The size of these lines when kept, with folds as their markers."""
         return self._before[stop] - self._before[start]
 
+    def size_of(self, note_text: str) -> int:
+        return self._measure(Marker(0, 0, note_text).text) + 1
+
     def piece(self, line: int) -> _Span:
         """The line, or the whole fold that holds it."""
-        index = bisect_right(self._marker_starts, line) - 1
-        if index >= 0 and line < self._markers[index].stop:
-            return self._markers[index].start, self._markers[index].stop
+        index = bisect_right(self._fold_starts, line) - 1
+        if index >= 0 and line < self._folds[index].stop:
+            return self._folds[index].start, self._folds[index].stop
         return line, line + 1
 
     def is_kept(self, line: int) -> bool:
-        index = bisect_left(self._gaps, (line + 1, 0)) - 1
-        return index < 0 or line >= self._gaps[index][1]
+        return self._gap_at(line) is None
 
     def keep(self, spans: Iterable[_Span]) -> bool:
         """Keep all of these spans, or none."""
-        whole = [(self.piece(start)[0], self.piece(stop - 1)[1]) for start, stop in spans]
-        if not all(map(self._replaces_its_notes, whole)):
-            return False
         size, undo = self.size, []
-        for start, stop in whole:
+        for first_line, last_stop in spans:
+            start, stop = self.piece(first_line)[0], self.piece(last_stop - 1)[1]
             first = bisect_left(self._gaps, (start + 1, 0))
             if not self.is_kept(start):
                 first -= 1
@@ -98,111 +92,79 @@ class Selection:
             self._gaps[first : first + count] = old
         return False
 
-    def add_note(self, note: Note) -> bool:
-        if self.is_kept(note.line):
-            return True
-        before = self._cost_around(note.line)
-        insort(self._notes, note, key=_line_of)
-        self._cut_sizes.clear()
-        if self._accept(self._cost_around(note.line) - before):
-            return True
-        self._notes.remove(note)
-        self._cut_sizes.clear()
-        return False
-
-    def remove_note(self, note: Note) -> None:
-        if self.is_kept(note.line):
-            return
-        before = self._cost_around(note.line)
-        self._notes.remove(note)
-        self._cut_sizes.clear()
-        self.size += self._cost_around(note.line) - before
-
-    def kept_text(self, lines: Lines) -> str:
-        """The lines that are kept so far, without any marker."""
-        edges = [0, *(edge for gap in self._gaps for edge in gap), len(lines)]
-        kept = []
-        for line, stop in zip(edges[::2], edges[1::2], strict=True):
-            while line < stop:
-                start, following = self.piece(line)
-                if not self._is_folded(start):
-                    kept.append(lines[line])
-                line = following
-        return "\n".join(("", *kept, ""))
-
-    def size_of_cuts(self) -> int:
-        """What the markers of the cuts take, without what they quote."""
-        return sum(len(Marker(*gap, "cut").text) for gap in self._gaps if not self._is_better_shown(gap))
-
-    def _is_folded(self, start: int) -> bool:
-        index = bisect_left(self._marker_starts, start)
-        return index < len(self._marker_starts) and self._marker_starts[index] == start
-
-    def reword(self, changes: Sequence[tuple[Note, str, str]]) -> bool:
-        """Give notes another heading and text: all of them, or none."""
-        gaps = {self._gap_at(note.line) for note, _, _ in changes if not self.is_kept(note.line)}
-        before, old = sum(map(self._gap_cost, gaps)), [(note, note.heading, note.text) for note, _, _ in changes]
-        self._reword(changes)
-        if self._accept(sum(map(self._gap_cost, gaps)) - before):
-            return True
-        self._reword(old)
-        return False
-
-    def _reword(self, changes: Iterable[tuple[Note, str, str]]) -> None:
-        for note, heading, text in changes:
-            note.heading, note.text = heading, text
-        self._cut_sizes.clear()
-
-    def markers(self) -> list[Marker]:
-        shown = {gap for gap in self._gaps if self._is_better_shown(gap)}
-        cuts = [self._cut(gap) for gap in self._gaps if gap not in shown]
-        folds = [fold for fold in self._markers if self.is_kept(fold.start) or self._gap_at(fold.start) in shown]
-        return list(_without_stranded_repeats(sorted(cuts + folds, key=lambda marker: marker.start)))
-
-    def _accept(self, growth: int) -> bool:
-        fits = self.size + growth <= self.limit
-        if fits:
-            self.size += growth
-        return fits
-
-    def _gap_at(self, line: int) -> _Span:
-        return self._gaps[bisect_left(self._gaps, (line + 1, 0)) - 1]
-
-    def _cost_around(self, line: int) -> int:
-        return self._gap_cost(self._gap_at(line))
-
-    def _gap_cost(self, gap: _Span) -> int:
-        if gap not in self._cut_sizes:
-            self._cut_sizes[gap] = self._measure(self._cut(gap).text) + 1
-        marker, shown = self._cut_sizes[gap], self.cost(*gap)
-        return shown if shown < marker and self._replaces_its_notes(gap) else marker
-
-    def _is_better_shown(self, gap: _Span) -> bool:
-        """Whether the gap is no longer than its marker, and says all that the marker would."""
-        return self._gap_cost(gap) == self.cost(*gap) and self._replaces_its_notes(gap)
-
-    def _replaces_its_notes(self, span: _Span) -> bool:
-        for note in self._notes_in(span):
-            if (note.first < span[0] or note.last >= span[1]) and not self.is_kept(note.line):
-                return False
+    def set_notes(self, owner: object, notes: Sequence[Note]) -> bool:
+        """Put these in place of the owner's earlier notes."""
+        size = sum(self.size_of(note.text) for note in notes)
+        growth = size - self._sizes_of_notes.get(owner, 0)
+        if growth > max(self.room, 0):
+            return False
+        self._notes[owner], self._sizes_of_notes[owner] = notes, size
+        self.size += growth
         return True
 
-    def _notes_in(self, span: _Span) -> list[Note]:
-        notes = self._notes
-        return notes[bisect_left(notes, span[0], key=_line_of) : bisect_left(notes, span[1], key=_line_of)]
+    def set_most_notes(self, owner: object, notes_for: Callable[[int], Sequence[Note]], least: int, most: int) -> int:
+        """Set the notes for the largest number up to `most` for which they fit, and return it, or else `least`."""
+        if self.set_notes(owner, notes_for(most)):
+            return most
+        while most - least > 1:
+            middle = (least + most) // 2
+            least, most = (middle, most) if self.set_notes(owner, notes_for(middle)) else (least, middle)
+        return least
+
+    def describe_cuts(self, contents_of: Callable[[int, int], str]) -> None:
+        """From now on each cut's marker ends with what this says of its lines, if those so far can afford it."""
+        before, earlier = sum(map(self._gap_cost, self._gaps)), self._contents_of
+        self._contents_of, self._gap_costs = contents_of, {}
+        growth = sum(map(self._gap_cost, self._gaps)) - before
+        if growth <= self.room:
+            self.size += growth
+        else:
+            self._contents_of, self._gap_costs = earlier, {}
+
+    def shown_text(self, lines: Lines) -> str:
+        """What the model would read so far, in any order."""
+        edges = [0, *(edge for gap in self._gaps for edge in gap), len(lines)]
+        shown = [note.text for notes in self._notes.values() for note in notes]
+        for line, stop in zip(edges[::2], edges[1::2], strict=True):
+            while line < stop:
+                following = self.piece(line)[1]
+                if following == line + 1:
+                    shown.append(lines[line])
+                line = following
+        return "\n".join(shown)
+
+    def markers(self) -> list[Marker]:
+        shown = {gap for gap in self._gaps if not self._gap_saving(gap)}
+        cuts = [self._cut(gap) for gap in self._gaps if gap not in shown]
+        folds = [fold for fold in self._folds if self.is_kept(fold.start) or self._gap_at(fold.start) in shown]
+        hiding = list(_without_stranded_repeats(sorted(cuts + folds, key=lambda marker: marker.start)))
+        return with_notes(hiding, (note for notes in self._notes.values() for note in notes))
+
+    def _gap_at(self, line: int) -> _Span | None:
+        index = bisect_left(self._gaps, (line + 1, 0)) - 1
+        return self._gaps[index] if index >= 0 and line < self._gaps[index][1] else None
+
+    def _gap_cost(self, gap: _Span) -> int:
+        """A gap that is no longer than its marker is shown."""
+        if gap not in self._gap_costs:
+            self._gap_costs[gap] = min(self._measure(self._cut(gap).text) + 1, self.cost(*gap))
+        return self._gap_costs[gap]
 
     def _gap_saving(self, gap: _Span) -> int:
         return self.cost(*gap) - self._gap_cost(gap)
 
     def _cut(self, gap: _Span) -> Marker:
-        groups: dict[str, list[str]] = {}
-        for note in self._notes_in(gap):
-            groups.setdefault(note.heading, []).append(note.text)
-        return Marker(*gap, "cut", tail=render.quoted(groups))
+        return Marker(*gap, "cut", tail=self._contents_of(*gap))
+
+
+def spans_of(lines: Sequence[int]) -> list[_Span]:
+    if isinstance(lines, range):
+        return [(lines.start, lines.stop)]
+    return [(line, line + 1) for line in lines]
 
 
 def _without_stranded_repeats(markers: Iterable[Marker]) -> Iterator[Marker]:
-    """Straight after a cut, "same as" or "more identical lines" has nothing to refer to, so it joins the cut."""
+    """Straight after a cut, "more identical lines" has nothing to refer to, so it joins the cut."""
     cut: Marker | None = None
     for marker in markers:
         if cut and cut.stop == marker.start and marker.folds and marker.folds[0].kind in _OF_THE_LINES_ABOVE:

@@ -4,22 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from fonn.engine import render
-from fonn.engine.fit.cutter import fit
+from fonn.engine import cleanup, render
+from fonn.engine.fit.cutter import Cutter
+from fonn.engine.fit.steps import OF_A_NOTE, OF_A_NOTE_WITH_NEWS
+from fonn.engine.groups import wording
+from fonn.engine.groups.census import Census
 from fonn.engine.reduction import Reduction
 
 
 class Untold:
-    def __init__(self, tally: str, markers: list[render.Marker], text: str) -> None:
+    def __init__(self, tally: str, text: str) -> None:
         self.tally = tally
         """Such as `29 failures in 3 groups`. Empty where no failure was recognised."""
-        self.markers = markers
         self.text = text
         """Kept lines and markers. Empty if nothing is missing."""
 
 
-def untold(reduction: Reduction, seen: str, room: int, measure: Callable[[str], int]) -> Untold:
-    markers = fit(reduction, room, measure)
-    if markers is None or all(line in seen for line in reduction.shown):
-        return Untold("", [], "")
-    return Untold("", markers, render.body(reduction.shown, markers))
+def untold(reduction: Reduction, census: Census, seen: str, room: int, measure: Callable[[str], int]) -> Untold:
+    if cleanup.has_controls(seen):
+        seen = "\n".join(cleanup.clean_lines(seen))
+    cutter = Cutter(reduction, census, room, measure, seen)
+    cutter.spend(OF_A_NOTE)
+    tally = f"{wording.counts_of(census.failing)} in {wording.counted(cutter.failures.count, 'group')}"
+    if new := sum(group.is_new for group in census.failing):
+        tally += f", {min(new, cutter.failures.count)} of them new since {census.since}"
+    if cutter.selection.is_empty:
+        return Untold(tally if census.failing else "", "")
+    cutter.spend(OF_A_NOTE_WITH_NEWS)
+    markers = cutter.selection.markers()
+    cuts = [marker for marker in markers if marker.start < marker.stop and not marker.folds]
+    outer = {marker.text for marker in cuts if marker.start == 0 or marker.stop == len(reduction.shown)}
+    lines = render.body(reduction.shown, markers).splitlines(keepends=True)
+    text = "".join(line for line in lines if line.removesuffix("\n") not in outer)
+    return Untold(tally if census.failing else "", text)

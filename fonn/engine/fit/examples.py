@@ -1,0 +1,48 @@
+"""The part of a failure that is most worth showing, where there is no room for all of it."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from itertools import accumulate
+
+from fonn.adapters.marks import Lines
+from fonn.adapters.problem import Problem
+from fonn.engine.fit.selection import Selection
+
+_POINTS_AT_A_STATEMENT = r"\s*(?:> +\S|[➜→] +\d)"
+_LINES_BEFORE, _MOST_LINES_BEFORE = 3, 20
+_SIZE_OF_A_CUT = 35
+
+
+def abridged(problem: Problem, lines: Lines, selection: Selection, room: int) -> list[int]:
+    """One unbroken stretch from the failing statement through the message and its diff, under the test's heading.
+
+    It is empty if not even the message fits.
+    """
+    span = problem.span
+    pieces = (selection.piece(line) for line in span)
+    costs = (selection.cost(*piece) if piece[0] == line else 0 for piece, line in zip(pieces, span, strict=True))
+    before = list(accumulate(costs, initial=0))
+    message = [bisect_left(span, line) for line in problem.cause_lines or problem.message_lines if line in span] or [0]
+    statements = [index for index, line in enumerate(span) if re.match(_POINTS_AT_A_STATEMENT, lines[line])]
+    places = [bisect_left(span, place[0]) for place in (problem.raised_at,) if place and place[0] in span]
+    heading = next((index for index, line in enumerate(span) if re.search(r"\w", lines[line])), 0)
+    for_the_heading = before[heading + 1] - before[heading] + _SIZE_OF_A_CUT
+
+    start, stop = message[0], message[0] + 1
+
+    def reach(index: int) -> None:
+        nonlocal start, stop
+        wider = min(start, index), max(stop, index + 1)
+        if before[wider[1]] - before[wider[0]] + (for_the_heading if wider[0] > heading else 0) <= room:
+            start, stop = wider
+
+    nearest_statement = sorted(statements, key=lambda index: abs(index - start))[:1]
+    for index in (message[-1], *nearest_statement, *places):
+        reach(index)
+    for index in range(start, max(start - _LINES_BEFORE, 0) - 1, -1) if not statements else ():
+        reach(index)
+    for index in (*range(stop, len(span)), *range(start, max(start - _MOST_LINES_BEFORE, -1), -1)):
+        reach(index)
+    return [span[heading], *span[start:stop]] if stop - start > 1 else []

@@ -1,0 +1,271 @@
+"""How much is told of a set of groups. Each method tells more, as far as the selection's room goes."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
+from itertools import islice
+
+from fonn.adapters.marks import Lines
+from fonn.adapters.problem import Problem
+from fonn.engine.fit import examples
+from fonn.engine.fit.selection import PATIENCE, Selection, spans_of
+from fonn.engine.groups import wording
+from fonn.engine.groups.group import Group, Variant, merged_until
+from fonn.engine.groups.novelty import UNLIKE, most_novel_first
+from fonn.engine.groups.roll import Form, Roll
+from fonn.engine.render import LONGEST_NOTE, Note, clipped
+
+_HEAD_LENGTHS = (LONGEST_NOTE, 260, 210)
+# A reader takes in about this much of heads at a glance. Past it, near copies are easier to read as one group.
+_ROOM_FOR_UNMERGED_HEADS = 3_000
+_SHORTEST_HEAD, _LONGEST_TITLE = 30, 80
+_LINES_OF_A_HEADING = 3
+_SHORTEST_ENTRY = 8
+_MOST_SAVED_BY_PREFIXES = 4
+_SHORTEST_EXAMPLE = 350
+_MOST_EARLY_EXAMPLES = 5
+_MOST_GROUPS_IN_A_CUT = 3
+
+
+class Telling:
+    """`noun` is what its markers call a group, and `since` the id of the last run, if that is known."""
+
+    def __init__(self, groups: list[Group], noun: str, since: str, lines: Lines, selection: Selection) -> None:
+        self.seen: list[Group] = []
+        """Other groups, which count but which the model has already read."""
+        self._unmerged = groups
+        self._noun = noun
+        self._since = since
+        self._lines = lines
+        self._selection = selection
+        self._budget = selection.limit
+        self._groups = groups
+        self._told: list[Group] = []
+        """The groups that have a head, in the order in which they get room."""
+        self._numbers: dict[Group, int] = {}
+        self._longest_head = LONGEST_NOTE
+        self._shown: set[Problem] = set()
+        self._named: set[Group] = set()
+        self._variants_told = 0
+        self._whole_variants = 0
+        self._files_told = 0
+        self._names_told = 0
+        self._form = Form.SHORT
+
+    @property
+    def count(self) -> int:
+        return len(self._groups) + len(self.seen)
+
+    def heads(self) -> None:
+        """Each group's count, message and place. Heads shorten, and then groups merge, until they fit."""
+        selection = self._selection
+        room = min(selection.room, _ROOM_FOR_UNMERGED_HEADS)
+        if not self._shorten_heads_to(room):
+            # The rest is for the variants that the merging hides.
+            self._groups = merged_until(self._groups, self._size_of_head, room * 2 // 3)
+            self._shorten_heads_to(room * 2 // 3)
+        by_lead = {group.lead: group for group in self._groups}
+        order = [by_lead[lead] for lead in most_novel_first(list(by_lead), (), selection.room // _SHORTEST_HEAD)]
+        order.sort(key=lambda group: not group.is_new)
+
+        def notes(count: int) -> list[Note]:
+            self._told = order[:count]
+            in_place = sorted(self._told, key=lambda group: group.lead.first.span[0])
+            self._numbers = {group: number for number, group in enumerate(in_place, 1)}
+            return self._heads()
+
+        notes(selection.set_most_notes((self, "heads"), notes, 0, len(order)))
+        self._restate_heads()
+
+    def whole_messages(self) -> None:
+        longest, self._longest_head = self._longest_head, LONGEST_NOTE
+        if not self._restate_heads():
+            self._longest_head = longest
+        told = self._variants_told
+        self._whole_variants = self._selection.set_most_notes(
+            (self, "variants"), lambda whole: self._variant_notes(told, whole), self._whole_variants, told
+        )
+
+    def unlike_variants(self) -> None:
+        """The message and place of the variants that are likely another bug than their group's lead."""
+        self._tell_variants(sum(novelty >= UNLIKE for novelty in self._variants.values()))
+
+    def variants(self) -> None:
+        self._tell_variants(len(self._variants))
+
+    def examples(self) -> None:
+        """One for each group. The shortest go first and leave what they do not need to the others."""
+        selection = self._selection
+        waiting = self._told[: min(max(selection.room // _SHORTEST_EXAMPLE, 1), _MOST_EARLY_EXAMPLES)]
+        waiting.sort(key=lambda group: (not group.is_new, self._size_of(group.lead.first)))
+        for position, group in enumerate(waiting):
+            share = selection.room // (len(waiting) - position)
+            if group not in self._first_of_their_message:
+                share = min(share, _SHORTEST_EXAMPLE + 100)
+            problem = group.lead.first
+            if self._size_of(problem) > share or not self._show(problem):
+                selection.keep(spans_of(examples.abridged(problem, self._lines, selection, share - _SHORTEST_HEAD)))
+        self._restate_heads()
+
+    def whole_examples(self) -> None:
+        self._show_all(group.lead.first for group in self._told if group in self._first_of_their_message)
+
+    def examples_of_merged_groups(self) -> None:
+        leads = {group.lead for group in self._unmerged}
+        unlike = (variant for variant, novelty in self._variants.items() if novelty >= UNLIKE)
+        self._show_all(variant.first for variant in unlike if variant in leads)
+
+    def files(self) -> None:
+        """How many of each group are in each file."""
+        most = self._selection.room // _SHORTEST_ENTRY
+        self._files_told = self._selection.set_most_notes(
+            (self, "rolls"), lambda files: self._rolls(files, self._names_told, self._form), self._files_told, most
+        )
+
+    def names(self) -> None:
+        """A lone failure's name in its head. Then all the others' in the fullest form that fits, or as many as do."""
+        for group in self._told:
+            if group.count == 1 and group not in self._named:
+                self._named.add(group)
+                if not self._restate_heads():
+                    self._named.remove(group)
+                    break
+        most = max((roll.size for roll in self._roll_of.values()), default=0)
+        if most <= self._budget * _MOST_SAVED_BY_PREFIXES:
+            for form in Form:
+                if self._selection.set_notes((self, "rolls"), self._rolls(self._files_told, most, form)):
+                    self._names_told, self._form = most, form
+                    return
+        self._names_told = self._selection.set_most_notes(
+            (self, "rolls"),
+            lambda names: self._rolls(self._files_told, names, self._form),
+            self._names_told,
+            min(most, self._budget * _MOST_SAVED_BY_PREFIXES),
+        )
+
+    def contents_of(self, start: int, stop: int) -> str:
+        """The end of a cut's marker: how many problems of which groups start in it."""
+        counts = {group: bisect_left(own, stop) - bisect_left(own, start) for group, own in self._starts_of.items()}
+        found = [group for group, count in counts.items() if count]
+        if not found:
+            return ""
+        kinds = {group.lead.first.kind for group in found}
+        count = wording.counted(sum(counts.values()), kinds.pop() if len(kinds) == 1 else "problem")
+        if len(found) > _MOST_GROUPS_IN_A_CUT:
+            return f": {count} of {len(found)} {self._noun}s"
+        numbers = ", ".join(str(self._numbers[group]) for group in found)
+        return f": {count} of {self._noun}{'s' if len(found) > 1 else ''} {numbers}"
+
+    @cached_property
+    def _first_of_their_message(self) -> set[Group]:
+        """Of a group with another's message, only the failing statement is news."""
+        return set({group.lead.gist or group: group for group in reversed(self._told)}.values())
+
+    @cached_property
+    def _starts_of(self) -> dict[Group, list[int]]:
+        return {group: [one.span[0] for one in group.members] for group in self._numbers}
+
+    @cached_property
+    def _variants(self) -> dict[Variant, float]:
+        """Those that do not lead a group, the most novel first."""
+        others = [variant for group in self._told for variant in group.variants if variant is not group.lead]
+        return most_novel_first(others, (group.lead for group in self._told), self._budget // _SHORTEST_ENTRY)
+
+    @cached_property
+    def _roll_of(self) -> dict[Group, Roll]:
+        return {group: Roll(group.members, group.lead.place) for group in self._told}
+
+    def _shorten_heads_to(self, room: int) -> bool:
+        if len(self._groups) * _SHORTEST_HEAD > room:
+            self._longest_head = _HEAD_LENGTHS[-1]
+            return False
+        for longest in _HEAD_LENGTHS:
+            self._longest_head = longest
+            if sum(map(self._size_of_head, self._groups)) <= room:
+                return True
+        return False
+
+    def _size_of_head(self, group: Group) -> int:
+        return self._selection.size_of(wording.head(group, f"{self._noun} 10 of 10", self._since, self._longest_head))
+
+    def _size_of(self, problem: Problem) -> int:
+        return sum(self._selection.cost(*span) for span in spans_of(problem.span))
+
+    def _heads(self) -> list[Note]:
+        notes = [Note(group.lead.first.span[0], self._head(group)) for group in self._numbers]
+        if rest := [group for group in self._groups if group not in self._numbers]:
+            groups = wording.counted(len(rest), f"more {self._noun}")
+            last_line = max(group.lead.first.span[-1] for group in self._groups)
+            notes.append(Note(last_line, f"no room for {groups}, with {wording.counts_of(rest)}", is_after=True))
+        if self.seen and notes:
+            groups = wording.counted(len(self.seen), f"more {self._noun}")
+            text = f"shown above: {groups}, with {wording.counts_of(self.seen)}"
+            notes.append(Note(len(self._lines) - 1, text, is_after=True))
+        return notes
+
+    def _head(self, group: Group) -> str:
+        first, title = group.lead.first, f"{self._noun} {self._numbers[group]} of {self.count}"
+        name = self._name_in_head(group)
+        longest = self._longest_head + len(name)
+        return wording.head(group, title, self._since, longest, is_shown=first in self._shown, name=name)
+
+    def _name_in_head(self, group: Group) -> str:
+        if group not in self._named:
+            return ""
+        first = group.lead.first
+        name = first.name
+        if first in self._shown:
+            is_there = any(name in self._lines[line] for line in first.span[:_LINES_OF_A_HEADING])
+            return "" if is_there else clipped(name, LONGEST_NOTE - _LONGEST_TITLE)
+        return name if self._size_of_head(group) + len(name) <= LONGEST_NOTE else ""
+
+    def _restate_heads(self) -> bool:
+        return self._selection.set_notes((self, "heads"), self._heads())
+
+    def _show(self, problem: Problem) -> bool:
+        fits = self._selection.keep(spans_of(problem.span))
+        if fits:
+            self._shown.add(problem)
+        return fits
+
+    def _show_all(self, problems: Iterable[Problem]) -> None:
+        refusals = 0
+        for problem in problems:
+            refusals = 0 if self._show(problem) else refusals + 1
+            if refusals >= PATIENCE:
+                break
+        self._restate_heads()
+
+    def _tell_variants(self, most: int) -> None:
+        if most > self._variants_told:
+            notes = partial(self._variant_notes, whole_count=self._whole_variants)
+            self._variants_told = self._selection.set_most_notes((self, "variants"), notes, self._variants_told, most)
+
+    def _variant_notes(self, count: int, whole_count: int) -> list[Note]:
+        told, whole = set(islice(self._variants, count)), set(islice(self._variants, whole_count))
+        notes: list[Note] = []
+        for group, number in self._numbers.items():
+            variants = [variant for variant in group.variants if variant in told]
+            writer = wording.Variants(f"{self._noun} {number}", group.lead, self._since)
+            for variant in variants:
+                if self._variants[variant] >= UNLIKE:
+                    writer.add_unlike(variant)
+            near = (variant for variant in variants if self._variants[variant] < UNLIKE)
+            writer.add_near_copies(near, whole)
+            notes += _after(group, writer.packer.finished())
+        return notes
+
+    def _rolls(self, files: int, names: int, form: Form) -> list[Note]:
+        notes: list[Note] = []
+        for group, roll in self._roll_of.items():
+            first = group.lead.first
+            if group.count > 1 or (first.name and first not in self._shown and not self._name_in_head(group)):
+                title = f"{self._noun} {self._numbers[group]}"
+                notes += _after(group, roll.texts(title, files if group.count > 1 else 0, names, form))
+        return notes
+
+
+def _after(group: Group, texts: Iterable[str]) -> Sequence[Note]:
+    return [Note(group.lead.first.span[-1], text, is_after=True) for text in texts]

@@ -1,0 +1,80 @@
+"""A run's problems in groups, and how they compare with the tool's own totals."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+
+from fonn.adapters.problem import ERROR, FAILURE, SUITE, Problem
+from fonn.engine.groups import wording
+from fonn.engine.groups.blocks import blocks_in
+from fonn.engine.groups.group import groups_of
+from fonn.engine.ledger import CLAIMED, EXACT
+from fonn.engine.reduction import Reduction
+
+_FAILING = (FAILURE, ERROR)
+
+
+class Census:
+    def __init__(self, reduction: Reduction) -> None:
+        self._reduction = reduction
+        self.failed = reduction.streams.failed_steps or [range(len(reduction.shown))]
+        """The steps of a CI log that failed, or else the whole output."""
+        self._failed_starts = [span.start for span in self.failed]
+        lines = reduction.streams.bare
+        known = [one for one in reduction.findings.problems() if not reduction.ledger.has(one.span[0], EXACT)]
+        self.problems = sorted([*known, *blocks_in(lines, self._unknown_lines(known))], key=lambda one: one.span[0])
+        # What a step that passed printed is seldom the news. But `pytest | tee log` passes whatever fails in it.
+        relevant = [one for one in self.problems if self.is_in_failed_step(one.span[0])]
+        self._counted = relevant if any(one.kind in _FAILING for one in relevant) else self.problems
+        self.failing = groups_of((one for one in self._counted if one.kind in _FAILING), lines)
+        self.warnings = groups_of((one for one in relevant if one.kind not in (*_FAILING, SUITE)), lines)
+        self.is_of_failed_steps = self._counted is relevant
+        self.since = ""
+        """The id of the last run of the same command, once the groups have been compared with it."""
+
+    def is_in_failed_step(self, line: int) -> bool:
+        index = bisect_right(self._failed_starts, line) - 1
+        return index >= 0 and line in self.failed[index]
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the tool counts its failures, and each of them is in a group."""
+        return bool(self.failing) and any(self._totals()) and not any(self.shortfalls())
+
+    def shortfalls(self) -> Iterator[tuple[int, str]]:
+        """For each total of the tool's that the groups do not reach, its line and what is missing."""
+        found = Counter(one.kind for one in self._counted)
+        stated: Counter[tuple[str, ...]] = Counter()
+        last_line = {}
+        for line, count, kinds in self._totals():
+            stated[kinds] += count
+            last_line[kinds] = line
+        all_missing = stated.total() - sum(found[kind] for kind in {kind for kinds in stated for kind in kinds})
+        for kinds, count in stated.items():
+            missing = min(count - sum(found[kind] for kind in kinds), all_missing)
+            if missing > 0:
+                all_missing -= missing
+                total = wording.counted(count, kinds[0] if len(kinds) == 1 else "problem")
+                yield last_line[kinds], f"the tool counts {total}; fonn could not place {missing} of them in a group"
+
+    def _totals(self) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+        for line, count, kinds in self._reduction.findings.totals():
+            is_counted = self.is_in_failed_step(line) or not self.is_of_failed_steps
+            if count and is_counted and any(kind in _FAILING for kind in kinds):
+                yield line, count, kinds
+
+    def _unknown_lines(self, known: list[Problem]) -> list[int]:
+        reduction = self._reduction
+        taken = bytearray(len(reduction.shown))
+        spans = reduction.ledger.spans_with(range(len(taken)), CLAIMED | EXACT)
+        spans += (range(one.span[0], one.span[-1] + 1) for one in known)
+        for span in spans:
+            taken[span.start : span.stop] = b"\1" * len(span)
+        for _, unit in reduction.findings.ranks():
+            taken[unit[0]] = 1
+        for quote in reduction.findings.quotes():
+            taken[quote.line] = 1
+        return [line for run in re.finditer(b"\0+", taken) for line in range(*run.span())]

@@ -1,0 +1,147 @@
+"""Problems become variants, variants become groups, and groups merge where there are too many to tell."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from fonn.adapters.marks import Lines
+from fonn.adapters.problem import FAILURE, Problem, file_of
+from fonn.engine.groups import keys
+
+
+class Variant:
+    """Problems with the very same message. Those of tests also have the same place."""
+
+    def __init__(self, first: Problem, message: str) -> None:
+        self.first = first
+        self.members = [first]
+        self.message = message
+        self.place = place_of(first)
+        self.file = file_of(self.place) or first.file
+        self.is_new = False
+        """Whether the last run of the same command had nothing like it."""
+
+    @cached_property
+    def shape(self) -> str:
+        shape = keys.shape(keys.steady(self.message))
+        return keys.without_names(shape) if is_diagnostic(self.first) else shape
+
+    @property
+    def gist(self) -> str:
+        """The message's first line if that holds its values, and otherwise all of it."""
+        first_line = self.message.partition("\n")[0]
+        return self.message if self.shape.startswith(first_line) else first_line
+
+
+class Group:
+    def __init__(self, variants: Sequence[Variant], likeness: str = "") -> None:
+        self.variants = variants
+        self.likeness = likeness
+        """What its variants have in common, if it is less than their place and all but their values."""
+        self.lead = max(variants, key=lambda variant: len(variant.members))
+        """The variant that speaks for the group. Its first problem is the group's example."""
+        self.count = sum(len(variant.members) for variant in variants)
+
+    @property
+    def is_new(self) -> bool:
+        return all(variant.is_new for variant in self.variants)
+
+    @cached_property
+    def members(self) -> list[Problem]:
+        return sorted((one for variant in self.variants for one in variant.members), key=lambda one: one.span[0])
+
+
+def is_diagnostic(problem: Problem) -> bool:
+    """A compiler or a linter reports one message at many places, where a test's place is part of what failed."""
+    return (
+        problem.kind != FAILURE
+        and not problem.name
+        and problem.raised_at is not None
+        and (bool(problem.code) or problem.raised_at[0] <= max(problem.message_lines, default=-1))
+    )
+
+
+def place_of(problem: Problem) -> str:
+    """As printed. Under a file's heading a linter prints only numbers, and the file then goes before them."""
+    place = problem.raised_at[1] if problem.raised_at else ""
+    if place and problem.file and not file_of(place):
+        return f"{problem.file}:{place.lstrip(':')}"
+    return place
+
+
+def numbers_of(place: str) -> str:
+    """The line and column of a place, as in `3:9`."""
+    numbers = place.removeprefix(file_of(place)).removeprefix('",').strip(":()[] ")
+    return numbers.removeprefix("line ").replace(",", ":")
+
+
+def groups_of(problems: Iterable[Problem], lines: Lines) -> list[Group]:
+    """In the order in which each first occurs."""
+    variants: dict[tuple[str, str, str, str], Variant] = {}
+    steady: dict[str, str] = {}
+    for problem in problems:
+        message = _message_of(problem, lines)
+        if message not in steady:
+            steady[message] = keys.steady(message)
+        place = "" if is_diagnostic(problem) else posixpath.normpath(place_of(problem))
+        key = (problem.kind, problem.code, steady[message], place)
+        if key in variants:
+            variants[key].members.append(problem)
+        else:
+            variants[key] = Variant(problem, message)
+    alike: dict[object, list[Variant]] = {}
+    for key, variant in variants.items():
+        is_only_itself = is_diagnostic(variant.first)
+        alike.setdefault(key if is_only_itself else (key[0], variant.shape, key[-1]), []).append(variant)
+    return [Group(found) for found in alike.values()]
+
+
+def _message_of(problem: Problem, lines: Lines) -> str:
+    texts = problem.message.split("\n")
+    if problem.cause_lines and problem.cause_lines[0] != problem.message_lines[0]:
+        # What wraps an exception says less than the exception, and is the first to go from a long message.
+        texts = [lines[problem.message_lines[0]].strip(), *(lines[line].strip() for line in problem.cause_lines)]
+    elif is_diagnostic(problem) and problem.raised_at:
+        explaining = (lines[line].strip() for line in problem.message_lines if line > problem.raised_at[0])
+        texts += (text for text in explaining if text not in problem.message and texts[0] not in text)
+    place = f"{problem.raised_at[1]}:" if problem.raised_at else ""
+    texts = [re.sub(r"^E {2,}", "", text).removeprefix(place).strip() for text in texts]
+    return "\n".join(filter(None, texts))
+
+
+_WAYS_TO_MERGE: tuple[tuple[str, Callable[[Variant], object]], ...] = (
+    ("with one message", lambda variant: keys.steady(variant.message)),
+    ("of one shape", lambda variant: (variant.shape, variant.file)),
+    ("of one shape", lambda variant: variant.shape),
+    ("of one kind", lambda variant: variant.first.code or keys.kind(variant.shape)),
+)
+
+
+def merged_until(groups: list[Group], size_of: Callable[[Group], int], room: int) -> list[Group]:
+    """Merge the largest families first and stop as soon as all fit, so that unusual groups stay their own."""
+    size = sum(map(size_of, groups))
+    for likeness, key in _WAYS_TO_MERGE:
+        kept: list[Group] = []
+        for family in sorted(_families(groups, key), key=len, reverse=True):
+            if size <= room or len(family) == 1:
+                kept += family
+                continue
+            kept.append(Group([variant for group in family for variant in group.variants], likeness))
+            size += size_of(kept[-1]) - sum(map(size_of, family))
+        groups = kept
+        if size <= room:
+            break
+    return groups
+
+
+def _families(groups: Iterable[Group], key: Callable[[Variant], object]) -> Iterator[list[Group]]:
+    families: dict[object, list[Group]] = {}
+    for group in groups:
+        found = {key(variant) for variant in group.variants}
+        first = group.lead.first
+        family = (first.kind, first.code, group.is_new, found.pop()) if len(found) == 1 else group
+        families.setdefault(family, []).append(group)
+    return iter(families.values())

@@ -1,0 +1,55 @@
+"""An order of variants in which each says as much as it can that those before it have not said."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from heapq import heapify, heappop, heappush
+
+from fonn.engine.groups import keys
+from fonn.engine.groups.group import Variant, is_diagnostic
+
+_NEW_SINCE_THE_LAST_RUN = 100.0
+_KIND, _SHAPE, _LENGTH, _FILE, _PLACE, _ALL_WORDS = 2.0, 3.0, 2.0, 3.0, 0.5, 4.0
+UNLIKE = 2.0
+"""The novelty from which a variant is more than a near copy."""
+_LOOKED_AT = 400
+_Traits = dict[tuple[str, str], float]
+
+
+def most_novel_first(variants: Sequence[Variant], told: Iterable[Variant], most: int) -> dict[Variant, float]:
+    """At most `most` of them, each with its novelty. One bug fails many tests alike, and another unlike."""
+    known = {trait for variant in told for trait in _traits(variant)}
+    traits = [_traits(variant) for variant in variants]
+
+    def entry(index: int) -> tuple[float, int, int]:
+        novelty = sum(weight for trait, weight in traits[index].items() if trait not in known)
+        if variants[index].is_new:
+            novelty += _NEW_SINCE_THE_LAST_RUN
+        return -round(novelty, 3), -len(variants[index].members), index
+
+    # Novelty only ever falls, so an entry that is still first once it is brought up to date is the best.
+    waiting = [entry(index) for index in range(len(variants))]
+    heapify(waiting)
+    order: dict[Variant, float] = {}
+    while waiting and len(order) < most:
+        current = entry(heappop(waiting)[2])
+        if waiting and current > waiting[0]:
+            heappush(waiting, current)
+        else:
+            order[variants[current[2]]] = -current[0]
+            known.update(traits[current[2]])
+    return order
+
+
+def _traits(variant: Variant) -> _Traits:
+    words = set(re.findall(r"[^\W\d]\w+", variant.message[:_LOOKED_AT]))
+    traits = {("word", word): _ALL_WORDS / len(words) for word in sorted(words)}
+    traits["kind", variant.first.code or keys.kind(variant.shape)] = _KIND
+    traits["shape", variant.shape] = _SHAPE
+    # Values of quite another size mostly come from other code.
+    traits["length", f"{len(variant.message).bit_length()} {variant.shape}"] = _LENGTH
+    # One wrong declaration gives errors in many files, where a test in another file tests other code.
+    traits["file", variant.file] = _PLACE if is_diagnostic(variant.first) else _FILE
+    traits["place", variant.place] = _PLACE
+    return traits

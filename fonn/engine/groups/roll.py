@@ -1,0 +1,108 @@
+"""A group's members by file: a test by its name, and a diagnostic by its place."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+from os.path import basename, splitext
+
+from fonn.adapters.problem import Problem, file_of
+from fonn.engine.groups.group import numbers_of, place_of
+from fonn.engine.groups.packing import Packer
+from fonn.engine.groups.wording import short_place
+from fonn.engine.render import clipped
+
+_LONGEST_NAME = 220
+_LONGEST_PREFIX = 100
+_SEPARATORS_IN_NAMES = (" › ", " > ", "::")
+_SEPARATORS_IN_WORDS = ("/", "#", ".")
+
+
+class Form(Enum):
+    """From the longest to the shortest."""
+
+    WHOLE_NAMES = auto()
+    WITH_LINES = auto()
+    """Names share their prefixes, as in `Cart › {adds | removes}`."""
+    SHORT = auto()
+    """Without the line at which each test failed."""
+
+
+class Roll:
+    def __init__(self, members: Sequence[Problem], told_place: str) -> None:
+        self._by_file: dict[str, Counter[tuple[str, str]]] = {}
+        self._are_names = any(one.name for one in members)
+        # An id that starts with its file is put together from parts in any case.
+        self._are_ids = any(_id_parts(one.name) for one in members)
+        has_lines = any(one.name and one.test_place and one.test_place[1] != told_place for one in members)
+        for one in members:
+            file, entry = _file_and_entry(one)
+            if entry:
+                line = _line_in(file, one) if has_lines else ""
+                self._by_file.setdefault(short_place(file), Counter())[entry, line] += 1
+        self.size = sum(len(name) for entries in self._by_file.values() for name, _ in entries)
+        self._counts = {file: entries.total() for file, entries in self._by_file.items()}
+        self._count = sum(self._counts.values())
+
+    def texts(self, title: str, most_files: int, most: int, form: Form) -> list[str]:
+        """The first members, up to `most` characters of them, and the counts of at least `most_files` files."""
+        packer = Packer(f"{title}: ", " | " if self._are_names else " ")
+        shares_prefixes = self._are_names and (self._are_ids or form is not Form.WHOLE_NAMES)
+        left_out = self._count
+        for position, (file, entries) in enumerate(self._by_file.items()):
+            if most <= 0 and (position >= most_files or len(self._by_file) == 1):
+                break
+            listed = []
+            for name, line in entries:
+                if most <= 0:
+                    break
+                listed.append((name, line))
+                most -= len(name)
+            line = ""
+            for index, (name, line) in enumerate(listed):
+                beside = (other for other, _ in (*listed[max(index - 1, 0) : index], *listed[index + 1 : index + 2]))
+                prefix = _shared_prefix(name, list(beside)) if shares_prefixes else ""
+                times = f" (×{entries[name, line]})" if entries[name, line] > 1 else ""
+                line = "" if form is Form.SHORT else line
+                entry = clipped(name.removeprefix(prefix), _LONGEST_NAME) + times
+                packer.add(entry, file=file, count=self._counts[file], line=line, prefix=prefix)
+            if file and len(listed) < len(entries):
+                packer.add("…" if listed else "", file=file, count=self._counts[file], line=line)
+            left_out -= self._counts[file] if file else sum(map(entries.__getitem__, listed))
+        if 0 < left_out < self._count:
+            packer.add(f"and {left_out} more")
+        return packer.finished()
+
+
+def _id_parts(name: str) -> tuple[str, str] | None:
+    file, separator, rest = name.partition("::")
+    return (file, rest) if separator and "." in file else None
+
+
+def _file_and_entry(problem: Problem) -> tuple[str, str]:
+    if not problem.name:
+        place = place_of(problem)
+        return file_of(place), numbers_of(place)
+    file = file_of(problem.test_place[1]) if problem.test_place else ""
+    file = file or problem.file
+    name = problem.name.removeprefix(file).lstrip(" >›") if file else ""
+    owner, separator, method = name.partition("::")
+    if separator and owner.rpartition("\\")[2] == splitext(basename(file))[0]:
+        name = method
+    return _id_parts(problem.name) or (file, name or problem.name)
+
+
+def _line_in(file: str, problem: Problem) -> str:
+    place = problem.test_place[1] if problem.name and problem.test_place else ""
+    return numbers_of(place) if file and file_of(place) == file else ""
+
+
+def _shared_prefix(name: str, neighbours: Iterable[str]) -> str:
+    """The suite or class that a name starts with, if a name beside it does too."""
+    start = name[:_LONGEST_PREFIX].partition("[")[0].partition("(")[0]
+    ends = [start.rfind(sign) + len(sign) for sign in _SEPARATORS_IN_NAMES if sign in start]
+    first_word = start.partition(" ")[0]
+    ends += (first_word.rfind(sign) + 1 for sign in _SEPARATORS_IN_WORDS if sign in first_word and not ends)
+    prefix = name[: max(ends, default=0)]
+    return prefix if prefix != name and any(other.startswith(prefix) for other in neighbours) else ""

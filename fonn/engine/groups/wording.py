@@ -1,0 +1,143 @@
+"""What markers say of a group: its count, message and place, and its other variants."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from itertools import takewhile
+from operator import eq
+
+from fonn.adapters.problem import file_of
+from fonn.engine.groups.group import Group, Variant, is_diagnostic, numbers_of, place_of
+from fonn.engine.groups.packing import Packer
+from fonn.engine.render import LONGEST_NOTE, clipped
+
+NEW_LINE = " ⏎ "
+_LONGEST_PLACE = 120
+_LONGEST_ENTRY = 220
+_LONGEST_ABOVE_AN_EXAMPLE = 200
+_SHORTEST_KNOWN_END = 20
+_SHORTEST_MESSAGE = 60
+
+
+def counted(count: int, kind: str) -> str:
+    return f"{count} {kind}" if count == 1 else f"{count} {kind}s"
+
+
+def counts_of(groups: Iterable[Group]) -> str:
+    """Such as `26 failures and 2 errors`."""
+    counts: Counter[str] = Counter()
+    for group in groups:
+        counts[group.lead.first.kind] += group.count
+    return " and ".join(counted(count, kind) for kind, count in counts.items())
+
+
+def head(group: Group, title: str, since: str, longest: int, *, is_shown: bool = False, name: str = "") -> str:
+    """Count, place and message. Above its example, a group of one repeats neither, and a larger one little."""
+    lead = group.lead
+    text = f"{title} is {counted(group.count, lead.first.kind)}"
+    if since and group.is_new:
+        text += f", new since {since}"
+    if name:
+        text += f" ({name})"
+    if is_shown and group.count == 1:
+        return text
+    lines = _message_lines(lead)
+    if is_shown:
+        lines, longest = lines[:1], min(longest, _LONGEST_ABOVE_AN_EXAMPLE)
+    if len(group.variants) > 1:
+        text += f" {group.likeness}" if group.likeness else ", the same but for values"
+        text += f"; {len(lead.members)}"
+    return _with_message(text + _where(lead), lines, longest)
+
+
+class Variants:
+    """Writes a group's other variants, each with its count and only what the group's head does not say as well."""
+
+    def __init__(self, title: str, lead: Variant, since: str) -> None:
+        self._lead = lead
+        self._since = since
+        self._in_the_head = lead.message.split("\n")
+        self._said = set(self._in_the_head)
+        self.packer = Packer(f"also in {title}: ")
+
+    def add_unlike(self, variant: Variant) -> None:
+        text = f"{len(variant.members)}×"
+        if self._since and variant.is_new and not self._lead.is_new:
+            text += f" new since {self._since}"
+        if variant.place != self._lead.place:
+            text += _where(variant)
+        lines = [line for line in variant.message.split("\n") if line not in self._in_the_head]
+        self._said.update(lines)
+        self.packer.add(_with_message(text, lines, _LONGEST_ENTRY))
+
+    def add_near_copies(self, variants: Iterable[Variant], whole: Collection[Variant]) -> None:
+        """By file. But for the `whole` ones, a line that ends as the head's does stops where that end starts."""
+        by_file: dict[str, list[Variant]] = {"": []}
+        for variant in variants:
+            file = "" if variant.place == self._lead.place else short_place(file_of(variant.place))
+            by_file.setdefault(file, []).append(variant)
+        for file, found in by_file.items():
+            for variant in found:
+                count = len(variant.members)
+                place, times = f":{numbers_of(variant.place)}" if file else "", f"{count}×" if count > 1 else ""
+                entry = " ".join(filter(None, (place, times, self._news_in(variant, variant not in whole))))
+                self.packer.add(entry or "1×", file=file)
+
+    def _news_in(self, variant: Variant, is_brief: bool) -> str:
+        other = [line for line in variant.message.split("\n") if line not in self._in_the_head]
+        lines = other[:1] + [line for line in other[1:] if line not in self._said]
+        self._said.update(other[1:])
+        ending = " …" if len(lines) < len(other) else ""
+        if is_brief:
+            lines = [_without_known_end(line, self._in_the_head) for line in lines]
+        return _shortened(lines, _LONGEST_ENTRY if is_brief else _LONGEST_ENTRY + _LONGEST_PLACE) + ending
+
+
+def short_place(place: str) -> str:
+    return clipped(place, _LONGEST_PLACE, from_end=1)
+
+
+def _without_known_end(line: str, said: Sequence[str]) -> str:
+    """All but the first word of what ends one of the head's lines too."""
+    known = max(sum(takewhile(bool, map(eq, reversed(line), reversed(other)))) for other in said)
+    end = re.match(r"\S* \S+ ", line[len(line) - known :])
+    if end is None or known - end.end() < _SHORTEST_KNOWN_END:
+        return line
+    return line[: len(line) - known + end.end()] + "…"
+
+
+def _where(variant: Variant) -> str:
+    if not variant.place:
+        return ""
+    place = short_place(variant.place)
+    if is_diagnostic(variant.first) and any(place_of(one) != variant.place for one in variant.members):
+        return f", first at {place}"
+    return f" at {place}"
+
+
+def _message_lines(variant: Variant) -> list[str]:
+    lines = variant.message.split("\n") if variant.message else []
+    code = variant.first.code.rpartition("  ")[2]
+    if code and lines and code not in lines[0]:
+        lines[0] = f"{code} {lines[0]}"
+    return lines
+
+
+def _with_message(text: str, lines: Sequence[str], longest: int) -> str:
+    if not lines:
+        return text
+    room = min(max(longest - len(text), _SHORTEST_MESSAGE), LONGEST_NOTE - len(text)) - len(": ")
+    return f"{text}: {_shortened(lines, room)}"
+
+
+def _shortened(lines: Sequence[str], room: int) -> str:
+    """The longest lines give way first, so that a dumped value does not push out the line after it."""
+    shown = list(lines[: max(room // 30, 2)])
+    ending = "" if len(shown) == len(lines) else f"{NEW_LINE}…"
+    room -= len(ending) + len(NEW_LINE) * (len(shown) - 1)
+    for rank, index in enumerate(sorted(range(len(shown)), key=lambda index: len(shown[index]))):
+        shown[index] = clipped(shown[index], room // (len(shown) - rank))
+        room -= len(shown[index])
+    return NEW_LINE.join(shown) + ending
