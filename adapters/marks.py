@@ -66,6 +66,7 @@ class Fold:
         "adapter",
         "anchors",
         "count",
+        "is_listed",
         "kind",
         "label",
         "model",
@@ -90,6 +91,8 @@ class Fold:
         """The earlier lines that it repeats."""
         self.anchors: tuple[int, ...] = ()
         self.refers_to = ""
+        self.is_listed = False
+        """Whether it hides diagnostics whose places are listed under the first that says the same."""
         self.model: Twin | None = None
         self.twins: Sequence[Twin] = ()
         self.quotes: Sequence[str] = ()
@@ -167,6 +170,11 @@ class Marks:
         """Hide what the `anchors`, which must stay, make needless: library frames, far source, a repeat's place."""
         fold = self._fold(Kind.CONTEXT, start, stop, label)
         fold.rows, fold.anchors, fold.count, fold.refers_to = rows, tuple(anchors), count, refers_to
+
+    def listed(self, start: int, stop: int, label: str, rows: Grammar, anchors: Iterable[int], count: int) -> None:
+        """Hide diagnostics that say what the `anchors` do. Each one's `Problem` says where its place is listed."""
+        fold = self._fold(Kind.CONTEXT, start, stop, label)
+        fold.rows, fold.anchors, fold.count, fold.is_listed = rows, tuple(anchors), count, True
 
     def retold(self, start: int, stop: int, label: str, anchors: Iterable[int], count: int = 0) -> None:
         """Hide lines whose text is in the `anchors`, earlier or later, however it is indented or wrapped there."""

@@ -23,6 +23,7 @@ class Problem:
         "code",
         "file",
         "kind",
+        "listed_at",
         "message",
         "message_lines",
         "name",
@@ -44,6 +45,7 @@ class Problem:
         file: str = "",
         raised_at: Location | None = None,
         test_place: Location | None = None,
+        listed_at: int | None = None,
     ) -> None:
         self.kind = kind
         """One of the kinds above, or the tool's own word for another severity."""
@@ -64,6 +66,8 @@ class Problem:
         """A diagnostic's place, or the innermost of the project's frames."""
         self.test_place = test_place
         """The line of the test that led there."""
+        self.listed_at = listed_at
+        """The last line of an earlier diagnostic that says the same. If this one folds, its place is listed there."""
 
 
 def failing_row(line: int, name: str, message: str = "", file: str = "") -> Problem:

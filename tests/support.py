@@ -24,6 +24,11 @@ from fonn.system import WINDOWS
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 FONN = str(Path(sys.executable).with_name("fonn.exe" if WINDOWS else "fonn"))
+# These hide no line: a group's head, its variants and its members, a part of a long line, and what adds up the rest.
+NOTE = re.compile(
+    r"\[fonn: (?:(?:also in |this )?(?:warning )?group |repeated (?:at |\d+×)|\d+ more groups? |part of line |also named in "
+    r"|no room for |shown above: |the tool counts |\d+ \w+ (?:and \d+ \w+ )?in \d+ groups, all new)"
+)
 MARKER = re.compile(r"\[fonn: .*?\blines? (\d+)(?:-(\d+))?(?:\]$|[,;:] )")
 NOISY = "start of the run\n" + "waiting for the database to come up\n" * 200 + "end of the run\n"
 
@@ -109,6 +114,17 @@ def squeezed(text):
     return " ".join(text.split())
 
 
+def is_told(fact, text):
+    """A test's id or a place may stand in parts in one marker, after its file."""
+    if squeezed(fact) in squeezed(text):
+        return True
+    if not re.match(r"[\w./\\-]+\.\w+(?:::|[:(]\d)", fact):
+        return False
+    parts = [rf"(?<!\w){re.escape(part.rstrip(')'))}(?!\w)" for part in re.split(r"::|[:(,](?=\d)", fact)]
+    notes = filter(NOTE.match, text.splitlines())
+    return any(all(re.search(part, note) for part in parts) for note in notes)
+
+
 def assert_accounted_for(original, delivered):
     """Kept lines are the original's, in order and only cleaned; markers cover exactly the others."""
     raw, cleaned = cleanup.split_lines(original), cleanup.clean_lines(original)
@@ -116,6 +132,8 @@ def assert_accounted_for(original, delivered):
     in_ci = log.shown if log else cleaned
     position = 0
     for line in cleanup.split_lines(delivered)[:-1]:
+        if NOTE.match(line):
+            continue
         if line.startswith(render.OPENING):
             first, last = MARKER.match(line).groups()
             assert int(first) == position + 1

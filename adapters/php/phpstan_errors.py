@@ -102,14 +102,12 @@ def _diagnostics(report: FileReport, file_name: str, seen: set[tuple[str, ...]])
         errors = list(group)
         # In the raw format, a file's first error is also its heading.
         all_stay = errors[0].start in report.header or any(error.wording not in seen for error in errors)
-        for position, error in enumerate(errors, 1):
+        for error in errors:
             one = Diagnostic(error.start, number, "error", " ".join(error.cells[: error.message_length]), error.kind)
             one.stop = error.stop
             one.dedup_key += error.wording[error.message_length :]
             one.headline = sorted({*report.header, *range(error.start, error.start + error.message_length)})
             one.path = report.file.partition(" (in context")[0]
-            one.file = file_name or "this table"
-            one.name = number if len(errors) == 1 else f"{number} (no. {position})"
             is_scattered = len(errors) < errors_on_line[number]
             if is_scattered or (all_stay and error.wording in seen):
                 one.dedup_key.append(f"row {error.start}")

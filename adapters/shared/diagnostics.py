@@ -1,4 +1,4 @@
-"""What compilers and checkers share: a message is shown once, and its repeats shrink to their locations.
+"""What compilers and checkers share: a message is shown once, and a marker under it lists its places.
 
 A tool's adapter describes each diagnostic as a `Diagnostic`; `mark_diagnostics` folds, claims and ranks them.
 """
@@ -8,18 +8,15 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.problem import Problem, file_of
 from fonn.adapters.shared.layout import all_blank
-from fonn.adapters.shared.worth import in_pieces, marker_pays
+from fonn.adapters.shared.worth import marker_pays
 
-# A message is easier to look up than a place, and may be this much longer.
-_LONGER_THAN_A_PLACE = 20
 _LONGEST_EXPLANATION = 3
-_LONGEST_QUOTE = 120
 _READS_AS_A_RANGE = re.compile(r"lines? \d")
 
 
@@ -33,10 +30,6 @@ class Diagnostic:
         self.place_line = head
         self.path = file_of(place)
         """Its file in full, which a heading may give."""
-        self.file = ""
-        """A short name of its file, where `place` is only a line number under that file's heading."""
-        self.name = place
-        """With `file`, what singles it out there. Empty if nothing does."""
         self.severity = severity
         self.code = code
         self.dedup_key = [message]
@@ -80,36 +73,33 @@ def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], ro
     causes = {one: firsts.setdefault((one.severity, *one.dedup_key), one) for one in found}
     for (place, _), one in {(one.place, causes[one]): one for one in reversed(found)}.items():
         marks.register_name(place, one.start)
-    marks.problems += map(_problem, found)
+    marks.problems += (_problem(one, causes[one]) for one in found)
     folder = _Folder(marks, lines, causes, rows)
     folder.fold_copies(found)
     folder.fold_repeats(found)
     for one in found:
         marks.claim(one.start, one.stop)
-    # The first message under each code goes before the others.
-    openers = {(one.severity, one.code): one for one in reversed(found)}
-    for one in sorted(found, key=lambda one: openers[one.severity, one.code] is not one):
-        cause = causes[one]
-        if cause is one:
-            _rank(marks, one, opens_its_code=openers[one.severity, one.code] is one)
+        if causes[one] is one:
+            _rank(marks, one)
         if one.severity == "error" and _names_file(one.place):
             marks.quote(one.place_line, one.place)
 
 
-def _problem(one: Diagnostic) -> Problem:
+def _problem(one: Diagnostic, cause: Diagnostic) -> Problem:
     span, place = range(one.start, one.stop), (one.place_line, one.place) if one.place else None
     message = "\n".join(filter(None, (one.dedup_key[0], *one.explanation.values())))
     told = sorted({*one.headline, *one.explanation})
-    return Problem(one.severity, span, message, told, code=one.code, file=one.path, raised_at=place)
+    problem = Problem(one.severity, span, message, told, code=one.code, file=one.path, raised_at=place)
+    problem.listed_at = None if one is cause else cause.stop - 1
+    return problem
 
 
-def _rank(marks: Marks, one: Diagnostic, *, opens_its_code: bool) -> None:
+def _rank(marks: Marks, one: Diagnostic) -> None:
     if one.severity != "error":
         marks.rank(Tier.WARNING, one.headline)
         marks.rank(Tier.REST, range(one.start, one.stop))
         return
-    # Under a file's heading, the files and one message of each kind say most about a long list.
-    marks.rank(Tier.MESSAGE if opens_its_code or not one.file else Tier.LESSER_MESSAGE, one.headline)
+    marks.rank(Tier.MESSAGE, one.headline)
     marks.rank(Tier.EXAMPLE, range(one.start, one.stop))
 
 
@@ -121,49 +111,14 @@ def rank_summary(marks: Marks, lines: Lines, rows: Callable[[str], object]) -> l
     return found
 
 
-class _Names:
-    """The words by which a marker can single out one of the diagnostics that are shown."""
-
-    def __init__(self, causes: dict[Diagnostic, Diagnostic]) -> None:
-        firsts = [one for one, cause in causes.items() if one is cause]
-        self._uses = Counter(name for one in firsts for name in (one.code, one.dedup_key[0]))
-        # A place that a marker quotes is as much that diagnostic's as one that is shown.
-        self._uses.update(place for place, _ in {(one.place, cause) for one, cause in causes.items()})
-        self._openings = Counter(_opening(one.dedup_key[0]) for one in firsts)
-
-    def is_known_by_place(self, one: Diagnostic) -> bool:
-        return self._uses[one.place] == 1 and _names_file(one.place)
-
-    def repeats(self, cause: Diagnostic, group: Sequence[Diagnostic]) -> str:
-        """The plainest words which say that these repeat `cause`. Nothing, if no name would do."""
-        if cause.file and cause.name:
-            name = cause.name if group[0].file == cause.file else f"{cause.file}:{cause.name.lstrip(':')}"
-            return f"{','.join(dict.fromkeys(one.place for one in group))} same as {name}"
-        message = cause.dedup_key[0]
-        by_place = self.is_known_by_place(cause)
-        if cause.code and self._uses[cause.code] == 1:
-            return f"{cause.code} again at {_places(group)}"
-        if self._uses[message] == 1 and not (by_place and len(message) > len(cause.place) + _LONGER_THAN_A_PLACE):
-            opening = _opening(message)
-            return f'"{opening if self._openings[opening] == 1 else message}" again at {_places(group)}'
-        if by_place:
-            return f"same {cause.severity} as {cause.place} at {_places(group)}"
-        return ""
-
-
-def _opening(message: str) -> str:
-    if len(message) <= _LONGEST_QUOTE:
-        return message
-    return message[:_LONGEST_QUOTE].rsplit(" ", 1)[0] + "…"
-
-
 class _Folder:
     def __init__(self, marks: Marks, lines: Lines, causes: dict[Diagnostic, Diagnostic], rows: Grammar) -> None:
         self.marks = marks
         self.lines = lines
         self.causes = causes
         self.rows = rows
-        self.names = _Names(causes)
+        # A place that a marker lists is as much that diagnostic's as one that is shown.
+        self.uses_of_place = Counter(place for place, _ in {(one.place, cause) for one, cause in causes.items()})
         self.needed_headings = _needed_headings(causes)
         self.with_varied_fixes = {cause for one, cause in causes.items() if one.edits != cause.edits}
         self.copies: set[Diagnostic] = set()
@@ -183,19 +138,9 @@ class _Folder:
 
     def fold_repeats(self, found: Sequence[Diagnostic]) -> None:
         for run in self._runs([one for one in found if one not in self.copies]):
-            if self.causes[run[0]] is run[0]:
-                self._show(run[0])
-            else:
-                for piece, label in in_pieces(run, self._label):
-                    if not self._fold_run(piece, label):
-                        self._fold_by_cause(piece)
-
-    def _fold_by_cause(self, run: Sequence[Diagnostic]) -> None:
-        for _, alike in groupby(run, self.causes.get):
-            for piece, label in in_pieces(list(alike), self._label):
-                if not self._fold_run(piece, label):
-                    for one in piece:
-                        self._show(one)
+            if self.causes[run[0]] is run[0] or not self._fold_run(run):
+                for one in run:
+                    self._show(one)
 
     def _is_copy(self, one: Diagnostic, other: Diagnostic) -> bool:
         return self.lines[one.start : one.stop] == self.lines[other.start : other.stop]
@@ -226,22 +171,21 @@ class _Folder:
         if run:
             yield run
 
-    def _label(self, run: Sequence[Diagnostic]) -> str:
-        """Nothing, if one of their causes cannot be named."""
-        groups: dict[Diagnostic, list[Diagnostic]] = {}
-        for one in run:
-            groups.setdefault(self.causes[one], []).append(one)
-        clauses = [self.names.repeats(cause, group) for cause, group in groups.items()]
-        return "; ".join(clauses) if all(clauses) else ""
-
-    def _fold_run(self, run: Sequence[Diagnostic], label: str) -> bool:
-        start, stop = run[0].start, self._end_of_repeat(run[-1])
-        if not label or _READS_AS_A_RANGE.search(label) or not marker_pays(self.lines, start, stop, label):
+    def _fold_run(self, run: Sequence[Diagnostic]) -> bool:
+        first = run[0]
+        start, stop = first.start, self._end_of_repeat(run[-1])
+        anchors = [line for cause in dict.fromkeys(self.causes[one] for one in run) for line in cause.headline]
+        if stop < run[-1].stop:
+            what = first.code or f'"{first.dedup_key[0]}"'
+            label = f"{what} again at {first.place}"
+            if _READS_AS_A_RANGE.search(label) or not marker_pays(self.lines, start, stop, label):
+                return False
+            self.marks.context(start, stop, label, self.rows, anchors)
+            return True
+        label = "repeats"
+        if not marker_pays(self.lines, start, stop, " ".join((label, *(one.place[-20:] for one in run)))):
             return False
-        causes = dict.fromkeys(self.causes[one] for one in run)
-        anchors = (line for cause in causes for line in cause.headline)
-        named_places = (cause.place for cause in causes if f" as {cause.place} at " in label)
-        self.marks.context(start, stop, label, self.rows, anchors, refers_to=next(named_places, ""))
+        self.marks.listed(start, stop, label, self.rows, anchors, len(run))
         return True
 
     def _show(self, one: Diagnostic) -> None:
@@ -250,7 +194,7 @@ class _Folder:
             self.marks.context(start, stop, label, self.rows, one.headline, count)
         for start, stop, text in one.notes:
             shown, teller = self.shown_notes.setdefault(text, (start, one))
-            if shown == start or not self.names.is_known_by_place(teller):
+            if shown == start or self.uses_of_place[teller.place] > 1 or not _names_file(teller.place):
                 continue
             label = f"same note as {teller.place}"
             if self.lines[start:stop] == self.lines[shown : shown + stop - start]:
@@ -267,9 +211,3 @@ def _needed_headings(causes: dict[Diagnostic, Diagnostic]) -> set[int | None]:
 
 def _names_file(place: str) -> bool:
     return bool(place.strip("0123456789:"))
-
-
-def _places(group: Sequence[Diagnostic]) -> str:
-    places = dict.fromkeys(one.place for one in group)
-    separator = ", " if any(" " in place for place in places) else " "
-    return separator.join(places)

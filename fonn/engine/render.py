@@ -145,16 +145,17 @@ def quoted(groups: Mapping[str, Sequence[str]]) -> str:
 
 
 def with_notes(markers: Sequence[Marker], notes: Iterable[Note]) -> list[Marker]:
-    starts = [marker.start for marker in markers]
+    hiding = [marker for marker in markers if marker.start < marker.stop]
+    starts = [marker.start for marker in hiding]
     placed = []
     for note in sorted(notes, key=lambda note: (note.line, note.is_after)):
         position = note.line + note.is_after
         index = bisect_right(starts, note.line) - 1
-        if index >= 0 and note.line < markers[index].stop:
-            is_before_a_fold = markers[index].folds and not note.is_after
-            position = markers[index].start if is_before_a_fold else markers[index].stop
+        if index >= 0 and note.line < hiding[index].stop:
+            is_before_a_fold = hiding[index].folds and not note.is_after
+            position = hiding[index].start if is_before_a_fold else hiding[index].stop
         placed.append(Marker(position, position, note.text))
-    return sorted([*placed, *markers], key=lambda marker: (marker.start, marker.stop))
+    return sorted([*markers, *placed], key=lambda marker: (marker.start, marker.stop))
 
 
 def clipped(text: str, length: int, from_end: float = 0.3) -> str:

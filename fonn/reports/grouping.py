@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from functools import lru_cache
 
-from fonn.engine.note import NOTE
+from fonn.store.record import NOTE
 
 UNKNOWN = "(unknown)"
 

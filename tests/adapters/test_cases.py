@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support import CASES, all_cases, assert_accounted_for, dry_run, guarded, squeezed
+from support import CASES, all_cases, assert_accounted_for, dry_run, guarded, is_told
 
 from fonn.adapters import registry
 from fonn.engine import cleanup
@@ -31,7 +31,7 @@ def test_facts_survive_every_level(case):
     for level in LEVELS:
         decision = dry_run(case.text, case.command, level, exit_code=case.exit_code)
         if decision.proposed:
-            assert [fact for fact in case.keeps if squeezed(fact) not in squeezed(decision.text)] == []
+            assert [fact for fact in case.keeps if not is_told(fact, decision.text)] == []
             assert_accounted_for(case.text, decision.text)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -104,11 +103,6 @@ def _message_of(problem: Problem, lines: Lines) -> str:
     if problem.cause_lines and problem.cause_lines[0] != problem.message_lines[0]:
         # What wraps an exception says less than the exception, and is the first to go from a long message.
         texts = [lines[problem.message_lines[0]].strip(), *(lines[line].strip() for line in problem.cause_lines)]
-    elif is_diagnostic(problem) and problem.raised_at:
-        explaining = (lines[line].strip() for line in problem.message_lines if line > problem.raised_at[0])
-        texts += (text for text in explaining if text not in problem.message and texts[0] not in text)
-    place = f"{problem.raised_at[1]}:" if problem.raised_at else ""
-    texts = [re.sub(r"^E {2,}", "", text).removeprefix(place).strip() for text in texts]
     return "\n".join(filter(None, texts))
 
 

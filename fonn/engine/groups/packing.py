@@ -13,6 +13,7 @@ class Packer:
         self._between = between
         self._texts: list[str] = []
         self._text = self._file = self._line = self._prefix = ""
+        self._is_apart = False
 
     def add(self, entry: str, *, file: str = "", count: int = 0, line: str = "", prefix: str = "") -> None:
         """`count` is how many the file has in all, and is said where the file first comes up."""
@@ -21,7 +22,7 @@ class Packer:
         place = f"{file}:{line}" if file and line else file
         lead = "more " if file == self._file else f"{count} " if count else ""
         alone = ": ".join(filter(None, (f"{lead}in {place}" if place else "", braced)))
-        if file != self._file or (self._line and not line):
+        if self._is_apart or file != self._file or (self._line and not line):
             more = f"{closing}; {alone}"
         elif line != self._line:
             more = f"{closing}; at :{line}: {braced}"
@@ -34,7 +35,13 @@ class Packer:
         else:
             self._end_marker()
             self._text = clipped(self._opening + alone, LONGEST_NOTE - len("}"))
-        self._file, self._line, self._prefix = file, line, prefix
+        self._file, self._line, self._prefix, self._is_apart = file, line, prefix, False
+
+    def add_apart(self, text: str) -> None:
+        """Under no heading, and in no list with its neighbours."""
+        self._is_apart = True
+        self.add(text)
+        self._is_apart = True
 
     def finished(self) -> list[str]:
         self._end_marker()

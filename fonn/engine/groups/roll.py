@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
@@ -13,6 +14,8 @@ from fonn.engine.groups.packing import Packer
 from fonn.engine.groups.wording import short_place
 from fonn.engine.render import clipped
 
+# Any other sort of place stays in one piece, as it was printed.
+_PLAIN_NUMBERS = r":(\d+(?::\d+)?)|\(\d+(?:,\d+)?\)"
 _LONGEST_NAME = 220
 _LONGEST_PREFIX = 100
 _SEPARATORS_IN_NAMES = (" › ", " > ", "::")
@@ -32,6 +35,7 @@ class Form(Enum):
 class Roll:
     def __init__(self, members: Sequence[Problem], told_place: str) -> None:
         self._by_file: dict[str, Counter[tuple[str, str]]] = {}
+        self._place_in: dict[str, str] = {}
         self._are_names = any(one.name for one in members)
         # An id that starts with its file is put together from parts in any case.
         self._are_ids = any(_id_parts(one.name) for one in members)
@@ -40,6 +44,7 @@ class Roll:
             file, entry = _file_and_entry(one)
             if entry:
                 line = _line_in(file, one) if has_lines else ""
+                self._place_in[short_place(file)] = clipped(place_of(one), _LONGEST_NAME, from_end=1)
                 self._by_file.setdefault(short_place(file), Counter())[entry, line] += 1
         self.size = sum(len(name) for entries in self._by_file.values() for name, _ in entries)
         self._counts = {file: entries.total() for file, entries in self._by_file.items()}
@@ -47,7 +52,7 @@ class Roll:
 
     def texts(self, title: str, most_files: int, most: int, form: Form) -> list[str]:
         """The first members, up to `most` characters of them, and the counts of at least `most_files` files."""
-        packer = Packer(f"{title}: ", " | " if self._are_names else " ")
+        packer = Packer(f"{title}: ", " | " if self._are_names or "" in self._by_file else " ")
         shares_prefixes = self._are_names and (self._are_ids or form is not Form.WHOLE_NAMES)
         left_out = self._count
         for position, (file, entries) in enumerate(self._by_file.items()):
@@ -59,6 +64,10 @@ class Roll:
                     break
                 listed.append((name, line))
                 most -= len(name)
+            if listed and self._counts[file] == 1 and not self._are_names:
+                packer.add_apart(self._place_in[file])
+                left_out -= 1
+                continue
             line = ""
             for index, (name, line) in enumerate(listed):
                 beside = (other for other, _ in (*listed[max(index - 1, 0) : index], *listed[index + 1 : index + 2]))
@@ -71,7 +80,7 @@ class Roll:
                 packer.add("…" if listed else "", file=file, count=self._counts[file], line=line)
             left_out -= self._counts[file] if file else sum(map(entries.__getitem__, listed))
         if 0 < left_out < self._count:
-            packer.add(f"and {left_out} more")
+            packer.add_apart(f"and {left_out} more")
         return packer.finished()
 
 
@@ -83,7 +92,11 @@ def _id_parts(name: str) -> tuple[str, str] | None:
 def _file_and_entry(problem: Problem) -> tuple[str, str]:
     if not problem.name:
         place = place_of(problem)
-        return file_of(place), numbers_of(place)
+        file = file_of(place)
+        numbers = re.fullmatch(_PLAIN_NUMBERS, place.removeprefix(file))
+        if numbers is None:
+            return "", place
+        return file, numbers[1] or numbers[0].replace(",", ", ")
     file = file_of(problem.test_place[1]) if problem.test_place else ""
     file = file or problem.file
     name = problem.name.removeprefix(file).lstrip(" >›") if file else ""

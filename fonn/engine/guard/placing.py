@@ -20,6 +20,7 @@ def in_the_original(fold: Fold, stream: Stream) -> list[Fold]:
     pieces = list(_pieces(stream, fold.start, fold.stop))
     carried = [Fold(fold.adapter, fold.kind, *_span(stream, piece), fold.label) for piece in pieces]
     for part, piece in zip(carried, pieces, strict=True):
+        part.is_listed = fold.is_listed
         if fold.quotes:
             texts = {stream.lines[line].strip() for line in piece}
             part.quotes = [quote for quote in fold.quotes if quote.strip() in texts]
