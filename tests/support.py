@@ -26,8 +26,9 @@ CASES = ROOT / "tests" / "cases"
 FONN = str(Path(sys.executable).with_name("fonn.exe" if WINDOWS else "fonn"))
 # These hide no line: a group's head, its variants and its members, a part of a long line, and what adds up the rest.
 NOTE = re.compile(
-    r"\[fonn: (?:(?:also in |this )?(?:warning )?group |repeated (?:at |\d+×)|\d+ more groups? |part of line |also named in "
-    r"|no room for |shown above: |the tool counts |\d+ \w+ (?:and \d+ \w+ )?in \d+ groups, all new)"
+    r"\[fonn: (?:(?:also in |this )?(?:warning )?group |repeated (?:at |\d+×)|\d+ more groups? "
+    r"|part of line |also named in |no room for |shown above: |the tool counts "
+    r"|\d+ \w+ (?:and \d+ \w+ )?in \d+ groups, all new)"
 )
 MARKER = re.compile(r"\[fonn: .*?\blines? (\d+)(?:-(\d+))?(?:\]$|[,;:] )")
 NOISY = "start of the run\n" + "waiting for the database to come up\n" * 200 + "end of the run\n"
