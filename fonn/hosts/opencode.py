@@ -11,6 +11,7 @@ import sys
 from fonn import limits
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
+from fonn.hosts.logs.call import ShellCall
 from fonn.hosts.shared import agent_files, cut_output, other_hooks
 from fonn.nested import Json, at, text_at
 from fonn.system import WINDOWS
@@ -64,6 +65,12 @@ class OpenCode(Host):
                 earlier = _earlier_plugins(payload.get("plugins"), directory)
                 observation.stand_back = other_hooks.why_stand_back(earlier, settings)
         return observation
+
+    def shell_call(self, payload: Json) -> ShellCall | None:
+        if text_at(payload, "input", "tool") != "bash" or "starting" in payload:
+            return None
+        call = _call(payload)
+        return ShellCall(call.command, call.session, call.folder, call.shell)
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
         return {"output": self._failed.with_note(decision.text) if self._failed else decision.text}

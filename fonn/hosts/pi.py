@@ -11,6 +11,7 @@ import re
 from fonn import limits
 from fonn.engine.observation import Observation
 from fonn.hosts.base import Host
+from fonn.hosts.logs.call import ShellCall
 from fonn.hosts.shared import agent_files, cut_output, other_hooks
 from fonn.nested import Json, at, text_at
 
@@ -77,6 +78,12 @@ class Pi(Host):
             if whole_text is not None:
                 observation.stand_back = _why_stand_back(payload, settings)
         return observation
+
+    def shell_call(self, payload: Json) -> ShellCall | None:
+        if payload.get("toolName") != "bash" or "starting" in payload:
+            return None
+        call = _call(payload)
+        return ShellCall(call.command, call.session, call.folder, call.shell)
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:
         return self._noted(decision.text) or _result(decision.text + self._status)

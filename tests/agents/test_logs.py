@@ -15,7 +15,9 @@ def assert_only_the_log_is_shortened(log, other):
     assert NOISY.strip() in other
 
 
-@pytest.mark.parametrize("kind", [rig for rig in RIGS if rig.name in ("gemini",)], ids=lambda rig: rig.name)
+@pytest.mark.parametrize(
+    "kind", [rig for rig in RIGS if rig.name in ("gemini", "opencode", "pi")], ids=lambda rig: rig.name
+)
 def test_a_log_is_its_run(home, kind):
     rig = kind(home)
     rig.install()

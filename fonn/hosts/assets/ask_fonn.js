@@ -5,6 +5,8 @@ import { spawn } from "node:child_process";
 const COMMANDS = [];
 const TIMEOUT_SECONDS = 0;
 const MIN_LENGTH = 0;
+// After such a command, fonn notes which files are logs.
+const MAY_WRITE_A_FILE = RegExp("", "i");
 
 /** fonn's reply to an event, or undefined if it has none or anything goes wrong. */
 async function askFonn(event) {

@@ -22,7 +22,8 @@ export const Fonn = async ({ directory }) => {
     "tool.execute.after": async (input, output) => {
       if (input?.tool !== "bash") return;
       const failedCall = takeFailedCall(idOf(input));
-      if (!failedCall && output?.output?.length < MIN_LENGTH && !output.metadata?.truncated) return;
+      const isShort = output?.output?.length < MIN_LENGTH && !output.metadata?.truncated;
+      if (!failedCall && isShort && !MAY_WRITE_A_FILE.test(input.args?.command)) return;
       const reply = await askFonn({ input, output, directory, plugins, failedCall });
       if (typeof reply?.output === "string") output.output = reply.output;
     },

@@ -47,7 +47,8 @@ export default function (pi) {
   pi.on("tool_result", async (event, ctx) => {
     if (event.toolName !== "bash") return;
     const failedCall = takeFailedCall(event.toolCallId);
-    if (!failedCall && event.content?.[0]?.text?.length < MIN_LENGTH && !event.details?.fullOutputPath) return;
+    const isShort = event.content?.[0]?.text?.length < MIN_LENGTH && !event.details?.fullOutputPath;
+    if (!failedCall && isShort && !MAY_WRITE_A_FILE.test(event.input?.command)) return;
     const reply = await askFonn({ ...event, context: contextOf(ctx), failedCall });
     if (typeof reply?.content?.[0]?.text !== "string") return;
     // pi drops the structured form unless it is handed back.

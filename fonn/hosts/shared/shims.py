@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
-from fonn import limits
+from fonn import limits, shortcut
 from fonn.shell import piped_hint
 from fonn.system import launcher
 
@@ -18,6 +18,7 @@ def shim(host: str, *assets: str) -> str:
     return (
         text.replace("TIMEOUT_SECONDS = 0", f"TIMEOUT_SECONDS = {limits.HOOK_TIMEOUT_SECONDS}", 1)
         .replace("MIN_LENGTH = 0", f"MIN_LENGTH = {limits.MIN_LENGTH}", 1)
+        .replace('RegExp("", ', f"RegExp({json.dumps(shortcut.MAY_WRITE_A_FILE)}, ", 1)
         .replace(" = []", f" = {commands(host)}", 1)
     )
 
