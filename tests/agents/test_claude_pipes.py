@@ -4,8 +4,9 @@ import functools
 import re
 
 import pytest
+from agents import isolation
 from agents.claude_model import bash, subagent
-from agents.claude_rig import ROUTES, Rig, footer_command, hook
+from agents.claude_rig import OLDER, ROUTES, Rig, footer_command, hook
 from support import case_text
 from watch.piping import BATTERY, add_runners
 
@@ -162,3 +163,40 @@ def test_beside_a_redactor_that_would_be_passed_by_nothing_is_added_or_archived(
     model = rig.play([bash("passes", f"{FAILING} | tail -1"), bash("fails", f"{FAILING} | tail -1; false")])
     assert "[fonn: " not in model.everything_read() and "pytest" not in rig.fonn("list")
     assert not list(rig.home.glob("tmp/claude-*/fonn-watched/*"))
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_on_a_nearly_full_disk_the_pipe_is_whole_and_the_status_is_told(tmp_path, route):
+    rig = rig_with_runners(tmp_path, route=route).install()
+    rig.add_program("on_a_small_disk", f'mount -t tmpfs -o size=40m tmpfs "$TMPDIR" && exec {rig.claude} "$@"')
+    rig.claude = rig.home / "bin" / "on_a_small_disk"
+    result = rig.play([bash("run", "pytest 3 4000000 2>&1 | tail -1")])["run"]
+    assert (result.text, result.is_error) == ("summary of status 3\n[fonn: pytest exited 3 before the pipe]", False)
+
+
+def test_the_module_starts_no_python_for_another_pipe_and_none_after_a_run_that_passed(tmp_path):
+    rig = rig_with_runners(tmp_path, route="module").install()
+    rig.start_fonn_through('tee -a "$HOME/payloads" | "$@"')
+    # The variable holds the answer of a Python that the shell has started.
+    calls = {"other": 'echo "${__fonn_arming+started}" | tail', "passed": "pytest 0 2>&1 | tail -1"}
+    model = rig.play([bash(*call) for call in calls.items()])
+    assert model["other"].text == EMPTY and "tool_use_id" not in (rig.home / "payloads").read_text()
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_session_that_is_cleared_or_not_stored_is_watched(tmp_path, route):
+    rig = rig_with_runners(tmp_path, route=route).install()
+    model = rig.play([bash("run", "pytest 3 | tail -1")], arguments=["--no-session-persistence"])
+    assert "pytest exited 3" in model["run"].text
+    with rig.conversation([bash("before", "pytest 4 | tail -1"), [], bash("after", "pytest 5 | tail -1")]) as session:
+        for said in ("Run the steps.", "/clear", "Run the steps."):
+            session.send(type="user", message={"role": "user", "content": said})
+            session.wait_for("result")
+    assert "pytest exited 4" in session.model["before"].text and "pytest exited 5" in session.model["after"].text
+
+
+def test_the_oldest_version_is_watched(tmp_path):
+    rig = rig_with_runners(tmp_path).install()
+    rig.claude = isolation.installed(OLDER["2.1.121"])
+    model = rig.play([bash("run", "pytest 3 2>&1 | tail -1")], arguments=["--allowedTools", "Bash"])
+    assert model["run"].text.startswith("summary of status 3\n[fonn: pytest exited 3")

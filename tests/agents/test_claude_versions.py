@@ -48,7 +48,7 @@ def test_the_oldest_version_gets_settings_hooks_that_work(tmp_path):
     assert "PostToolUse" in json.loads(rig.settings.read_text())["hooks"] and not rig.module.exists()
     assert (
         "[fonn: shortened" in model["passes"].text
-        and "summary of run 3" in model.everything_read().rpartition("all of it")[2]
+        and "summary of run 3" in model.everything_read().rpartition("Claude Code cut the output")[2]
     )
     assert model["fails"].text.startswith("Exit code 3\n") and model["saved"].text.startswith("Exit code 3\n")
     assert "0 problems" in rig.fonn("doctor")

@@ -69,16 +69,19 @@ def test_from_the_first_start_through_an_upgrade_to_the_removal(tmp_path, wheels
     rig = Plugin(tmp_path / "Jo Li", wheels)
     (rig.home / "bin" / "uv").symlink_to(UV)
     rig.manage_plugins("validate", rig.repository)
+    rig.add_program("pytest", "noisy 3")
     model, told = rig.session(
         until_built(rig),
         bash("failing", "noisy 3 2000"),
         bash("passing", "noisy 0"),
         bash("show", footer_command("passing")),
+        bash("piped", "pytest 2>&1 | tail -1"),
         bash("list", "fonn list"),
         bash("doctor", "fonn doctor"),
     )
     assert_shortened_failure(model["failing"])
     assert model["show"].text.count("waiting for the database") == 200
+    assert model["piped"].text.startswith("summary of run 3\n[fonn: pytest exited 3 before the pipe")
     assert "noisy 3 2000" in model["list"].text
     assert "ok       claude (plugin)" in model["doctor"].text and not model["doctor"].is_error
     assert "\nuv = " in (rig.data / "venv" / "pyvenv.cfg").read_text()

@@ -36,6 +36,10 @@ _ADDITION_NOTE = (
     "Settings hooks cannot shorten a failure. Where Claude Code cuts one, they add up to 2,000 characters from the "
     "whole output, and the command that shows all of it."
 )
+_WATCH_NOTE = (
+    "A pipe such as `pytest | tail` hides a run's status and most of its failures. If such a run fails, fonn adds up "
+    "to 2,000 characters that tell them. The setting `watch` turns that off."
+)
 _REWRITE_NOTE = (
     "Warning: --rewrite turns known test, build and check commands into `set -o pipefail; COMMAND 2>&1 | fonn filter`. "
     "Deny rules still hold, but allow rules no longer match, so Claude Code will prompt you for each such command, "
@@ -118,6 +122,8 @@ def _notes(setup: Setup) -> Iterator[str]:
         yield _TRAP_NOTE
     if _traps(setup) and not uses_module(setup):
         yield _ADDITION_NOTE
+    if setup.settings.watch and not WINDOWS:
+        yield _WATCH_NOTE
     if rewrites(setup):
         yield _REWRITE_NOTE
     if setup.settings.mcp:
