@@ -144,7 +144,7 @@ def test_sessions_that_are_forked_or_not_saved(tmp_path, route):
     sessions = {"first": [], "forked": ["--continue", "--fork-session"], "unsaved": ["--no-session-persistence"]}
     for name, arguments in sessions.items():
         text = rig.play([bash(name, "noisy 3 2000")], arguments=arguments).about(name)
-        assert text.startswith("Exit code 3\n") and "[fonn: shortened" in text
+        assert text.startswith("Exit code 3\n") and ". Original: " in text
 
 
 @pytest.mark.parametrize(

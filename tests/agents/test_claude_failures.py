@@ -131,7 +131,7 @@ def assert_whole_run_is_told(route, model, native, name, status=3):
     else:
         text = model[name].added
         assert model[name].text == native[name].text, name
-    assert "summary of run" in text and "[fonn: shortened" in text and len(text) < 500, name
+    assert "summary of run" in text and ". Original: " in text and len(text) < 500, name
 
 
 def test_failures_are_told_whole_and_keep_their_status(runs, model, native):
@@ -148,7 +148,7 @@ def test_everything_else_reads_as_without_fonn(model, native):
 def test_a_failure_that_arrives_whole_needs_no_copy(runs, model):
     for name in NOT_COPIED:
         assert model[f"whole_{name}"].text.startswith("Exit code 3\nstart of the run\n")
-        assert ("[fonn: shortened" in model.about(f"whole_{name}")) == (runs[1][0].route == "module")
+        assert (". Original: " in model.about(f"whole_{name}")) == (runs[1][0].route == "module")
 
 
 def unnumbered(result):

@@ -34,7 +34,7 @@ def test_a_failed_commit_or_pull_request_is_not_counted_as_made(tmp_path, route)
     rig.add_program("gh", 'echo https://example.test/shop/cart/pull/7; noisy "$4" 2000')
     for status in (1, 0):
         model = rig.play([bash("commit", f"git commit -m {status}"), bash("pull", f"gh pr create -t {status}")])
-        assert "[fonn: shortened" in model.about("commit") and model["pull"].is_error == bool(status)
+        assert ". Original: " in model.about("commit") and model["pull"].is_error == bool(status)
         stored = "".join(path.read_text() for path in rig.home.glob(".claude/projects/*/*.jsonl"))
         assert [sign in stored for sign in ('"sha":"1a2b3c4"', '"pr-link"')] == [status == 0] * 2
 
@@ -46,7 +46,7 @@ def test_a_failure_is_an_error_for_the_users_hooks_and_the_stream(tmp_path, rout
     model = rig.play(FAILURES[2:], arguments=["--output-format", "stream-json", "--verbose"])
     rows = [json.loads(line) for line in model.printed.splitlines() if '"tool_result"' in line]
     streamed = [(block["content"], block["is_error"]) for row in rows for block in row["message"]["content"]]
-    assert streamed == [(model["long"].text, True)] and "[fonn: shortened" in model.everything_read()
+    assert streamed == [(model["long"].text, True)] and ". Original: " in model.everything_read()
     assert json.loads((rig.home / "failures").read_text())["error"] == model["long"].text
     assert model["long"].text.startswith("Exit code 3\nstart of the run\n") and not (rig.home / "successes").exists()
 
