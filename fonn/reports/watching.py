@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 from fonn import hosts
 from fonn.engine.observation import Observation
+from fonn.hosts.shared.other_hooks import not_harmless
+from fonn.install.plan import Setup
 from fonn.settings import Settings
 from fonn.shell.piped import Watch, plan_watch
 from fonn.watch import arming
@@ -27,7 +31,16 @@ def verdict(observation: Observation, settings: Settings) -> str:
     sentences = [f"Watched{where}: {names}. A run that fails gets a note after the pipe's text."]
     if hiding := ", ".join(dict.fromkeys(f"`{run.name}`" for run in watch.runs if run.may_hide)):
         sentences.append(f"For {hiding} it gives only the status, since a filter may be there to hide something.")
-    return " ".join(sentences)
+    agents = [observation.agent] if observation.agent in hosts.NAMES else _WATCHING_HOSTS
+    return " ".join([*sentences, *_redactors(agents, settings)])
+
+
+def _redactors(agents: Iterable[str], settings: Settings) -> Iterator[str]:
+    """Only the running agent knows for certain which hooks get a call, and in what order."""
+    for host in map(hosts.load, agents):
+        others = not_harmless(host.other_hooks(Setup(settings)), settings)
+        if names := ", ".join(f"`{other.name}`" for other in others):
+            yield f"On {host.title} there may be no note, since fonn could undo a redaction by {names}."
 
 
 def _plan(observation: Observation, settings: Settings) -> Watch:

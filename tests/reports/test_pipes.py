@@ -1,8 +1,9 @@
 """What the reports say of piped runs and their notes."""
 
 import pytest
-from reports.making import CONTROLS, claude_call, is_inert, json_report, report, stored, write_rows
+from reports.making import CONTROLS, PYTEST, claude_call, is_inert, json_report, report, stored, write_rows
 from support import write_config
+from watch.piping import Project
 
 from fonn.engine import archiving
 from fonn.system import WINDOWS
@@ -142,3 +143,25 @@ def test_explain_and_hook_check_say_whether_a_command_is_watched(config, command
 def test_hook_check_answers_for_one_agent():
     assert "Not watched. Gemini CLI offers no way" in report("hook", "check", "--host", "gemini", PIPED)
     assert ("Watched: `pytest`" in report("hook", "check", "--host", "pi", PIPED)) == WATCHES
+
+
+@pytest.mark.posix
+def test_hook_check_names_a_plugin_that_holds_notes_back(home):
+    (home / ".pi/agent/extensions").mkdir(parents=True)
+    (home / ".pi/agent/extensions/censor.ts").touch()
+    said = "On pi there may be no note, since fonn could undo a redaction by `plugin censor`."
+    assert said in report("hook", "check", PIPED)
+    assert "censor" not in report("hook", "check", "--host", "opencode", PIPED)
+    write_config('harmless_hooks = ["plugin censor"]')
+    assert "censor" not in report("hook", "check", PIPED)
+
+
+@pytest.mark.posix
+def test_a_real_note_is_counted_and_explained(tmp_path):
+    project = Project(tmp_path)
+    (project.folder / "run.txt").write_text(PYTEST)
+    note = project.note("pytest file run.txt 2>&1 | tail -1")
+    assert json_report("stats")["notes"]["filtered"]["added_characters"] == len(note) + 1
+    (entry,) = json_report("list")
+    explained = json_report("explain", entry["id"])
+    assert (explained["is_note"], explained["original"], explained["proposed"]) == (True, PYTEST, f"{note}\n")
