@@ -20,7 +20,7 @@ from fonn.store.record import Record
 
 _LINE_BREAK = " ↵ "
 _REPLAY_DIFFERS = "A replay gives another result. The checks are the replay's; the markers and sizes are as archived."
-_SPAN = r" (?:line (\d+)|lines (\d+)-(\d+))\b"
+_SPAN = r"(?<!part of) (?:line (\d+)|lines (\d+)-(\d+))\b"
 
 
 @dataclass(frozen=True)
@@ -209,7 +209,8 @@ def _markers_in(body: str, original: str) -> Iterator[Hidden]:
         last = _end_of_span(line, number)
         is_kept = lines[number - 1 : number] == [following] != lines[last : last + 1]
         # A marker that hides nothing can speak of the lines just below it.
-        if is_kept or _end_of_span(following, number) >= number:
+        hides_nothing = is_kept or _end_of_span(following, number) >= number
+        if hides_nothing and not line.startswith(f"{render.OPENING}cut line"):
             last = number - 1
         yield Hidden(number, last, line)
         number = last + 1

@@ -98,3 +98,9 @@ def test_a_marker_that_hides_no_line_moves_no_other():
 def test_an_archived_marker_that_hides_no_line_is_told_from_one_that_does():
     explained = json_report("explain", stored(*GROUPED))
     assert [span[:2] for span in spans(explained)] == [(1, 0), (2, 1), (3, 4), (6, 5)]
+
+
+@pytest.mark.parametrize("remark", ["part of line 1: on", "group 1 is 1 failure, lines 1-2"])
+def test_an_archived_cut_keeps_its_lines_from_a_marker_that_names_them(remark):
+    output_id = stored("one\ntwo\n", f"[fonn: cut lines 1-2]\n[fonn: {remark}]\n[fonn: shortened]")
+    assert [span[:2] for span in spans(json_report("explain", output_id))] == [(1, 2), (3, 2)]
