@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from fonn.adapters.marks import Lines, Marks
-from fonn.adapters.problem import ERROR, Location, Problem, file_of
+from fonn.adapters.problem import EXCEPTION, Location, Problem, file_of
 from fonn.adapters.shared.rows import is_log_row
 
 Search = Callable[[str], re.Match[str] | None]
@@ -27,7 +27,7 @@ def exception_at(
     if names_exception and is_log_row(texts[0]) and (found := names_exception(texts[0][:500])):
         texts[0] = texts[0][texts[0].rfind(" ", 0, found.start()) + 1 :]
     file = file_of(place[1]) if place else ""
-    return Problem(ERROR, span, "\n".join(texts), told, cause_lines=cause, file=file, raised_at=place)
+    return Problem(EXCEPTION, span, "\n".join(texts), told, cause_lines=cause, file=file, raised_at=place)
 
 
 class Copies:

@@ -24,6 +24,8 @@ from fonn.engine.render import Marker, Note
 
 _LINES_OF_THE_START = 20
 _MOST_ENDS = 10
+_SMALL_GAP = 600
+_CLOSING_LIST = 2_500
 _MOST_TOTALS_ALIKE = 3
 
 
@@ -55,6 +57,7 @@ class Cutter:
         unseen = [group for group in census.failing if not is_seen.get(group)]
         self.failures = Telling(unseen, "group", census.since, bare, self.selection)
         self.failures.seen = [group for group in is_seen if is_seen[group]]
+        self.logged = Telling(census.logged, "exception group", "", bare, self.selection)
         self.warnings = Telling(census.warnings, "warning group", "", bare, self.selection)
         self.long_lines = LongLines(lines, self.selection)
         self._case = Case.EXPLAINED if self._ranking.is_explained else Case.UNEXPLAINED
@@ -101,7 +104,9 @@ class Cutter:
         room = self.selection.room // len(ends)
         for span in reversed(ends):
             with self.selection.within(room):
-                self._keep_lines(self._without_routine(self._backwards(span)), patience=1)
+                for line in self._without_routine(self._backwards(span), span.stop):
+                    if not self._keep_unit(range(line, line + 1)) and not self._keep_unit([line]):
+                        break
 
     def errors(self) -> None:
         """Lines that report an error and that no adapter knows."""
@@ -109,6 +114,11 @@ class Cutter:
 
     def unusual_lines(self) -> None:
         self._keep_lines(self._ranking.unusual_lines)
+
+    def small_gaps(self) -> None:
+        """A few lines between two that were worth keeping mostly belong to the same report."""
+        gaps = (range(*gap) for gap in self.selection.gaps_up_to(_SMALL_GAP))
+        self._keep(gap for gap in gaps if not any(self._ranking.of_failures[gap.start : gap.stop]))
 
     def messages(self) -> None:
         self._keep(self._ranking.units[Tier.MESSAGE])
@@ -159,9 +169,13 @@ class Cutter:
             yield line
             line -= 1
 
-    def _without_routine(self, lines: Iterable[int]) -> Iterator[int]:
-        routine, bare = self._ranking.importance.routine, self._reduction.streams.bare
-        return (line for line in lines if line not in routine and not is_blank(bare[line]))
+    def _without_routine(self, lines: Iterable[int], end: int = 0) -> Iterator[int]:
+        """Rows that differ in more than their numbers are a closing list, and no routine, just before the `end`."""
+        importance, bare = self._ranking.importance, self._reduction.streams.bare
+        for line in lines:
+            is_listed = line < end and line in importance.novel and self.selection.cost(line, end) <= _CLOSING_LIST
+            if (is_listed or line not in importance.routine) and not is_blank(bare[line]):
+                yield line
 
     def _keep_lines(self, lines: Iterable[int], patience: int = PATIENCE) -> None:
         self._keep(([line] for line in lines), patience)

@@ -41,6 +41,8 @@ _AN_ERROR_WORD = (
 )
 _REPORT_WITHIN = r"(?:[Ee]rror|ERROR|Exception|panic|fatal|FATAL): [^\W\d]"
 _LONGEST_ERROR_NAME = 40
+_EXITS_WITH_A_FAILURE = r"\b(?:exited with|exit(?:ed with| with)? (?:code|status):?|non-zero (?:exit )?(?:code|status):?) [1-9]"
+_MOST_EXITS = 20
 _PLACE = r"\s*(?:[A-Za-z]:)?[\w./\\@-]{1,300}\.[A-Za-z]\w{0,9}[:(]\d"
 _A_WARNING_WORD = "|".join((*WARNING_WORDS, r'"level": ?40'))
 
@@ -56,12 +58,14 @@ class Importance:
         self._failed = failed or [range(len(lines))]
         self._failure_ends = [span.stop for span in self._failed]
         self._size_between = size_between
+        self._exits = _exits_among(lines, numbers)
         self._points: dict[int, float] = {}
         self._findings: set[int] = set()
         self.severities: dict[int, float] = {}
         self.routine: set[int] = set()
         """The lines of a frequent shape, but for its first and last few."""
         shapes = Shapes(lines, numbers)
+        self.novel = shapes.novel
         last_at = {lines[number]: number for number in numbers}
         for group in shapes.groups.values():
             self._weigh_shape(group, shapes.novel, last_at)
@@ -124,7 +128,9 @@ class Importance:
         span = self._failed_span_of(number)
         if span is None:
             return _OUTSIDE_THE_FAILED_STEP
-        return _AT_THE_FAILURE / (1 + self._size_between(number, span.stop) / _HALF_AS_NEAR_AFTER)
+        following = bisect_left(self._exits, number)
+        stop = min(span.stop, self._exits[following] + 1) if following < len(self._exits) else span.stop
+        return _AT_THE_FAILURE / (1 + self._size_between(number, stop) / _HALF_AS_NEAR_AFTER)
 
     def _failed_span_of(self, number: int) -> range | None:
         index = bisect_left(self._failure_ends, number + 1)
@@ -157,6 +163,16 @@ class Importance:
             self._points[number] = max(self._points.get(number, points), points)
 
 
+def _is_an_exit(line: str) -> bool:
+    return ("exit" in line or "non-zero" in line) and re.search(_EXITS_WITH_A_FAILURE, line[-_LOOKED_AT:]) is not None
+
+
+def _exits_among(lines: Lines, numbers: Sequence[int]) -> list[int]:
+    """Where a script says that one of its commands failed, the reason stands just before, however much follows."""
+    exits = [number for number in numbers if _is_an_exit(lines[number])]
+    return exits if len(exits) <= _MOST_EXITS else []
+
+
 def error_within(text: str, start: int, stop: int) -> int | None:
     """Where the first report of an error starts, in a part of a long line."""
     found = re.compile(_REPORT_WITHIN).search(text, start, stop)
@@ -170,7 +186,7 @@ def severity(line: str) -> float:
     if len(line) > _LOOKED_AT and error_within(line, _LOOKED_AT, len(line)) is not None:
         return max(severity(line[:_LOOKED_AT]), MENTIONS_AN_ERROR)
     text = line[:_LOOKED_AT]
-    if text.startswith("##[error]"):
+    if text.startswith("##[error]") or _is_an_exit(text):
         return REPORTS_AN_ERROR
     if not mentions_trouble(text) and '"level"' not in text:
         return WARNS if re.match(_PLACE, text) and not re.search(_DID_NOT_FAIL, text) else 0

@@ -40,7 +40,7 @@ class Ranking:
         self.earlier: list[Unit] = []
         """The failures of steps that passed, where no failed step names any."""
         self._sort_units()
-        has_groups = bool(census.failing) and census.is_of_failed_steps
+        has_groups = census.has_failures and census.is_of_failed_steps
         self.is_explained = has_groups or any(self.units[tier] for tier in FAILURE_TIERS)
         """Whether an adapter or a group says why the run failed."""
         if self.is_explained:

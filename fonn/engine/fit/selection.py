@@ -68,6 +68,11 @@ class Selection:
             return self._folds[index].start, self._folds[index].stop
         return line, line + 1
 
+    def gaps_up_to(self, size: int) -> list[_Span]:
+        """Those between kept lines, the smallest first."""
+        inner = (gap for gap in self._gaps if gap[0] > 0 and gap[1] < len(self._before) - 1)
+        return sorted((gap for gap in inner if self.cost(*gap) <= size), key=lambda gap: self.cost(*gap))
+
     def is_kept(self, line: int) -> bool:
         return self._gap_at(line) is None
 

@@ -3,38 +3,43 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from fonn.adapters.marks import Lines
 from fonn.adapters.problem import FAILURE, Location, Problem
 
 _LEVEL = r"\[(?:info|INFO|error|ERROR|warn|WARN|WARNING)\] ?"
 _NUMBERED = r"\d{1,4}\) +(?=\S)"
-_TAGGED = r"(?:\[(?:E|-|x|FAIL|FAILED|FAILURE|ERROR)\]|[✗✘✖✕×❌]|FAIL(?:ED|URE)?:?|not ok \d*) +(?=\S)"
+_TAGGED = r"(?:\[(?:E|-|FAIL|FAILED|FAILURE)\]|[✗✘✖✕×❌]|FAIL(?:ED|URE)?:?|not ok \d*) +(?=\S)"
 _TAGGED_AT_THE_END = r" +(?:\*{3} (?:FAILED|ABORTED) \*{3}|\[(?:E|FAIL|FAILED)\]|FAILED)(?: \(.{1,40}\))?$"
-_HEADING = re.compile(rf"^(?:{_NUMBERED}|{_TAGGED})|{_TAGGED_AT_THE_END}")
-_MAY_BE_A_HEADING = re.compile(r"\d\) |\[[-Ex]\]|FAIL|ABORTED|\[ERROR\]|[✗✘✖✕×❌]|not ok")
+_HEADING = rf"^(?:{_NUMBERED}|{_TAGGED})|{_TAGGED_AT_THE_END}"
+# Under this the name and the message follow in one paragraph, with no indent.
+_ONLY_A_TAG = rf"(?:{_NUMBERED})?(?:Error|Failure):"
+_MAY_BE_A_HEADING = r"\d\) |\[[-E]\]|FAIL|ABORTED|[✗✘✖✕×❌]|not ok|(?:Error|Failure):\s*$"
 _PLACE = r"(?<![\w./\\@-])[\w./\\@-]{1,200}\.[A-Za-z]\w{0,7}(?::| line |: line )\d+(?::\d+)?"
-_A_FRAME = rf"(?:at |from |# |#\d+ )|{_PLACE}(?::in .*|:)?$|[-=_~^*\s]*$"
+_A_FRAME = rf"(?:at |from |# |#\d+ )|{_PLACE}(?::in .*|:)?$|[-=_~^*.\s]*$"
 _LONGEST_HEADING = 500
 _LONGEST_BLOCK = 200
 _LINES_OF_A_MESSAGE = 4
 
 
-def blocks_in(lines: Lines, free: Sequence[int]) -> Iterator[Problem]:
-    """`free` is the lines, in order, that no adapter speaks for."""
+def blocks_in(lines: Lines, free: Sequence[int], exceptions: Mapping[int, Problem]) -> Iterator[Problem]:
+    """`free` is the lines, in order, that no adapter speaks for, but for those of the `exceptions`."""
+    may_be_a_heading = re.compile(_MAY_BE_A_HEADING).search
     position = 0
     while position < len(free):
         start = free[position]
         position += 1
-        if len(lines[start]) > _LONGEST_HEADING or not _MAY_BE_A_HEADING.search(lines[start]):
+        if len(lines[start]) > _LONGEST_HEADING or start in exceptions or not may_be_a_heading(lines[start]):
             continue
         indent, text = _indent_and_text(lines[start])
-        if not _HEADING.search(text):
-            continue
-        stop = _end_of_block(lines, free, position, indent)
-        if stop > position:
-            yield _problem(lines, range(start, free[stop - 1] + 1), _HEADING.sub("", text).removeprefix("- "))
+        if re.fullmatch(_ONLY_A_TAG, text):
+            stop = _end_of_paragraph(lines, free, position)
+            if stop > position + 1:
+                yield _problem(lines, range(start, free[stop - 1] + 1), free[position], exceptions)
+                position = stop
+        elif re.search(_HEADING, text) and (stop := _end_of_block(lines, free, position, indent)) > position:
+            yield _problem(lines, range(start, free[stop - 1] + 1), start, exceptions)
             position = stop
 
 
@@ -45,21 +50,44 @@ def _indent_and_text(line: str) -> tuple[int, str]:
     return len(rest) - len(rest.lstrip()), rest.strip()
 
 
+def _following(lines: Lines, free: Sequence[int], first: int) -> Iterator[tuple[int, int, str]]:
+    """Each with its position, indent and text, as far as no other line comes between them."""
+    for position in range(first, min(first + _LONGEST_BLOCK, len(free))):
+        if free[position] != free[position - 1] + 1:
+            return
+        yield position, *_indent_and_text(lines[free[position]])
+
+
 def _end_of_block(lines: Lines, free: Sequence[int], first: int, indent: int) -> int:
     stop = first
-    for position in range(first, min(first + _LONGEST_BLOCK, len(free))):
-        depth, text = _indent_and_text(lines[free[position]])
-        if text and (depth <= indent or (re.match(_NUMBERED, text) and depth <= indent + 1)):
+    for position, depth, text in _following(lines, free, first):
+        # Numbers are aligned at their right, so the next heading may stand further in.
+        if text and (depth <= indent or (depth == indent + 1 and re.match(_NUMBERED, text))):
             break
         if text:
             stop = position + 1
     return stop
 
 
-def _problem(lines: Lines, span: range, name: str) -> Problem:
-    texts = {line: _indent_and_text(lines[line])[1] for line in span[1:]}
+def _end_of_paragraph(lines: Lines, free: Sequence[int], first: int) -> int:
+    stop = first
+    for position, _, text in _following(lines, free, first):
+        if not text:
+            break
+        stop = position + 1
+    return stop
+
+
+def _problem(lines: Lines, span: range, naming: int, exceptions: Mapping[int, Problem]) -> Problem:
+    name = re.sub(f"^{_NUMBERED}", "", lines[naming].strip())
+    body = range(naming + 1, span.stop)
+    if raised := next((exceptions[line] for line in body if line in exceptions), None):
+        told = sorted({*raised.message_lines})
+        cause_lines, place = raised.cause_lines, raised.raised_at
+        return Problem(FAILURE, span, raised.message, told, cause_lines=cause_lines, name=name, raised_at=place)
+    texts = {line: _indent_and_text(lines[line])[1] for line in body}
     told = [line for line, text in texts.items() if not re.match(_A_FRAME, text)][:_LINES_OF_A_MESSAGE]
-    place = _first_place(texts)
+    place = _first_place({naming: name} | texts)
     message = "\n".join(texts[line] for line in told)
     return Problem(FAILURE, span, message, told, name=name, raised_at=place, test_place=place)
 

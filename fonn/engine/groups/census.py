@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from fonn.adapters.problem import ERROR, FAILURE, SUITE, Problem
+from fonn.adapters.problem import ERROR, EXCEPTION, FAILURE, SUITE, Problem
 from fonn.engine.groups import wording
 from fonn.engine.groups.blocks import blocks_in
 from fonn.engine.groups.group import groups_of
@@ -23,15 +23,19 @@ class Census:
         self.failed = reduction.streams.failed_steps or [range(len(reduction.shown))]
         """The steps of a CI log that failed, or else the whole output."""
         self._failed_starts = [span.start for span in self.failed]
-        lines = reduction.streams.bare
-        known = [one for one in reduction.findings.problems() if not reduction.ledger.has(one.span[0], EXACT)]
-        self.problems = sorted([*known, *blocks_in(lines, self._unknown_lines(known))], key=lambda one: one.span[0])
+        self.problems = _problems_in(reduction)
         # What a step that passed printed is seldom the news. But `pytest | tee log` passes whatever fails in it.
         relevant = [one for one in self.problems if self.is_in_failed_step(one.span[0])]
-        self._counted = relevant if any(one.kind in _FAILING for one in relevant) else self.problems
-        self.failing = groups_of((one for one in self._counted if one.kind in _FAILING), lines)
-        self.warnings = groups_of((one for one in relevant if one.kind not in (*_FAILING, SUITE)), lines)
-        self.is_of_failed_steps = self._counted is relevant
+        self.is_of_failed_steps = any(one.kind in (*_FAILING, EXCEPTION) for one in relevant)
+        self._counted = relevant if self.is_of_failed_steps else self.problems
+        self.has_failures = any(one.kind in _FAILING for one in self._counted)
+        """Whether a tool says that something failed. Tests that pass log exceptions too."""
+        failing = _FAILING if self.has_failures else (EXCEPTION,)
+        lines = reduction.streams.bare
+        self.failing = groups_of((one for one in self._counted if one.kind in failing), lines)
+        self.logged = groups_of((one for one in relevant if one.kind == EXCEPTION and self.has_failures), lines)
+        """The exceptions that stand beside the failures."""
+        self.warnings = groups_of((one for one in relevant if one.kind not in (*_FAILING, EXCEPTION, SUITE)), lines)
         self.since = ""
         """The id of the last run of the same command, once the groups have been compared with it."""
 
@@ -42,7 +46,7 @@ class Census:
     @property
     def is_complete(self) -> bool:
         """Whether the tool counts its failures, and each of them is in a group."""
-        return bool(self.failing) and any(self._totals()) and not any(self.shortfalls())
+        return self.has_failures and any(self._totals()) and not any(self.shortfalls())
 
     def shortfalls(self) -> Iterator[tuple[int, str]]:
         """For each total of the tool's that the groups do not reach, its line and what is missing."""
@@ -66,15 +70,25 @@ class Census:
             if count and is_counted and any(kind in _FAILING for kind in kinds):
                 yield line, count, kinds
 
-    def _unknown_lines(self, known: list[Problem]) -> list[int]:
-        reduction = self._reduction
-        taken = bytearray(len(reduction.shown))
-        spans = reduction.ledger.spans_with(range(len(taken)), CLAIMED | EXACT)
-        spans += (range(one.span[0], one.span[-1] + 1) for one in known)
-        for span in spans:
-            taken[span.start : span.stop] = b"\1" * len(span)
-        for _, unit in reduction.findings.ranks():
-            taken[unit[0]] = 1
-        for quote in reduction.findings.quotes():
-            taken[quote.line] = 1
-        return [line for run in re.finditer(b"\0+", taken) for line in range(*run.span())]
+
+def _problems_in(reduction: Reduction) -> list[Problem]:
+    """Those of the adapters, and the blocks in the rest. An exception under a block's heading is that block's."""
+    known = [one for one in reduction.findings.problems() if not reduction.ledger.has(one.span[0], EXACT)]
+    exceptions = {line: one for one in known if one.kind == EXCEPTION for line in one.span}
+    blocks = list(blocks_in(reduction.streams.bare, _unknown_lines(reduction, known), exceptions))
+    taken_in = {exceptions[line] for block in blocks for line in block.span if line in exceptions}
+    return sorted([*(one for one in known if one not in taken_in), *blocks], key=lambda one: one.span[0])
+
+
+def _unknown_lines(reduction: Reduction, known: Sequence[Problem]) -> list[int]:
+    taken = bytearray(len(reduction.shown))
+    for span in reduction.ledger.spans_with(range(len(taken)), CLAIMED | EXACT):
+        taken[span.start : span.stop] = b"\1" * len(span)
+    for _, unit in reduction.findings.ranks():
+        taken[unit[0]] = 1
+    for quote in reduction.findings.quotes():
+        taken[quote.line] = 1
+    for problem in sorted(known, key=lambda one: one.kind != EXCEPTION):
+        for line in problem.span:
+            taken[line] = problem.kind != EXCEPTION
+    return [line for run in re.finditer(b"\0+", taken) for line in range(*run.span())]
