@@ -26,7 +26,7 @@ CASES = ROOT / "tests" / "cases"
 FONN = str(Path(sys.executable).with_name("fonn.exe" if WINDOWS else "fonn"))
 # These hide no line: a group's head, its variants and its members, a part of a long line, and what adds up the rest.
 NOTE = re.compile(
-    r"\[fonn: (?:(?:also in |this )?(?:warning |exception )?group |repeated (?:at |\d+×)|\d+ more groups? "
+    r"\[fonn: (?:(?:also in |this |the other \d+ of )?(?:warning |exception )?group |repeated (?:at |\d+×)|\d+ more groups? "
     r"|part of line |also named in |no room for |shown above: |the tool counts "
     r"|\d+ \w+ (?:and \d+ \w+ )?in \d+ groups, all new)"
 )

@@ -65,7 +65,7 @@ class Cutter:
             self._case = Case.COUNTED
 
     def spend(self, steps: Iterable[Step]) -> None:
-        budget = self.selection.limit
+        budget = self.selection.budget
         for step in steps:
             if self._case in step.cases:
                 with self.selection.within(max(budget * step.share, step.least)):
@@ -162,7 +162,7 @@ class Cutter:
     def _backwards(self, span: range) -> Iterator[int]:
         line = span.stop - 1
         # The agent's own cut keeps at most this much of the end.
-        while line >= span.start and self.selection.cost(line + 1, span.stop) < self.selection.limit:
+        while line >= span.start and self.selection.cost(line + 1, span.stop) < self.selection.budget:
             line = self.selection.piece(line)[0]
             if self._ranking.of_failures[line]:
                 return

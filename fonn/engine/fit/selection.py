@@ -22,7 +22,9 @@ class Selection:
 
     def __init__(self, lines: Lines, folds: Sequence[Marker], limit: int, measure: Callable[[str], int]) -> None:
         self._measure = measure
+        self.budget = limit
         self.limit = limit
+        """Less than the budget during a step that has only a share of it."""
         self._folds = folds
         self._fold_starts = [fold.start for fold in folds]
         costs = array("q", bytes(8 * len(lines)))

@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
-from itertools import islice
+from collections.abc import Iterable
+from functools import cached_property
 
 from fonn.adapters.marks import Lines
 from fonn.adapters.problem import Problem
 from fonn.engine.fit import examples
+from fonn.engine.fit.details import Details
 from fonn.engine.fit.selection import PATIENCE, Selection, spans_of
 from fonn.engine.groups import wording
-from fonn.engine.groups.group import Group, Variant, merged_until
+from fonn.engine.groups.group import Group, merged_until
 from fonn.engine.groups.novelty import UNLIKE, most_novel_first
-from fonn.engine.groups.roll import Form, Roll
 from fonn.engine.render import LONGEST_NOTE, Note, clipped
 
 _HEAD_LENGTHS = (LONGEST_NOTE, 260, 210)
 # A reader takes in about this much of heads at a glance. Past it, near copies are easier to read as one group.
-_ROOM_FOR_UNMERGED_HEADS = 3_000
+_ROOM_FOR_UNMERGED_HEADS = 2_000
 _SHORTEST_HEAD, _LONGEST_TITLE = 30, 80
 _LINES_OF_A_HEADING = 3
-_SHORTEST_ENTRY = 8
-_MOST_SAVED_BY_PREFIXES = 4
 _SHORTEST_EXAMPLE = 350
 _MOST_EARLY_EXAMPLES = 5
 _MOST_GROUPS_IN_A_CUT = 3
@@ -40,7 +37,6 @@ class Telling:
         self._since = since
         self._lines = lines
         self._selection = selection
-        self._budget = selection.limit
         self._groups = groups
         self._told: list[Group] = []
         """The groups that have a head, in the order in which they get room."""
@@ -48,11 +44,6 @@ class Telling:
         self._longest_head = LONGEST_NOTE
         self._shown: set[Problem] = set()
         self._named: set[Group] = set()
-        self._variants_told = 0
-        self._whole_variants = 0
-        self._files_told = 0
-        self._names_told = 0
-        self._form = Form.SHORT
 
     @property
     def count(self) -> int:
@@ -79,21 +70,16 @@ class Telling:
         notes(selection.set_most_notes((self, "heads"), notes, 0, len(order)))
         self._restate_heads()
 
-    def whole_messages(self) -> None:
+    @cached_property
+    def details(self) -> Details:
+        """Only once the heads are told."""
+        titles = {group: f"{self._noun} {number}" for group, number in self._numbers.items()}
+        return Details(titles, self._since, self._selection, self._needs_a_name)
+
+    def whole_heads(self) -> None:
         longest, self._longest_head = self._longest_head, LONGEST_NOTE
         if not self._restate_heads():
             self._longest_head = longest
-        told = self._variants_told
-        self._whole_variants = self._selection.set_most_notes(
-            (self, "variants"), lambda whole: self._variant_notes(told, whole), self._whole_variants, told
-        )
-
-    def unlike_variants(self) -> None:
-        """The message and place of the variants that are likely another bug than their group's lead."""
-        self._tell_variants(sum(novelty >= UNLIKE for novelty in self._variants.values()))
-
-    def variants(self) -> None:
-        self._tell_variants(len(self._variants))
 
     def examples(self) -> None:
         """One for each group. The shortest go first and leave what they do not need to the others."""
@@ -114,36 +100,18 @@ class Telling:
 
     def examples_of_merged_groups(self) -> None:
         leads = {group.lead for group in self._unmerged}
-        unlike = (variant for variant, novelty in self._variants.items() if novelty >= UNLIKE)
+        unlike = (variant for variant, novelty in self.details.novelties.items() if novelty >= UNLIKE)
         self._show_all(variant.first for variant in unlike if variant in leads)
 
-    def files(self) -> None:
-        """How many of each group are in each file."""
-        most = self._selection.room // _SHORTEST_ENTRY
-        self._files_told = self._selection.set_most_notes(
-            (self, "rolls"), lambda files: self._rolls(files, self._names_told, self._form), self._files_told, most
-        )
-
     def names(self) -> None:
-        """A lone failure's name in its head. Then all the others' in the fullest form that fits, or as many as do."""
+        """A lone failure's name goes in its head."""
         for group in self._told:
             if group.count == 1 and group not in self._named:
                 self._named.add(group)
                 if not self._restate_heads():
                     self._named.remove(group)
                     break
-        most = max((roll.size for roll in self._roll_of.values()), default=0)
-        if most <= self._budget * _MOST_SAVED_BY_PREFIXES:
-            for form in Form:
-                if self._selection.set_notes((self, "rolls"), self._rolls(self._files_told, most, form)):
-                    self._names_told, self._form = most, form
-                    return
-        self._names_told = self._selection.set_most_notes(
-            (self, "rolls"),
-            lambda names: self._rolls(self._files_told, names, self._form),
-            self._names_told,
-            min(most, self._budget * _MOST_SAVED_BY_PREFIXES),
-        )
+        self.details.names()
 
     def contents_of(self, start: int, stop: int) -> str:
         """The end of a cut's marker: how many problems of which groups start in it."""
@@ -167,15 +135,9 @@ class Telling:
     def _starts_of(self) -> dict[Group, list[int]]:
         return {group: [one.span[0] for one in group.members] for group in self._numbers}
 
-    @cached_property
-    def _variants(self) -> dict[Variant, float]:
-        """Those that do not lead a group, the most novel first."""
-        others = [variant for group in self._told for variant in group.variants if variant is not group.lead]
-        return most_novel_first(others, (group.lead for group in self._told), self._budget // _SHORTEST_ENTRY)
-
-    @cached_property
-    def _roll_of(self) -> dict[Group, Roll]:
-        return {group: Roll(group.members, group.lead.place) for group in self._told}
+    def _needs_a_name(self, group: Group) -> bool:
+        first = group.lead.first
+        return bool(first.name) and first not in self._shown and not self._name_in_head(group)
 
     def _shorten_heads_to(self, room: int) -> bool:
         if len(self._groups) * _SHORTEST_HEAD > room:
@@ -237,35 +199,4 @@ class Telling:
             if refusals >= PATIENCE:
                 break
         self._restate_heads()
-
-    def _tell_variants(self, most: int) -> None:
-        if most > self._variants_told:
-            notes = partial(self._variant_notes, whole_count=self._whole_variants)
-            self._variants_told = self._selection.set_most_notes((self, "variants"), notes, self._variants_told, most)
-
-    def _variant_notes(self, count: int, whole_count: int) -> list[Note]:
-        told, whole = set(islice(self._variants, count)), set(islice(self._variants, whole_count))
-        notes: list[Note] = []
-        for group, number in self._numbers.items():
-            variants = [variant for variant in group.variants if variant in told]
-            writer = wording.Variants(f"{self._noun} {number}", group.lead, self._since)
-            for variant in variants:
-                if self._variants[variant] >= UNLIKE:
-                    writer.add_unlike(variant)
-            near = (variant for variant in variants if self._variants[variant] < UNLIKE)
-            writer.add_near_copies(near, whole)
-            notes += _after(group, writer.packer.finished())
-        return notes
-
-    def _rolls(self, files: int, names: int, form: Form) -> list[Note]:
-        notes: list[Note] = []
-        for group, roll in self._roll_of.items():
-            first = group.lead.first
-            if group.count > 1 or (first.name and first not in self._shown and not self._name_in_head(group)):
-                title = f"{self._noun} {self._numbers[group]}"
-                notes += _after(group, roll.texts(title, files if group.count > 1 else 0, names, form))
-        return notes
-
-
-def _after(group: Group, texts: Iterable[str]) -> Sequence[Note]:
-    return [Note(group.lead.first.span[-1], text, is_after=True) for text in texts]
+        self.details.restate()

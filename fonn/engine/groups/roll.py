@@ -75,6 +75,8 @@ class Roll:
                 times = f" (×{entries[name, line]})" if entries[name, line] > 1 else ""
                 line = "" if form is Form.SHORT else line
                 entry = clipped(name.removeprefix(prefix), _LONGEST_NAME) + times
+                if file and not self._are_names and form is not Form.WHOLE_NAMES:
+                    entry = numbers_of(name).replace(" ", "") + times
                 packer.add(entry, file=file, count=self._counts[file], line=line, prefix=prefix)
             if file and len(listed) < len(entries):
                 packer.add("…" if listed else "", file=file, count=self._counts[file], line=line)
