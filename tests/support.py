@@ -26,8 +26,8 @@ CASES = ROOT / "tests" / "cases"
 FONN = str(Path(sys.executable).with_name("fonn.exe" if WINDOWS else "fonn"))
 # These hide no line: a group's head, its variants and its members, a part of a long line, and what adds up the rest.
 NOTE = re.compile(
-    r"\[fonn: (?:(?:also in |this |the other \d+ of )?(?:warning |exception )?group |repeated (?:at |\d+×)|\d+ more groups? "
-    r"|part of line |also named in |no room for |shown above: |the tool counts "
+    r"\[fonn: (?:(?:also in |this |the other \d+ of )?(?:warning |exception )?group "
+    r"|repeated (?:at |\d+×)|\d+ more groups? |part of line |also named in |no room for |shown above: |the tool counts "
     r"|\d+ \w+ (?:and \d+ \w+ )?in \d+ groups, all new)"
 )
 MARKER = re.compile(r"\[fonn: .*?\blines? (\d+)(?:-(\d+))?(?:\]$|[,;:] )")

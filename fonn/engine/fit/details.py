@@ -44,10 +44,11 @@ class Details:
         self._needs_a_name = needs_a_name
         self._extent = _Extent()
         self._rolls: dict[tuple[Group, int], Roll] = {}
-        others = [variant for group in titles for variant in group.variants if variant is not group.lead]
-        leads = (group.lead for group in titles)
-        self.novelties = most_novel_first(others, leads, selection.budget // _SHORTEST_ENTRY)
-        """The variants that lead no group, the most novel first."""
+        lead_of = {one: group.lead for group in titles for one in group.variants if one is not group.lead}
+        found = most_novel_first(list(lead_of), (group.lead for group in titles), selection.budget // _SHORTEST_ENTRY)
+        order = sorted(found, key=lambda one: 0 if found[one] >= UNLIKE else 1 + _size_of_news(one, lead_of[one]))
+        self.novelties = {variant: found[variant] for variant in order}
+        """The variants that lead no group: the unlike ones by novelty, and then the near copies from the shortest."""
 
     def unlike_variants(self) -> None:
         """The message and place of the variants that are likely another bug than their group's lead."""
@@ -119,3 +120,8 @@ class Details:
             left_out = {variant.first for variant in placed}
             self._rolls[key] = Roll([one for one in group.members if one not in left_out], group.lead.place)
         return self._rolls[key]
+
+
+def _size_of_news(variant: Variant, lead: Variant) -> int:
+    said = lead.message.split("\n")
+    return next((len(line) for line in variant.message.split("\n") if line not in said), 0)

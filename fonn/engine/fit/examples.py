@@ -12,7 +12,19 @@ from fonn.engine.fit.selection import Selection
 
 _POINTS_AT_A_STATEMENT = r"\s*(?:> +\S|[➜→] +\d)"
 _LINES_BEFORE, _MOST_LINES_BEFORE = 3, 20
+_FRAME_ABOVE_ITS_SOURCE = r"\d[,:] in \S+$"
 _SIZE_OF_A_CUT = 35
+
+
+def statement_of(problem: Problem, lines: Lines) -> int | None:
+    """The line of source at which it failed, if the tool shows that."""
+    place = problem.raised_at[0] if problem.raised_at else None
+    if place is not None and place + 1 in problem.span and re.search(_FRAME_ABOVE_ITS_SOURCE, lines[place][-300:]):
+        is_source = lines[place + 1].startswith("    ") and place + 1 not in problem.message_lines
+        return place + 1 if is_source else None
+    pointed_at = [line for line in problem.span if re.match(_POINTS_AT_A_STATEMENT, lines[line])]
+    near = problem.span[0] if place is None else place
+    return min(pointed_at, key=lambda line: (line > near, abs(line - near)), default=None)
 
 
 def abridged(problem: Problem, lines: Lines, selection: Selection, room: int) -> list[int]:
@@ -25,7 +37,8 @@ def abridged(problem: Problem, lines: Lines, selection: Selection, room: int) ->
     costs = (selection.cost(*piece) if piece[0] == line else 0 for piece, line in zip(pieces, span, strict=True))
     before = list(accumulate(costs, initial=0))
     message = [bisect_left(span, line) for line in problem.cause_lines or problem.message_lines if line in span] or [0]
-    statements = [index for index, line in enumerate(span) if re.match(_POINTS_AT_A_STATEMENT, lines[line])]
+    statement = statement_of(problem, lines)
+    statements = [] if statement is None else [bisect_left(span, statement)]
     places = [bisect_left(span, place[0]) for place in (problem.raised_at,) if place and place[0] in span]
     heading = next((index for index, line in enumerate(span) if re.search(r"\w", lines[line])), 0)
     for_the_heading = before[heading + 1] - before[heading] + _SIZE_OF_A_CUT
@@ -38,8 +51,7 @@ def abridged(problem: Problem, lines: Lines, selection: Selection, room: int) ->
         if before[wider[1]] - before[wider[0]] + (for_the_heading if wider[0] > heading else 0) <= room:
             start, stop = wider
 
-    nearest_statement = sorted(statements, key=lambda index: abs(index - start))[:1]
-    for index in (message[-1], *nearest_statement, *places):
+    for index in (message[-1], *statements, *places):
         reach(index)
     for index in range(start, max(start - _LINES_BEFORE, 0) - 1, -1) if not statements else ():
         reach(index)

@@ -41,9 +41,7 @@ _AN_ERROR_WORD = (
 )
 _REPORT_WITHIN = r"(?:[Ee]rror|ERROR|Exception|panic|fatal|FATAL): [^\W\d]"
 _LONGEST_ERROR_NAME = 40
-_EXITS_WITH_A_FAILURE = (
-    r"\b(?:exited with|exit(?:ed with| with)? (?:code|status):?|non-zero (?:exit )?(?:code|status):?) [1-9]"
-)
+_EXITS_WITH_A_FAILURE = r"\b(?:exited with|(?:exit|exit(?:ed)? with|non-zero) (?:code|status):?) [1-9]"
 _MOST_EXITS = 20
 _PLACE = r"\s*(?:[A-Za-z]:)?[\w./\\@-]{1,300}\.[A-Za-z]\w{0,9}[:(]\d"
 _A_WARNING_WORD = "|".join((*WARNING_WORDS, r'"level": ?40'))

@@ -12,7 +12,7 @@ from fonn.engine.fit import examples
 from fonn.engine.fit.details import Details
 from fonn.engine.fit.selection import PATIENCE, Selection, spans_of
 from fonn.engine.groups import wording
-from fonn.engine.groups.group import Group, merged_until
+from fonn.engine.groups.group import Group, is_diagnostic, merged_until
 from fonn.engine.groups.novelty import UNLIKE, most_novel_first
 from fonn.engine.render import LONGEST_NOTE, Note, clipped
 
@@ -44,6 +44,7 @@ class Telling:
         self._longest_head = LONGEST_NOTE
         self._shown: set[Problem] = set()
         self._named: set[Group] = set()
+        self._statements: dict[Group, int] = {}
 
     @property
     def count(self) -> int:
@@ -80,6 +81,16 @@ class Telling:
         longest, self._longest_head = self._longest_head, LONGEST_NOTE
         if not self._restate_heads():
             self._longest_head = longest
+
+    def statements(self) -> None:
+        """The failing statement goes in the head of a group whose example does not show it."""
+        for group in self._told:
+            line = examples.statement_of(group.lead.first, self._lines)
+            if line is not None and not is_diagnostic(group.lead.first):
+                self._statements[group] = line
+                if not self._restate_heads():
+                    del self._statements[group]
+                    break
 
     def examples(self) -> None:
         """One for each group. The shortest go first and leave what they do not need to the others."""
@@ -171,7 +182,11 @@ class Telling:
         first, title = group.lead.first, f"{self._noun} {self._numbers[group]} of {self.count}"
         name = self._name_in_head(group)
         longest = self._longest_head + len(name)
-        return wording.head(group, title, self._since, longest, is_shown=first in self._shown, name=name)
+        head = wording.head(group, title, self._since, longest, is_shown=first in self._shown, name=name)
+        line = self._statements.get(group)
+        if line is None or self._selection.is_kept(line):
+            return head
+        return wording.with_statement(head, self._lines[line])
 
     def _name_in_head(self, group: Group) -> str:
         if group not in self._named:

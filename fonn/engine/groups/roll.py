@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from functools import cached_property
+from itertools import islice
 from os.path import basename, splitext
 
 from fonn.adapters.problem import Problem, file_of
@@ -18,8 +20,11 @@ from fonn.engine.render import clipped
 _PLAIN_NUMBERS = r":(\d+(?::\d+)?)|\(\d+(?:,\d+)?\)"
 _LONGEST_NAME = 220
 _LONGEST_PREFIX = 100
+_PARAMETERS = r"[\[(]| with data set "
 _SEPARATORS_IN_NAMES = (" › ", " > ", "::")
 _SEPARATORS_IN_WORDS = ("/", "#", ".")
+_Entry = tuple[str, str]
+"""A name or a place, and the line at which that test failed."""
 
 
 class Form(Enum):
@@ -51,39 +56,70 @@ class Roll:
         self._count = sum(self._counts.values())
 
     def texts(self, title: str, most_files: int, most: int, form: Form) -> list[str]:
-        """The first members, up to `most` characters of them, and the counts of at least `most_files` files."""
+        """Up to `most` characters of its members, and the counts of at least `most_files` files."""
         packer = Packer(f"{title}: ", " | " if self._are_names or "" in self._by_file else " ")
-        shares_prefixes = self._are_names and (self._are_ids or form is not Form.WHOLE_NAMES)
+        chosen = self._chosen(most)
+        counted = islice(self._by_file, most_files if len(self._by_file) > 1 else 0)
         left_out = self._count
-        for position, (file, entries) in enumerate(self._by_file.items()):
-            if most <= 0 and (position >= most_files or len(self._by_file) == 1):
-                break
-            listed = []
-            for name, line in entries:
-                if most <= 0:
-                    break
-                listed.append((name, line))
-                most -= len(name)
-            if listed and self._counts[file] == 1 and not self._are_names:
+        for file in sorted({*chosen, *counted}, key=self._positions.__getitem__):
+            entries, listed = self._by_file[file], chosen.get(file, [])
+            if self._counts[file] == 1 and not self._are_names:
                 packer.add_apart(self._place_in[file])
-                left_out -= 1
-                continue
-            line = ""
-            for index, (name, line) in enumerate(listed):
-                beside = (other for other, _ in (*listed[max(index - 1, 0) : index], *listed[index + 1 : index + 2]))
-                prefix = _shared_prefix(name, list(beside)) if shares_prefixes else ""
-                times = f" (×{entries[name, line]})" if entries[name, line] > 1 else ""
-                line = "" if form is Form.SHORT else line
-                entry = clipped(name.removeprefix(prefix), _LONGEST_NAME) + times
-                if file and not self._are_names and form is not Form.WHOLE_NAMES:
-                    entry = numbers_of(name).replace(" ", "") + times
-                packer.add(entry, file=file, count=self._counts[file], line=line, prefix=prefix)
-            if file and len(listed) < len(entries):
-                packer.add("…" if listed else "", file=file, count=self._counts[file], line=line)
+            elif self._counts[file] == 1 and self._are_ids and listed and not listed[0][1]:
+                packer.add_apart(f"{file}::{clipped(listed[0][0], _LONGEST_NAME)}")
+            else:
+                self._add(packer, file, listed, form)
             left_out -= self._counts[file] if file else sum(map(entries.__getitem__, listed))
         if 0 < left_out < self._count:
             packer.add_apart(f"and {left_out} more")
         return packer.finished()
+
+    def _add(self, packer: Packer, file: str, listed: Sequence[_Entry], form: Form) -> None:
+        entries, count = self._by_file[file], self._counts[file]
+        shares_prefixes = self._are_names and (self._are_ids or form is not Form.WHOLE_NAMES)
+        told_line = ""
+        for index, (name, line) in enumerate(listed):
+            beside = [other for other, _ in (*listed[max(index - 1, 0) : index], *listed[index + 1 : index + 2])]
+            prefix = _shared_prefix(name, beside) if shares_prefixes else ""
+            text = clipped(name.removeprefix(prefix), _LONGEST_NAME)
+            if file and not self._are_names and form is not Form.WHOLE_NAMES:
+                text = numbers_of(name)
+            if entries[name, line] > 1:
+                text += f" (×{entries[name, line]})"
+            told_line = "" if form is Form.SHORT else line
+            packer.add(text, file=file, count=count, line=told_line, prefix=prefix)
+        if file and len(listed) < len(entries):
+            packer.add("…" if listed else "", file=file, count=count, line=told_line)
+
+    def _chosen(self, most: int) -> dict[str, list[_Entry]]:
+        """In the order in which they were printed."""
+        taken = []
+        for _, position, file, entry in self._by_worth:
+            if most <= 0:
+                break
+            taken.append((position, file, entry))
+            most -= len(entry[0])
+        chosen: dict[str, list[_Entry]] = {}
+        for _, file, entry in sorted(taken):
+            chosen.setdefault(file, []).append(entry)
+        return chosen
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {file: position for position, file in enumerate(self._by_file)}
+
+    @cached_property
+    def _by_worth(self) -> list[tuple[int, int, str, _Entry]]:
+        """A test's further parameters and a file's further places come late, and so do long names."""
+        seen: Counter[tuple[str, str]] = Counter()
+        ranked = []
+        for file, entries in self._by_file.items():
+            for entry in entries:
+                name = entry[0]
+                test = (file, re.split(_PARAMETERS, name, maxsplit=1)[0] if self._are_names else "")
+                ranked.append((len(name) * (2 if seen[test] else 1) + seen[test], len(ranked), file, entry))
+                seen[test] += 1
+        return sorted(ranked)
 
 
 def _id_parts(name: str) -> tuple[str, str] | None:
@@ -98,7 +134,7 @@ def _file_and_entry(problem: Problem) -> tuple[str, str]:
         numbers = re.fullmatch(_PLAIN_NUMBERS, place.removeprefix(file))
         if numbers is None:
             return "", place
-        return file, numbers[1] or numbers[0].replace(",", ", ")
+        return file, numbers[1] or numbers[0]
     file = file_of(problem.test_place[1]) if problem.test_place else ""
     file = file or problem.file
     name = problem.name.removeprefix(file).lstrip(" >›") if file else ""

@@ -16,6 +16,7 @@ from fonn.engine.render import LONGEST_NOTE, clipped
 NEW_LINE = " ⏎ "
 _LONGEST_PLACE = 120
 _LONGEST_ENTRY = 220
+_IN = f"{NEW_LINE}statement: "
 _LONGEST_ABOVE_AN_EXAMPLE = 200
 _SHORTEST_KNOWN_END = 20
 _SHORTEST_MESSAGE = 60
@@ -50,6 +51,14 @@ def head(group: Group, title: str, since: str, longest: int, *, is_shown: bool =
         text += f" {group.likeness}" if group.likeness else ", the same but for values"
         text += f"; {len(lead.members)}"
     return _with_message(text + _where(lead), lines, longest)
+
+
+def with_statement(head_text: str, line: str) -> str:
+    statement = re.sub(r"^\s*(?:[>➜→]\s+(?:\d+ ?[|▕]\s*)?)?", "", line).rstrip()
+    room = min(LONGEST_NOTE - len(head_text) - len(_IN), _LONGEST_PLACE)
+    if statement in head_text or room < min(len(statement), _SHORTEST_MESSAGE):
+        return head_text
+    return head_text + _IN + clipped(statement, room)
 
 
 class Variants:
@@ -120,7 +129,7 @@ def _where(variant: Variant) -> str:
 def _message_lines(variant: Variant) -> list[str]:
     lines = variant.message.split("\n") if variant.message else []
     code = variant.first.code.rpartition("  ")[2]
-    if code and lines and code not in lines[0]:
+    if code and " " not in code and lines and code not in lines[0]:
         lines[0] = f"{code} {lines[0]}"
     return lines
 
