@@ -112,7 +112,7 @@ class Roll:
     def _by_worth(self) -> list[tuple[int, int, str, _Entry]]:
         """A test's further parameters and a file's further places come late, and so do long names."""
         seen: Counter[tuple[str, str]] = Counter()
-        ranked = []
+        ranked: list[tuple[int, int, str, _Entry]] = []
         for file, entries in self._by_file.items():
             for entry in entries:
                 name = entry[0]
