@@ -27,7 +27,8 @@ FONN = str(Path(sys.executable).with_name("fonn.exe" if WINDOWS else "fonn"))
 # These hide no line: a group's head, its variants and its members, a part of a long line, and what adds up the rest.
 NOTE = re.compile(
     r"\[fonn: (?:(?:also in |this |the other \d+ of )?(?:warning |exception )?group "
-    r"|repeated (?:at |\d+×)|\d+ more groups? |part of line |also named in |no room for |shown above: |the tool counts "
+    r"|repeated (?:at |\d+×)(?!.*, lines? [\d-]+\]$)"
+    r"|\d+ more groups? |part of line |also named in |no room for |shown above: |the tool counts "
     r"|\d+ \w+ (?:and \d+ \w+ )?in \d+ groups, all new)"
 )
 MARKER = re.compile(r"\[fonn: .*?\blines? (\d+)(?:-(\d+))?(?:\]$|[,;:] )")
@@ -122,8 +123,24 @@ def is_told(fact, text):
     if not re.match(r"[\w./\\-]+\.\w+(?:::|[:(]\d)", fact):
         return False
     parts = [rf"(?<!\w){re.escape(part.rstrip(')'))}(?!\w)" for part in re.split(r"::|[:(,](?=\d)", fact)]
-    notes = filter(NOTE.match, text.splitlines())
+    lists = (line for line in text.splitlines() if NOTE.match(line) or line.startswith("[fonn: repeated "))
+    notes = [re.sub(r", lines? [\d-]+\]$", "", line) for line in lists]
     return any(all(re.search(part, note) for part in parts) for note in notes)
+
+
+def places_listed_in(line):
+    """The places that a reader puts together from the marker under a repeated diagnostic."""
+    marker = re.fullmatch(r"\[fonn: repeated (?:at |(\d+)×(?::| (?=in )) ?)(.*?)(?:, lines? [\d-]+)?\]", line)
+    places = []
+    for part in marker[2].split("; ") if marker else ():
+        in_file = re.fullmatch(r"(?:\d+ |more )?in (.+): ([^a-z]+)", part)
+        if in_file is None:
+            entries = (re.fullmatch(r"(.*?)(?: \(×(\d+)\))?", entry).groups() for entry in part.split(" | "))
+            places += (place for place, times in entries for _ in range(int(times or 1)))
+            continue
+        for numbers, times in re.findall(r"(\(?\d[\d:,]*\)?)(?: \(×(\d+)\))?", in_file[2]):
+            places += [in_file[1] + (numbers if numbers[0] == "(" else f":{numbers}")] * int(times or 1)
+    return places
 
 
 def assert_accounted_for(original, delivered):

@@ -1,4 +1,4 @@
-"""PHPStan's table and raw formats. An error that was already shown keeps its line number in a marker."""
+"""PHPStan's table and raw formats. An error that was already shown has its place listed in a marker."""
 
 from __future__ import annotations
 
@@ -132,7 +132,7 @@ def _raw_reports(lines: Lines) -> Iterator[FileReport]:
             yield report
             report = None
         if found:
-            report = report or FileReport(found[1], range(index, index + 1))
+            report = report or FileReport(found[1], range(index, index))
             error = Error(found[2], index)
             error.add(line[found.end() :], is_note=False)
             report.errors.append(error)

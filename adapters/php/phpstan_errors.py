@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby, pairwise
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
@@ -19,6 +19,8 @@ _ROWS = Grammar(
     free=r"  .*",
 )
 _ADVICE = ("https://phpstan.org/", "Because the type is coming from a PHPDoc", "You can fix 3rd party PHPDoc")
+_AFTER_A_NAME = r"(?:is|has|does|should|will|can|cannot|expects|given|return|not|never|and|but|in|of|on|to|with)\b"
+_GOES_ON = ("Run PHPStan with", "Post the following")
 
 
 def is_link(cell: str) -> bool:
@@ -59,7 +61,7 @@ class Error:
 
 
 class FileReport:
-    """The errors of one file. `header` holds its name; `loose` rows have no line number."""
+    """The errors of one file. `header` is a table's heading; `loose` rows have no line number."""
 
     def __init__(self, file: str, header: range) -> None:
         self.file = file
@@ -69,20 +71,21 @@ class FileReport:
 
 
 def mark_reports(marks: Marks, lines: Lines, reports: list[FileReport]) -> None:
+    cells = (cell for report in reports for error in report.errors for cell in error.cells[: error.message_length])
+    width = max(map(len, cells), default=0)
     for run in _runs(reports):
-        seen: set[tuple[str, ...]] = set()
-        named = zip(run, _file_names(run), strict=True)
-        found = [one for report, file_name in named for one in _diagnostics(report, file_name, seen)]
+        found = [_diagnostic(report, error, width) for report in run for error in report.errors]
         mark_diagnostics(marks, lines, found, _ROWS)
     tips: dict[tuple[str, ...], range] = {}
     for report in reports:
         _rank_file(marks, lines, report)
+        marks.problems += _loose_errors(lines, report)
         for error in report.errors:
             _fold_tips(marks, error, tips)
 
 
 def _runs(reports: list[FileReport]) -> Iterator[list[FileReport]]:
-    """In another run, the same line numbers may mean other errors. Nor can a table with no file be pointed at."""
+    """Each run shows its own errors. So does a table whose heading was cut off, since a list needs its file."""
     run: dict[str, FileReport] = {}
     for report in reports:
         if not report.file:
@@ -95,34 +98,27 @@ def _runs(reports: list[FileReport]) -> Iterator[list[FileReport]]:
     yield list(run.values())
 
 
-def _diagnostics(report: FileReport, file_name: str, seen: set[tuple[str, ...]]) -> Iterator[Diagnostic]:
-    """Errors on one source line stay or fold together, so that "no. 2" means the second that the reader sees."""
-    errors_on_line = Counter(error.number for error in report.errors)
-    for number, group in groupby(report.errors, lambda error: error.number):
-        errors = list(group)
-        # In the raw format, a file's first error is also its heading.
-        all_stay = errors[0].start in report.header or any(error.wording not in seen for error in errors)
-        for error in errors:
-            one = Diagnostic(error.start, number, "error", " ".join(error.cells[: error.message_length]), error.kind)
-            one.stop = error.stop
-            one.dedup_key += error.wording[error.message_length :]
-            one.headline = sorted({*report.header, *range(error.start, error.start + error.message_length)})
-            one.path = report.file.partition(" (in context")[0]
-            is_scattered = len(errors) < errors_on_line[number]
-            if is_scattered or (all_stay and error.wording in seen):
-                one.dedup_key.append(f"row {error.start}")
-            else:
-                seen.add(error.wording)
-            yield one
+def _diagnostic(report: FileReport, error: Error, width: int) -> Diagnostic:
+    message = _unwrapped(error.cells[: error.message_length], width)
+    one = Diagnostic(error.start, error.number, "error", message, error.kind)
+    one.stop = error.stop
+    one.dedup_key += error.wording[error.message_length :]
+    one.headline = [*report.header, *range(error.start, error.start + error.message_length)]
+    one.path = report.file.partition(" (in context")[0]
+    if one.path != report.file and not report.header:
+        # In the raw format, only its own row names the class that uses the trait.
+        one.dedup_key.append(report.file)
+    return one
 
 
-def _file_names(reports: list[FileReport]) -> list[str]:
-    """Each file's base name, or all of its heading where two share one."""
-    names = [report.file.partition(" (in context")[0].replace("\\", "/").rpartition("/")[2] for report in reports]
-    files: dict[str, set[str]] = {}
-    for name, report in zip(names, reports, strict=True):
-        files.setdefault(name, set()).add(report.file)
-    return [name if len(files[name]) == 1 else report.file for name, report in zip(names, reports, strict=True)]
+def _unwrapped(cells: Sequence[str], width: int) -> str:
+    """A table wraps at spaces, and cuts only a word that is wider than its column."""
+    parts = list(cells[:1])
+    for above, cell in pairwise(cells):
+        fills_the_column = len(above) >= width and " " not in above
+        starts_a_word = re.match(_AFTER_A_NAME, cell) or (above.endswith((")", ",")) and cell[:1].isalpha())
+        parts.append(cell if fills_the_column and not starts_a_word else f" {cell}")
+    return "".join(parts)
 
 
 def _fold_tips(marks: Marks, error: Error, shown: dict[tuple[str, ...], range]) -> None:
@@ -150,7 +146,19 @@ def _rank_file(marks: Marks, lines: Lines, report: FileReport) -> None:
         marks.rank(Tier.NAME, report.header)
     for index in report.loose:
         marks.rank(Tier.MESSAGE, (*report.header, index))
-    if report.loose:
-        message = "\n".join(lines[index].strip() for index in report.loose)
-        span = range(report.loose[0], report.loose[-1] + 1)
-        marks.problems.append(Problem(ERROR, span, message, report.loose, file=report.file))
+
+
+def _loose_errors(lines: Lines, report: FileReport) -> Iterator[Problem]:
+    """No number shows where one of them starts, but each is a sentence that starts a row."""
+    cells = {index: cell for index in report.loose if (cell := lines[index].strip())}
+    width = max(map(len, cells.values()), default=0)
+    errors: list[list[int]] = []
+    has_ended = True
+    for index, cell in cells.items():
+        if not errors or (has_ended and cell[0].isupper() and not cell.startswith(_GOES_ON)):
+            errors.append([])
+        errors[-1].append(index)
+        has_ended = cell.endswith(".") or cell.startswith(("https://", "🪪"))
+    for rows in errors:
+        message = _unwrapped([cells[index] for index in rows], width)
+        yield Problem(ERROR, range(rows[0], rows[-1] + 1), message, rows, file=report.file)

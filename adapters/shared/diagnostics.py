@@ -14,9 +14,14 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.problem import Problem, file_of
 from fonn.adapters.shared.layout import all_blank
-from fonn.adapters.shared.worth import marker_pays
+from fonn.adapters.shared.worth import LONGEST_LISTED_PLACE, marker_pays
 
 _LONGEST_EXPLANATION = 3
+_LONGEST_QUOTE = 120
+# The guard refuses a fold as a whole, so one odd line should not keep thousands of others.
+_MOST_IN_A_FOLD = 50
+_LISTED = "named above"
+_AROUND_A_LIST = len("[fonn: repeated at ]")
 _READS_AS_A_RANGE = re.compile(r"lines? \d")
 
 
@@ -48,6 +53,15 @@ class Diagnostic:
         """The first line of the change that it suggests, which runs to its end."""
         self.edits: list[str] = []
         """What that change is. Where repeats suggest different changes, each keeps its own."""
+
+    @property
+    def listed_file(self) -> str:
+        """As a list of places gives it."""
+        return file_of(self.place) or self.path
+
+    @property
+    def numbers(self) -> str:
+        return self.place.removeprefix(file_of(self.place))
 
     def explain(self, line: int, text: str) -> None:
         """Of a long chain of reasons, the first ones and the last are taken."""
@@ -119,7 +133,9 @@ class _Folder:
         self.rows = rows
         # A place that a marker lists is as much that diagnostic's as one that is shown.
         self.uses_of_place = Counter(place for place, _ in {(one.place, cause) for one, cause in causes.items()})
-        self.needed_headings = _needed_headings(causes)
+        self.last_under = {one.heading: one for one in causes}
+        self.repeats_of = Counter(cause for one, cause in causes.items() if one is not cause)
+        self.repeats_in_file = Counter((cause, one.path) for one, cause in causes.items() if one is not cause)
         self.with_varied_fixes = {cause for one, cause in causes.items() if one.edits != cause.edits}
         self.copies: set[Diagnostic] = set()
         self.shown_notes: dict[str, tuple[int, Diagnostic]] = {}
@@ -138,9 +154,17 @@ class _Folder:
 
     def fold_repeats(self, found: Sequence[Diagnostic]) -> None:
         for run in self._runs([one for one in found if one not in self.copies]):
-            if self.causes[run[0]] is run[0] or not self._fold_run(run):
-                for one in run:
-                    self._show(one)
+            if not self._is_repeat(run[0]):
+                self._show(run[0])
+                continue
+            for part in self._around_a_needed_heading(run):
+                if not self._fold_run(part):
+                    for one in part:
+                        self._show(one)
+
+    def _is_repeat(self, one: Diagnostic) -> bool:
+        is_listable = len(one.listed_file) + len(one.numbers) < LONGEST_LISTED_PLACE
+        return is_listable and self.causes[one] is not one
 
     def _is_copy(self, one: Diagnostic, other: Diagnostic) -> bool:
         return self.lines[one.start : one.stop] == self.lines[other.start : other.stop]
@@ -155,15 +179,13 @@ class _Folder:
 
     def _continues_run(self, last: Diagnostic, one: Diagnostic) -> bool:
         """A fix that stays must follow a marker that names its place alone."""
-        folds_whole = (self.causes[it] is not it and self._end_of_repeat(it) == it.stop for it in (last, one))
+        folds_whole = (self._is_repeat(it) and self._end_of_repeat(it) == it.stop for it in (last, one))
         return all(folds_whole) and self._touch(last, one)
 
     def _runs(self, found: Sequence[Diagnostic]) -> Iterator[list[Diagnostic]]:
         """Each first diagnostic alone, and repeats together while only blank lines part them."""
         run: list[Diagnostic] = []
         for one in found:
-            if self.causes[one] is not one and one.heading is not None and one.heading in self.needed_headings:
-                one.start = max(one.start, one.heading + 1)
             if run and not self._continues_run(run[-1], one):
                 yield run
                 run = []
@@ -171,22 +193,37 @@ class _Folder:
         if run:
             yield run
 
+    def _around_a_needed_heading(self, run: Sequence[Diagnostic]) -> list[Sequence[Diagnostic]]:
+        """A function's heading stays unless all that is under it folds with it."""
+        last = run[-1]
+        if last.heading is None or (self.last_under[last.heading] is last and self._end_of_repeat(last) == last.stop):
+            return [run]
+        position = next(position for position, one in enumerate(run) if one.heading == last.heading)
+        run[position].start = max(run[position].start, last.heading + 1)
+        return [part for part in (run[:position], run[position:]) if part]
+
     def _fold_run(self, run: Sequence[Diagnostic]) -> bool:
-        first = run[0]
-        start, stop = first.start, self._end_of_repeat(run[-1])
-        anchors = [line for cause in dict.fromkeys(self.causes[one] for one in run) for line in cause.headline]
-        if stop < run[-1].stop:
-            what = first.code or f'"{first.dedup_key[0]}"'
-            label = f"{what} again at {first.place}"
-            if _READS_AS_A_RANGE.search(label) or not marker_pays(self.lines, start, stop, label):
-                return False
-            self.marks.context(start, stop, label, self.rows, anchors)
-            return True
-        label = "repeats"
-        if not marker_pays(self.lines, start, stop, " ".join((label, *(one.place[-20:] for one in run)))):
+        start, stop = run[0].start, self._end_of_repeat(run[-1])
+        is_whole = stop == run[-1].stop
+        label = _LISTED if is_whole else _above_its_fix(run[0])
+        cause = self.causes[run[0]]
+        # Right under their first, repeats need no marker but their list.
+        is_the_list = is_whole and self._touch(cause, run[0]) and all(self.causes[one] is cause for one in run)
+        in_lists = sum(map(self._length_in_its_list, run))
+        if not marker_pays(self.lines, start, stop, "" if is_the_list else label, in_lists):
             return False
-        self.marks.listed(start, stop, label, self.rows, anchors, len(run))
+        for piece in _pieces(run):
+            causes = dict.fromkeys(self.causes[one] for one in piece)
+            anchors = (line for cause in causes for line in cause.headline)
+            end = self._end_of_repeat(piece[-1])
+            self.marks.listed(piece[0].start, end, label, self.rows, anchors, len(piece) if is_whole else 0)
         return True
+
+    def _length_in_its_list(self, one: Diagnostic) -> float:
+        """Its numbers, and its share of the file's name and of the marker that lists them."""
+        cause = self.causes[one]
+        shares = len(one.listed_file) / self.repeats_in_file[cause, one.path] + _AROUND_A_LIST / self.repeats_of[cause]
+        return len(one.numbers) + shares
 
     def _show(self, one: Diagnostic) -> None:
         """Keep a diagnostic, less its asides and the notes that were already shown."""
@@ -203,10 +240,21 @@ class _Folder:
                 self.marks.context(start, stop, label, self.rows, (shown, *one.headline), refers_to=teller.place)
 
 
-def _needed_headings(causes: dict[Diagnostic, Diagnostic]) -> set[int | None]:
-    """The headings that may be over a diagnostic which stays. Repeats of one cause fold together, or not at all."""
-    kinds = Counter(heading for heading, _ in {(one.heading, cause) for one, cause in causes.items()})
-    return {one.heading for one, cause in causes.items() if one is cause or kinds[one.heading] > 1}
+def _pieces(run: Sequence[Diagnostic]) -> Iterator[Sequence[Diagnostic]]:
+    """Those under one heading are not parted."""
+    start = 0
+    for position, one in enumerate(run):
+        if position - start >= _MOST_IN_A_FOLD and (one.heading is None or one.heading != run[position - 1].heading):
+            yield run[start:position]
+            start = position
+    yield run[start:]
+
+
+def _above_its_fix(one: Diagnostic) -> str:
+    message = one.dedup_key[0]
+    is_quotable = len(message) <= _LONGEST_QUOTE and not _READS_AS_A_RANGE.search(message)
+    what = one.code or (f'"{message}"' if is_quotable else one.severity)
+    return f"{what} again at {one.place}"
 
 
 def _names_file(place: str) -> bool:

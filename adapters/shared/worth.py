@@ -16,17 +16,19 @@ if TYPE_CHECKING:
 LONGEST_MARKER = 400
 LONGEST_LABEL = 350
 """The rest of a marker's line is left for its brackets, its line numbers and the name of a stream."""
+LONGEST_LISTED_PLACE = 200
+"""A repeated diagnostic with a longer place stays, since a list of places would clip it."""
 # What a marker has besides its label, `[fonn: , lines 100-200]`, with its digits counted twice.
 _FRAME = 29
 _MARGIN = 1.1
 
 
-def marker_pays(lines: Lines, start: int, stop: int, label: str) -> bool:
-    """Whether the lines cost clearly more tokens than a marker with this label.
+def marker_pays(lines: Lines, start: int, stop: int, label: str, elsewhere: float = 0) -> bool:
+    """Whether the lines cost clearly more tokens than a marker with this label, and what it adds `elsewhere`.
 
     Digits are dearer than letters, and a run of spaces costs about as much as one.
     """
-    owed = _MARGIN * (_FRAME + _cost_of_label(label))
+    owed = _MARGIN * (_FRAME + _cost_of_label(label)) + elsewhere
     for index in range(start, stop):
         owed -= _cost_of_line(lines[index])
         if owed < 0:

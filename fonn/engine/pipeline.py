@@ -179,7 +179,8 @@ class _Run:
         if any(fold.is_listed for fold in reduction.folds):
             from fonn.engine.groups.repeats import with_places_listed
 
-            self.decision.markers = with_places_listed(self.decision.markers, reduction.findings.problems())
+            problems = reduction.findings.problems()
+            self.decision.markers = with_places_listed(self.decision.markers, problems, reduction.streams.bare)
         if not (self.decision.markers or self.over_budget or reduction.is_cleaned):
             raise _Stop(Code.NO_SAFE_FOLD, "no fold passed the guard and was longer than its marker")
         return f"the guard passed {len(reduction.folds):,} of the folds"

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from fonn.engine.decision import Decision, Step
+from fonn.engine.groups.group import place_of
+from fonn.engine.groups.repeats import hidden_repeats
 from fonn.engine.observation import Observation
 from fonn.engine.pipeline import decide
 from fonn.engine.reduction import Reduction
@@ -31,18 +33,27 @@ class Trial:
         """What the model would read, less the footer."""
         self.notes = list(_notes(table["name"], decision, settings))
         """Why lines that the table might be expected to hide are still there."""
-        self.problems = list(_problems(sample, text, self.delivered))
+        self.problems = list(_problems(sample, text, self.delivered, _listed_places(decision, settings)))
 
 
-def _problems(sample: Entry, original: str, delivered: str) -> Iterator[str]:
-    """Spaces do not count, since padding may shrink."""
+def _listed_places(decision: Decision, settings: Settings) -> list[str]:
+    """Those of hidden repeats, as the tool printed them."""
+    if not any(fold.is_listed for marker in decision.markers for fold in marker.folds):
+        return []
+    observation = decision.observation
+    problems = Reduction(observation, read_intent(observation.command, observation.shell), settings).findings.problems()
+    return [place_of(one) for repeats in hidden_repeats(decision.markers, problems).values() for one in repeats]
+
+
+def _problems(sample: Entry, original: str, delivered: str, listed: Sequence[str]) -> Iterator[str]:
+    """Spaces do not count, since padding may shrink. A place that a marker lists by its file has stayed."""
     before, after = " ".join(original.split()), " ".join(delivered.split())
     for key, must_stay in (("keeps", True), ("hides", False)):
         for text in sample.get(key, ()):
             words = " ".join(text.split())
             if words not in before:
                 yield f"{key} names text that is not in the sample: {text}"
-            elif must_stay and words not in after:
+            elif must_stay and words not in after and not any(words in place for place in listed):
                 yield f"must stay, and did not: {text}"
             elif not must_stay and words in after:
                 yield f"must be hidden, and stayed: {text}"

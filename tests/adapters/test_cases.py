@@ -1,13 +1,17 @@
 """The golden cases, and the contract that every adapter meets on them."""
 
 import random
+import re
 
 import pytest
-from support import CASES, all_cases, assert_accounted_for, dry_run, guarded, is_told
+from support import CASES, all_cases, assert_accounted_for, dry_run, guarded, is_told, places_listed_in
 
 from fonn.adapters import registry
 from fonn.engine import cleanup
-from fonn.settings import LEVELS
+from fonn.engine.groups.group import is_diagnostic, place_of
+from fonn.engine.reduction import Reduction
+from fonn.settings import LEVELS, Settings
+from fonn.shell.intent import read_intent
 from fonn.store.record import to_bytes
 
 each_case = pytest.mark.parametrize("case", all_cases(), ids=str)
@@ -33,6 +37,23 @@ def test_facts_survive_every_level(case):
         if decision.proposed:
             assert [fact for fact in case.keeps if not is_told(fact, decision.text)] == []
             assert_accounted_for(case.text, decision.text)
+
+
+@each_case
+def test_each_diagnostics_place_is_shown_or_listed_under_its_message(case):
+    decision = dry_run(case.text, case.command, exit_code=case.exit_code)
+    observation = decision.observation
+    reduction = Reduction(observation, read_intent(observation.command, observation.shell), Settings())
+    found = list(filter(is_diagnostic, reduction.findings.problems()))
+    # Sass's warnings about a dependency are only counted after the first.
+    found = [one for one in found if not re.match(r"node_modules/.*\.scss ", place_of(one))]
+    hidden = {line for marker in decision.markers for line in range(marker.start, marker.stop)}
+    told = {(place_of(one), one.message) for one in found if one.raised_at[0] not in hidden}
+    for marker in decision.markers:
+        for place in places_listed_in(marker.text):
+            above = max(line for line in range(marker.start) if line not in hidden and reduction.shown[line].strip())
+            told.update((place, one.message) for one in found if above in one.span)
+    assert {(place_of(one), one.message) for one in found} - told == set()
 
 
 @each_case

@@ -65,6 +65,15 @@ def test_a_built_in_table_passes_its_samples(name):
         assert [note for note in trial.notes if "refused" in note] == []
 
 
+@pytest.mark.parametrize(("place", "stays"), [("till.py:3", True), (".py:3", True), ("till.py:3: error", False)])
+def test_a_sample_keeps_a_place_that_is_listed_by_its_file(place, stays):
+    table = indexing.read_table(indexing.table_files()["mypy"])
+    output = "".join(f"till.py:{line}: error: {MESSAGE}  [misc]\n" for line in (1, 2, 3, 4))
+    trial = Trial(table, {"output": output, "keeps": [place]})
+    assert ":3" not in trial.delivered
+    assert (trial.problems == []) is stays
+
+
 def test_the_guide_names_every_key():
     keys = {key for section in schema.KEYS.values() for key in section} | set(schema.KEEPS)
     assert [key for key in keys if f"`{key}`" not in GUIDE and f"[formats.{key}]" not in GUIDE] == []
@@ -151,7 +160,7 @@ def test_the_largest_rows_of_each_run_stay():
 def test_a_diagnostic_of_two_lines_needs_both():
     table = "[[diagnostics]]\nmatch = 'problem: (?P<message>.+)'\nsecond = '  in (?P<place>.+)'"
     lines = [line for n in (1, 2) for line in (f"problem: {MESSAGE}", f"  in till.x:{n}")] + [f"problem: {MESSAGE}"]
-    assert shortened(table, lines) == [*lines[:2], "[fonn: same error as till.x:1 at till.x:2, lines 3-4]", lines[4]]
+    assert shortened(table, lines) == [*lines[:2], "[fonn: repeated at till.x:2, lines 3-4]", lines[4]]
 
 
 @pytest.mark.parametrize(("others", "is_repeat"), [((4, 4), True), ((4, 5), False)])
@@ -205,5 +214,4 @@ def test_a_message_that_takes_too_little_makes_no_false_repeat(pattern):
     table = LINTER.replace("(?P<severity>\\w+): (?P<message>.+)", pattern)
     rows = [f"cart.x:{line}: E101 by {cents} cents {MESSAGE}" for line, cents in enumerate((10, 100, 10, 10), 1)]
     delivered = shortened(table, rows)
-    assert delivered[:2] == rows[:2]
-    assert rows[3] not in delivered
+    assert delivered == [rows[0], "[fonn: repeated 2× in cart.x: 3 4]", rows[1], "[fonn: 2 named above, lines 3-4]"]

@@ -5,7 +5,7 @@ import random
 import re
 
 import pytest
-from support import MARKER, all_cases, case_text, dry_run, guarded
+from support import MARKER, NOTE, all_cases, case_text, dry_run, guarded
 
 from fonn.adapters.marks import Marks
 from fonn.adapters.shared.worth import LONGEST_LABEL, in_pieces
@@ -17,11 +17,21 @@ POINTS_AT_A_NEIGHBOUR = re.compile(r"previous|last marker|a marker names|this su
 
 def assert_markers_follow_the_rule(original, delivered):
     lines = cleanup.clean_lines(original)
-    for marker in (line for line in cleanup.split_lines(delivered)[:-1] if line.startswith(render.OPENING)):
-        first, last = MARKER.match(marker).groups()
+    markers = [line for line in cleanup.split_lines(delivered)[:-1] if line.startswith(render.OPENING)]
+    saved = 0
+    for marker in markers:
         assert len(marker) <= 400
-        assert len(marker) <= len("\n".join(lines[int(first) - 1 : int(last or first)]))
         assert not POINTS_AT_A_NEIGHBOUR.search(marker)
+        if NOTE.match(marker):
+            saved -= len(marker)
+            continue
+        first, last = MARKER.match(marker).groups()
+        hidden = len("\n".join(lines[int(first) - 1 : int(last or first)]))
+        # A list of places may hide no line. The folds of the repeats then pay for it together.
+        if re.search("repeated |named above|again at", marker):
+            saved += hidden - len(marker)
+        assert len(marker) <= hidden
+    assert saved >= 0
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
@@ -121,7 +131,7 @@ def test_a_quote_does_not_end_inside_a_word():
     assert '"at 0x48417B4 in an allocator malloc…"' in dry_run(text).text
 
 
-def test_a_long_message_is_quoted_by_its_start():
+def test_a_long_message_is_shown_once():
     row = "Shop.{}.csproj : warning NU1701: Package '{} 5.0.1' was restored using " + "another framework, " * 25 + "\n"
     text = "".join(row.format(project, name) for project in ("Api", "Core", "Jobs") for name in ("Till", "Scale"))
     delivered = dry_run(text, "dotnet restore").text

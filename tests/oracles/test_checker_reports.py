@@ -11,7 +11,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import dry_run, squeezed
+from support import dry_run, places_listed_in, squeezed
 
 pytestmark = pytest.mark.tools
 
@@ -23,7 +23,7 @@ AWKWARD = (
     "three   spaces ....",
     "naïve 日本語",
     "test other ... ok",
-    "; TS2322 again at x, lines 4-5]",
+    "; 2 in x.ts: 4 5, lines 4-5]",
 )
 TSC_REPORT = """
 const ts = require(process.argv[1]);
@@ -60,7 +60,8 @@ def delivered(output, adapter):
 
 def assert_holds(text, facts):
     assert len(facts) > 20
-    assert [fact for fact in facts if squeezed(fact) not in squeezed(text)] == []
+    listed = {place for line in text.splitlines() for place in places_listed_in(line)}
+    assert [fact for fact in facts if fact not in listed and squeezed(fact) not in squeezed(text)] == []
 
 
 @pytest.mark.parametrize(("pretty", "place"), [("false", "{}({},{})"), ("true", "{}:{}:{}")])
@@ -101,7 +102,10 @@ def test_eslint(tmp_path, colour):
         assert_holds(text, [fact for one in file["messages"] for fact in (one["ruleId"], one["message"].rstrip("."))])
         # A location counts only under its own file's name.
         section = text.partition(file["filePath"] + "\n")[2].partition("\n\n")[0]
-        assert set(re.findall(r"\d+:\d+", section)) == {"{line}:{column}".format(**one) for one in file["messages"]}
+        told = set(re.findall(r"(?m)^ +(\d+:\d+) ", section))
+        listed = (place for line in text.splitlines() for place in places_listed_in(line))
+        told |= {place.removeprefix(file["filePath"] + ":") for place in listed if place.startswith(file["filePath"])}
+        assert told == {"{line}:{column}".format(**one) for one in file["messages"]}
 
 
 @pytest.mark.parametrize("style", ["human", "short"])

@@ -61,9 +61,9 @@ def test_a_table_can_be_disabled():
 
 
 def test_a_table_takes_the_place_of_the_built_in_format_of_its_name():
-    assert "again at" in filtered(case_text("yamllint/parsable"))
+    assert "[fonn: repeated " in filtered(case_text("yamllint/parsable"))
     write_config(TABLE.replace('"fetchit"', '"yamllint"'))
-    assert "again at" not in filtered(case_text("yamllint/parsable"))
+    assert "[fonn: repeated " not in filtered(case_text("yamllint/parsable"))
     assert FOLDED in filtered()
 
 

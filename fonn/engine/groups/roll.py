@@ -17,7 +17,7 @@ from fonn.engine.groups.wording import short_place
 from fonn.engine.render import clipped
 
 # Any other sort of place stays in one piece, as it was printed.
-_PLAIN_NUMBERS = r":(\d+(?::\d+)?)|\(\d+(?:,\d+)?\)"
+_PLAIN_NUMBERS = r":(\d+(?::\d+){0,3})|\(\d+(?:,\d+)?\)"
 _LONGEST_NAME = 220
 _LONGEST_PREFIX = 100
 _PARAMETERS = r"[\[(]| with data set "
@@ -38,7 +38,7 @@ class Form(Enum):
 
 
 class Roll:
-    def __init__(self, members: Sequence[Problem], told_place: str) -> None:
+    def __init__(self, members: Sequence[Problem], told_place: str, *, has_whole_paths: bool = False) -> None:
         self._by_file: dict[str, Counter[tuple[str, str]]] = {}
         self._place_in: dict[str, str] = {}
         self._are_names = any(one.name for one in members)
@@ -49,8 +49,9 @@ class Roll:
             file, entry = _file_and_entry(one)
             if entry:
                 line = _line_in(file, one) if has_lines else ""
-                self._place_in[short_place(file)] = clipped(place_of(one), _LONGEST_NAME, from_end=1)
-                self._by_file.setdefault(short_place(file), Counter())[entry, line] += 1
+                heading = file if has_whole_paths else short_place(file)
+                self._place_in[heading] = clipped(place_of(one), _LONGEST_NAME, from_end=1)
+                self._by_file.setdefault(heading, Counter())[entry, line] += 1
         self.size = sum(len(name) for entries in self._by_file.values() for name, _ in entries)
         self._counts = {file: entries.total() for file, entries in self._by_file.items()}
         self._count = sum(self._counts.values())

@@ -14,6 +14,10 @@ from fonn.engine.guard.refusal import Refusal
 from fonn.engine.ledger import Ledger
 from fonn.engine.streams.stream import Stream
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fonn.engine.guard.listing import Listing
+
 _FATES = {Kind.REPEAT: states.REPEATED, Kind.LIKE: states.REPEATED, Kind.CONTEXT: states.CONTEXT}
 
 
@@ -22,6 +26,7 @@ class Guard:
         self._streams = streams
         self._ledger = ledger
         self._facts = {stream: Facts(stream, ledger) for stream in streams}
+        self._listings: dict[Marks, Listing] = {}
         self._accepted: list[Fold] = []
         self.refusals: list[Refusal] = []
         """Why folds, or some lines of them, were not accepted. Their lines are numbered as the original's."""
@@ -65,7 +70,8 @@ class Guard:
         placed = placing.in_the_original(fold, stream)
         labels.check_length(placed)
         if fold.kind in (Kind.NOISE, Kind.CONTEXT):
-            witnesses += self._facts[stream].witnesses(fold, of_trouble=fold.adapter != USERS_RULES)
+            listed = self._listing(marks, stream).places(fold) if fold.is_listed else ()
+            witnesses += self._facts[stream].witnesses(fold, listed, of_trouble=fold.adapter != USERS_RULES)
         self._accepted += placed
         ledger.hide(numbers, _FATES.get(fold.kind, states.GONE))
         for twin in fold.twins:
@@ -74,6 +80,13 @@ class Guard:
         if fold.anchors or witnesses:
             ledger.flag(stream.numbers_at(fold.anchors), states.ANCHOR)
             ledger.flag(stream.numbers_at(witnesses), states.WITNESS)
+
+    def _listing(self, marks: Marks, stream: Stream) -> Listing:
+        if marks not in self._listings:
+            from fonn.engine.guard.listing import Listing
+
+            self._listings[marks] = Listing(marks, stream, self._ledger)
+        return self._listings[marks]
 
     def _witnesses(self, fold: Fold, stream: Stream) -> list[int]:
         """The further lines that must stay for the fold to lose nothing."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
@@ -37,9 +37,11 @@ class Facts:
         self._answering_in_this_fold: set[int] = set()
         self._indexes: dict[str, dict[str, list[int]]] = {}
 
-    def witnesses(self, fold: Fold, *, of_trouble: bool) -> list[int]:
-        """The lines that keep the fold's facts. This is the last check, since it notes those facts as kept."""
-        listed = self._places_listed(fold)
+    def witnesses(self, fold: Fold, listed: Collection[str], *, of_trouble: bool) -> list[int]:
+        """The lines that keep the fold's facts. This is the last check, since it notes those facts as kept.
+
+        `listed` has the places that another marker gives for this fold.
+        """
         facts = [fact for fact in self._facts_in(fold, of_trouble) if fact[1] not in self._accounted_for]
         facts = [fact for fact in facts if fact[1] not in listed]
         if not facts:
@@ -57,21 +59,6 @@ class Facts:
         self._accounted_for.update(found)
         self._answering_for_a_row |= self._answering_in_this_fold
         return sorted({line for keepers in found.values() for line in keepers or ()})
-
-    def _places_listed(self, fold: Fold) -> set[str]:
-        """Those that the engine lists under an earlier diagnostic once this fold is made."""
-        if not fold.is_listed:
-            return set()
-        found = (self._listable.get(line, ()) for line in range(fold.start, fold.stop))
-        return {place for places in found for place, listed_at in places if listed_at < fold.start}
-
-    @cached_property
-    def _listable(self) -> dict[int, list[tuple[str, int]]]:
-        found: dict[int, list[tuple[str, int]]] = {}
-        for problem in (problem for marks in self._stream.marks for problem in marks.problems):
-            if problem.raised_at and problem.listed_at is not None:
-                found.setdefault(problem.raised_at[0], []).append((problem.raised_at[1], problem.listed_at))
-        return found
 
     def _facts_in(self, fold: Fold, of_trouble: bool) -> Iterator[_Fact]:
         lines, span = self._lines, range(fold.start, fold.stop)

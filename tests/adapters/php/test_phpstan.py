@@ -4,9 +4,12 @@ import random
 import re
 
 import pytest
-from support import dry_run
+from support import dry_run, places_listed_in
+
+from fonn.adapters import registry
 
 MESSAGES = [f"Call to an undefined method Till\\Payments\\GatewayInterface::refundInstalment{n}()." for n in range(5)]
+LISTED = "repeated 5× in src/Cart.php: 11 12 13 14 15"
 RULE = " ------ " + "-" * 90 + " "
 
 
@@ -21,23 +24,14 @@ def report(files):
 
 def read_back(text):
     """What a reader makes of the tables and their markers."""
-    errors, shown, file = [], {}, ""
+    errors, file = [], ""
     for line in text.splitlines():
         if header := re.match(r"  Line +(\S+)", line):
             file = header[1]
         elif row := re.match(r"  (\d+) +(.*)", line):
-            shown.setdefault((file, row[1]), []).append(row[2])
             errors.append((file, int(row[1]), row[2]))
-        elif line.startswith("[fonn: "):
-            if above := re.match(r"\[fonn: same error at ([\d ]+)", line):
-                errors += [(file, int(each), errors[-1][2]) for each in above[1].split()]
-            for numbers, name, number, position in re.findall(
-                r"([\d,]+) same as (?:(\S+):)?(\d+)(?: \(no\. (\d+)\))?", line
-            ):
-                (source,) = {other for other, _ in shown if f"/{other}".endswith(f"/{name or file}")}
-                there = shown[source, number]
-                assert position or len(there) == 1
-                errors += [(file, int(each), there[int(position or 1) - 1]) for each in numbers.split(",")]
+        for other, _, number in (place.rpartition(":") for place in places_listed_in(line)):
+            errors.append((other, int(number), errors[-1][2]))
     return errors
 
 
@@ -49,7 +43,7 @@ def test_every_error_keeps_its_file_line_and_message(seed):
         for file in ("src/Cart.php", "src/Web/Order.php", "src/Cli/Order.php", "src/Tax.php")
     ]
     delivered = dry_run(report(files), "phpstan").text
-    assert " same as " in delivered
+    assert "[fonn: repeated " in delivered
     assert set(read_back(delivered)) == {(file, *error) for file, errors in files for error in errors}
 
 
@@ -79,9 +73,44 @@ def test_trimmed_trailing_spaces_change_nothing():
     errors = [row for number in range(10, 16) for row in ((number, MESSAGES[0]), ("", "💡 A tip."), ("", ""))]
     padded = report([("src/Cart.php", errors)])
     for text in (padded, re.sub(r" +\n", "\n", padded), padded.replace("\n", "\r\n")):
-        assert "11,12,13,14,15 same as 10" in dry_run(text, "phpstan").text
+        assert LISTED in dry_run(text, "phpstan").text
 
 
 def test_a_plain_link_does_not_make_an_error_distinct():
     errors = [row for number in range(10, 16) for row in ((number, MESSAGES[0]), ("", f"at src/Cart.php:{number}"))]
-    assert "11,12,13,14,15 same as 10" in dry_run(report([("src/Cart.php", errors)]), "phpstan").text
+    assert LISTED in dry_run(report([("src/Cart.php", errors)]), "phpstan").text
+
+
+def messages(lines):
+    return [problem.message for problem in registry.run("phpstan", lines, frozenset()).problems]
+
+
+@pytest.mark.parametrize(
+    ("above", "between", "below"),
+    [
+        ("Till::weighEveryTinInT", "", "urn() is unused."),
+        ("Till::weighEveryTinNow", "", "() is unused."),
+        ("Till::weighTheTinNow()", " ", "overrides nothing."),
+        ("Till_KitchenScaleModel", " ", "not found."),
+        ("Till::weigh() invoked", " ", "twice."),
+    ],
+)
+def test_a_word_that_the_table_cut_is_joined(above, between, below):
+    rows = [(3, "Method"), ("", above), ("", below)]
+    assert messages(table("src/Cart.php", rows)) == [f"Method {above}{between}{below}"]
+
+
+def test_each_error_with_no_file_counts():
+    rule = " -- " + "-" * 60 + " "
+    starts = [f"Ignored error pattern #Call to {name}# was not" for name in ("weigh", "price", "stack")]
+    rows = [f"     {cell}" for start in starts for cell in (start, "matched in reported errors.")]
+    expected = [f"{start} matched in reported errors." for start in starts]
+    assert messages([rule, "     Error   ", rule, *rows, rule]) == expected
+
+
+def test_a_raw_row_keeps_the_class_that_uses_its_trait():
+    files = [f"/srv/src/Rows.php (in context of class {name})" for name in ("Invoice", "Receipt")]
+    text = "".join(f"{file}:{line}:{MESSAGES[0]}\n" for file in files for line in (3, 4, 5))
+    delivered = dry_run(text, "phpstan").text
+    assert [file for file in files if file not in delivered] == []
+    assert delivered.count("repeated 2× in /srv/src/Rows.php: 4 5") == 2

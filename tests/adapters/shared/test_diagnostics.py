@@ -5,7 +5,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import CASES, dry_run
+from support import CASES, dry_run, is_told, places_listed_in
 
 MESSAGES = (
     ("TS2339", "Property 'price' does not exist on type 'Item'."),
@@ -27,22 +27,12 @@ def delivered(text, level="standard", **known):
 
 def read_back(text):
     """Each location with its error, as someone who follows the markers would find them."""
-    told, shown = set(), []
+    told, above = set(), None
     for line in text.splitlines():
         if error := ERROR.fullmatch(line):
-            shown.append(error.groups())
-            told.add(error.groups())
-        elif marker := re.fullmatch(
-            r"\[fonn: (?:\d+ more identical diagnostics?(?:, )?)?(.*?)(?:, )?lines? [\d-]+\]", line
-        ):
-            for group in filter(None, re.split(r"; |, (?=\D)", marker[1])):
-                name, _, places = group.rpartition(" at ")
-                (meant,) = {
-                    (code, message)
-                    for place, code, message in (shown[-1:] if name == "same error" else shown)
-                    if name in ("same error", f"same error as {place}", f"{code} again", f'"{message}" again')
-                }
-                told.update((place, *meant) for place in places.split())
+            above = error.groups()
+            told.add(above)
+        told.update((place, *above[1:]) for place in places_listed_in(line))
     return told
 
 
@@ -68,7 +58,7 @@ def test_another_elaboration_is_another_message():
     )
     shown = delivered(text)
     assert (shown.count("'sku'"), shown.count("'cents'")) == (1, 1)
-    assert all(f"a.ts({line},1)" in shown for line in range(1, 5))
+    assert all(is_told(f"a.ts({line},1)", shown) for line in range(1, 5))
 
 
 def test_a_budget_keeps_a_late_message_and_every_location():
@@ -83,7 +73,15 @@ def test_gcc_keeps_the_function_of_a_later_new_error():
     repeat = "a.c:{}:5: warning: comparison of integer expressions of different signedness [-Wsign-compare]\n"
     text = "a.c: In function ‘one’:\n" + repeat.format(1) + "a.c: In function ‘two’:\n"
     text += repeat.format(2) + repeat.format(3) + "a.c:4:1: error: expected ‘;’ before ‘}’ token\n"
-    assert "In function ‘two’:\n[fonn: -Wsign-compare again at a.c:2:5 a.c:3:5, lines 4-5]\na.c:4:1" in delivered(text)
+    listed = "[fonn: repeated 2× in a.c: 2:5 3:5]\n"
+    assert f"{listed}a.c: In function ‘two’:\n[fonn: 2 named above, lines 4-5]\na.c:4:1" in delivered(text)
+
+
+def test_gcc_folds_the_function_of_nothing_but_repeats():
+    rows = "a.c:{0}:5: warning: comparison of integer expressions of different signedness [-Wsign-compare]\n"
+    rows += "a.c:{0}:9: warning: passing an argument makes a pointer from an integer [-Wint-conversion]\n"
+    text = "".join(f"a.c: In function ‘step{line}’:\n" + rows.format(line) for line in (1, 2, 3))
+    assert delivered(text).count("In function") == 1
 
 
 def test_an_eslint_message_that_runs_over_lines_keeps_its_row():
@@ -107,7 +105,7 @@ def test_ruffs_older_full_format():
         "a.py:{0}:1: E402 Module level import not at top of file\n  |\n{0} | import os\n  | ^^^^^^^^^ E402\n  |\n\n"
     )
     text = delivered("".join(finding.format(line) for line in (3, 4, 5)))
-    assert text.startswith(finding.format(3) + "[fonn: E402 again at a.py:4:1 a.py:5:1, lines 7-17]\n")
+    assert text.startswith(finding.format(3) + "[fonn: repeated 2× in a.py: 4:1 5:1, lines 7-17]\n")
 
 
 def test_googletest_rows_fold_under_ctest_but_not_those_around_a_print():
@@ -143,8 +141,8 @@ def test_an_error_is_no_repeat_of_a_warning_with_the_same_words():
     text += "".join(row.format(line, "error") for line in (4, 5, 6))
     shown = delivered(text)
     assert row.format(4, "error") in shown
-    assert "same warning as src/till.c:1:5 at src/till.c:2:5 src/till.c:3:5," in shown
-    assert "same error as src/till.c:4:5 at src/till.c:5:5 src/till.c:6:5," in shown
+    assert row.format(1, "warning") + "[fonn: repeated 2× in src/till.c: 2:5 3:5, lines 2-3]" in shown
+    assert row.format(4, "error") + "[fonn: repeated 2× in src/till.c: 5:5 6:5, lines 5-6]" in shown
 
 
 def test_a_budget_keeps_a_late_error_before_any_warning():
@@ -172,6 +170,7 @@ def lint(line, old, new):
     return (
         "warning: the loop can be written in a plainer way\n"
         f"  --> src/lib.rs:{line}:5\n   |\n{line} |     {old}\n   |     ^^^\n   |\n"
+        "   = help: for further information, see the list of lints in the linter's own manual\n"
         f"help: write it so\n   |\n{line} -     {old}\n{line} +     {new}\n   |\n\n"
     )
 
@@ -186,23 +185,72 @@ def lint(line, old, new):
 )
 def test_a_repeat_keeps_its_fix_if_that_is_another_change(edits, differ):
     shown = delivered(lint(10, *edits[0]) + lint(20, *edits[1]))
-    assert "same warning as src/lib.rs:10:5 at src/lib.rs:20:5" in shown
+    assert "[fonn: repeated at src/lib.rs:20:5" in shown
+    assert ('plainer way" again at src/lib.rs:20:5, lines 14-20]\nhelp: ' in shown) is differ
     assert (f"20 +     {edits[1][1]}" in shown) is differ
 
 
-def test_a_place_with_two_diagnostics_names_neither():
-    long = ("TS2339", MESSAGES[1][1])
-    text = tsc("a.ts(1,1)", MESSAGES[0]) + tsc("a.ts(2,1)", long) + tsc("a.ts(2,1)", MESSAGES[0])
-    text += tsc("a.ts(3,1)", MESSAGES[4]) + "".join(tsc(f"a.ts({line},1)", long) for line in range(4, 9))
-    assert "as a.ts(2,1)" not in delivered(text)
+def test_a_place_with_two_diagnostics_is_listed_under_each():
+    errors = [(f"a.ts({line},1)", *message) for line in range(1, 9) for message in MESSAGES[:2]]
+    shown = delivered("".join(tsc(place, message) for place, *message in errors))
+    assert shown.count(": error ") == 2
+    assert read_back(shown) == set(errors)
+
+
+@pytest.mark.parametrize("depth", [1, 25, 30, 40, 90])
+def test_no_place_is_clipped(depth):
+    files = [f"{package}/{'part/' * depth}cart.ts" for package in ("shop", "till", "scale")]
+    errors = [(f"{file}({line},1)", *MESSAGES[1]) for file in files for line in range(1, 5)]
+    shown = delivered("".join(tsc(place, message) for place, *message in errors))
+    assert read_back(shown) == set(errors)
+    assert ("[fonn: repeated" in shown) is (depth < 40)
+
+
+def test_a_list_that_takes_several_markers_loses_no_place():
+    errors = [(f"src/part{file}.ts({line},1)", *MESSAGES[0]) for file in range(40) for line in range(1, file * 4)]
+    shown = delivered("".join(tsc(place, message) for place, *message in errors))
+    assert shown.count(": error ") == 1
+    assert read_back(shown) == set(errors)
+
+
+def test_a_repeat_that_stays_is_not_listed_as_well():
+    rows = [f"a.c:{line}:1: error: no {name}\n" for line, name in enumerate(["tin"] * 9 + ["lid", "tin", "jar"], 1)]
+    shown = delivered("".join(rows))
+    assert shown.startswith(rows[0] + "[fonn: repeated 8× in a.c: 2:1 3:1 4:1 5:1 6:1 7:1 8:1 9:1, lines 2-9]\n")
+    assert "".join(rows[9:]) in shown
+
+
+@pytest.mark.parametrize("folder", ["/srv", "/srv" + "/packages" * 15])
+def test_a_list_costs_less_than_the_rows_that_it_hides(folder):
+    row = "  1:1  warning  Unexpected var, use let or const instead of it in this module  no-var\n"
+    text = "".join(f"\n{folder}/part{number}.js\n{row}" for number in range(30))
+    decision = dry_run(text, "eslint .")
+    assert len(decision.body or text) <= len(text)
+    assert ("[fonn: repeated" in decision.text) is (folder == "/srv")
+
+
+def test_a_list_is_under_its_own_streams_diagnostic():
+    def raw_type(line):
+        head = f"Till.java:{line}: warning: [rawtypes] found raw type: List"
+        source = (
+            "    private final List entries;",
+            "                  ^",
+            "  missing type arguments for generic class List<E>",
+        )
+        return [head, *source, "  where E is a type-variable:", "    E extends Object declared in interface List"]
+
+    rows = [f"till:build: {row}\n" for line in (6, 7, 8) for row in raw_type(line)]
+    others = [f"shop:build: {tsc(f'a.ts({line},1)', message)}" for line, message in enumerate(MESSAGES, 1)]
+    shown = delivered("".join([*rows[:4], *others, *rows[4:]]))
+    assert rows[3] + "[fonn: repeated 2× in Till.java: 7 8]\n" in shown
 
 
 def test_gcc_keeps_the_function_of_a_repeat_that_is_too_short_to_fold():
     long = "a.c:{}:5: warning: comparison of integer expressions of different signedness [-Wsign-compare]\n"
     short = "a.c:{}:1: error: no {}\n"
     text = "a.c: In function ‘one’:\n" + long.format(1) + short.format(2, "tin") + short.format(2, "lid")
-    text += "a.c: In function ‘two’:\n" + long.format(3) + long.format(4) + short.format(5, "tin")
-    assert "In function ‘two’" in delivered(text)
+    text += "a.c: In function ‘two’:\n" + long.format(3) + long.format(4) + "tick\n" + short.format(5, "tin")
+    assert "In function ‘two’:\n[fonn: 2 named above, lines 6-7]\ntick\n" + short.format(5, "tin") in delivered(text)
 
 
 def test_a_line_that_starts_with_a_number_is_not_tscs_source_without_squiggles():

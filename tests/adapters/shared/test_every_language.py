@@ -83,9 +83,9 @@ def test_windows_paths_fold_as_others_do(name):
     ("opening", "row", "label"),
     [
         ("", "C:\\mingw\\bin\\gcc.exe -IC:\\shop\\include -c -o {0}.o src\\{0}.c", "build steps"),
-        ("", "C:\\shop\\{}.c:3:1: error: unknown type name 'cents_of_the_old_till'", "same error as"),
-        ("", "C:\\shop\\{}.ts(3,1): error TS2304: Cannot find name 'centsOfTheOldTill'.", "TS2304 again at"),
-        ("", "C:\\shop\\{}.go:3:1: undefined: centsOfTheOldTill in the ledger", "same error as"),
+        ("", "C:\\shop\\{}.c:3:1: error: unknown type name 'cents_of_the_old_till'", "5×: C:\\shop\\scale.c:3:1;"),
+        ("", "C:\\shop\\{}.ts(3,1): error TS2304: Cannot find name 'centsOfTheOldTill'.", "C:\\shop\\label.ts(3,1), "),
+        ("", "C:\\shop\\{}.go:3:1: undefined: centsOfTheOldTill in the ledger", "5×: C:\\shop\\scale.go:3:1;"),
         (
             "  1) Cart saves\n     Failure/Error: save\n\n       no\n",
             "     # C:/Ruby33/lib/ruby/gems/3.3.0/gems/relay/{}.rb:4:in `call'",
