@@ -67,7 +67,7 @@ class Explanation:
         self.rule_notes: list[str] = []
         """The rules that match the command and did not apply."""
         self.is_note = is_note(decision.adapters)
-        """The original is a piped run's output, and the proposal is a note that followed the pipe's text."""
+        """The original is a run's output, and the proposal is a note that followed the part that was kept."""
         self.watching = ""
         """For a command with a pipe: whether it would be watched, or why not."""
         self.rows: list[str] | None = None
@@ -172,7 +172,7 @@ def of_record(record: Record, settings: Settings) -> Explanation:
 
 
 def _of_note(record: Record) -> Explanation:
-    """The pipe's own text is not archived, so a note cannot be made again."""
+    """The part that was kept is not archived, so a note cannot be made again."""
     observation = observation_of(record)
     observation.native_size = record.native_size
     decision = Decision(observation, record.mode, record.level)

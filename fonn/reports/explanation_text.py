@@ -48,8 +48,8 @@ def _note(explanation: Explanation, brief: bool) -> Iterator[str]:
     decision = explanation.decision
     note, original = decision.proposed or "", cleanup.split_lines(decision.observation.text)
     yield (
-        f"The run printed {len(decision.observation.text):,} characters into a pipe. "
-        f"A note adds {len(note):,} after the pipe's own text."
+        f"The run printed {len(decision.observation.text):,} characters. "
+        f"A note adds {len(note):,} after the part that a pipe or the agent kept."
     )
     if decision.mode == "observe":
         yield "In observe mode this is only a proposal: the model reads no note."
@@ -57,7 +57,7 @@ def _note(explanation: Explanation, brief: bool) -> Iterator[str]:
     yield from ("", heading("Note"))
     yield from (_added(line, width) for line in cleanup.split_lines(note))
     if not brief:
-        yield from ("", heading("Output before the pipe"))
+        yield from ("", heading("The run's output"))
         yield from (f"{number:{width}}   {printable(line)}" for number, line in enumerate(original, 1))
 
 

@@ -31,7 +31,7 @@ def short_path(path: str, width: int = 48) -> str:
 
 
 def is_note(adapters: Sequence[str]) -> bool:
-    """Whether an archived output is a piped run's, which a note told of. It replaced no text, and so saved none."""
+    """Whether an archived output is one that a note told of. It replaced no text, and so saved none."""
     return tuple(adapters[:1]) == (NOTE,)
 
 

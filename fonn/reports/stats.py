@@ -95,7 +95,7 @@ class Savings:
 
 @dataclass
 class Notes:
-    """The text that notes after pipes have added."""
+    """The text that notes have added, after a pipe or after a failure that the agent cut."""
 
     notes: int = 0
     added_characters: int = 0

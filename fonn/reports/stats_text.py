@@ -50,7 +50,7 @@ def _notes(real: Notes, observed: Notes) -> Iterator[str]:
         yield ""
         yield heading(f"Added {_added(real)}")
         yield (
-            f"After {real.fetched_notes:,} of them the unpiped output was fetched, {real.fetched_characters:,} "
+            f"After {real.fetched_notes:,} of them the whole output was fetched, {real.fetched_characters:,} "
             "characters in all. None of this is in the savings."
         )
     if observed.notes:
@@ -60,10 +60,7 @@ def _notes(real: Notes, observed: Notes) -> Iterator[str]:
 
 def _added(notes: Notes) -> str:
     size = notes.added_characters
-    return (
-        f"{size:,} characters in {counted(notes.notes, 'note')} after pipes, "
-        f"an estimated {estimated_tokens(size):,} tokens"
-    )
+    return f"{size:,} characters in {counted(notes.notes, 'note')}, an estimated {estimated_tokens(size):,} tokens"
 
 
 def _left_alone(left_alone: LeftAlone, groupings: Sequence[str], most_rows: int | None) -> Iterator[str]:

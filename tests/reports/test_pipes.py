@@ -94,7 +94,7 @@ def test_stats_counts_notes_apart_from_savings():
         "observed": added | {"fetched_characters": 0, "fetched_notes": 0},
     }
     text = report("stats")
-    assert f"Added {len(NOTE)} characters in 1 note after pipes" in text
+    assert f"Added {len(NOTE)} characters in 1 note" in text
     assert f"Observe mode would have added {len(NOTE)} characters in 1 note" in text
 
 
@@ -108,7 +108,7 @@ def test_a_note_is_listed_shown_and_explained_as_a_note():
     assert (explained["is_note"], explained["saved_characters"], explained["note"]) == (True, 0, "")
     assert (explained["original"], explained["proposed"], explained["markers"]) == (OUTPUT, NOTE, [])
     text = report("explain", note_id)
-    assert f"A note adds {len(NOTE)} after the pipe's own text" in text
+    assert f"A note adds {len(NOTE)} after the part that" in text
     assert "40   row 40" in text
     assert "row 40" not in report("explain", note_id, "--brief")
     assert json_report("explain", note_id, "--level", "strict")["characters_without_fonn"] == len(OUTPUT)

@@ -265,9 +265,9 @@ def test_a_note_counts_as_text_added_and_stands_beside_its_run(browser):
     note = "[fonn: pytest exited 1 before the pipe]\nfirst cause\nsecond cause\n"
     stored("one row\n", note, native_size=0, adapters=["note"], command="pytest | tail")
     browser.open("#history")
-    browser.sees("#tiles", "characters in 1 note after pipes")
+    browser.sees("#tiles", "characters in 1 note")
     assert "saved" not in browser.find("#tiles").text.lower()
-    browser.sees("#outputs", "note after a pipe")
+    browser.sees("#outputs", "note added")
     browser.find("#outputs a").click()
     browser.sees("#archived .headline", "Added a note")
     browser.sees("#archived .row", "one row")

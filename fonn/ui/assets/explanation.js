@@ -104,8 +104,8 @@ function outcome(explanation) {
   if (proposed === null) return ["Left alone", checks.find((check) => check.passed === false).reason];
   if (explanation.is_note) {
     const size = counted(explanation.proposed_characters, "character");
-    if (mode === "observe") return ["Would add a note", `${size}; the model reads only the pipe's own text`];
-    return ["Added a note", `${size}, after the pipe's own text`];
+    if (mode === "observe") return ["Would add a note", `${size}; the model does not read it`];
+    return ["Added a note", `${size}, after the part that a pipe or the agent kept`];
   }
   const { original_characters: original, characters_without_fonn: native, saved_characters: saved } = explanation;
   const fewer = original - explanation.proposed_characters;

@@ -44,7 +44,7 @@ function outputRow(output, search) {
 function badges({ adapters, exit_code, fetches, is_note, mode, whole }) {
   return [
     exit_code && element("span", "badge failed", `exit ${exit_code}`),
-    is_note && element("span", "badge", "note after a pipe"),
+    is_note && element("span", "badge", "note added"),
     adapters.includes("budget") && element("span", "badge cut", "cut to fit"),
     !whole && element("span", "badge cut", is_note ? "only a part" : "cut by the agent"),
     mode === "observe" && element("span", "badge", "observed"),

@@ -19,7 +19,7 @@ export function drawTiles({ filtered, observed, notes, left_alone: leftAlone }) 
     tiles.push(tile("Only proposed", number(observed.saved_characters), `characters in ${counted(observed.outputs, "observed output")}`));
   }
   for (const [title, added] of [["Added in notes", notes.filtered], ["Notes only proposed", notes.observed]]) {
-    if (added.notes) tiles.push(tile(title, number(added.added_characters), `characters in ${counted(added.notes, "note")} after pipes`));
+    if (added.notes) tiles.push(tile(title, number(added.added_characters), `characters in ${counted(added.notes, "note")}`));
   }
   if (leftAlone.outputs) {
     tiles.push(tile("Left alone", number(leftAlone.characters), `characters in ${counted(leftAlone.outputs, "long output")}`));
