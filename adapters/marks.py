@@ -35,8 +35,6 @@ class Tier(IntEnum):
     """A distinct warning or style note."""
     EXAMPLE = 5
     REST = 6
-    TOLD = 7
-    """A failure that its name and its cause's example tell in full. Spare room is not spent on it."""
 
 
 class Twin:

@@ -174,7 +174,6 @@ class Failures:
                     self._fold_echo(line, failure)
                     # Under a budget, a marker that has the name with its cause and place says more than the row.
                     self._marks.claim(line, line + 1)
-                    self._marks.rank(Tier.TOLD, (line,))
                     break
             else:
                 test_id = _longest_id(text)

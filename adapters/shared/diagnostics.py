@@ -82,7 +82,7 @@ class Diagnostic:
 
 
 def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], rows: Grammar) -> None:
-    """Fold repeats, keep other adapters out, and rank for a budget. `rows` vouches for any line of a diagnostic."""
+    """Fold repeats, keep other adapters out, and rank messages. `rows` vouches for any line of a diagnostic."""
     firsts: dict[tuple[str, ...], Diagnostic] = {}
     causes = {one: firsts.setdefault((one.severity, *one.dedup_key), one) for one in found}
     for (place, _), one in {(one.place, causes[one]): one for one in reversed(found)}.items():
@@ -94,7 +94,7 @@ def mark_diagnostics(marks: Marks, lines: Lines, found: Sequence[Diagnostic], ro
     for one in found:
         marks.claim(one.start, one.stop)
         if causes[one] is one:
-            _rank(marks, one)
+            marks.rank(Tier.MESSAGE if one.severity == "error" else Tier.WARNING, one.headline)
         if one.severity == "error" and _names_file(one.place):
             marks.quote(one.place_line, one.place)
 
@@ -106,15 +106,6 @@ def _problem(one: Diagnostic, cause: Diagnostic) -> Problem:
     problem = Problem(one.severity, span, message, told, code=one.code, file=one.path, raised_at=place)
     problem.listed_at = None if one is cause else cause.stop - 1
     return problem
-
-
-def _rank(marks: Marks, one: Diagnostic) -> None:
-    if one.severity != "error":
-        marks.rank(Tier.WARNING, one.headline)
-        marks.rank(Tier.REST, range(one.start, one.stop))
-        return
-    marks.rank(Tier.MESSAGE, one.headline)
-    marks.rank(Tier.EXAMPLE, range(one.start, one.stop))
 
 
 def rank_summary(marks: Marks, lines: Lines, rows: Callable[[str], object]) -> list[int]:

@@ -23,7 +23,6 @@ __all__ = ["Failure", "Part", "Role", "mark_failures"]
 _Key = tuple[Role, str]
 _LONG_NAME = 80
 _ROLES = tuple(Role)
-_TELLING = (Role.VALUES, Role.OUTPUT)
 
 
 class _Told:
@@ -54,10 +53,6 @@ def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> No
             repeated = [(key, part) for key, part in known if not is_new or part.role is Role.SOURCE]
             for run in _adjacent(lines, repeated):
                 _fold_run(marks, run, first_with_part)
-        if not is_new:
-            has_news = any(part.role in _TELLING and key not in first_with_part for key, part in keyed)
-            marks.rank(Tier.REST if has_news or not failure.names else Tier.TOLD, range(failure.start, failure.stop))
-        if failure not in twins:
             told = _Told(failure, keyed)
             for key, part in keyed:
                 if first_with_part.setdefault(key, told) is told and part.role is Role.OUTPUT:
@@ -65,7 +60,7 @@ def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> No
         marks.claim(failure.start, failure.stop)
         marks.problems += _problems(lines, failure)
         headline = tuple(lines[index].strip() for index in failure.headline)
-        _rank(marks, failure, first_with_headline.setdefault(headline, failure) if headline else failure, is_new)
+        _rank(marks, failure, first_with_headline.setdefault(headline, failure) if headline else failure)
 
 
 def _problems(lines: Lines, failure: Failure) -> Iterator[Problem]:
@@ -178,16 +173,11 @@ def _fold_run(marks: Marks, run: list[tuple[_Key, Part]], first_with_part: dict[
         )
 
 
-def _rank(marks: Marks, failure: Failure, cause: Failure, is_new: bool) -> None:
-    if failure.kind == WARNING:
-        if cause is failure:
-            marks.rank(Tier.WARNING, (*failure.header, *failure.headline, *failure.locations))
-        if is_new:
-            marks.rank(Tier.REST, range(failure.start, failure.stop))
-        return
+def _rank(marks: Marks, failure: Failure, cause: Failure) -> None:
     if cause is failure:
-        marks.rank(Tier.MESSAGE, (*failure.header, *failure.headline, *failure.locations))
-    if is_new:
-        marks.rank(Tier.EXAMPLE, range(failure.start, failure.stop))
+        tier = Tier.WARNING if failure.kind == WARNING else Tier.MESSAGE
+        marks.rank(tier, (*failure.header, *failure.headline, *failure.locations))
+    if failure.kind == WARNING:
+        return
     for line, name in failure.names:
         marks.quote(line, name)
