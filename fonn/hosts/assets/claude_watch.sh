@@ -4,7 +4,8 @@
 
 __fonn_may_pipe_a_run() {
     local LC_ALL=C BASH_REMATCH MATCH MBEGIN MEND match mbegin mend
-    [ "${#1}" -le 50000 ] && [[ $1 =~ $__fonn_hint ]]
+    # mksh could not parse the test.
+    [ "${#1}" -le 50000 ] && eval '[[ $1 =~ $__fonn_hint ]]'
 }
 
 __fonn_watch() {
