@@ -94,8 +94,9 @@ def _set_logs_apart(lines: Lines, failure: Failure, attempt: _Attempt) -> None:
         if max(part.start, text.start) < min(part.stop, text.stop)
     ]
     headline = {index for index in failure.headline if not any(index in log.span for log in attempt.logs)}
-    headline.update(index for log in attempt.logs[-1:] for index in log.headline(lines))
-    failure.headline = sorted(headline)
+    in_the_way = [index for log in attempt.logs[-1:] for index in log.headline(lines)]
+    failure.headline = sorted({*headline, *in_the_way})
+    failure.explanation = [*failure.explanation, *in_the_way[-1:]]
 
 
 def _name(failures: list[Failure], listed: dict[str, list[int]]) -> None:

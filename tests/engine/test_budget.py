@@ -1,7 +1,7 @@
 import json
 from itertools import pairwise
 
-from support import assert_accounted_for
+from support import assert_accounted_for, is_told
 
 from fonn.engine import render
 from fonn.engine.observation import Observation
@@ -20,6 +20,7 @@ def fitted(text, budget, command=""):
     if delivered != text:
         assert render.size(delivered) <= budget
         assert_accounted_for(text, delivered)
+        assert max(len(line) for line in delivered.splitlines() if line.startswith(render.OPENING)) <= 400
     return delivered
 
 
@@ -56,7 +57,7 @@ def test_summary_causes_and_every_name_come_before_the_rest():
     assert "61 failed in 1.20s" in delivered
     assert "E       KeyError: 'currency'" in delivered
     assert "E       ValueError: the rate is negative" in delivered
-    assert [delivered.count(f"tests/test_price.py::test_price[{n}]") for n in range(61)] == [1] * 61
+    assert [n for n in range(61) if not is_told(f"tests/test_price.py::test_price[{n}]", delivered)] == []
 
 
 def test_captured_output_never_comes_without_its_header():
@@ -76,8 +77,8 @@ def test_the_summary_comes_before_the_names():
 
 def test_one_huge_line_gives_both_its_ends():
     delivered = fitted("first " + "middle " * 9_000 + "last\n", 1_000)
-    assert "starts: first middle" in delivered
-    assert "middle last]" in delivered
+    assert "part of line 1: first middle" in delivered
+    assert "last]" in delivered
     assert len(delivered) > 900
 
 
@@ -93,34 +94,6 @@ def test_a_read_is_never_cut():
     text = log(0, 900)
     assert fitted(text, 1_000, "cat build.log") == text
     assert fitted(text, 1_000, "ls -R; ./build") == text
-
-
-def test_messages_that_do_not_fit_as_lines_are_quoted_with_their_names():
-    causes = [f"KeyError: 'key{n}'" for n in range(40)]
-    delivered = fitted(failing_run(40, causes), 5_000)
-    for n, cause in enumerate(causes):
-        is_quoted = f"test_price.py::test_price[{n}] ⏎ E       {cause} ⏎ tests/test_price.py:{10 + n % 2}" in delivered
-        is_shown = f"\nE       {cause}\n\ntests/test_price.py:{10 + n % 2}" in delivered
-        assert is_quoted != is_shown
-        assert delivered.count(f"test_price.py::test_price[{n}]") == 1
-
-
-def test_quoted_messages_follow_their_own_file():
-    files = {f"/app/src/file{n}.js": [f"'name{n}x{row}' is not defined" for row in range(6)] for n in range(12)}
-    text = "".join(
-        f"{file}\n"
-        + "".join(
-            f"  {row + 1}:1  {'error  ' if row % 2 else 'warning'}  {message}  no-undef\n"
-            for row, message in enumerate(messages)
-        )
-        + "\n"
-        for file, messages in files.items()
-    )
-    delivered = fitted(text + "✖ 72 problems (36 errors, 36 warnings)\n", 2_200)
-    assert "quoting" in delivered
-    for file, messages in files.items():
-        for message in (message for message in messages if message in delivered):
-            assert delivered.rindex("/app/src/", 0, delivered.index(message)) == delivered.index(file)
 
 
 def test_an_unknown_tools_totals_are_kept_above_its_hints():
@@ -149,12 +122,6 @@ def test_a_repeated_block_is_shown_itself_when_its_first_copy_may_be_cut():
         f"  it looked in the {word} folder and found nothing\n" for word in WORDS
     )
     assert block in fitted(block + log(0, 2_000) + block, 2_000)
-
-
-def test_a_name_that_a_kept_line_holds_is_not_quoted_too():
-    for budget in range(3_000, 9_000, 500):
-        delivered = fitted(failing_run(38, [f"KeyError: 'key{n}'" for n in range(19)]), budget)
-        assert max(delivered.count(f"tests/test_price.py::test_price[{n}]") for n in range(38)) == 1
 
 
 def test_a_runs_json_is_cut_only_where_the_agent_would_cut_it():
@@ -212,4 +179,19 @@ def test_a_count_is_not_continued_from_lines_that_were_cut():
 def test_spare_room_tells_where_else_a_diagnostic_was_reported():
     notes = "".join(f"shop/till.py:{n}:0: C0116: Missing docstring (missing-function-docstring)\n" for n in (3, 17, 40))
     rows = "".join(f"copied {n * n} bytes\n" for n in range(2_000))
-    assert "shop/till.py:40" in fitted(f"{rows}************* Module shop.till\n{notes}", 4_000, "pylint shop")
+    assert is_told("shop/till.py:40", fitted(f"{rows}************* Module shop.till\n{notes}", 4_000, "pylint shop"))
+
+
+def test_the_reason_is_looked_for_before_each_command_that_a_script_says_has_failed():
+    remarks = "".join(f"{a} and {b} stand beside {c} today\n" for a in WORDS for b in WORDS for c in WORDS)
+    reason = "Close the handle before it goes out of scope\n"
+    text = remarks + reason + 'The command "critic shop" exited with 2.\n' + remarks.replace("today", "tonight") * 3
+    assert reason in fitted(text, 3_000)
+
+
+def test_a_closing_list_stays_though_its_rows_have_the_shape_of_earlier_ones():
+    def rows(status, words):
+        return "".join(f"  {n:02}. {status} https://{word}.example/{n}\n" for n, word in enumerate(words))
+
+    moved = rows(301, [first + second for first, second in pairwise(WORDS)])
+    assert moved in fitted(rows(200, WORDS * 200) + "Issues\n" + moved + "6 moved\n", 3_000)

@@ -127,13 +127,13 @@ def test_the_first_column_of_a_table_is_no_prefix():
     assert dry_run(f"site   | place\n-------+------\n{rows}").replacement is None
 
 
-def test_quotes_say_once_whose_they_are():
+def test_a_group_says_once_whose_it_is():
     api = prefixed(case_text("pytest/default"), PREFIXES["compose"], "api")
     web = prefixed(case_text("jest/default"), PREFIXES["compose"], "web")
-    cuts = [line for line in dry_run(joined(api + web), budget=2_500).text.splitlines() if "[fonn: cut l" in line]
-    assert any("(api-1): " in cut for cut in cuts)
-    assert any("(web-1): " in cut for cut in cuts)
-    assert not any("-1  |" in cut for cut in cuts)
+    heads = [line for line in dry_run(joined(api + web), budget=2_500).text.splitlines() if "[fonn: group" in line]
+    assert any("(in api-1) is " in head for head in heads)
+    assert any("(in web-1) is " in head for head in heads)
+    assert not any("-1  |" in head for head in heads)
 
 
 def test_a_marker_behind_a_prefix_quotes_every_line_between_its_copies():

@@ -55,10 +55,10 @@ class Cutter:
         self._seen_lines = {squeezed(line) for line in seen.splitlines()}
         is_seen = {group: is_shown_in(seen, group) for group in census.failing if seen}
         unseen = [group for group in census.failing if not is_seen.get(group)]
-        self.failures = Telling(unseen, "group", census.since, bare, self.selection)
+        self.failures = Telling(unseen, "group", census.since, reduction.streams, self.selection)
         self.failures.seen = [group for group in is_seen if is_seen[group]]
-        self.logged = Telling(census.logged, "exception group", "", bare, self.selection)
-        self.warnings = Telling(census.warnings, "warning group", "", bare, self.selection)
+        self.logged = Telling(census.logged, "exception group", "", reduction.streams, self.selection)
+        self.warnings = Telling(census.warnings, "warning group", "", reduction.streams, self.selection)
         self.long_lines = LongLines(lines, self.selection)
         self._case = Case.EXPLAINED if self._ranking.is_explained else Case.UNEXPLAINED
         if census.is_complete and not reduction.streams.failed_steps:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from fonn.adapters.marks import Tier
+from fonn.adapters.problem import file_of
 from fonn.adapters.shared.rows import is_blank
 from fonn.engine.fit.importance import Importance
 from fonn.engine.fit.selection import Selection
@@ -59,8 +60,13 @@ class Ranking:
 
     def _sort_units(self) -> None:
         first_owners: dict[tuple[str, ...], str] = {}
+        files, bare = self._files_of_headings(), self._reduction.streams.bare
         for tier, unit in self._reduction.findings.ranks():
             if tier is not Tier.SUMMARY and self._in_a_group[unit[-1]]:
+                continue
+            # Without the rows under it, a file's heading would seem to be that of the next row that is kept.
+            if tier is not Tier.SUMMARY and any(_last_column(bare[line]) in files for line in unit[-2:]):
+                _set(self._spoken_for, unit)
                 continue
             if not self._census.is_in_failed_step(unit[0]):
                 if tier <= Tier.LESSER_MESSAGE:
@@ -74,6 +80,10 @@ class Ranking:
             if tier in FAILURE_TIERS:
                 _set(self.of_failures, unit)
 
+    def _files_of_headings(self) -> set[str]:
+        problems = self._census.problems
+        return {one.file for one in problems if one.file and one.raised_at and not file_of(one.raised_at[1])}
+
     def _free_lines(self) -> list[int]:
         """Those that nothing else speaks for, without blank ones and rules."""
         bare = self._reduction.streams.bare
@@ -82,6 +92,10 @@ class Ranking:
         for line in lines:
             self.of_failures[line] |= self._reduction.ledger.has(line, CLAIMED)
         return lines
+
+
+def _last_column(line: str) -> str:
+    return line.rstrip().rpartition("  ")[2].strip()
 
 
 def _set(flags: bytearray, unit: Unit) -> None:

@@ -44,8 +44,9 @@ OF_A_CUT = (
     # One example of each, and then the names and the values that differ.
     Step("failures.examples", 0.25, least=600),
     Step("failures.statements", 0.1, least=400),
+    Step("failures.further_examples", 0.25),
     Step("failures.details.files", 0.1, least=400),
-    Step("failures.details.variants", 0.1),
+    Step("failures.details.variants", 0.1, least=1_000),
     Step("failures.names", 0.6),
     Step("closing_lists", 0.3),
     Step("other_names", 0.3),

@@ -6,7 +6,6 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 
-from fonn.adapters.marks import Lines
 from fonn.adapters.problem import Problem
 from fonn.engine.fit import examples
 from fonn.engine.fit.details import Details
@@ -15,13 +14,15 @@ from fonn.engine.groups import wording
 from fonn.engine.groups.group import Group, is_diagnostic, merged_until
 from fonn.engine.groups.novelty import UNLIKE, most_novel_first
 from fonn.engine.render import LONGEST_NOTE, Note, clipped
+from fonn.engine.streams import Streams
 
 _HEAD_LENGTHS = (LONGEST_NOTE, 260, 210)
 # A reader takes in about this much of heads at a glance. Past it, near copies are easier to read as one group.
 _ROOM_FOR_UNMERGED_HEADS = 2_000
 _SHORTEST_HEAD, _LONGEST_TITLE = 30, 80
 _LINES_OF_A_HEADING = 3
-_SHORTEST_EXAMPLE = 350
+_SHORTEST_EXAMPLE, _EXAMPLE_OF_A_KNOWN_MESSAGE = 350, 450
+_MOST_OWNERS = 3
 _MOST_EARLY_EXAMPLES = 5
 _MOST_GROUPS_IN_A_CUT = 3
 
@@ -29,20 +30,23 @@ _MOST_GROUPS_IN_A_CUT = 3
 class Telling:
     """`noun` is what its markers call a group, and `since` the id of the last run, if that is known."""
 
-    def __init__(self, groups: list[Group], noun: str, since: str, lines: Lines, selection: Selection) -> None:
+    def __init__(self, groups: list[Group], noun: str, since: str, streams: Streams, selection: Selection) -> None:
         self.seen: list[Group] = []
         """Other groups, which count but which the model has already read."""
         self._unmerged = groups
         self._noun = noun
         self._since = since
-        self._lines = lines
+        self._lines = streams.bare
+        self._owners = streams.owners
         self._selection = selection
         self._groups = groups
         self._told: list[Group] = []
         """The groups that have a head, in the order in which they get room."""
         self._numbers: dict[Group, int] = {}
+        self._whose: dict[Group, str] = {}
         self._longest_head = LONGEST_NOTE
         self._shown: set[Problem] = set()
+        self._with_an_example: set[Group] = set()
         self._named: set[Group] = set()
         self._statements: dict[Group, int] = {}
 
@@ -93,18 +97,14 @@ class Telling:
                     break
 
     def examples(self) -> None:
-        """One for each group. The shortest go first and leave what they do not need to the others."""
-        selection = self._selection
-        waiting = self._told[: min(max(selection.room // _SHORTEST_EXAMPLE, 1), _MOST_EARLY_EXAMPLES)]
-        waiting.sort(key=lambda group: (not group.is_new, self._size_of(group.lead.first)))
-        for position, group in enumerate(waiting):
-            share = selection.room // (len(waiting) - position)
-            if group not in self._first_of_their_message:
-                share = min(share, _SHORTEST_EXAMPLE + 100)
-            problem = group.lead.first
-            if self._size_of(problem) > share or not self._show(problem):
-                selection.keep(spans_of(examples.abridged(problem, self._lines, selection, share - _SHORTEST_HEAD)))
-        self._restate_heads()
+        """One for each of the first few groups."""
+        self._give_examples(self._told[:_MOST_EARLY_EXAMPLES])
+
+    def further_examples(self) -> None:
+        """One for each other group. Where groups had to merge, their variants say more in the same room."""
+        if len(self._groups) == len(self._unmerged):
+            others = (group for group in self._told if group in self._first_of_their_message)
+            self._give_examples([group for group in others if group not in self._with_an_example])
 
     def whole_examples(self) -> None:
         self._show_all(group.lead.first for group in self._told if group in self._first_of_their_message)
@@ -179,7 +179,7 @@ class Telling:
         return notes
 
     def _head(self, group: Group) -> str:
-        first, title = group.lead.first, f"{self._noun} {self._numbers[group]} of {self.count}"
+        first, title = group.lead.first, f"{self._noun} {self._numbers[group]} of {self.count}{self._owners_of(group)}"
         name = self._name_in_head(group)
         longest = self._longest_head + len(name)
         head = wording.head(group, title, self._since, longest, is_shown=first in self._shown, name=name)
@@ -187,6 +187,15 @@ class Telling:
         if line is None or self._selection.is_kept(line):
             return head
         return wording.with_statement(head, self._lines[line])
+
+    def _owners_of(self, group: Group) -> str:
+        """A marker quotes lines without their prefixes, so it says in which programs or jobs the group is."""
+        if self._owners and group not in self._whose:
+            names = list(dict.fromkeys(filter(None, (self._owners.get(one.span[0]) for one in group.members))))
+            listed = clipped(", ".join(names[:_MOST_OWNERS]), _LONGEST_TITLE)
+            more = f" and {len(names) - _MOST_OWNERS} more" if len(names) > _MOST_OWNERS else ""
+            self._whose[group] = f" (in {listed}{more})" if names else ""
+        return self._whose.get(group, "")
 
     def _name_in_head(self, group: Group) -> str:
         if group not in self._named:
@@ -200,6 +209,21 @@ class Telling:
 
     def _restate_heads(self) -> bool:
         return self._selection.set_notes((self, "heads"), self._heads())
+
+    def _give_examples(self, groups: list[Group]) -> None:
+        """The shortest go first and leave what they do not need to the others."""
+        selection = self._selection
+        waiting = groups[: max(selection.room // _SHORTEST_EXAMPLE, 1)]
+        waiting.sort(key=lambda group: (not group.is_new, self._size_of(group.lead.first)))
+        for position, group in enumerate(waiting):
+            share = selection.room // (len(waiting) - position)
+            if group not in self._first_of_their_message:
+                share = min(share, _EXAMPLE_OF_A_KNOWN_MESSAGE)
+            problem = group.lead.first
+            if self._size_of(problem) > share or not self._show(problem):
+                selection.keep(spans_of(examples.abridged(problem, self._lines, selection, share - _SHORTEST_HEAD)))
+        self._with_an_example.update(waiting)
+        self._restate_heads()
 
     def _show(self, problem: Problem) -> bool:
         fits = self._selection.keep(spans_of(problem.span))

@@ -85,7 +85,7 @@ def groups_of(problems: Iterable[Problem], lines: Lines) -> list[Group]:
         message = _message_of(problem, lines)
         if message not in steady:
             steady[message] = keys.steady(message)
-        place = "" if is_diagnostic(problem) else posixpath.normpath(place_of(problem))
+        place = "" if is_diagnostic(problem) else keys.steady(posixpath.normpath(place_of(problem)))
         key = (problem.kind, problem.code, steady[message], place)
         if key in variants:
             variants[key].members.append(problem)

@@ -43,14 +43,15 @@ def head(group: Group, title: str, since: str, longest: int, *, is_shown: bool =
     if name:
         text += f" ({name})"
     if is_shown and group.count == 1:
-        return text
+        is_under_a_heading = lead.first.raised_at is not None and lead.place != lead.first.raised_at[1]
+        return clipped(text + (_where(lead) if is_under_a_heading else ""), LONGEST_NOTE)
     lines = _message_lines(lead)
     if is_shown:
         lines, longest = lines[:1], min(longest, _LONGEST_ABOVE_AN_EXAMPLE)
     if len(group.variants) > 1:
         text += f" {group.likeness}" if group.likeness else ", the same but for values"
         text += f"; {len(lead.members)}"
-    return _with_message(text + _where(lead), lines, longest)
+    return clipped(_with_message(text + _where(lead), lines, longest), LONGEST_NOTE)
 
 
 def with_statement(head_text: str, line: str) -> str:
@@ -121,6 +122,8 @@ def _where(variant: Variant) -> str:
     if not variant.place:
         return ""
     place = short_place(variant.place)
+    if '", line ' in place:
+        place = f'"{place}'
     if is_diagnostic(variant.first) and any(place_of(one) != variant.place for one in variant.members):
         return f", first at {place}"
     return f" at {place}"

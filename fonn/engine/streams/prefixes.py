@@ -14,7 +14,9 @@ FEWEST_LINES = 5
 _LOOKED_AT = 250
 _SAMPLE_LINES = 3_000
 _ROWS_TO_A_RULE = 200
-_SEVERITIES = ("error", "err", "fatal", "severe", "critical", "fail", "failed", "failure", "warning", "warn", "note")
+_SEVERITIES = (
+    "error", "err", "e", "fatal", "severe", "critical", "fail", "failed", "failure", "warning", "warn", "note",
+)  # fmt: skip
 
 _TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)"
 _PACKAGE = r"[@\w./-]{1,100}+"

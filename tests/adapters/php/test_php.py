@@ -84,7 +84,9 @@ def test_a_budget_gives_the_place_of_a_methods_data_sets_once():
     text = f"There were 20 failures:\n\n{entries}FAILURES!\n"
     assert dry_run(text, "phpunit").text.count(place) == 20
     delivered = dry_run(text, "phpunit", exit_code=1, budget=2500).text
-    assert [fact for fact in (*messages, place) if fact not in delivered] == []
+    assert "is 20 failures, the same but for values" in delivered
+    assert [number for number in range(20) if f"Failed asserting that {number} is " not in delivered] == []
+    assert delivered.count(place) <= 2
 
 
 def test_testdox_warning_rows_do_not_crowd_a_failure_out_of_a_budget():

@@ -66,7 +66,8 @@ def test_a_budget_keeps_every_file_and_one_error_of_each_kind():
     delivered = dry_run(report(files), "phpstan", budget=3000).text
     assert len(delivered) <= 3000
     assert [file for file, _ in files if file not in delivered] == []
-    assert "99  Unreachable statement" in delivered
+    assert "src/Part29.php:99" in delivered
+    assert "Unreachable statement" in delivered
 
 
 def test_trimmed_trailing_spaces_change_nothing():

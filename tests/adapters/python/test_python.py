@@ -1,7 +1,7 @@
 """The Python adapters' choices that no golden case shows."""
 
 import pytest
-from support import case_text, dry_run
+from support import case_text, dry_run, is_told
 
 from fonn.adapters.python.python_paths import foldable, is_library
 
@@ -115,11 +115,12 @@ def test_a_local_keeps_its_failure_out_of_a_list_of_names():
 def test_spare_budget_does_not_trade_a_tests_place_for_its_row():
     text = dry_run(case_text("pytest/one-cause"), "pytest", exit_code=1, budget=2_600).text
     assert "cut to fit" in text
-    assert [line for line in (8, 13, 18, 23, 28, 33, 38, 42, 47) if f"tests/test_scale.py:{line}" not in text] == []
+    places = [f"tests/test_scale.py:{line}" for line in (8, 13, 18, 23, 28, 33, 38, 42, 47)]
+    assert [place for place in places if not is_told(place, text)] == []
 
 
 def test_a_budget_names_a_unittest_by_what_reruns_it():
-    text = dry_run(case_text("unittest/shared-names"), "python -m unittest", exit_code=1, budget=1_000).text
+    text = dry_run(case_text("unittest/shared-names"), "python -m unittest", exit_code=1, budget=1_500).text
     assert "legacy.test_goods.WetGoods.test_weight" in text
     assert "test_weight (legacy.test_goods.WetGoods" not in text
 

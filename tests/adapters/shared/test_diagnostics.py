@@ -66,7 +66,7 @@ def test_a_budget_keeps_a_late_message_and_every_location():
     text = "".join(tsc(place) + f"  because of {'x' * 200}\n" for place in places) + tsc("z.ts(1,1)", MESSAGES[4])
     shown = delivered(text + "".join(f"unrelated row {chr(97 + n % 26)} {n}\n" for n in range(400)), budget=2200)
     assert len(shown) <= 2200
-    assert [fact for fact in (*places, MESSAGES[4][1]) if fact not in shown] == []
+    assert [fact for fact in (*places, MESSAGES[4][1]) if not is_told(fact, shown)] == []
 
 
 def test_gcc_keeps_the_function_of_a_later_new_error():

@@ -1,0 +1,278 @@
+"""Under a budget each distinct failure is told once, with its count, and the numbers add up."""
+
+import random
+import re
+
+import pytest
+from support import NOTE, all_cases, assert_accounted_for, case_text, dry_run, is_told
+
+from fonn.engine import render
+from fonn.engine.fit.untold import untold
+from fonn.engine.groups.census import Census
+from fonn.engine.observation import Observation
+from fonn.engine.reduction import Reduction
+from fonn.settings import Settings
+from fonn.shell.intent import read_intent
+
+WORDS = ("amber", "birch", "cedar", "dune", "elm", "fern", "gorse", "holly", "ivy", "juniper")
+HEAD = re.compile(r"^\[fonn: group (\d+) of (\d+)(?: \(in .*?\))? is (\d+) \w+", re.MULTILINE)
+REST = re.compile(r"^\[fonn: (?:no room for|shown above:) (\d+) more groups?, with (.*)\]$", re.MULTILINE)
+
+
+def banner(title, rule):
+    return f" {title} ".center(80, rule) + "\n"
+
+
+def pytest_run(failures, claimed=None):
+    """Each failure is its message and its place."""
+    sections = summary = ""
+    for n, (message, place) in enumerate(failures):
+        source = "".join(f"        step_{n}_{row}()\n" for row in range(5))
+        sections += banner(f"test_{n}", "_") + f"\n    def test_{n}():\n{source}>       check({n})\n"
+        sections += f"E       {message}\n\n{place}: {message.partition(':')[0]}\n"
+        summary += f"FAILED tests/test_shop.py::test_{n} - {message[:30]}...\n"
+    totals = banner(f"{claimed or len(failures)} failed in 1.20s", "=")
+    return banner("FAILURES", "=") + sections + banner("short test summary info", "=") + summary + totals
+
+
+def cut(text, budget, command="pytest"):
+    decision = dry_run(text, command, exit_code=1, budget=budget)
+    assert "budget" in decision.adapters
+    assert render.size(decision.text) <= budget
+    assert_accounted_for(text, decision.text)
+    return decision.text
+
+
+def counts(text):
+    return sorted(int(head[3]) for head in HEAD.finditer(text))
+
+
+def accounted_for(text):
+    """The groups and the problems that the markers count."""
+    rests = REST.findall(text)
+    groups = len(counts(text)) + sum(int(count) for count, _ in rests)
+    return groups, sum(counts(text)) + sum(int(count) for _, what in rests for count in re.findall(r"\d+", what))
+
+
+def reduced(text, command="pytest"):
+    return Reduction(Observation(text, command=command), read_intent(command), Settings())
+
+
+def note(text, seen, room=1_800, command="pytest"):
+    reduction = reduced(text, command)
+    rest = untold(reduction, Census(reduction), seen, room, len)
+    assert len(rest.text) <= room
+    return rest
+
+
+COMMON = ("AttributeError: 'Rate' object has no attribute 'percent'", "shop/tax.py:38")
+RARE = [
+    ("KeyError: 'postage'", "shop/cart.py:12"),
+    ("ValueError: the stock cannot be negative", "shop/stock.py:7"),
+    ("TypeError: unsupported operand", "shop/till.py:90"),
+]
+
+
+@pytest.mark.parametrize("budget", [1_200, 2_000, 5_000])
+def test_many_copies_of_one_error_leave_room_for_the_others(budget):
+    text = cut(pytest_run([COMMON] * 30 + RARE + [COMMON] * 231), budget)
+    assert counts(text) == [1, 1, 1, 261]
+    assert [failure for failure in (COMMON, *RARE) if not all(part in text for part in failure)] == []
+    assert "264 failed" in text
+
+
+def test_each_group_gets_one_whole_example_and_a_second_copy_gets_no_room():
+    original = pytest_run([(f"{COMMON[0]} at 0x7f{n:010x}", COMMON[1]) for n in range(150)] + RARE)
+    text = cut(original, 10_000)
+    assert re.findall(r">       check\((\d+)\)", text) == ["0", "150", "151", "152"]
+    assert "    def test_0():\n" + "".join(f"        step_0_{row}()\n" for row in range(5)) in text
+    assert [n for n in range(153) if not is_told(f"tests/test_shop.py::test_{n}", text)] == []
+    assert len(text) < 5_000
+
+
+def test_temporary_paths_do_not_part_a_group():
+    failures = [
+        (f"FileNotFoundError: /tmp/pytest-3/test_{n}0/rates.csv", "shop/io.py:4") for n in range(90)
+    ]
+    assert "group 1 of 1 is 90 failures at shop/io.py:4: FileNotFoundError" in cut(pytest_run(failures), 2_000)
+
+
+def test_the_same_error_at_another_place_is_another_group():
+    assert counts(cut(pytest_run([COMMON] * 80 + [(COMMON[0], "shop/tax.py:51")]), 2_000)) == [1, 80]
+
+
+def test_failures_that_differ_only_in_values_are_one_group_that_lists_them():
+    failures = [(f"AssertionError: assert {n % 3} == 100", "tests/test_shop.py:9") for n in range(90)]
+    text = cut(pytest_run(failures), 3_000)
+    assert "is 90 failures, the same but for values; 30 at tests/test_shop.py:9" in text
+    assert "30× AssertionError: assert 1 == 100" in text
+    assert "30× AssertionError: assert 2 == 100" in text
+
+
+def test_where_the_groups_do_not_fit_those_of_one_shape_merge_and_the_unusual_stay_their_own():
+    alike = [(f"AssertionError: assert {n} == 0", f"tests/test_shop.py:{n + 1}") for n in range(200)]
+    text = cut(pytest_run(alike[:77] + RARE + alike[77:]), 2_000)
+    assert counts(text) == [1, 1, 1, 200]
+    assert "200 failures of one shape" in text
+    assert [failure for failure in RARE if not all(part in text for part in failure)] == []
+
+
+def test_a_merged_group_tells_its_most_unlike_members_first():
+    alike = [(f"AssertionError: assert {n} == 0", f"tests/test_cart.py:{n + 1}") for n in range(100)]
+    others = [(f"AssertionError: assert {n} == 7", f"tests/test_{WORDS[n % 2]}.py:{n + 1}") for n in range(100)]
+    text = cut(pytest_run([*alike, ("AssertionError: assert 5 == 6", "tests/test_rare.py:3"), *others]), 1_500)
+    assert "tests/test_rare.py:3: AssertionError: assert 5 == 6" in text
+
+
+def test_groups_that_get_no_room_are_still_counted():
+    failures = [(f"{a.title()}{b.title()}Error: no {a}", f"shop/{a}_{b}.py:3") for a in WORDS for b in WORDS]
+    text = cut(pytest_run(failures), 2_000)
+    assert "no room for" in text
+    assert accounted_for(text) == (100, 100)
+
+
+def test_a_marker_says_how_many_of_the_tools_total_are_in_no_group():
+    assert "could not place" not in cut(pytest_run([COMMON] * 80), 2_000)
+    text = cut(pytest_run([COMMON] * 80, claimed=83), 2_000)
+    assert "the tool counts 83 failures; fonn could not place 3 of them" in text
+
+
+def test_a_head_gives_the_failing_statement_where_no_example_does():
+    failures = [(f"{word.title()}Error: gone", f"shop/{word}.py:3") for word in WORDS[:8]] * 12
+    text = cut(pytest_run(failures), 2_000)
+    assert sum(f"check({n})" in text for n in range(8)) == 8
+
+
+def test_a_cut_says_whose_failures_it_holds():
+    assert re.search(r"\[fonn: cut lines \d+-\d+: 79 failures of group 1\]", cut(pytest_run([COMMON] * 80), 3_000))
+
+
+def test_diagnostics_group_by_message_with_a_count_for_each_file():
+    rows = [f"src/{WORDS[n % 3]}.ts({n + 1},3): error TS2554: Expected 3 arguments, but got 2.\n" for n in range(600)]
+    rare = "src/late.ts(9,1): error TS2322: Type 'A' is not assignable to type 'B'.\n  Property 'sku' is missing.\n"
+    text = cut("".join([*rows[:300], rare, *rows[300:]]), 1_500, "tsc")
+    assert counts(text) == [1, 600]
+    assert [word for word in WORDS[:3] if f"200 in src/{word}.ts" not in text] == []
+    assert "Property 'sku' is missing." in text
+
+
+def test_a_linters_place_under_a_heading_is_told_with_its_file():
+    def rows(file):
+        return "".join(f"  {row + 1}:1  error  '{WORDS[row]}{file}' is not defined  no-undef\n" for row in range(6))
+
+    text = "".join(f"/app/src/file{n}.js\n{rows(n)}\n" for n in range(40))
+    text += (
+        "/app/src/last.js\n  8:2  error  Unreachable code  no-unreachable\n\n"
+    text += "✖ 241 problems (241 errors, 0 warnings)\n"
+    )
+    delivered = cut(text, 2_000, "eslint .")
+    assert accounted_for(delivered)[1] == 241
+    assert "/app/src/last.js:8:2" in delivered
+    assert not any(line.startswith("/app/src/file") for line in delivered.splitlines())
+    assert "Unreachable code" in delivered
+
+
+CHATTER = "".join(f"{a} {b} sent {n} rows\n" for n in range(8) for a in WORDS for b in WORDS)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "  {n}) test totals {word} (ShopTest)",
+        "[E] totals {word}",
+        "[info] - totals {word} *** FAILED ***",
+        "    [-] totals {word} 45ms",
+    ],
+)
+def test_a_numbered_or_tagged_block_of_an_unknown_tool_is_a_failure(heading):
+    indent = "[info]   " if heading.startswith("[info]") else " " * 8
+
+    def block(n, word, message):
+        return f"{heading.format(n=n, word=word)}\n{indent}{message}\n{indent}lib/shop.x:{len(message)}\n"
+
+    blocks = [block(n, word, "3 was not 4") for n, word in enumerate(WORDS, 1)]
+    blocks.insert(4, block(11, "gifts", "the basket came back empty"))
+    text = cut(CHATTER + "".join(blocks) + CHATTER.replace("sent", "got"), 3_000, "./check")
+    assert counts(text) == [1, 10]
+    assert "the basket came back empty" in text
+    assert [word for word in WORDS if f"totals {word}" not in text] == []
+
+
+def test_a_tag_on_its_own_line_heads_a_paragraph():
+    block = "Error:\nShopTest#test_gifts:\nArgumentError: no wrapping\n    lib/gift.x:4:in `wrap'\n\n"
+    text = cut(CHATTER + block + CHATTER.replace("sent", "got"), 2_000, "./check")
+    assert counts(text) == [1]
+    assert block.rstrip() in text
+
+
+def java_trace(message, cause):
+    frames = "".join(f"\tat shop.{word}.Service.call(Service.java:{n + 1})\n" for n, word in enumerate(WORDS))
+    return f"java.lang.IllegalStateException: {message}\n{frames}Caused by: {cause}\n{frames[:45]}\n\t... 9 more\n"
+
+
+def test_one_exception_told_four_times_is_one_group_with_its_deepest_cause():
+    cause = "java.sql.SQLException: column " + "very_" * 40 + "long_name is missing"
+    text = cut((CHATTER + java_trace("could not save", cause)) * 4 + CHATTER.replace("sent", "got"), 4_000, "./serve")
+    assert counts(text) == [4]
+    assert cause in text
+
+
+def test_exceptions_that_passing_tests_log_do_not_crowd_out_the_failure():
+    logged = "".join(java_trace(f"{a} is shut", f"shop.{b.title()}Exception: no") for a in WORDS for b in WORDS)
+    failure = "[info] - wraps gifts *** FAILED ***\n[info]   the paper is torn\n"
+    text = cut(logged + failure + logged + CHATTER, 2_500, "./check")
+    assert counts(text) == [1]
+    assert failure in text
+
+
+def test_a_note_leaves_out_the_groups_that_were_seen_but_counts_them():
+    text = pytest_run([COMMON] * 20 + RARE)
+    seen = text[text.index(" test_22 ") :]
+    rest = note(text, seen)
+    assert rest.tally == "23 failures in 4 groups"
+    assert accounted_for(rest.text) == (4, 23)
+    assert counts(rest.text) == [1, 1, 20]
+    assert RARE[2][0] not in rest.text
+    assert "23 failed" not in rest.text
+
+
+def test_a_note_is_empty_if_one_failure_of_each_group_was_seen():
+    text = pytest_run([COMMON] * 20)
+    assert note(text, text[text.index(" test_19 ") :]).text == ""
+    assert note(text, text[text.index("short test summary") :]).text != ""
+
+
+def test_a_diagnostic_is_not_seen_until_all_of_its_places_are():
+    rows = [f"src/a.ts({n + 1},3): error TS2554: Expected 3 arguments, but got 2.\n" for n in range(12)]
+    assert is_told("src/a.ts(2,3)", note("".join(rows), "".join(rows[-3:]), command="tsc").text)
+    assert note("".join(rows), "".join(rows), command="tsc").text == ""
+
+
+def test_a_note_on_an_unknown_tool_gives_the_error_that_was_not_seen():
+    text = CHATTER + "fatal: the ledger is locked\n" + CHATTER
+    assert "fatal: the ledger is locked" in note(text, CHATTER[-300:], command="./check").text
+
+
+FAILING = [case for case in all_cases() if case.exit_code and not case.decoy and len(case.text) > 3_000]
+
+
+@pytest.mark.parametrize("case", FAILING, ids=str)
+def test_at_any_budget_the_markers_are_short_and_the_groups_add_up(case):
+    census = Census(reduced(case.text, case.command))
+    total = sum(group.count for group in census.failing)
+    for budget in random.Random(str(case)).sample(range(700, 3_000), 2):
+        decision = dry_run(case.text, case.command, exit_code=case.exit_code, budget=budget)
+        if "budget" not in decision.adapters:
+            continue
+        assert render.size(decision.text) <= budget
+        assert_accounted_for(case.text, decision.text)
+        assert max(len(marker.text) for marker in decision.markers) <= 400
+        assert all(NOTE.match(marker.text) for marker in decision.markers if marker.start == marker.stop)
+        groups, problems = accounted_for(decision.text)
+        assert problems == total
+        assert {int(head[2]) for head in HEAD.finditer(decision.text)} <= {groups}
+
+
+def test_a_real_run_is_told_as_its_one_cause():
+    text = cut(case_text("pytest/one-cause"), 1_500)
+    assert "group 1 of 1 is 12 failures at pantry/stock.py:17: RuntimeError: the scale is not calibrated" in text
