@@ -13,6 +13,7 @@ from fonn.engine.render import Marker, Note, with_notes
 
 # After this many refusals in a row, the room is spent.
 PATIENCE = 60
+_FIRST_STEP, _PRECISION = 8, 100
 _Span = tuple[int, int]
 _OF_THE_LINES_ABOVE = (Kind.REPEAT, Kind.COUNTED, Kind.SIMILAR)
 
@@ -111,9 +112,12 @@ class Selection:
 
     def set_most_notes(self, owner: object, notes_for: Callable[[int], Sequence[Note]], least: int, most: int) -> int:
         """Set the notes for the largest number up to `most` for which they fit, and return it, or else `least`."""
-        if self.set_notes(owner, notes_for(most)):
-            return most
-        while most - least > 1:
+        # Growing from below keeps each try about as small as the room, however much there is to tell.
+        step = _FIRST_STEP
+        while least < most and self.set_notes(owner, notes_for(min(least + step, most))):
+            least, step = min(least + step, most), step * _FIRST_STEP
+        most = min(least + step, most)
+        while most - least > max(least // _PRECISION, 1):
             middle = (least + most) // 2
             least, most = (middle, most) if self.set_notes(owner, notes_for(middle)) else (least, middle)
         return least

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from fonn.adapters.problem import Problem
@@ -43,6 +43,7 @@ class Telling:
         self._told: list[Group] = []
         """The groups that have a head, in the order in which they get room."""
         self._numbers: dict[Group, int] = {}
+        self._of_the_rest: list[Note] = []
         self._whose: dict[Group, str] = {}
         self._longest_head = LONGEST_NOTE
         self._shown: set[Problem] = set()
@@ -66,14 +67,13 @@ class Telling:
         order = [by_lead[lead] for lead in most_novel_first(list(by_lead), (), selection.room // _SHORTEST_HEAD)]
         order.sort(key=lambda group: not group.is_new)
 
-        def notes(count: int) -> list[Note]:
+        def tell(count: int) -> None:
             self._told = order[:count]
             in_place = sorted(self._told, key=lambda group: group.lead.first.span[0])
             self._numbers = {group: number for number, group in enumerate(in_place, 1)}
-            return self._heads()
+            self._of_the_rest = self._note_of_the_rest()
 
-        notes(selection.set_most_notes((self, "heads"), notes, 0, len(order)))
-        self._restate_heads()
+        self._grow_heads(tell, 0, len(order))
 
     @cached_property
     def details(self) -> Details:
@@ -88,13 +88,14 @@ class Telling:
 
     def statements(self) -> None:
         """The failing statement goes in the head of a group whose example does not show it."""
-        for group in self._told:
-            line = examples.statement_of(group.lead.first, self._lines)
-            if line is not None and not is_diagnostic(group.lead.first):
-                self._statements[group] = line
-                if not self._restate_heads():
-                    del self._statements[group]
-                    break
+        tests = (group for group in self._told if not is_diagnostic(group.lead.first))
+        found = ((group, examples.statement_of(group.lead.first, self._lines)) for group in tests)
+        lines = [(group, line) for group, line in found if line is not None]
+
+        def give(count: int) -> None:
+            self._statements = dict(lines[:count])
+
+        self._grow_heads(give, 0, len(lines))
 
     def examples(self) -> None:
         """One for each of the first few groups."""
@@ -116,12 +117,12 @@ class Telling:
 
     def names(self) -> None:
         """A lone failure's name goes in its head."""
-        for group in self._told:
-            if group.count == 1 and group not in self._named:
-                self._named.add(group)
-                if not self._restate_heads():
-                    self._named.remove(group)
-                    break
+        lone = [group for group in self._told if group.count == 1 and group.lead.first.name]
+
+        def name(count: int) -> None:
+            self._named = set(lone[:count])
+
+        self._grow_heads(name, len(self._named), len(lone))
         self.details.names()
 
     def contents_of(self, start: int, stop: int) -> str:
@@ -168,15 +169,29 @@ class Telling:
 
     def _heads(self) -> list[Note]:
         notes = [Note(group.lead.first.span[0], self._head(group)) for group in self._numbers]
-        if rest := [group for group in self._groups if group not in self._numbers]:
-            groups = wording.counted(len(rest), f"more {self._noun}")
-            last_line = max(group.lead.first.span[-1] for group in self._groups)
-            notes.append(Note(last_line, f"no room for {groups}, with {wording.counts_of(rest)}", is_after=True))
+        notes += self._of_the_rest
         if self.seen and notes:
             groups = wording.counted(len(self.seen), f"more {self._noun}")
             text = f"shown above: {groups}, with {wording.counts_of(self.seen)}"
             notes.append(Note(len(self._lines) - 1, text, is_after=True))
         return notes
+
+    def _note_of_the_rest(self) -> list[Note]:
+        rest = [group for group in self._groups if group not in self._numbers]
+        if not rest:
+            return []
+        text = f"no room for {wording.counted(len(rest), f'more {self._noun}')}, with {wording.counts_of(rest)}"
+        return [Note(max(group.lead.first.span[-1] for group in self._groups), text, is_after=True)]
+
+    def _grow_heads(self, apply: Callable[[int], None], least: int, most: int) -> None:
+        """Apply the largest number with which the heads fit."""
+
+        def notes(count: int) -> list[Note]:
+            apply(count)
+            return self._heads()
+
+        apply(self._selection.set_most_notes((self, "heads"), notes, least, most))
+        self._restate_heads()
 
     def _head(self, group: Group) -> str:
         first, title = group.lead.first, f"{self._noun} {self._numbers[group]} of {self.count}{self._owners_of(group)}"

@@ -10,7 +10,7 @@ _WORDS_OF_A_KIND = 3
 _ADDRESS = r"\b0x[0-9a-fA-F]{6,}\b|(?<=\w@)[0-9a-f]{6,8}\b"
 _TEMPORARY = r"(?:/private)?(?:/tmp|/var/tmp|/var/folders|\\Te?mp)[/\\][^\s'\"`:,)]*(?=[/\\])"
 _RANDOM_NAME = r"(?<=[/\\])\.?tmp[-\w.]{6,}"
-_QUOTED = r"""(?<!\w)[bfru]?(?:"[^"\\]*+(?:\\.[^"\\]*+)*"|'[^'\\]*+(?:\\.[^'\\]*+)*'|`[^`'\n]*+[`']|‘[^’\n]*+’)"""
+_QUOTED = r"""(?<![\w\\])[bfru]?(?:"[^"\\]*+(?:\\.[^"\\]*+)*"|'[^'\\]*+(?:\\.[^'\\]*+)*'|`[^`'\n]*+[`']|‘[^’\n]*+’)"""
 _BRACKETED = r"\[[^\[\]{}]*+\]|\{[^\[\]{}]*+\}|<[^<>\s][^<>]*+>"
 _DEEPEST_BRACKETS = 4
 _LITERAL = r"(?<![A-Za-z_])-?\d[\w.]*|\b(?:[Tt]rue|[Ff]alse|None|null|nil|undefined|NaN)\b"

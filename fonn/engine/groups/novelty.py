@@ -43,9 +43,8 @@ def most_novel_first(variants: Sequence[Variant], told: Iterable[Variant], most:
 
 
 def _traits(variant: Variant) -> _Traits:
-    words = set(
-        re.findall(r"[^\W\d]\w+", (variant.shape if is_diagnostic(variant.first) else variant.message)[:_LOOKED_AT])
-    )
+    text = variant.shape if is_diagnostic(variant.first) else variant.message
+    words = set(re.findall(r"[^\W\d]\w+", text[:_LOOKED_AT]))
     traits = {("word", word): _ALL_WORDS / len(words) for word in sorted(words)}
     traits["kind", variant.first.code or keys.kind(variant.shape)] = _KIND
     traits["shape", variant.shape] = _SHAPE
