@@ -143,6 +143,13 @@ def places_listed_in(line):
     return places
 
 
+def missing_from(text, facts):
+    """Those that are neither in the text nor in one of its lists of places."""
+    whole = squeezed(text)
+    listed = " ".join(f"{place}:" for line in text.splitlines() for place in places_listed_in(line))
+    return [fact for fact in facts if squeezed(fact) not in whole and f"{fact}:" not in listed]
+
+
 def assert_accounted_for(original, delivered):
     """Kept lines are the original's, in order and only cleaned; markers cover exactly the others."""
     raw, cleaned = cleanup.split_lines(original), cleanup.clean_lines(original)

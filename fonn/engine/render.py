@@ -108,7 +108,7 @@ def _may_merge(lines: Lines, earlier: Fold, later: Fold) -> bool:
     if _lead(later.label) != _lead(earlier.label) and (quotes_names(earlier.label) or quotes_names(later.label)):
         return False
     if " at " in later.label and " at " not in earlier.label:
-        # "Again at these places" starts another diagnostic than the one that the earlier fold ends.
+        # A label with a place starts another problem than the one that the earlier fold ends.
         return False
     return earlier.stop == later.start or all_blank(lines, earlier.stop, later.start)
 

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support import dry_run, squeezed
+from support import dry_run, missing_from, squeezed
 
 QUIET = {"DO_NOT_TRACK": "1", "DENO_NO_UPDATE_CHECK": "1"}
 
@@ -55,7 +55,7 @@ def assert_delivered(output, adapter, facts, *, at_least=20):
     decision = dry_run(output, "./check.sh", exit_code=1)
     original, delivered = squeezed(without_colour(output)), squeezed(decision.text)
     assert [fact for fact in facts if fact not in original] == [], "the text lacks what the report has"
-    assert [fact for fact in facts if fact not in delivered] == []
+    assert missing_from(decision.text, facts) == []
     assert adapter in decision.adapters
     assert len(delivered) < 0.9 * len(original)
     return delivered

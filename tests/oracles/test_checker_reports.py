@@ -11,7 +11,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import dry_run, places_listed_in, squeezed
+from support import dry_run, missing_from, places_listed_in
 
 pytestmark = pytest.mark.tools
 
@@ -60,8 +60,7 @@ def delivered(output, adapter):
 
 def assert_holds(text, facts):
     assert len(facts) > 20
-    listed = {place for line in text.splitlines() for place in places_listed_in(line)}
-    assert [fact for fact in facts if fact not in listed and squeezed(fact) not in squeezed(text)] == []
+    assert missing_from(text, facts) == []
 
 
 @pytest.mark.parametrize(("pretty", "place"), [("false", "{}({},{})"), ("true", "{}:{}:{}")])

@@ -9,7 +9,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from support import dry_run, squeezed
+from support import dry_run, missing_from
 
 pytestmark = [pytest.mark.tools, pytest.mark.parametrize("seed", range(2))]
 
@@ -36,7 +36,7 @@ def assert_delivered(output, adapter, facts):
     decision = dry_run(output, "./check.sh", exit_code=1)
     assert adapter in decision.adapters
     assert len(facts) > 10
-    assert [fact for fact in facts if squeezed(fact) not in squeezed(decision.text)] == []
+    assert missing_from(decision.text, facts) == []
 
 
 def write_python(folder, seed):

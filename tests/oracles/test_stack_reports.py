@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support import dry_run, squeezed
+from support import dry_run, missing_from
 
 pytestmark = pytest.mark.tools
 
@@ -68,7 +68,7 @@ def assert_delivered(output, adapter, facts):
     decision = dry_run(output, "./check.sh", exit_code=1)
     assert adapter in decision.adapters, output[-3_000:]
     assert len(set(facts)) > 8
-    assert [fact for fact in facts if squeezed(fact) not in squeezed(decision.text)] == []
+    assert missing_from(decision.text, facts) == []
     return decision.text
 
 
