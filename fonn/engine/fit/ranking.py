@@ -18,6 +18,7 @@ from fonn.engine.render import Marker
 Unit = Sequence[int]
 """Lines that are kept together or not at all."""
 FAILURE_TIERS = (Tier.MESSAGE, Tier.NAME, Tier.LESSER_MESSAGE)
+_LONG = 3_000
 
 
 class Ranking:
@@ -33,7 +34,7 @@ class Ranking:
         for group in census.failing:
             span = group.lead.first.span
             # No example of this size is shown whole, and its message may not be all that it has to tell.
-            if isinstance(span, range) and selection.cost(span.start, span.stop) > selection.limit // 2:
+            if isinstance(span, range) and selection.cost(span.start, span.stop) > max(selection.budget // 2, _LONG):
                 self._spoken_for[span.start : span.stop] = bytes(len(span))
 
         self.units: dict[Tier, list[Unit]] = {tier: [] for tier in Tier}

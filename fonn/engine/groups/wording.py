@@ -16,6 +16,7 @@ from fonn.engine.render import LONGEST_NOTE, clipped
 NEW_LINE = " ⏎ "
 _LONGEST_PLACE = 120
 _LONGEST_ENTRY = 220
+_SHARES_OF_THE_CHIEF_LINE, _FROM_THE_END = 2, 0.25
 _IN = f"{NEW_LINE}statement: "
 _LONGEST_ABOVE_AN_EXAMPLE = 200
 _SHORTEST_KNOWN_END = 20
@@ -51,7 +52,9 @@ def head(group: Group, title: str, since: str, longest: int, *, is_shown: bool =
     if len(group.variants) > 1:
         text += f" {group.likeness}" if group.likeness else ", the same but for values"
         text += f"; {len(lead.members)}"
-    return clipped(_with_message(text + _where(lead), lines, longest), LONGEST_NOTE)
+    # In a chain of exceptions the deepest cause follows what wraps it.
+    chief = 1 if lead.first.cause_lines and len(lines) > 1 else 0
+    return clipped(_with_message(text + _where(lead), lines, longest, chief), LONGEST_NOTE)
 
 
 def with_statement(head_text: str, line: str) -> str:
@@ -137,19 +140,21 @@ def _message_lines(variant: Variant) -> list[str]:
     return lines
 
 
-def _with_message(text: str, lines: Sequence[str], longest: int) -> str:
+def _with_message(text: str, lines: Sequence[str], longest: int, chief: int = 0) -> str:
     if not lines:
         return text
     room = min(max(longest - len(text), _SHORTEST_MESSAGE), LONGEST_NOTE - len(text)) - len(": ")
-    return f"{text}: {_shortened(lines, room)}"
+    return f"{text}: {_shortened(lines, room, chief)}"
 
 
-def _shortened(lines: Sequence[str], room: int) -> str:
-    """The longest lines give way first, so that a dumped value does not push out the line after it."""
+def _shortened(lines: Sequence[str], room: int, chief: int = 0) -> str:
+    """Short lines stay whole, so that a dumped value does not push out the next line. `chief` gets the most room."""
     shown = list(lines[: max(room // 30, 2)])
     ending = "" if len(shown) == len(lines) else f"{NEW_LINE}…"
     room -= len(ending) + len(NEW_LINE) * (len(shown) - 1)
-    for rank, index in enumerate(sorted(range(len(shown)), key=lambda index: len(shown[index]))):
-        shown[index] = clipped(shown[index], room // (len(shown) - rank))
-        room -= len(shown[index])
+    shares = [_SHARES_OF_THE_CHIEF_LINE if index == chief else 1 for index in range(len(shown))]
+    shares_left = sum(shares)
+    for index in sorted(range(len(shown)), key=lambda index: len(shown[index]) / shares[index]):
+        shown[index] = clipped(shown[index], room * shares[index] // shares_left, _FROM_THE_END)
+        room, shares_left = room - len(shown[index]), shares_left - shares[index]
     return NEW_LINE.join(shown) + ending
