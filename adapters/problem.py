@@ -80,6 +80,6 @@ def failing_row(line: int, name: str, message: str = "", file: str = "") -> Prob
 def file_of(place: str) -> str:
     """The file in `a.c:3:9`, `a.ts(3,9)`, `A.java:[3,9]`, `a.py", line 3` or `A.cs:line 3`."""
     file = place.rstrip("0123456789:,()[] ")
-    for ending in ('", line', ":line"):
+    for ending in ('", line', ":line", " line"):
         file = file.removesuffix(ending)
     return file

@@ -30,6 +30,12 @@ class Findings:
     def has_problems(self) -> bool:
         return any(marks.problems for _, marks in self._all_marks())
 
+    def lines_claimed_by(self, adapter: str) -> Iterator[int]:
+        for stream, marks in self._all_marks():
+            for start, stop in marks.claims if marks.adapter == adapter else ():
+                if self._has_a_say(stream, marks, start):
+                    yield from stream.numbers_at(range(start, stop))
+
     def ranks(self) -> Iterator[tuple[Tier, Sequence[int]]]:
         for stream, marks in self._all_marks():
             for tier, unit in marks.ranks:

@@ -29,10 +29,10 @@ def last_run(observation: Observation, before: float, is_a_copy: bool = False) -
 
     def matches(record: Record) -> bool:
         is_unfinished = record.exit_code is None and observation.exit_code is not None
-        if is_unfinished or not record.whole or key.words[0] not in record.command:
+        if is_unfinished or not record.whole:
             return False
         other = run_key(record.command, observation.shell, record.folder)
-        return other is not None and other.runs == key.runs and other.is_whole(NOTE in record.adapters)
+        return other is not None and other.is_same_run(key) and other.is_whole(NOTE in record.adapters)
 
     try:
         record = recent.latest(paths.archive_file(), before, matches, _LONGEST)

@@ -51,7 +51,7 @@ class Proposal:
             return proposed
         if self.size(proposed) <= budget and len(proposed) <= self.longest:
             return proposed
-        from fonn.engine.fit.cutter import fit
+        from fonn.engine.fit.fitting import fit
 
         self.budget_used = min(budget, self._observation.cut_to or budget)
         room = min(self.budget_used, self.longest) - self.size(self._footer(cut=True))

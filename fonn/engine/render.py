@@ -45,7 +45,7 @@ class Marker:
 
 
 class Note:
-    """A marker that hides nothing. It goes before or after its line, or after the cut that holds that line."""
+    """A marker that hides nothing. It goes before or after its line, or before the cut that holds that line."""
 
     __slots__ = ("is_after", "line", "text")
 
@@ -152,8 +152,8 @@ def with_notes(markers: Sequence[Marker], notes: Iterable[Note]) -> list[Marker]
         position = note.line + note.is_after
         index = bisect_right(starts, note.line) - 1
         if index >= 0 and note.line < hiding[index].stop:
-            is_before_a_fold = hiding[index].folds and not note.is_after
-            position = hiding[index].start if is_before_a_fold else hiding[index].stop
+            # After a cut, the next line that is kept would seem to belong to the note.
+            position = hiding[index].stop if hiding[index].folds and note.is_after else hiding[index].start
         placed.append(Marker(position, position, note.text))
     return sorted([*markers, *placed], key=lambda marker: (marker.start, marker.stop))
 

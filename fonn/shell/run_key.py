@@ -3,56 +3,66 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 
 from fonn.shell import chain, programs, runners
 from fonn.shell.lexer import Command, ShellSyntaxError
 from fonn.shell.traits import Prints
 
-_Run = tuple[str, tuple[str, ...]]
+_ENTERS_A_FOLDER = ("cd", "pushd")
 
 
 class RunKey:
-    def __init__(self, runs: list[_Run], is_diverted: bool) -> None:
-        self.runs = runs
-        """Each run's folder and words."""
-        self._is_diverted = is_diverted
+    """Of the last test, build or check in a command, or else of its last program that is run."""
 
-    @property
-    def words(self) -> tuple[str, ...]:
-        return self.runs[-1][1]
+    def __init__(self, folder: str, link: Command) -> None:
+        self.folder = folder
+        self.words = _without_timing(link.words)
+        """With its variables and wrappers, which may choose another interpreter, project or database."""
+        self.is_piped = link.then == "|"
+        self.is_redirected = any(">" in operator and not operator.endswith("&") for operator, _ in link.redirects)
+        self.follows_a_piped_run = False
+
+    def is_same_run(self, other: RunKey) -> bool:
+        return (self.folder, self.words) == (other.folder, other.words)
 
     def is_whole(self, is_a_copy: bool) -> bool:
-        """Whether the command's output, or else a copy made before its pipe, is all that its runs printed."""
-        return len(self.runs) == 1 if is_a_copy else not self._is_diverted
+        """Whether the command's output, or else a copy made before a pipe, is surely all that this run printed."""
+        if is_a_copy:
+            return self.is_piped and not self.follows_a_piped_run
+        return not self.is_piped and not self.is_redirected
 
 
 def run_key(command: str, shell: str, folder: str) -> RunKey | None:
-    """Of the tests, builds and checks in a command, or else of its last program that is run."""
     try:
         links = chain.parse(command, shell) if folder else []
     except ShellSyntaxError:
         return None
-    known: list[tuple[_Run, Command]] = []
-    last: list[tuple[_Run, Command]] = []
+    known: list[RunKey] = []
+    other: RunKey | None = None
     is_fed = False
     for link in links:
-        words = tuple(programs.unwrap(link.words))
-        if words[:1] == ("cd",):
+        words = programs.unwrap(link.words)
+        if words and words[0] in _ENTERS_A_FOLDER:
             folder = _entered(folder, words[-1])
         elif runners.name_of_run(link.words):
-            known.append(((folder, words), link))
+            known.append(RunKey(folder, link))
         elif words and not is_fed and not link.heredoc and programs.what_it_prints(words) == Prints.RUN:
-            last = [((folder, words), link)]
+            other = RunKey(folder, link)
         is_fed = link.then == "|"
-    runs = known or last
-    return RunKey([run for run, _ in runs], any(_is_diverted(link) for _, link in runs)) if runs else None
+    if not known:
+        return other
+    known[-1].follows_a_piped_run = any(run.is_piped for run in known[:-1])
+    return known[-1]
+
+
+def _without_timing(words: Sequence[str]) -> tuple[str, ...]:
+    if words[0] == "time":
+        return tuple(words[1:])
+    return tuple(words[2:] if words[0] == "timeout" and len(words) > 2 else words)
 
 
 def _entered(folder: str, target: str) -> str:
     """An agent whose shell stays in the new folder reports that one."""
     target = os.path.normpath(target)
     return folder if folder.endswith(os.sep + target) else os.path.normpath(os.path.join(folder, target))
-
-
-def _is_diverted(link: Command) -> bool:
-    return link.then == "|" or any(">" in operator and not operator.endswith("&") for operator, _ in link.redirects)

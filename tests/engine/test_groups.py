@@ -2,6 +2,10 @@
 
 import random
 import re
+import subprocess
+import sys
+import uuid
+from itertools import pairwise
 
 import pytest
 from support import NOTE, all_cases, assert_accounted_for, case_text, dry_run, is_told
@@ -93,6 +97,14 @@ def test_each_group_gets_one_whole_example_and_a_second_copy_gets_no_room():
 def test_temporary_paths_do_not_part_a_group():
     failures = [(f"FileNotFoundError: /tmp/pytest-3/test_{n}0/rates.csv", "shop/io.py:4") for n in range(90)]
     assert "group 1 of 1 is 90 failures at shop/io.py:4: FileNotFoundError" in cut(pytest_run(failures), 2_000)
+
+
+def test_random_ids_do_not_part_a_group_but_folders_of_a_project_in_tmp_do():
+    ids = [str(uuid.UUID(int=random.Random(n).getrandbits(128))) for n in range(80)]
+    failures = [(f"LookupError: no order {one}", f"/tmp/shop/{WORDS[n % 2]}/util.py:4") for n, one in enumerate(ids)]
+    text = cut(pytest_run(failures), 2_000)
+    assert counts(text) == [40, 40]
+    assert "values" not in text
 
 
 def test_the_same_error_at_another_place_is_another_group():
@@ -192,6 +204,79 @@ def test_a_numbered_or_tagged_block_of_an_unknown_tool_is_a_failure(heading):
     assert counts(text) == [1, 10]
     assert "the basket came back empty" in text
     assert [word for word in WORDS if f"totals {word}" not in text] == []
+
+
+WRAPPING = """
+import logging, unittest
+
+def region():
+    return {}["region"]
+
+def label():
+    return None.strip()
+
+def handle(step):
+    try:
+        step()
+    except Exception as error:
+        raise RuntimeError("request failed") from error
+
+def get(step):
+    try:
+        step()
+    except Exception:
+        logging.exception("unhandled")
+        return 500
+
+class Shop(unittest.TestCase):
+    pass
+
+for n in range(30):
+    setattr(Shop, f"test_{n:02}", lambda self, step=label if n == 17 else region: BODY)
+"""
+
+
+@pytest.mark.parametrize(
+    ("runner", "body"),
+    [("unittest", "handle(step)"), ("pytest", "handle(step)"), ("pytest", "self.assertEqual(get(step), 200)")],
+)
+def test_failures_with_one_message_are_told_apart_by_the_error_within_them(tmp_path, runner, body):
+    (tmp_path / "test_shop.py").write_text(WRAPPING.replace("BODY", body))
+    done = subprocess.run([sys.executable, "-m", runner], cwd=tmp_path, capture_output=True, text=True, check=False)
+    text = cut(done.stdout + done.stderr, 1_500, f"python -m {runner}")
+    assert counts(text) == [1, 29]
+    assert "KeyError: 'region'" in text
+    assert "AttributeError: 'NoneType' object has no attribute 'strip'" in text
+    assert re.search(r'test_shop.py(?::|", line )8\b', text)
+
+
+def test_an_unlike_variant_gets_its_name_and_an_example_from_spare_room():
+    failures = [("KeyError: 'rates'", "shop/core.py:4")] * 60
+    failures[33] = ("KeyError: 'prefix'", "shop/core.py:4")
+    text = cut(pytest_run(failures), 5_000)
+    assert "1× (tests/test_shop.py::test_33): KeyError: 'prefix'" in text
+    assert "check(33)" in text
+
+
+def test_a_failure_in_comments_is_a_block():
+    block = "#   Failed test '{}'\n#   at t/a.t line {}.\n#          got: '19'\n#     expected: '20'\n\n"
+    text = cut(CHATTER + block.format("adds", 3) * 5 + block.format("taxes", 9) + CHATTER, 2_500, "prove t")
+    assert counts(text) == [1, 5]
+    assert "t/a.t line 9" in text
+
+
+def test_a_blocks_message_is_the_changed_rows_of_its_diff():
+    rows = "".join(f" row {n}\n" for n in range(3))
+    diff = f"--- expected\n+++ actual\n@@ -1,7 +1,7 @@\n{rows}-row 17\n+row 71\n{rows}"
+    block = f"  1) Failure:\nT#test_rows [t.rb:9]:\n{diff}\n"
+    assert "2 failures at t.rb:9: -row 17" in cut(CHATTER + block * 2 + CHATTER, 2_000, "ruby t.rb")
+
+
+def test_no_kept_line_follows_the_head_of_a_group_that_it_is_not_in():
+    lines = cut(pytest_run([COMMON] * 30 + RARE + [COMMON] * 30), 900).splitlines()
+    below = [after for line, after in pairwise(lines) if HEAD.match(line) and not after.startswith("[fonn: ")]
+    assert all(" test_" in line for line in below)
+    assert len(below) < 4
 
 
 def test_a_tag_on_its_own_line_heads_a_paragraph():

@@ -1,5 +1,6 @@
 """A group that the last archived run of the same command in the same folder did not have says so."""
 
+import re
 import subprocess
 import sys
 
@@ -25,17 +26,19 @@ def test_postage():
 """
 
 
+def real_run(project, source):
+    (project / "test_shop.py").write_text(TESTS)
+    (project / "shop.py").write_text(source)
+    command = [sys.executable, "-B", "-m", "pytest", "-p", "no:cacheprovider", "--color=no"]
+    return subprocess.run(command, cwd=project, capture_output=True, text=True, check=False).stdout
+
+
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
-    """Real runs: one bug, and then a second after an edit that also moves the first."""
+    """One bug, and then a second after an edit that also moves the first."""
     project = tmp_path_factory.mktemp("shop")
-    (project / "test_shop.py").write_text(TESTS)
-    outputs = []
-    for source in (SHOP.format(key="weight"), "# Prices are in cents.\n" + SHOP.format(key="'light'")):
-        (project / "shop.py").write_text(source)
-        command = [sys.executable, "-B", "-m", "pytest", "-p", "no:cacheprovider", "--color=no"]
-        outputs.append(subprocess.run(command, cwd=project, capture_output=True, text=True, check=False).stdout)
-    return outputs
+    sources = (SHOP.format(key="weight"), "# Prices are in cents.\n" + SHOP.format(key="'light'"))
+    return [real_run(project, source) for source in sources]
 
 
 def told(output, folder, command="pytest", *options):
@@ -49,7 +52,9 @@ def news(text):
 
 
 @pytest.mark.parametrize("options", [(), ("--budget", 1_000)])
-@pytest.mark.parametrize("edit", ["", "sed -i s/a/b/ shop.py && ", "python - <<'END'\nedit()\nEND\n"])
+@pytest.mark.parametrize(
+    "edit", ["timeout 60 ", "ruff check --fix . && ", "sed -i s/a/b/ shop.py && ", "python - <<'END'\nedit()\nEND\n"]
+)
 def test_only_the_new_group_says_so_and_the_old_one_is_still_told(runs, tmp_path, options, edit):
     first = told(runs[0], tmp_path, "pytest", *options)
     second = told(runs[1], tmp_path, f"{edit}pytest", *options)
@@ -61,7 +66,17 @@ def test_only_the_new_group_says_so_and_the_old_one_is_still_told(runs, tmp_path
     assert news(told(runs[1], tmp_path, "pytest", *options)) == []
 
 
-@pytest.mark.parametrize("earlier", ["pytest -k total", "pytest | tail -200", "cd other && pytest"])
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        "pytest -k total",
+        "pytest | tail -200",
+        "cd other && pytest",
+        "pushd other && pytest",
+        "DB=pg pytest",
+        "uv run --directory other pytest",
+    ],
+)
 def test_another_command_or_a_part_of_a_run_is_not_compared(runs, tmp_path, earlier):
     assert footer_id(told(runs[0], tmp_path, earlier))
     assert news(told(runs[1], tmp_path)) == []
@@ -93,3 +108,14 @@ def test_a_new_group_gets_room_first(tmp_path):
     assert "fresh" not in told(run([*old, (100, "fresh")]), tmp_path, "npx tsc -p .", "--budget", 800)
     second = told(run([*old, (100, "fresh")]), tmp_path, "tsc", "--budget", 800)
     assert f"new since {footer_id(first)} at src/fresh.ts(1,1)" in second
+
+
+@pytest.mark.parametrize("options", [(), ("--budget", 1_000)])
+def test_new_failures_that_join_an_old_one_at_its_place_say_so(tmp_path, options):
+    def run(otherwise):
+        source = SHOP.format(key="weight").replace("TAX", f"(TAX if prices[0] < 10 else {otherwise})")
+        return told(real_run(tmp_path, source), tmp_path, "pytest", *options)
+
+    first = run("1")
+    [marker] = news(run("VAT"))
+    assert re.search(rf"15(?: failures)?, new since {footer_id(first)}", marker)

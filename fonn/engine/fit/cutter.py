@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from operator import attrgetter
+from enum import Flag, auto
 
 from fonn.adapters.marks import Fold, Kind, Tier
 from fonn.adapters.shared.rows import is_blank, without_digits
@@ -14,13 +15,12 @@ from fonn.engine.fit.importance import severity
 from fonn.engine.fit.long_lines import LongLines
 from fonn.engine.fit.ranking import Ranking, Unit
 from fonn.engine.fit.selection import PATIENCE, Selection, spans_of
-from fonn.engine.fit.steps import OF_A_CUT, Case, Step
 from fonn.engine.fit.telling import Telling
 from fonn.engine.groups.census import Census
 from fonn.engine.groups.packing import Packer
 from fonn.engine.groups.seen import is_shown_in, squeezed
 from fonn.engine.reduction import Reduction
-from fonn.engine.render import Marker, Note
+from fonn.engine.render import Note
 
 _LINES_OF_THE_START = 20
 _MOST_ENDS = 10
@@ -29,15 +29,28 @@ _CLOSING_LIST = 2_500
 _MOST_TOTALS_ALIKE = 3
 
 
-def fit(
-    reduction: Reduction, budget: int, measure: Callable[[str], int], census: Census | None = None
-) -> list[Marker] | None:
-    """Markers with which the text has at most `budget` characters. None if what must stay is longer."""
-    cutter = Cutter(reduction, census or Census(reduction), budget, measure)
-    if not cutter.selection.keep((span.start, span.stop) for span in reduction.exact_spans()):
-        return None
-    cutter.spend(OF_A_CUT)
-    return cutter.selection.markers()
+class Case(Flag):
+    """How well it is known why a run failed."""
+
+    UNEXPLAINED = auto()
+    """No failure was recognised."""
+    EXPLAINED = auto()
+    COUNTED = auto()
+    """The groups add up to the tool's own total, so other lines have little left to tell."""
+    OPEN = UNEXPLAINED | EXPLAINED
+    ANY = OPEN | COUNTED
+
+
+class Step:
+    """`action` may use this share of the budget, or `least` characters if more."""
+
+    def __init__(
+        self, action: Callable[[Cutter], None], share: float = 1, *, least: int = 0, cases: Case = Case.ANY
+    ) -> None:
+        self.action = action
+        self.share = share
+        self.least = least
+        self.cases = cases
 
 
 class Cutter:
@@ -53,7 +66,8 @@ class Cutter:
         self.selection = Selection(lines, folds, budget, measure)
         self._ranking = Ranking(reduction, census, folds, self.selection)
         self._seen_lines = {squeezed(line) for line in seen.splitlines()}
-        is_seen = {group: is_shown_in(seen, group) for group in census.failing if seen}
+        words = " ".join(seen.split())
+        is_seen = {group: is_shown_in(words, group) for group in census.failing if seen}
         unseen = [group for group in census.failing if not is_seen.get(group)]
         self.failures = Telling(unseen, "group", census.since, reduction.streams, self.selection)
         self.failures.seen = [group for group in is_seen if is_seen[group]]
@@ -69,7 +83,7 @@ class Cutter:
         for step in steps:
             if self._case in step.cases:
                 with self.selection.within(max(budget * step.share, step.least)):
-                    attrgetter(step.action)(self)()
+                    step.action(self)
 
     def failed_steps(self) -> None:
         """In a CI log, each failed step's heading and verdict, and the lines that name the jobs."""
@@ -80,6 +94,7 @@ class Cutter:
     def totals(self) -> None:
         """The last first. A long build prints the same sort of total again and again."""
         bare, seen = self._reduction.streams.bare, Counter[str]()
+        self._keep_lines(sorted(self._census.lines_of_totals(), reverse=True)[:_MOST_TOTALS_ALIKE])
         units = sorted(self._ranking.units[Tier.SUMMARY], key=lambda unit: -unit[0])
         for unit, outline in zip(units, without_digits([bare[unit[0]] for unit in units]), strict=False):
             seen[outline] += 1
@@ -133,6 +148,7 @@ class Cutter:
         """The names that adapters give of what is in no group, such as a failing file or a planned change."""
         shown = self.selection.shown_text(self._reduction.shown)
         grouped = {name for problem in self._census.problems for name in (problem.name, problem.file)}
+        grouped.update(name[: end.start()] for name in list(grouped) for end in re.finditer("/", name))
         lines_of = {quote.text: quote.line for quote in reversed(self._ranking.quotes) if quote.text not in grouped}
         names = [name for name in reversed(lines_of) if name not in shown][: self.selection.room]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from copy import copy
+from enum import Enum, auto
 from itertools import islice
 
 from fonn.engine.fit.selection import Selection
@@ -17,15 +17,24 @@ _SHORTEST_ENTRY = 8
 _MOST_SAVED_BY_PREFIXES = 4
 
 
+class _Measure(Enum):
+    VARIANTS = auto()
+    WHOLE_VARIANTS = auto()
+    FILES = auto()
+    CHARACTERS_OF_NAMES = auto()
+
+
 class _Extent:
     """How much is told. Variants count across all groups, and files and names in each."""
 
     def __init__(self) -> None:
-        self.variants = 0
-        self.whole_variants = 0
-        self.files = 0
-        self.characters_of_names = 0
+        self.amounts = dict.fromkeys(_Measure, 0)
         self.form = Form.SHORT
+
+    def with_amount(self, measure: _Measure, amount: int) -> _Extent:
+        other = _Extent()
+        other.amounts, other.form = self.amounts | {measure: amount}, self.form
+        return other
 
 
 class Details:
@@ -52,45 +61,44 @@ class Details:
 
     def unlike_variants(self) -> None:
         """The message and place of the variants that are likely another bug than their group's lead."""
-        self._grow("variants", sum(novelty >= UNLIKE for novelty in self.novelties.values()))
+        self._grow(_Measure.VARIANTS, sum(novelty >= UNLIKE for novelty in self.novelties.values()))
 
     def variants(self) -> None:
-        self._grow("variants", len(self.novelties))
+        self._grow(_Measure.VARIANTS, len(self.novelties))
 
     def whole_variants(self) -> None:
-        self._grow("whole_variants", self._extent.variants)
+        self._grow(_Measure.WHOLE_VARIANTS, self._extent.amounts[_Measure.VARIANTS])
 
     def files(self) -> None:
         """How many of each group are in each file."""
-        self._grow("files", self._selection.room // _SHORTEST_ENTRY)
+        self._grow(_Measure.FILES, self._selection.room // _SHORTEST_ENTRY)
 
     def names(self) -> None:
         """All of them in the fullest form that fits, or else as much of each group's as of any other's."""
         most = self._selection.budget * _MOST_SAVED_BY_PREFIXES
         if sum(self._roll(group, ()).size for group in self._titles) <= most:
             for form in Form:
-                extent = copy(self._extent)
-                extent.characters_of_names, extent.form = most, form
+                extent = self._extent.with_amount(_Measure.CHARACTERS_OF_NAMES, most)
+                extent.form = form
                 if self._selection.set_notes(self, self._notes(extent)):
                     self._extent = extent
                     return
-        self._grow("characters_of_names", most)
+        self._grow(_Measure.CHARACTERS_OF_NAMES, most)
 
     def restate(self) -> None:
         self._selection.set_notes(self, self._notes(self._extent))
 
-    def _grow(self, measure: str, most: int) -> None:
-        def notes(value: int) -> list[Note]:
-            extent = copy(self._extent)
-            setattr(extent, measure, value)
-            return self._notes(extent)
+    def _grow(self, measure: _Measure, most: int) -> None:
+        def notes(amount: int) -> list[Note]:
+            return self._notes(self._extent.with_amount(measure, amount))
 
-        least = getattr(self._extent, measure)
+        least = self._extent.amounts[measure]
         if most > least:
-            setattr(self._extent, measure, self._selection.set_most_notes(self, notes, least, most))
+            self._extent = self._extent.with_amount(measure, self._selection.set_most_notes(self, notes, least, most))
 
     def _notes(self, extent: _Extent) -> list[Note]:
-        told, whole = set(islice(self.novelties, extent.variants)), set(islice(self.novelties, extent.whole_variants))
+        told = set(islice(self.novelties, extent.amounts[_Measure.VARIANTS]))
+        whole = set(islice(self.novelties, extent.amounts[_Measure.WHOLE_VARIANTS]))
         notes: list[Note] = []
         for group, title in self._titles.items():
             variants = [variant for variant in group.variants if variant in told]
@@ -107,11 +115,13 @@ class Details:
         if group.count == 1 and not self._needs_a_name(group):
             return []
         placed = [variant for variant in told if len(variant.members) == 1 and is_diagnostic(variant.first)]
-        if placed and len(placed) + 1 == group.count:
+        if placed and len(group.lead.members) == 1:
+            placed.append(group.lead)
+        if len(placed) == group.count:
             return []
         title = f"the other {group.count - len(placed)} of {title}" if placed else title
-        files = extent.files if group.count > 1 else 0
-        return self._roll(group, placed).texts(title, files, extent.characters_of_names, extent.form)
+        files = extent.amounts[_Measure.FILES] if group.count > 1 else 0
+        return self._roll(group, placed).texts(title, files, extent.amounts[_Measure.CHARACTERS_OF_NAMES], extent.form)
 
     def _roll(self, group: Group, placed: Sequence[Variant]) -> Roll:
         """Without the diagnostics whose place their variant has given."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
-from functools import cached_property
 
 from fonn.adapters.problem import Problem
 from fonn.engine.fit import examples
@@ -43,6 +42,9 @@ class Telling:
         self._told: list[Group] = []
         """The groups that have a head, in the order in which they get room."""
         self._numbers: dict[Group, int] = {}
+        self.details = Details({}, since, selection, self._needs_a_name)
+        self._starts_of: dict[Group, list[int]] = {}
+        self._first_of_their_message: set[Group] = set()
         self._of_the_rest: list[Note] = []
         self._whose: dict[Group, str] = {}
         self._longest_head = LONGEST_NOTE
@@ -65,7 +67,7 @@ class Telling:
             self._shorten_heads_to(room * 2 // 3)
         by_lead = {group.lead: group for group in self._groups}
         order = [by_lead[lead] for lead in most_novel_first(list(by_lead), (), selection.room // _SHORTEST_HEAD)]
-        order.sort(key=lambda group: not group.is_new)
+        order.sort(key=lambda group: not group.has_news)
 
         def tell(count: int) -> None:
             self._told = order[:count]
@@ -74,12 +76,12 @@ class Telling:
             self._of_the_rest = self._note_of_the_rest()
 
         self._grow_heads(tell, 0, len(order))
-
-    @cached_property
-    def details(self) -> Details:
-        """Only once the heads are told."""
         titles = {group: f"{self._noun} {number}" for group, number in self._numbers.items()}
-        return Details(titles, self._since, self._selection, self._needs_a_name)
+        self.details = Details(titles, self._since, selection, self._needs_a_name)
+        self._starts_of = {group: [one.span[0] for one in group.members] for group in self._numbers}
+        # Of a group with another's message, only the failing statement is news.
+        firsts = {group.lead.gist or group: group for group in reversed(self._told)}
+        self._first_of_their_message = set(firsts.values())
 
     def whole_heads(self) -> None:
         longest, self._longest_head = self._longest_head, LONGEST_NOTE
@@ -110,10 +112,9 @@ class Telling:
     def whole_examples(self) -> None:
         self._show_all(group.lead.first for group in self._told if group in self._first_of_their_message)
 
-    def examples_of_merged_groups(self) -> None:
-        leads = {group.lead for group in self._unmerged}
+    def examples_of_unlike_variants(self) -> None:
         unlike = (variant for variant, novelty in self.details.novelties.items() if novelty >= UNLIKE)
-        self._show_all(variant.first for variant in unlike if variant in leads)
+        self._show_all(variant.first for variant in unlike)
 
     def names(self) -> None:
         """A lone failure's name goes in its head."""
@@ -137,15 +138,6 @@ class Telling:
             return f": {count} of {len(found)} {self._noun}s"
         numbers = ", ".join(str(self._numbers[group]) for group in found)
         return f": {count} of {self._noun}{'s' if len(found) > 1 else ''} {numbers}"
-
-    @cached_property
-    def _first_of_their_message(self) -> set[Group]:
-        """Of a group with another's message, only the failing statement is news."""
-        return set({group.lead.gist or group: group for group in reversed(self._told)}.values())
-
-    @cached_property
-    def _starts_of(self) -> dict[Group, list[int]]:
-        return {group: [one.span[0] for one in group.members] for group in self._numbers}
 
     def _needs_a_name(self, group: Group) -> bool:
         first = group.lead.first
@@ -229,7 +221,7 @@ class Telling:
         """The shortest go first and leave what they do not need to the others."""
         selection = self._selection
         waiting = groups[: max(selection.room // _SHORTEST_EXAMPLE, 1)]
-        waiting.sort(key=lambda group: (not group.is_new, self._size_of(group.lead.first)))
+        waiting.sort(key=lambda group: (not group.has_news, self._size_of(group.lead.first)))
         for position, group in enumerate(waiting):
             share = selection.room // (len(waiting) - position)
             if group not in self._first_of_their_message:

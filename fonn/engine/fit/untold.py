@@ -25,9 +25,10 @@ def untold(reduction: Reduction, census: Census, seen: str, room: int, measure: 
         seen = "\n".join(cleanup.clean_lines(seen))
     cutter = Cutter(reduction, census, room, measure, seen)
     cutter.spend(OF_A_NOTE)
-    tally = f"{wording.counts_of(census.failing)} in {wording.counted(cutter.failures.count, 'group')}"
-    if new := sum(group.is_new for group in census.failing):
-        tally += f", {min(new, cutter.failures.count)} of them new since {census.since}"
+    tally = wording.counts_of(census.failing)
+    if new := sum(len(one.members) for group in census.failing for one in group.variants if one.is_new):
+        tally += f" ({new} new since {census.since})"
+    tally += f" in {wording.counted(cutter.failures.count, 'group')}"
     if cutter.selection.is_empty:
         return Untold(tally if census.failing else "", "")
     cutter.spend(OF_A_NOTE_WITH_NEWS)

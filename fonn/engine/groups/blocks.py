@@ -15,9 +15,12 @@ _TAGGED_AT_THE_END = r" +(?:\*{3} (?:FAILED|ABORTED) \*{3}|\[(?:E|FAIL|FAILED)\]
 _HEADING = rf"^(?:{_NUMBERED}|{_TAGGED})|{_TAGGED_AT_THE_END}"
 # Under this the name and the message follow in one paragraph, with no indent.
 _ONLY_A_TAG = rf"(?:{_NUMBERED})?(?:Error|Failure):"
-_MAY_BE_A_HEADING = r"\d\) |\[[-E]\]|FAIL|ABORTED|[✗✘✖✕×❌]|not ok|(?:Error|Failure):\s*$"
+# TAP says why a test failed in the comments that follow it.
+_IN_A_COMMENT = r"#\s+Failed test\b"
+_MAY_BE_A_HEADING = r"Failed test|\d\) |\[[-E]\]|FAIL|ABORTED|[✗✘✖✕×❌]|not ok|(?:Error|Failure):\s*$"
 _PLACE = r"(?<![\w./\\@-])[\w./\\@-]{1,200}\.[A-Za-z]\w{0,7}(?::| line |: line )\d+(?::\d+)?"
 _A_FRAME = rf"(?:at |from |# |#\d+ )|{_PLACE}(?::in .*|:)?$|[-=_~^*.\s]*$"
+_CHANGED_ROW = r"[-+](?![-+]{2} )"
 _LONGEST_HEADING = 500
 _LONGEST_BLOCK = 200
 _LINES_OF_A_MESSAGE = 4
@@ -37,6 +40,11 @@ def blocks_in(lines: Lines, free: Sequence[int], exceptions: Mapping[int, Proble
             stop = _end_of_paragraph(lines, free, position)
             if stop > position + 1:
                 yield _problem(lines, range(start, free[stop - 1] + 1), free[position], exceptions)
+                position = stop
+        elif re.match(_IN_A_COMMENT, text):
+            stop = _end_of_comment(lines, free, position)
+            if stop > position:
+                yield _problem(lines, range(start, free[stop - 1] + 1), start, exceptions)
                 position = stop
         elif re.search(_HEADING, text) and (stop := _end_of_block(lines, free, position, indent)) > position:
             yield _problem(lines, range(start, free[stop - 1] + 1), start, exceptions)
@@ -70,9 +78,30 @@ def _end_of_block(lines: Lines, free: Sequence[int], first: int, indent: int) ->
 
 
 def _end_of_paragraph(lines: Lines, free: Sequence[int], first: int) -> int:
+    """A message may hold blank lines, so the paragraph goes on where frames follow closely."""
+    stop = first
+    rows = list(_following(lines, free, first))
+    for index, (position, _, text) in enumerate(rows):
+        if re.fullmatch(_ONLY_A_TAG, text) or (not text and not _leads_to_frames(rows[index + 1 : index + 6])):
+            break
+        if text:
+            stop = position + 1
+    return stop
+
+
+def _leads_to_frames(rows: Sequence[tuple[int, int, str]]) -> bool:
+    for _, depth, text in rows:
+        if not text or re.fullmatch(_ONLY_A_TAG, text):
+            return False
+        if depth and re.match(_PLACE, text):
+            return True
+    return False
+
+
+def _end_of_comment(lines: Lines, free: Sequence[int], first: int) -> int:
     stop = first
     for position, _, text in _following(lines, free, first):
-        if not text:
+        if not text.startswith("#") or re.match(rf"{_IN_A_COMMENT}|# Looks like ", text):
             break
         stop = position + 1
     return stop
@@ -86,7 +115,12 @@ def _problem(lines: Lines, span: range, naming: int, exceptions: Mapping[int, Pr
         cause_lines, place = raised.cause_lines, raised.raised_at
         return Problem(FAILURE, span, raised.message, told, cause_lines=cause_lines, name=name, raised_at=place)
     texts = {line: _indent_and_text(lines[line])[1] for line in body}
-    told = [line for line, text in texts.items() if not re.match(_A_FRAME, text)][:_LINES_OF_A_MESSAGE]
+    if name.startswith("#"):
+        texts = {line: text.lstrip("# ") for line, text in texts.items()}
+    told = [line for line, text in texts.items() if not re.match(_A_FRAME, text)]
+    if any(text.startswith("@@ ") for text in texts.values()):
+        told = [line for line in told if re.match(_CHANGED_ROW, lines[line].lstrip())]
+    del told[_LINES_OF_A_MESSAGE:]
     place = _first_place({naming: name} | texts)
     message = "\n".join(texts[line] for line in told)
     return Problem(FAILURE, span, message, told, name=name, raised_at=place, test_place=place)

@@ -64,6 +64,9 @@ class Census:
                 total = wording.counted(count, kinds[0] if len(kinds) == 1 else "problem")
                 yield last_line[kinds], f"the tool counts {total}; fonn could not place {missing} of them in a group"
 
+    def lines_of_totals(self) -> set[int]:
+        return {line for line, _, _ in self._totals()}
+
     def _totals(self) -> Iterator[tuple[int, int, tuple[str, ...]]]:
         for line, count, kinds in self._reduction.findings.totals():
             is_counted = self.is_in_failed_step(line) or not self.is_of_failed_steps
@@ -84,6 +87,8 @@ def _unknown_lines(reduction: Reduction, known: Sequence[Problem]) -> list[int]:
     taken = bytearray(len(reduction.shown))
     for span in reduction.ledger.spans_with(range(len(taken)), CLAIMED | EXACT):
         taken[span.start : span.stop] = b"\1" * len(span)
+    for line in reduction.findings.lines_claimed_by("diff"):
+        taken[line] = reduction.ledger.has(line, EXACT)
     for _, unit in reduction.findings.ranks():
         taken[unit[0]] = 1
     for quote in reduction.findings.quotes():

@@ -9,12 +9,17 @@ from functools import cached_property
 from fonn.adapters.marks import Lines
 from fonn.adapters.problem import FAILURE, Problem, file_of
 from fonn.engine.groups import keys
+from fonn.engine.groups.inner import InnerError, inner_error
+
+WITHIN = "within it: "
 
 
 class Variant:
     """Problems with the very same message. Those of tests also have the same place."""
 
-    def __init__(self, first: Problem, message: str) -> None:
+    def __init__(self, first: Problem, message: str, inner: InnerError | None) -> None:
+        self.inner = inner
+        """It is also the message's second line."""
         self.first = first
         self.members = [first]
         self.message = message
@@ -32,7 +37,7 @@ class Variant:
     def gist(self) -> str:
         """The message's first line if that holds its values, and otherwise all of it."""
         first_line = self.message.partition("\n")[0]
-        return self.message if self.shape.startswith(first_line) else first_line
+        return self.message if self.inner or self.shape.startswith(first_line) else first_line
 
 
 class Group:
@@ -47,6 +52,10 @@ class Group:
     @property
     def is_new(self) -> bool:
         return all(variant.is_new for variant in self.variants)
+
+    @property
+    def has_news(self) -> bool:
+        return any(variant.is_new for variant in self.variants)
 
     @cached_property
     def members(self) -> list[Problem]:
@@ -82,15 +91,16 @@ def groups_of(problems: Iterable[Problem], lines: Lines) -> list[Group]:
     variants: dict[tuple[str, str, str, str], Variant] = {}
     steady: dict[str, str] = {}
     for problem in problems:
-        message = _message_of(problem, lines)
+        inner = inner_error(problem, lines) if problem.name else None
+        message = _message_of(problem, inner, lines)
         if message not in steady:
             steady[message] = keys.steady(message)
-        place = "" if is_diagnostic(problem) else keys.steady(posixpath.normpath(place_of(problem)))
+        place = "" if is_diagnostic(problem) else _key_of_the_place(problem)
         key = (problem.kind, problem.code, steady[message], place)
         if key in variants:
             variants[key].members.append(problem)
         else:
-            variants[key] = Variant(problem, message)
+            variants[key] = Variant(problem, message, inner)
     alike: dict[object, list[Variant]] = {}
     for key, variant in variants.items():
         is_only_itself = is_diagnostic(variant.first)
@@ -98,8 +108,19 @@ def groups_of(problems: Iterable[Problem], lines: Lines) -> list[Group]:
     return [Group(found) for found in alike.values()]
 
 
-def _message_of(problem: Problem, lines: Lines) -> str:
+def _key_of_the_place(problem: Problem) -> str:
+    """Go prints a file's name without its folder, and two packages may each have one of that name."""
+    place = posixpath.normpath(place_of(problem))
+    is_the_tests_own = problem.raised_at is not None and problem.raised_at == problem.test_place
+    return keys.steady(f"{problem.file} {place}" if is_the_tests_own and "/" not in place else place)
+
+
+def _message_of(problem: Problem, inner: InnerError | None, lines: Lines) -> str:
     texts = problem.message.split("\n")
+    if problem.message.endswith(("Error:", "Exception:")) and problem.message_lines[-1] + 1 in problem.span:
+        texts[-1] += f" {lines[problem.message_lines[-1] + 1].strip()}"
+    if inner:
+        texts.insert(1, WITHIN + inner.text)
     if problem.cause_lines and problem.cause_lines[0] != problem.message_lines[0]:
         # What wraps an exception says less than the exception, and is the first to go from a long message.
         texts = [lines[problem.message_lines[0]].strip(), *(lines[line].strip() for line in problem.cause_lines)]

@@ -8,8 +8,10 @@ _LOOKED_AT = 2_000
 _LINES_OF_A_SHAPE = 4
 _WORDS_OF_A_KIND = 3
 _ADDRESS = r"\b0x[0-9a-fA-F]{6,}\b|(?<=\w@)[0-9a-f]{6,8}\b"
-_TEMPORARY = r"(?:/private)?(?:/tmp|/var/tmp|/var/folders|\\Te?mp)[/\\][^\s'\"`:,)]*(?=[/\\])"
-_RANDOM_NAME = r"(?<=[/\\])\.?tmp[-\w.]{6,}"
+_RANDOM_ID = r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{12,}\b"
+_TEMPORARY_PATH = r"(?:/tmp|/var/folders|\\Te?mp)[/\\][^\s'\"`:,)]*"
+# A project may lie there too, so only the names that a program made up are left out.
+_MADE_UP_NAME = r"(?<=[/\\])(?:\.?tmp[-\w]{6,}|[^/\\\d]*\d[^/\\]*(?=[/\\]))"
 _QUOTED = r"""(?<![\w\\])[bfru]?(?:"[^"\\]*+(?:\\.[^"\\]*+)*"|'[^'\\]*+(?:\\.[^'\\]*+)*'|`[^`'\n]*+[`']|‘[^’\n]*+’)"""
 _BRACKETED = r"\[[^\[\]{}]*+\]|\{[^\[\]{}]*+\}|<[^<>\s][^<>]*+>"
 _DEEPEST_BRACKETS = 4
@@ -19,8 +21,9 @@ _LABELLED_VALUE = r"(?i)^((?:expected|received|actual|got|want(?:ed)?|left|right
 
 
 def steady(message: str) -> str:
-    """Without what changes from run to run and from test to test: addresses and temporary paths."""
-    return re.sub(f"{_ADDRESS}|{_TEMPORARY}|{_RANDOM_NAME}", "*", message)
+    """Without what changes from run to run and from test to test: addresses, random ids and temporary paths."""
+    message = re.sub(f"{_ADDRESS}|{_RANDOM_ID}", "*", message)
+    return re.sub(_TEMPORARY_PATH, lambda path: re.sub(_MADE_UP_NAME, "*", path[0]), message)
 
 
 def shape(message: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from fonn.engine.groups import keys, wording
 from fonn.engine.groups.census import Census
-from fonn.engine.groups.group import Variant, is_diagnostic
+from fonn.engine.groups.group import Group, Variant, is_diagnostic
 from fonn.engine.render import LONGEST_NOTE, Note
 
 # An edit moves lines, and no two runs take the same time.
@@ -25,8 +25,8 @@ def compare(census: Census, earlier: Census, earlier_id: str) -> None:
 
 def notes(census: Census) -> list[Note]:
     """For a result in which nothing is cut: one above each new group."""
-    new = [group for group in census.failing if group.is_new]
-    if len(new) > 1 and len(new) == len(census.failing):
+    new = [Group([one for one in group.variants if one.is_new]) for group in census.failing if group.has_news]
+    if len(new) > 1 and all(group.is_new for group in census.failing):
         counts = f"{wording.counts_of(new)} in {len(new)} groups"
         return [Note(new[0].members[0].span[0], f"{counts}, all new since {census.since}")]
     found = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from heapq import heapify, heappop, heappush
 
@@ -14,13 +15,16 @@ _KIND, _SHAPE, _LENGTH, _FILE, _PLACE, _ALL_WORDS = 2.0, 3.0, 2.0, 3.0, 0.5, 4.0
 UNLIKE = 2.0
 """The novelty from which a variant is more than a near copy."""
 _LOOKED_AT = 400
+_MANY = 4
 _Traits = dict[tuple[str, str], float]
 
 
 def most_novel_first(variants: Sequence[Variant], told: Iterable[Variant], most: int) -> dict[Variant, float]:
     """At most `most` of them, each with its novelty. One bug fails many tests alike, and another unlike."""
-    known = {trait for variant in told for trait in _traits(variant)}
-    traits = [_traits(variant) for variant in variants]
+    told = list(told)
+    uses = Counter(word for variant in (*told, *variants) for word in set(variant.shape.split()))
+    known = {trait for variant in told for trait in _traits(variant, uses)}
+    traits = [_traits(variant, uses) for variant in variants]
 
     def entry(index: int) -> tuple[float, int, int]:
         novelty = sum(weight for trait, weight in traits[index].items() if trait not in known)
@@ -42,15 +46,25 @@ def most_novel_first(variants: Sequence[Variant], told: Iterable[Variant], most:
     return order
 
 
-def _traits(variant: Variant) -> _Traits:
+def _traits(variant: Variant, uses: Counter[str]) -> _Traits:
     text = variant.shape if is_diagnostic(variant.first) else variant.message
     words = set(re.findall(r"[^\W\d]\w+", text[:_LOOKED_AT]))
     traits = {("word", word): _ALL_WORDS / len(words) for word in sorted(words)}
     traits["kind", variant.first.code or keys.kind(variant.shape)] = _KIND
-    traits["shape", variant.shape] = _SHAPE
+    shape = _without_a_lone_word(variant.shape, uses)
+    traits["shape", shape] = _SHAPE
     # Values of quite another size mostly come from other code.
-    traits["length", f"{len(variant.message).bit_length()} {variant.shape}"] = _LENGTH
+    traits["length", f"{len(variant.message).bit_length()} {shape}"] = _LENGTH
     # One wrong declaration gives errors in many files, where a test in another file tests other code.
     traits["file", variant.file] = _PLACE if is_diagnostic(variant.first) else _FILE
     traits["place", variant.place] = _PLACE
     return traits
+
+
+def _without_a_lone_word(shape: str, uses: Counter[str]) -> str:
+    """Where many messages differ in one word, that word is a value, though nothing quotes it."""
+    words = shape.split()
+    rare = [word for word in words if uses[word] < _MANY]
+    if len(rare) != 1 or len(words) < _MANY:
+        return shape
+    return " ".join("*" if word == rare[0] else word for word in words)

@@ -19,9 +19,8 @@ class Packer:
         """`count` is how many the file has in all, and is said where the file first comes up."""
         braced = f"{prefix}{{{entry}" if prefix else entry
         closing = "}" if self._prefix else ""
-        place = f"{file}:{line}" if file and line else file
         lead = "more " if file == self._file else f"{count} " if count else ""
-        alone = ": ".join(filter(None, (f"{lead}in {place}" if place else "", braced)))
+        alone = ": ".join(filter(None, (f"{lead}in {file}" if file else "", f"at :{line}" if line else "", braced)))
         if self._is_apart or file != self._file or (self._line and not line):
             more = f"{closing}; {alone}"
         elif line != self._line:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fonn.adapters.problem import Problem
-from fonn.engine.groups.group import Group, Variant, is_diagnostic
+from fonn.engine.groups.group import WITHIN, Group, Variant, is_diagnostic
 
 
 def squeezed(line: str) -> str:
@@ -12,12 +12,13 @@ def squeezed(line: str) -> str:
 
 
 def is_shown_in(text: str, group: Group) -> bool:
+    """`text` has one space for each run of white space."""
     return all(_is_shown(text, variant) for variant in group.variants)
 
 
 def _is_shown(text: str, variant: Variant) -> bool:
     """One failing test stands for all with its message and place, but each of a diagnostic's places needs a fix."""
-    if not all(line in text for line in variant.message.split("\n")):
+    if not all(" ".join(line.removeprefix(WITHIN).split()) in text for line in variant.message.split("\n")):
         return False
     if is_diagnostic(variant.first):
         return all(_has_place(text, one) and one.file in text for one in variant.members)

@@ -16,6 +16,7 @@ from fonn.engine.render import LONGEST_NOTE, clipped
 NEW_LINE = " ⏎ "
 _LONGEST_PLACE = 120
 _LONGEST_ENTRY = 220
+_LONGEST_NAME_OF_A_VARIANT = 70
 _SHARES_OF_THE_CHIEF_LINE, _FROM_THE_END = 2, 0.25
 _IN = f"{NEW_LINE}statement: "
 _LONGEST_ABOVE_AN_EXAMPLE = 200
@@ -39,6 +40,8 @@ def head(group: Group, title: str, since: str, longest: int, *, is_shown: bool =
     """Count, place and message. Above its example, a group of one repeats neither, and a larger one little."""
     lead = group.lead
     text = f"{title} is {counted(group.count, lead.first.kind)}"
+    if len(group.variants) > 1:
+        text += f" {group.likeness}" if group.likeness else ", the same but for values"
     if since and group.is_new:
         text += f", new since {since}"
     if name:
@@ -46,15 +49,17 @@ def head(group: Group, title: str, since: str, longest: int, *, is_shown: bool =
     if is_shown and group.count == 1:
         is_under_a_heading = lead.first.raised_at is not None and lead.place != lead.first.raised_at[1]
         return clipped(text + (_where(lead) if is_under_a_heading else ""), LONGEST_NOTE)
-    lines = _message_lines(lead)
-    if is_shown:
-        lines, longest = lines[:1], min(longest, _LONGEST_ABOVE_AN_EXAMPLE)
     if len(group.variants) > 1:
-        text += f" {group.likeness}" if group.likeness else ", the same but for values"
         text += f"; {len(lead.members)}"
+        if since and lead.is_new and not group.is_new:
+            text += f", new since {since},"
+    text = (text + _where(lead) + _inner_place(lead)).removesuffix(",")
+    lines = _message_lines(lead)
     # In a chain of exceptions the deepest cause follows what wraps it.
-    chief = 1 if lead.first.cause_lines and len(lines) > 1 else 0
-    return clipped(_with_message(text + _where(lead), lines, longest, chief), LONGEST_NOTE)
+    chief = 1 if (lead.inner or lead.first.cause_lines) and len(lines) > 1 else 0
+    if is_shown:
+        lines, longest = lines[: chief + 1], min(longest, _LONGEST_ABOVE_AN_EXAMPLE * (chief + 1))
+    return clipped(_with_message(text, lines, longest, chief), LONGEST_NOTE)
 
 
 def with_statement(head_text: str, line: str) -> str:
@@ -77,13 +82,17 @@ class Variants:
 
     def add_unlike(self, variant: Variant) -> None:
         text = f"{len(variant.members)}×"
-        if self._since and variant.is_new and not self._lead.is_new:
+        if self._since and variant.is_new:
             text += f" new since {self._since}"
+        is_named = len(variant.members) == 1 and 0 < len(variant.first.name) <= _LONGEST_NAME_OF_A_VARIANT
+        name = f" ({variant.first.name})" if is_named else ""
+        text += name
         if variant.place != self._lead.place:
             text += _where(variant)
+        text += _inner_place(variant)
         lines = [line for line in variant.message.split("\n") if line not in self._in_the_head]
         self._said.update(lines)
-        self.packer.add(_with_message(text, lines, _LONGEST_ENTRY))
+        self.packer.add(_with_message(text, lines, _LONGEST_ENTRY + len(name)))
 
     def add_near_copies(self, variants: Iterable[Variant], whole: Collection[Variant]) -> None:
         """By file. But for the `whole` ones, a line that ends as the head's does stops where that end starts."""
@@ -124,12 +133,22 @@ def _without_known_end(line: str, said: Sequence[str]) -> str:
 def _where(variant: Variant) -> str:
     if not variant.place:
         return ""
-    place = short_place(variant.place)
-    if '", line ' in place:
-        place = f'"{place}'
+    place = _quoted_place(variant.place)
     if is_diagnostic(variant.first) and any(place_of(one) != variant.place for one in variant.members):
         return f", first at {place}"
     return f" at {place}"
+
+
+def _inner_place(variant: Variant) -> str:
+    place = variant.inner.place() if variant.inner else ""
+    if not place or variant.place.endswith(place) or (variant.place and place.endswith(variant.place)):
+        return ""
+    return f" (the error within it {'first ' if len(variant.members) > 1 else ''}at {_quoted_place(place)})"
+
+
+def _quoted_place(place: str) -> str:
+    """Python's closes a quote."""
+    return f'"{short_place(place)}' if '", line ' in place else short_place(place)
 
 
 def _message_lines(variant: Variant) -> list[str]:
