@@ -7,7 +7,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from support import dry_run, squeezed
+from support import dry_run, is_told, squeezed
 
 from fonn.engine import cleanup
 
@@ -193,4 +193,4 @@ def test_61_failures_from_two_causes_fit_a_budget(tmp_path, options):
     assert len(text) <= 10_000
     facts = ["61 failed", "ValueError: rejected: the ledger is closed", "AssertionError: the order is short"]
     assert [fact for fact in [*facts, "helpers.py:5"] if fact not in text] == []
-    assert set(re.findall(r"test_checkout\.py::(\w+)", text)) == set(names)
+    assert [name for name in names if not is_told(f"test_checkout.py::{name}", text)] == []
