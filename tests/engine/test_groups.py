@@ -255,7 +255,7 @@ def test_an_unlike_variant_gets_its_name_and_an_example_from_spare_room():
     failures[33] = ("KeyError: 'prefix'", "shop/core.py:4")
     text = cut(pytest_run(failures), 5_000)
     assert "1× (tests/test_shop.py::test_33): KeyError: 'prefix'" in text
-    assert "check(33)" in text
+    assert re.search(r"also in group 1:\]\n_+ test_33 (?:.*\n)+>       check\(33\)", text)
 
 
 def test_a_failure_in_comments_is_a_block():
@@ -357,3 +357,14 @@ def test_at_any_budget_the_markers_are_short_and_the_groups_add_up(case):
 def test_a_real_run_is_told_as_its_one_cause():
     text = cut(case_text("pytest/one-cause"), 1_500)
     assert "group 1 of 1 is 12 failures at pantry/stock.py:17: RuntimeError: the scale is not calibrated" in text
+
+
+def test_a_runners_second_telling_of_its_failures_gets_no_room():
+    def failure(n):
+        frames = "".join(f"      at step{row} (lib/cart.js:{row + 1}:9)\n" for row in range(4))
+        return f"FAIL t/{n}.test.js\n  ● adds {n}\n\n    TypeError: cart is not a function\n\n{frames}\n"
+
+    failures = "".join(map(failure, range(60)))
+    totals = "Test Suites: 60 failed, 60 total\nTests:       60 failed, 60 total\n"
+    text = cut(f"{failures}Summary of all failing tests\n{failures}\n{totals}", 4_000, "jest")
+    assert text.count("\n    TypeError: cart is not a function") == 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from fonn.adapters import registry
 from fonn.adapters.marks import Tier
 from fonn.adapters.problem import file_of
 from fonn.adapters.shared.rows import is_blank
@@ -55,6 +56,11 @@ class Ranking:
             self._spoken_for[quote.line] = self.of_failures[quote.line] = 1
         for fold in folds:
             _set(self._spoken_for, range(fold.start, fold.stop))
+        # A runner's second telling of its failures is a copy, even where its marker cannot be used.
+        for retold in reduction.folds if census.has_failures else ():
+            if retold.adapter not in registry.REDUCERS and reduction.ledger.has(retold.start, CLAIMED):
+                _set(self._spoken_for, range(retold.start, retold.stop))
+                _set(self.of_failures, range(retold.start, retold.stop))
         streams = reduction.streams
         self.importance = Importance(streams.bare, self._free_lines(), streams.failed_steps, selection.cost)
         self.unusual_lines = self.importance.ranked()

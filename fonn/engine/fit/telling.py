@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 from fonn.adapters.problem import Problem
 from fonn.engine.fit import examples
@@ -113,8 +114,13 @@ class Telling:
         self._show_all(group.lead.first for group in self._told if group in self._first_of_their_message)
 
     def examples_of_unlike_variants(self) -> None:
+        """Each under a marker, since it may stand among another group's lines."""
+        selection, group_of = self._selection, {one: group for group in self._told for one in group.variants}
         unlike = (variant for variant, novelty in self.details.novelties.items() if novelty >= UNLIKE)
-        self._show_all(variant.first for variant in unlike)
+        for variant in islice(unlike, PATIENCE):
+            heading = Note(variant.first.span[0], f"also in {self._noun} {self._numbers[group_of[variant]]}:")
+            if selection.set_notes(variant, [heading]) and not self._show(variant.first):
+                selection.set_notes(variant, ())
 
     def names(self) -> None:
         """A lone failure's name goes in its head."""

@@ -23,7 +23,7 @@ def most_novel_first(variants: Sequence[Variant], told: Iterable[Variant], most:
     """At most `most` of them, each with its novelty. One bug fails many tests alike, and another unlike."""
     told = list(told)
     uses = Counter(word for variant in (*told, *variants) for word in set(variant.shape.split()))
-    known = {trait for variant in told for trait in _traits(variant, uses)}
+    known = {trait for variant in told for trait in (*_traits(variant, uses), *_like_lengths(variant, uses))}
     traits = [_traits(variant, uses) for variant in variants]
 
     def entry(index: int) -> tuple[float, int, int]:
@@ -42,7 +42,7 @@ def most_novel_first(variants: Sequence[Variant], told: Iterable[Variant], most:
             heappush(waiting, current)
         else:
             order[variants[current[2]]] = -current[0]
-            known.update(traits[current[2]])
+            known.update(traits[current[2]], _like_lengths(variants[current[2]], uses))
     return order
 
 
@@ -54,11 +54,21 @@ def _traits(variant: Variant, uses: Counter[str]) -> _Traits:
     shape = _without_a_lone_word(variant.shape, uses)
     traits["shape", shape] = _SHAPE
     # Values of quite another size mostly come from other code.
-    traits["length", f"{len(variant.message).bit_length()} {shape}"] = _LENGTH
+    traits["length", f"{_length_class(variant)} {shape}"] = _LENGTH
     # One wrong declaration gives errors in many files, where a test in another file tests other code.
     traits["file", variant.file] = _PLACE if is_diagnostic(variant.first) else _FILE
     traits["place", variant.place] = _PLACE
     return traits
+
+
+def _length_class(variant: Variant) -> int:
+    """Two classes apart is twice as long."""
+    return (len(variant.message) ** 2).bit_length()
+
+
+def _like_lengths(variant: Variant, uses: Counter[str]) -> list[tuple[str, str]]:
+    shape = _without_a_lone_word(variant.shape, uses)
+    return [("length", f"{_length_class(variant) + step} {shape}") for step in (-1, 1)]
 
 
 def _without_a_lone_word(shape: str, uses: Counter[str]) -> str:
