@@ -12,6 +12,7 @@ from support import NOTE, all_cases, assert_accounted_for, case_text, dry_run, i
 
 from fonn.engine import render
 from fonn.engine.fit.untold import untold
+from fonn.engine.groups import keys
 from fonn.engine.groups.census import Census
 from fonn.engine.observation import Observation
 from fonn.engine.reduction import Reduction
@@ -332,6 +333,16 @@ def test_a_diagnostic_is_not_seen_until_all_of_its_places_are():
 def test_a_note_on_an_unknown_tool_gives_the_error_that_was_not_seen():
     text = CHATTER + "fatal: the ledger is locked\n" + CHATTER
     assert "fatal: the ledger is locked" in note(text, CHATTER[-300:], command="./check").text
+
+
+def test_a_note_does_not_repeat_the_few_lines_that_were_seen():
+    assert note("one\ntwo\nthree\n", "three\n", command="make test").text == "one\ntwo\n"
+    assert note("one\ntwo\nthree\n", "one\n", command="make test").text == "two\nthree\n"
+
+
+def test_a_whole_message_in_quotes_is_no_value():
+    assert keys.shape("error: '1 == 2'") == keys.shape("error: '3 == 4'")
+    assert keys.shape("error: '1 == 2'") != keys.shape('error: "Cannot read properties of null"')
 
 
 FAILING = [case for case in all_cases() if case.exit_code and not case.decoy and len(case.text) > 3_000]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import dropwhile
 
 from fonn.engine import cleanup, render
 from fonn.engine.fit.cutter import Cutter
 from fonn.engine.fit.steps import OF_A_NOTE, OF_A_NOTE_WITH_NEWS
 from fonn.engine.groups import wording
 from fonn.engine.groups.census import Census
+from fonn.engine.groups.seen import squeezed
 from fonn.engine.reduction import Reduction
 
 
@@ -36,5 +38,11 @@ def untold(reduction: Reduction, census: Census, seen: str, room: int, measure: 
     cuts = [marker for marker in markers if marker.start < marker.stop and not marker.folds]
     outer = {marker.text for marker in cuts if marker.start == 0 or marker.stop == len(reduction.shown)}
     lines = render.body(reduction.shown, markers).splitlines(keepends=True)
-    text = "".join(line for line in lines if line.removesuffix("\n") not in outer)
+    lines = [line for line in lines if line.removesuffix("\n") not in outer]
+    # A few lines at either end are kept where they are shorter than a marker, though they were seen.
+    seen_lines = {"", *map(squeezed, seen.splitlines())}
+    if not census.failing:
+        for _ in range(2):
+            lines = list(dropwhile(lambda line: squeezed(line) in seen_lines, reversed(lines)))
+    text = "".join(lines)
     return Untold(tally if census.failing else "", text)

@@ -17,6 +17,8 @@ _BRACKETED = r"\[[^\[\]{}]*+\]|\{[^\[\]{}]*+\}|<[^<>\s][^<>]*+>"
 _DEEPEST_BRACKETS = 4
 _LITERAL = r"(?<![A-Za-z_])-?\d[\w.]*|\b(?:[Tt]rue|[Ff]alse|None|null|nil|undefined|NaN)\b"
 _PART_OF_A_NAME = r"[\\$_]|::|\w\(\)|\w\.\w|[a-z][A-Z]"
+# TAP puts the whole message in quotes.
+_QUOTED_MESSAGE = r"""^(?:error|message): (["'])(.*)\1$"""
 _LABELLED_VALUE = r"(?i)^((?:expected|received|actual|got|want(?:ed)?|left|right|but was)\b[\w ]{0,12}:).*"
 
 
@@ -46,6 +48,7 @@ def kind(message_shape: str) -> str:
 
 
 def _without_values(line: str) -> str:
+    line = re.sub(_QUOTED_MESSAGE, r"\2", line)
     line = re.sub(_LABELLED_VALUE, r"\1", line)
     line = re.sub(_QUOTED, "*", line)
     for _ in range(_DEEPEST_BRACKETS):
