@@ -20,6 +20,7 @@ _LOOPS = word_set("for while until select")
 _BRANCHES = word_set("if case")
 _REPLACES_OUTPUT = (">", "1>", ">|", "&>", "*>")
 _APPENDS_OUTPUT = (">>", "1>>", "&>>", "*>>")
+_JOINS_ERRORS = ("2>&", "1")
 _NO_FILE = ("/dev/std", "/dev/fd", "/dev/tty", "/proc/", ">(")
 _SHOWS_ALL_INPUT = word_set("tee tee-object out-string out-host out-default oh")
 _TIME_FLAGS = word_set("--timestamps --timestamp -t")
@@ -77,6 +78,7 @@ class Chain:
             self.files.follow_cd(words)
             before_group = before_group if command.grouped else self.files.folder
             self.leaves_a_job |= command.then == "&"
+            _note_what_follows(command, output)
             piped = output if command.then == "|" else None
             if piped is not None:
                 if any(source.prints in _RUNS for source in output) and not _redirects_errors(command):
@@ -141,7 +143,7 @@ class Chain:
 
     def _program(self, name: str, words: Sequence[str], heredoc: str) -> list[Source]:
         files = sources.files_shown(name, words[1:])
-        if files and all(map(self.files.holds_only_runs, files)):
+        if files and all(map(self.files.holds_a_log, files)):
             return [Source(Prints.RUN) for _ in files]
         prints = programs.what_it_prints(programs.started_tool(words))
         if prints == Prints.RUN and scripts.is_interpreter(name) and scripts.shows_data(name, words, heredoc):
@@ -222,20 +224,27 @@ class Chain:
     def _past_redirects(self, command: Command, output: list[Source]) -> list[Source]:
         """What is left for the agent. With its output in a file, a run still prints its errors."""
         to_file = False
-        for operator, target in command.redirects:
+        for position, (operator, target) in enumerate(command.redirects):
             if target.startswith(_NO_FILE):
                 continue
             if operator in (*_REPLACES_OUTPUT, *_APPENDS_OUTPUT):
                 to_file = True
-                self.files.fill(target, output, appends=operator in _APPENDS_OUTPUT)
+                has_errors = operator[0] in "&*" or _JOINS_ERRORS in command.redirects[position:]
+                self.files.fill(target, output, operator in _APPENDS_OUTPUT, has_errors)
             elif operator in ("2>", "2>>"):
-                self.files.fill(target, output, appends=operator == "2>>")
+                self.files.fill(target, output, appends=operator == "2>>", has_errors=True)
         if not to_file:
             return output
         runs = [Source(source.prints, source.name) for source in output if source.prints in _RUNS]
         for run in runs:
             run.most_lines = 0 if _redirects_errors(command) else None
         return runs
+
+
+def _note_what_follows(command: Command, output: Sequence[Source]) -> None:
+    for source in output:
+        source.is_a_job |= command.then == "&"
+        source.has_errors |= command.then == "|" and _JOINS_ERRORS in command.redirects
 
 
 def _input_files(command: Command) -> list[str]:

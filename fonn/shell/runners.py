@@ -20,6 +20,8 @@ _TEST_WORDS = word_set("test tests runtests spec specs e2e")
 _CHECK_WORDS = word_set("build check checks ci lint typecheck verify")
 SCRIPT_WORDS = _TEST_WORDS | _CHECK_WORDS
 _PLAIN_NAME = r"[\w./:@+ -]{1,60}"
+_SERVERS = word_set("uvicorn gunicorn hypercorn daphne http.server celery nodemon vite webpack nginx puma redis-server")
+_WORK = word_set("install ci build up start serve server runserver dev")
 
 
 def is_runner(words: Sequence[str]) -> bool:
@@ -32,6 +34,20 @@ def is_runner(words: Sequence[str]) -> bool:
     if tasks := _tasks(tool):
         return all(re.fullmatch(_TASK, task) for task in tasks)
     return programs.program_name(tool[0]).endswith("make")
+
+
+def writes_a_log(words: Sequence[str]) -> bool:
+    """Whether it is known to tell how its work goes. Any other program may print data or a document."""
+    tool = _tool_run_in_place(words)
+    if not tool:
+        return False
+    program, name = programs.row_of(tool), programs.program_name(tool[0])
+    if program.is_log or name in _SERVERS or name_of_run(words) or keeps_running(words):
+        return True
+    operands = list(islice(programs.operands(tool[1:], program.options), 2))
+    if program is table.RUN:
+        return (name, *operands[:1]) == ("flask", "run") or not {"serve", "runserver"}.isdisjoint(operands)
+    return not _WORK.isdisjoint(operands)
 
 
 def name_of_run(words: Sequence[str]) -> str:

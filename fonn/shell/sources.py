@@ -42,6 +42,12 @@ class Source:
         """The program, which starts its complaints with this."""
         self.is_unlisted = is_unlisted
         """It counts as a run only because its program is not in the table."""
+        self.words: Sequence[str] = ()
+        """A run's command."""
+        self.has_errors = False
+        """Its standard error goes down the pipe with it."""
+        self.is_a_job = False
+        """It goes on in the background."""
         self.asks = ""
         self.most_lines: int | None = None
         self.text: str | None = None
@@ -75,6 +81,7 @@ def of_program(prints: int, words: Sequence[str]) -> Source:
     source = Source(prints, name, is_unlisted=prints == Prints.RUN and program is table.RUN)
     arguments = tool[1:]
     if prints == Prints.RUN:
+        source.words = words
         quiet_flags = flags.spellings(arguments) & _QUIET_FLAGS
         if name in ("pytest", "py.test"):
             quiet_flags -= {"-s"}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Sequence
 
-from fonn.shell import programs
+from fonn.shell import log_names, programs
 from fonn.shell.sources import FileName, Source
 from fonn.shell.traits import Prints, word_set
 
@@ -26,13 +26,30 @@ class Writing:
         self.name = name
         self.appends = appends
         """What the file held before the command is still there."""
-        self.kinds: set[int] = set()
+        self.sources: list[Source] = []
+        self.has_errors = False
+        """Standard error went into it."""
         self.may_be_changed = False
         """A later program was given the file."""
 
     @property
+    def kinds(self) -> set[int]:
+        return {source.prints for source in self.sources}
+
+    @property
     def has_a_run(self) -> bool:
         return Prints.RUN in self.kinds
+
+    def is_a_log(self, by_a_job: bool = False) -> bool:
+        """What `python gen.py > users.txt` writes is a product, and whoever reads it wants all of it."""
+        from fonn.shell.runners import writes_a_log
+
+        if not self.has_a_run or self.has_other_text or not log_names.may_be_a_log(self.name.path):
+            return False
+        if by_a_job or self.has_errors or log_names.is_named_like_a_log(self.name.path):
+            return True
+        runs = (source for source in self.sources if source.prints == Prints.RUN)
+        return all(run.has_errors or run.is_a_job or writes_a_log(run.words) for run in runs)
 
     @property
     def has_other_text(self) -> bool:
@@ -62,7 +79,7 @@ class WrittenFiles:
             self._unknown_folders += 1
             self.folder = f"$?{self._unknown_folders}"
 
-    def fill(self, word: str, output: Sequence[Source], appends: bool) -> None:
+    def fill(self, word: str, output: Sequence[Source], appends: bool, has_errors: bool = False) -> None:
         name = self.name(word)
         if name.path == "/dev/null":
             return
@@ -71,7 +88,8 @@ class WrittenFiles:
             writing = self.by_path[name.path] = Writing(name, appends)
         elif writing.has_other_text:
             return
-        writing.kinds.update(source.prints for source in output)
+        writing.sources += output
+        writing.has_errors |= has_errors
 
     def note_arguments(self, program: str, arguments: Sequence[str]) -> None:
         """Of a program that may change the files which it is given."""
@@ -84,9 +102,9 @@ class WrittenFiles:
             if writing := self.by_path.get(self.name(word).path):
                 writing.may_be_changed = True
 
-    def holds_only_runs(self, word: str) -> bool:
+    def holds_a_log(self, word: str) -> bool:
         writing = self.by_path.get(self.name(word).path)
-        return writing is not None and writing.has_a_run and not writing.has_other_text and not writing.appends
+        return writing is not None and writing.is_a_log() and not writing.appends
 
 
 def _is_absolute(word: str) -> bool:

@@ -7,7 +7,7 @@ from agents.codex_rig import Codex
 from support import NOISY
 
 pytestmark = pytest.mark.agent
-COMMANDS = {"writes": "sh tool > written", "log": "cat written", "other": "cat noise"}
+COMMANDS = {"writes": "sh tool > written 2>&1", "log": "cat written", "other": "cat noise"}
 
 
 def assert_only_the_log_is_shortened(log, other):

@@ -7,7 +7,7 @@ from functools import cache
 from fonn.adapters.shared import data
 from fonn.engine.observation import Observation
 from fonn.shell.intent import Intent, read_intent
-from fonn.shell.saved_output import is_named_like_output
+from fonn.shell.log_names import is_named_like_a_log
 from fonn.shell.sources import FileName
 
 _SAMPLE = 20_000
@@ -21,7 +21,7 @@ def with_logs_as_runs(intent: Intent, observation: Observation) -> Intent:
 
     def run_behind(file: FileName) -> str | None:
         command = observation.run_behind(file) if observation.run_behind else None
-        if command is None and is_oversize and is_named_like_output(file.word) and not holds_data():
+        if command is None and is_oversize and is_named_like_a_log(file.path) and not holds_data():
             return ""
         return command
 

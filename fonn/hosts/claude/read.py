@@ -11,7 +11,7 @@ from fonn.engine.render import OPENING
 from fonn.hosts.claude import bash, running
 from fonn.hosts.logs import following
 from fonn.nested import Json, at, text_at
-from fonn.shell.saved_output import is_named_like_output
+from fonn.shell.log_names import is_named_like_a_log
 from fonn.shell.sources import FileName
 from fonn.store.record import to_text
 from fonn.system import files
@@ -31,7 +31,7 @@ def observation(payload: Json, cut_to: int) -> Observation | None:
     if any(at(payload, "tool_input", name) for name in _ASKS_FOR_MORE):
         return None
     is_remembered = following.run_behind(FileName(path, path), session, folder) is not None
-    if not is_remembered and not (is_cut(payload) and is_named_like_output(path)):
+    if not is_remembered and not (is_cut(payload) and is_named_like_a_log(path)):
         return None
     shown = text_at(payload, "tool_response", "file", "content")
     text = _whole(os.path.join(folder, path)) if is_cut(payload) else shown

@@ -10,8 +10,8 @@ from fonn.hosts.logs.call import ShellCall
 from fonn.hosts.logs.memory import AWAITED, FINISHED, GROWING, Log, Memory, seen
 from fonn.shell.chain import Chain
 from fonn.shell.lexer import ShellSyntaxError
-from fonn.shell.saved_output import is_named_like_output
-from fonn.shell.sources import FileName, is_named_like_code
+from fonn.shell.log_names import is_named_like_a_log
+from fonn.shell.sources import FileName
 from fonn.shell.written_files import Writing
 
 _LONGEST_COMMAND = 20_000
@@ -30,7 +30,7 @@ def note_files_of(call: ShellCall) -> None:
             _note(writing, call, memory, started, goes_on=chain.leaves_a_job or call.goes_on)
         if call.background_file:
             output = Writing(FileName(call.background_file, call.background_file), appends=False)
-            output.kinds.update(source.prints for source in chain.sources)
+            output.sources += chain.sources
             _note(output, call, memory, started, goes_on=True)
     except ShellSyntaxError:
         return
@@ -49,11 +49,11 @@ def run_behind(file: FileName, session: str, folder: str) -> str | None:
 
 def _note(writing: Writing, call: ShellCall, memory: Memory, started: float, goes_on: bool) -> None:
     places = _places(writing.name, call.folder)
-    if writing.has_other_text:
+    if writing.has_other_text or (writing.has_a_run and not writing.is_a_log(by_a_job=call.goes_on)):
         for path in filter(memory.has_name_of, places):
             memory.forget(path)
         return
-    if not places or is_named_like_code(writing.name.word):
+    if not places:
         return
     files = ((path, seen(path, call.command, GROWING if goes_on else FINISHED)) for path in places)
     path, log = next(((path, log) for path, log in files if log and log.changed >= started * 1e9), (places[0], None))
@@ -63,7 +63,7 @@ def _note(writing: Writing, call: ShellCall, memory: Memory, started: float, goe
             return
         if log and not writing.has_a_run:
             log.command, log.state = earlier.command, FINISHED if earlier.state == FINISHED else GROWING
-    elif not writing.has_a_run or (writing.appends and not is_named_like_output(writing.name.word)):
+    elif not writing.has_a_run or (writing.appends and not is_named_like_a_log(writing.name.path)):
         return
     if log is None and goes_on and writing.has_a_run:
         log = seen(path, call.command, AWAITED) or Log(call.command, AWAITED)
