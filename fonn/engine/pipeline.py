@@ -219,20 +219,24 @@ class _Run:
             return None
         from fonn.engine.compact import outline_of
 
-        return outline_of(self.intent, self.observation.text)
+        read = None if self.intent.read else self.reduction.exact_spans()
+        return outline_of(self.intent, self.observation.text, read)
 
     def _write(self) -> str:
         """A read is cut only if nothing gentler fits."""
-        outline = self.outline
-        if outline is None:
-            try:
-                if self.compacted:
-                    return self.proposal.write_compacted(self.compacted)
-                return self.proposal.write_folded(self.reduction, self._compared_with_the_last_run())
-            except DoesNotFitError:
-                if (outline := self._outline()) is None:
-                    raise
-        return self.proposal.write_cut_read(outline, beside_a_run=not self.intent.read)
+        if self.outline:
+            return self.proposal.write_cut_read(self.outline)
+        census = None if self.compacted else self._compared_with_the_last_run()
+        try:
+            if self.compacted:
+                return self.proposal.write_compacted(self.compacted)
+            return self.proposal.write_folded(self.reduction, census, is_a_log=bool(self.intent.told_later))
+        except DoesNotFitError:
+            if (outline := self._outline()) is None:
+                raise
+        if self.compacted:
+            return self.proposal.write_cut_read(outline)
+        return self.proposal.write_diff_beside_a_run(outline, self.reduction, census)
 
     def _compared_with_the_last_run(self) -> Census | None:
         if self.at is None or not (self.over_budget or self.reduction.findings.has_problems()):

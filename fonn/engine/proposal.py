@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from fonn import limits
 from fonn.engine import render
 from fonn.engine.decision import Decision
 from fonn.engine.reduction import Reduction
+from fonn.engine.render import Marker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from fonn.engine.compact.cutting import Cutter
     from fonn.engine.compact.form import Compacted
     from fonn.engine.compact.outline import Outline
     from fonn.engine.groups.census import Census
@@ -17,6 +21,7 @@ COMPACT = "compact"
 """The setting's value, and the adapter's name under which a compacted read is archived."""
 TOLD_LATER = "log"
 """Among the adapters of a file that was shortened as the run which wrote it."""
+_FOR_A_RUN_BESIDE_A_DIFF = 2 / 3
 
 
 class DoesNotFitError(Exception):
@@ -35,7 +40,7 @@ class Proposal:
         self.budget_used = observation.budget
         """The size that the text was cut to, which a replay needs."""
 
-    def write_folded(self, reduction: Reduction, census: Census | None) -> str:
+    def write_folded(self, reduction: Reduction, census: Census | None, is_a_log: bool) -> str:
         """From the decision's lines and markers. Returns the body with its footer.
 
         `census` is given where the run has been compared with the last one.
@@ -55,7 +60,8 @@ class Proposal:
 
         self.budget_used = min(budget, self._observation.cut_to or budget)
         room = min(self.budget_used, self.longest) - self.size(self._footer(cut=True))
-        markers = fit(reduction, room, self.size, census)
+        end = self._observation.native_size if is_a_log else 0
+        markers = fit(reduction, room, self.size, census, end_of_a_log=end)
         if markers is None:
             raise DoesNotFitError("what must stay does not fit the budget")
         self._decision.markers = markers
@@ -68,22 +74,52 @@ class Proposal:
             raise DoesNotFitError("the compact form does not fit the budget")
         return proposed
 
-    def write_cut_read(self, outline: Outline, beside_a_run: bool) -> str:
+    def write_cut_read(self, outline: Outline) -> str:
         from fonn.engine.compact.cutting import Cutter
 
-        observation, cutter = self._observation, Cutter(outline, self.size)
         footer = self._footer(cut=False, how=f"cut to fit, since this {outline.kind} is too long to show whole")
+        cut = self._cut(Cutter(outline, self.size), outline, footer, 0)
+        return self._render_read(cut, [outline.kind, "budget"], footer)
+
+    def write_diff_beside_a_run(self, outline: Outline, reduction: Reduction, census: Census | None) -> str:
+        """The run is told first, and the diff gets the room that is left."""
+        from fonn.engine.compact.cutting import Cutter
+        from fonn.engine.fit.fitting import fit
+
+        footer = self._footer(cut=True)
+        usual, _ = self._rooms(footer)
+        room = int(usual * _FOR_A_RUN_BESIDE_A_DIFF)
+        diff = [file.span for file in outline.files]
+        diff_size = sum(self.size(reduction.shown[line]) + 1 for span in diff for line in span)
+
+        def size_with(markers: Sequence[Marker]) -> int:
+            return self.size(render.body(reduction.shown, markers)) - diff_size
+
+        markers = self._decision.markers
+        if size_with(markers) > room and self._observation.budget is not None:
+            # If what must stay is longer, an index may still fit beside it.
+            markers = fit(reduction, room, self.size, census, cut_apart=diff) or markers
+        cut = self._cut(Cutter(outline, self.size, cuts_other_text=False), outline, footer, size_with(markers))
+        cut.shown = reduction.shown
+        cut.markers = sorted([*markers, *cut.markers], key=lambda marker: (marker.start, marker.stop))
+        return self._render_read(cut, [outline.kind, *_adapters_used(reduction), "budget"], footer)
+
+    def _rooms(self, footer: str) -> tuple[int, int]:
+        """The usual room for a cut read's body, and the most."""
+        observation = self._observation
         most = (observation.budget or observation.ceiling or 0) - self.size(footer)
-        usual = min(most, observation.cut_to - self.size(footer)) if observation.cut_to else most
-        room = cutter.room_wanted(usual, most)
-        cut = cutter.cut(min(room, self.longest - len(footer)), observation.native_size)
+        return min(most, observation.cut_to - self.size(footer)) if observation.cut_to else most, most
+
+    def _cut(self, cutter: Cutter, outline: Outline, footer: str, taken: int) -> Compacted:
+        observation = self._observation
+        usual, most = self._rooms(footer)
+        room = cutter.room_wanted(max(usual - taken, min(usual // 3, most - taken)), most - taken)
+        cut = cutter.cut(min(room, self.longest - len(footer) - taken), observation.native_size)
         # Without a budget, the agent's own cut shows more than a replacement can hold.
         if cut is None or (observation.budget is None and not outline.hides_only_lock_files(cut.markers)):
             raise DoesNotFitError("the agent's own cut is no worse")
-        if beside_a_run and outline.hides_other_text(cut.markers):
-            raise DoesNotFitError("what must stay does not fit the budget")
-        self.budget_used = room + self.size(footer)
-        return self._render_read(cut, [outline.kind, "budget"], footer)
+        self.budget_used = room + taken + self.size(footer)
+        return cut
 
     def _render_read(self, compacted: Compacted, adapters: list[str], footer: str) -> str:
         decision = self._decision

@@ -297,6 +297,7 @@ def _describe_selection(source: Source, piped: Sequence[Source], words: Sequence
         source.most_lines = sources.line_limit(source.name, words[1:])
     source.asks, source.names_files = "", False
     if keeps_lines and len(piped) == 1:
+        source.pattern = piped[0].pattern
         source.is_numbered, source.names_files = piped[0].is_numbered, piped[0].names_files
         source.asks = piped[0].asks if piped[0].asks in (Asks.SEARCH, Asks.PATHS) else ""
 

@@ -56,6 +56,8 @@ class Source:
         """Each line starts with its number, or with its file and its number."""
         self.names_files = False
         """It is a search of several files, so each hit starts with its file."""
+        self.pattern = ""
+        """What a search looks for."""
         self.is_code = False
         """It is one or more whole files of source code."""
         self.files: Sequence[FileName] = ()
@@ -125,6 +127,9 @@ def _describe_search(source: Source, arguments: Sequence[str]) -> None:
         source.asks = ""
     else:
         source.is_numbered = bool(given & _NUMBERS_HITS) and given.isdisjoint(("-N", "--no-line-number"))
+        given_patterns = (word for option, word in pairwise(arguments) if option in ("-e", "--regexp"))
+        others = operands[1:] if source.name == "git" and operands[:1] == ["grep"] else operands
+        source.pattern = "|".join(given_patterns) or "".join(others[:1])
         source.names_files = _searches_several_files(source.name, operands, given)
 
 

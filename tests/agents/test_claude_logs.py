@@ -104,7 +104,7 @@ def test_fonn_stands_back_from_a_log_where_a_hook_may_redact_what_read_gives(rig
     rig.add_hooks(PostToolUse=[group | {"matcher": "Read"} for group in hook("cat >/dev/null; true mask")])
     model = rig.play(
         [
-            bash("runs", "noisy 0 > short; noisy 0 3000 > long; noisy 0 20000 > huge"),
+            bash("runs", "noisy 0 &> short; noisy 0 3000 &> long; noisy 0 20000 &> huge"),
             *(read(name, rig.project / name) for name in ("short", "long", "huge")),
         ]
     )

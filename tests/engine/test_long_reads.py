@@ -176,3 +176,43 @@ def test_data_is_no_log_whatever_its_name():
 def test_what_fonn_show_prints_is_never_cut(shop):
     text = output_of("git diff HEAD", shop)
     assert delivered("fonn show k3f9qh2m", text) == text
+
+
+@pytest.mark.parametrize("name", ["results.out", "output.txt", "logs/README.md", "fixtures/run.log"])
+def test_a_name_that_data_may_have_makes_no_log(name):
+    text = "".join(f"step {number} energy {number * 7919 % 1000 / 7:.6f}\n" for number in range(3_000))
+    assert delivered(f"cat {name}", text) == text
+
+
+@pytest.mark.parametrize("agent_shows", [2_000, 5_000])
+def test_a_log_shows_as_much_of_its_end_as_the_agent_would_show(agent_shows):
+    text = "".join(f"10:00:{row % 60:02} INFO GET /orders/{row * 7919 % 9999} 200 {row % 89}ms\n" for row in range(900))
+    assert text[-agent_shows:] in delivered("cat app.log", text, native_size=agent_shows)
+    assert len(delivered("./serve", text, native_size=agent_shows)) < 2_000
+
+
+@pytest.mark.parametrize("pattern", ["needle", "-i -e NEEDLE", "-E 'thread|need+le'", "'n.e.l'"])
+def test_a_search_quotes_a_match_that_is_too_long_to_show(tmp_path, pattern):
+    padding = "var a=1;" * 4_000
+    write(tmp_path, {f"{name}.js": f"{padding}var needle={name};{padding}\n" for name in "ab"} | {"c.js": "needle\n"})
+    command = f"grep -n {pattern} a.js b.js c.js"
+    shown = delivered(command, output_of(command, tmp_path))
+    assert "\nc.js:1:needle\n" in shown
+    for line, name in enumerate("ab", 1):
+        assert f"[fonn: part of line {line}: {name}.js:1:var a=1;" in shown
+        assert f"var needle={name};" in shown or "." in pattern
+
+
+@pytest.mark.parametrize(
+    "command", ["git diff HEAD && pytest -v", "git diff HEAD; pytest -v; true", "pytest; git diff"]
+)
+@pytest.mark.parametrize("budget", [4_000, 10_000])
+def test_a_diff_beside_a_run_gives_its_index_and_the_failures(shop, command, budget):
+    diff, run = output_of("git diff HEAD", shop), case_text("pytest/long")
+    shown = delivered(command, run + diff if command.startswith("pytest") else diff + run, budget)
+    assert "menu.py (+29 -29)" in shown
+    assert "+HEAT = 220\r\n" in shown
+    assert run.splitlines()[-1].strip("= ") in shown
+    messages = re.findall(r"(?m)^E +(\w+Error: .*)", run)
+    assert messages
+    assert all(message in shown for message in messages)

@@ -33,18 +33,19 @@ def compact(intent: Intent, text: str) -> Compacted | None:
     return None
 
 
-def outline_of(intent: Intent, text: str) -> Outline | None:
-    """The outline of a diff, or of a search of several files."""
+def outline_of(intent: Intent, text: str, read: Sequence[range] | None = None) -> Outline | None:
+    """The outline of a diff, or of a search of several files. Beside a run, `read` is the lines that are not its."""
     views = [source for source in _asked_for(intent) if source.prints == Prints.VIEW]
     # `fonn show` is the way to what was cut.
     if not views or any(source.name == "fonn" for source in views):
         return None
     if intent.read and all(source.asks == Asks.SEARCH and source.names_files for source in views):
-        return search.outline(cleanup.split_lines(text), all(source.is_numbered for source in views))
+        patterns = [source.pattern for source in views]
+        return search.outline(cleanup.split_lines(text), all(source.is_numbered for source in views), patterns)
     if "@@" not in text and "diff --git" not in text:
         return None
     asks_for_a_diff = all(source.asks in (Asks.HISTORY, Asks.PATCH) for source in views)
-    return diff.outline(cleanup.split_lines(text), intent.words, asks_for_a_diff)
+    return diff.outline(cleanup.split_lines(text), intent.words, asks_for_a_diff, read)
 
 
 def _asked_for(intent: Intent) -> list[Source]:

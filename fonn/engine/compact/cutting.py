@@ -6,24 +6,29 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
-from fonn.engine.compact import index
+from fonn.engine.compact import index, long_matches
 from fonn.engine.compact.form import Compacted
 from fonn.engine.compact.outline import File, Outline, Section
-from fonn.engine.render import Marker
+from fonn.engine.render import Marker, with_notes
 
 _USUAL_MARKER = 80
 _LEAST_BESIDE_THE_INDEX = 400
 # Shares of the room.
 _FOR_A_COARSE_INDEX = 1 / 3
 _FOR_OTHER_TEXT = 1 / 3
+_FOR_EXCERPTS = 1 / 2
 _LARGE_FILE = 1 / 8
 
 
 class Cutter:
-    def __init__(self, outline: Outline, measure: Callable[[str], int]) -> None:
+    def __init__(self, outline: Outline, measure: Callable[[str], int], cuts_other_text: bool = True) -> None:
+        """Unless it `cuts_other_text`, all that is about no file stays, and is paid for by the caller."""
         self._outline = outline
         self._measure = measure
-        self._offsets = [0, *accumulate(measure(line) + 1 for line in outline.lines)]
+        self._paid = [] if cuts_other_text else outline.other_text()
+        costs = [measure(line) + 1 for line in outline.lines]
+        self._paid_size = sum(sum(costs[span.start : span.stop]) for span in self._paid)
+        self._offsets = [0, *accumulate(costs)]
         self._file_starts = [file.span.start for file in outline.files]
         self._file_stops = [file.span.stop for file in outline.files]
         self._full_index = index.of_files(outline)
@@ -45,17 +50,24 @@ class Cutter:
         compacted = Compacted(f"a {self._outline.kind} cut to fit", self._outline.lines)
         compacted.index = rows
         allowance = room - self._size(rows)
+        excerpts = long_matches.excerpts(self._outline, int(allowance * _FOR_EXCERPTS), self._measure)
+        allowance -= sum(long_matches.size_of(note, self._measure) for note in excerpts)
         while allowance > 0:
-            kept = _Selection(self._offsets, allowance).fill(self._outline.sections, agent_shows)
-            if 1 not in kept and len(self._outline.files) == 1 and not self._outline.files[0].is_lock_file:
+            kept = _Selection(self._offsets, allowance, self._paid).fill(self._outline.sections, agent_shows)
+            notes = [note for note in excerpts if not kept[note.line]]
+            if 1 not in kept and not notes and not self._is_worth_its_index():
                 return None
-            compacted.markers = list(self._markers(kept))
-            excess = self._measure(compacted.body()) - room
+            compacted.markers = with_notes(list(self._markers(kept)), notes)
+            excess = self._measure(compacted.body()) - self._paid_size - room
             if excess <= 0:
                 return compacted
             # The markers were longer than usual.
             allowance -= max(min(excess, allowance // 4), allowance // 100, 1)
         return None
+
+    def _is_worth_its_index(self) -> bool:
+        files = self._outline.files
+        return len(files) > 1 or files[0].is_lock_file
 
     def _markers(self, kept: bytearray) -> Iterator[Marker]:
         start = kept.find(0)
@@ -81,11 +93,13 @@ def _whose(files: Sequence[File]) -> str:
 class _Selection:
     """Which lines are kept, within an allowance that also pays for the marker of each gap."""
 
-    def __init__(self, offsets: Sequence[int], allowance: int) -> None:
+    def __init__(self, offsets: Sequence[int], allowance: int, paid: Sequence[range]) -> None:
         self._offsets = offsets
         self._allowance = allowance
         self._left = allowance - _USUAL_MARKER
         self._kept = bytearray(len(offsets) - 1)
+        for span in paid:
+            self._kept[span.start : span.stop] = b"\1" * len(span)
         self._too_long: tuple[File, range] | None = None
         """The first piece that did not fit."""
 
@@ -103,7 +117,7 @@ class _Selection:
     def _keep_section(self, section: Section) -> bool:
         """False if there is no room for its first line, without which its hunks would read as an earlier commit's."""
         texts = [span for span in section.other_text if span]
-        for span in texts:
+        for span in (span for span in texts if not self._kept[span.start]):
             self._keep_start(span, self._allowance * _FOR_OTHER_TEXT / len(texts))
         if section.files and section.files[0].commit and not self._kept[texts[0].start]:
             return False

@@ -14,10 +14,15 @@ from fonn.engine.compact.outline import File, Outline, Section, printable
 _COMMIT = re.compile(r"(?:commit |From )?([0-9a-f]{7})[0-9a-f]{0,57}(?: |$)")
 
 
-def outline(lines: Lines, command_words: frozenset[str], is_asked_for: bool) -> Outline | None:
+def outline(
+    lines: Lines, command_words: frozenset[str], is_asked_for: bool, read: Sequence[range] | None
+) -> Outline | None:
     """Unless the command asks for a diff, most of the lines must be one."""
     plain = [patches.without_colour(line).removesuffix("\r") for line in lines]
     found = [patch for patch in patches.find(plain, only_gits=False) if patch.stop > patch.start + 1]
+    if read is not None:
+        # A failing test may print a diff of its own.
+        found = [patch for patch in found if any(patch.start in span and patch.stop <= span.stop for span in read)]
     if not found or (not is_asked_for and 2 * sum(patch.stop - patch.start for patch in found) < len(lines)):
         return None
     lock_names = lock_files.not_named_by(command_words)

@@ -63,13 +63,15 @@ class Outline:
         """The rows of the index."""
         self.lists_lines = True
         """Whether each row says where its file's lines are."""
+        self.patterns: Sequence[str] = ()
+        """What a search looked for."""
 
     def hides_only_lock_files(self, markers: Sequence[Marker]) -> bool:
         wanted = [file.span for file in self.files if not file.is_lock_file]
-        return not self.hides_other_text(markers) and not _overlap(markers, wanted)
+        return not _overlap(markers, [*wanted, *self.other_text()])
 
-    def hides_other_text(self, markers: Sequence[Marker]) -> bool:
-        return _overlap(markers, [span for section in self.sections for span in section.other_text if span])
+    def other_text(self) -> list[range]:
+        return [span for section in self.sections for span in section.other_text if span]
 
 
 def _overlap(markers: Sequence[Marker], spans: Sequence[range]) -> bool:

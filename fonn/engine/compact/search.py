@@ -103,7 +103,7 @@ def _blocks(rows: Lines) -> Iterator[tuple[str, Lines]]:
         start = stop + 1
 
 
-def outline(lines: Lines, numbered: bool) -> Outline | None:
+def outline(lines: Lines, numbered: bool, patterns: Sequence[str]) -> Outline | None:
     """A line that names no file goes with the file before it."""
     hits = hits_in([patches.without_colour(line) for line in lines], numbered)
     starts: list[tuple[int, str]] = []
@@ -124,4 +124,5 @@ def outline(lines: Lines, numbered: bool) -> Outline | None:
         by_path[path] = File(path, span, (), (count,))
     found = Outline("search", lines, [section], lambda counts: str(counts[0]))
     found.listed, found.lists_lines = list(by_path.values()), False
+    found.patterns = patterns
     return found

@@ -74,6 +74,7 @@ class Cutter:
         self.logged = Telling(census.logged, "exception group", "", reduction.streams, self.selection)
         self.warnings = Telling(census.warnings, "warning group", "", reduction.streams, self.selection)
         self.long_lines = LongLines(lines, self.selection)
+        self.least_of_the_end = 0
         self._case = Case.EXPLAINED if self._ranking.is_explained else Case.UNEXPLAINED
         if census.is_complete and not reduction.streams.failed_steps:
             self._case = Case.COUNTED
@@ -174,6 +175,14 @@ class Cutter:
 
     def step_headings(self) -> None:
         self._keep_lines(self._reduction.streams.ci_headings)
+
+    def end_of_a_log(self) -> None:
+        """Whoever asks for a log wants its last rows, routine or not, and gets as much as the agent would show."""
+        stop = line = len(self._reduction.shown)
+        while line and self.selection.cost(line, stop) < self.least_of_the_end:
+            line = self.selection.piece(line - 1)[0]
+            if not self._keep_unit(range(line, line + 1)) and not self._keep_unit([line]):
+                return
 
     def _backwards(self, span: range) -> Iterator[int]:
         line = span.stop - 1

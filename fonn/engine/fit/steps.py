@@ -60,6 +60,7 @@ OF_A_CUT = (
     Step(lambda cut: cut.rest(), cases=Case.OPEN),
     Step(lambda cut: cut.long_lines.widen()),
     Step(lambda cut: cut.step_headings(), 0.1),
+    Step(lambda cut: cut.end_of_a_log()),
 )
 
 # In a note that follows a part of the run. If these find nothing that the part lacks, nothing is missing.

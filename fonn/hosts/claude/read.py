@@ -41,7 +41,7 @@ def observation(payload: Json, cut_to: int) -> Observation | None:
     found = Observation(text, command=f"cat {shlex.quote(path)}", agent="claude", session=session, folder=folder)
     if is_cut(payload):
         found.native_size = len(shown or text_at(payload, "error"))
-        found.budget = min(bash.SHOWN, len(shown) or bash.SHOWN) - len(_OF_CUT)
+        found.budget = (len(shown) or bash.SHOWN) - len(_OF_CUT)
         found.cut_to = None if shown else cut_to
     return found
 
