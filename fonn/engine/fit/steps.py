@@ -50,6 +50,7 @@ OF_A_CUT = (
     Step(lambda cut: cut.other_warnings(), cases=Case.OPEN),
     Step(lambda cut: cut.warnings.details.variants()),
     Step(lambda cut: cut.other_examples()),
+    Step(lambda cut: cut.end_of_a_log()),
     Step(lambda cut: cut.unusual_lines(), cases=Case.OPEN),
     Step(lambda cut: cut.failures.examples_of_unlike_variants()),
     Step(lambda cut: cut.logged.examples(), 0.2),
@@ -60,7 +61,6 @@ OF_A_CUT = (
     Step(lambda cut: cut.rest(), cases=Case.OPEN),
     Step(lambda cut: cut.long_lines.widen()),
     Step(lambda cut: cut.step_headings(), 0.1),
-    Step(lambda cut: cut.end_of_a_log()),
 )
 
 # In a note that follows a part of the run. If these find nothing that the part lacks, nothing is missing.
