@@ -13,10 +13,14 @@ WATCHED = "fonn-watched"
 # The longest way to write one character is a pair of `\uXXXX` escapes.
 _LONGEST_ESCAPE = 12
 _COPILOT_HAS_WORK = (b'"shellId"', b'\\"shellId\\"', b"Output too large", b"automatically compacted")
-MAY_WRITE_A_FILE = r"(?<![-=])>(?![>=&]| ?/dev/| ?\$null)|\b(?:tee|cp|mv|out-file|tee-object|(?:copy|move)-item)\s"
+# A command may write a file if it has one of these programs, or a `>` with none of these before or after it.
+_WRITERS = ("tee", "cp", "mv", "out-file", "tee-object", "copy-item", "move-item")
+_NO_FILE_BEFORE = ("-", "=")
+_NO_FILE_AFTER = ("=", "&", "/dev/", " /dev/", "$null", " $null")
+MAY_WRITE_A_FILE = r"(?<![{}])>(?!>|{})|\b(?:{})\s".format(
+    "".join(_NO_FILE_BEFORE), "|".join(_NO_FILE_AFTER).replace("$", r"\$"), "|".join(_WRITERS)
+)
 """For shims too, in any letter case. After such a command a log may have been written or replaced."""
-_NO_FILE = (b"->", b"=>", b">=", b">&", b">/dev/", b"> /dev/")
-_WRITERS = (b"tee", b"cp", b"mv", b"out-file", b"tee-object", b"copy-item", b"move-item")
 
 
 def nothing_to_do(host: str, data: bytes) -> bool:
@@ -63,11 +67,13 @@ def _has_failed_pipes(data: bytes) -> bool:
 
 def _may_write_a_file(data: bytes) -> bool:
     """`MAY_WRITE_A_FILE`, as near as it gets without `re`."""
-    command = _string(data, b'"command":')[0].lower()
-    for harmless in _NO_FILE:
-        command = command.replace(harmless, b"")
-    words = command.replace(b"\\n", b" ").translate(bytes.maketrans(b"|;&(/", b"     ")).split()
-    return b">" in command or any(writer in words for writer in _WRITERS)
+    command = _string(data, b'"command":')[0].decode("utf-8", "surrogateescape").lower()
+    pieces = command.split(">")
+    for before, after in zip(pieces, pieces[1:], strict=False):  # noqa: RUF007 (`itertools` is one more import)
+        if after and not before.endswith(_NO_FILE_BEFORE) and not after.startswith(_NO_FILE_AFTER):
+            return True
+    words = command.replace("\\n", " ").translate(str.maketrans("|;&(/", "     ")).split()
+    return any(writer in words for writer in _WRITERS)
 
 
 def _may_be_a_log(data: bytes) -> bool:

@@ -18,6 +18,8 @@ from fonn.store.record import NOTE, Record, new_id
 from fonn.system.deadline import Deadline
 
 LONGEST = 2_000
+END = f"\n{render.OPENING}end of the note. "
+"""Only a note of more than one line has this."""
 _MISSING = "not shown above:"
 _LONGEST_TALLY = 100
 
@@ -63,7 +65,7 @@ def _record(
     budget, output_id = min(whole.budget or LONGEST, LONGEST), new_id()
     source = "Original" if whole.whole else "What it had printed by then"
     pointer = f"{source}: {show_command} {output_id}, optionally --lines A-B or --grep RE]\n"
-    footer = f"{render.OPENING}end of the note. {pointer}"
+    footer = END.lstrip() + pointer
     frame = size(f"{render.OPENING}{lead}. {_MISSING}]\n{footer}") + _LONGEST_TALLY
     census = census_since(reduction, last_run(whole, time.time(), is_a_copy=True), settings)
     rest = untold(reduction, census, seen, max(budget - frame, 0), size)

@@ -50,8 +50,9 @@ class OpenCode(Host):
         if text_at(payload, "input", "tool") != "bash" or not isinstance(exit_code, int):
             self._failed = None
             return None
-        # In front of a note, a pipe's text stays exact unless OpenCode has cut it.
-        if not was_cut and (len(shown) < limits.MIN_LENGTH or (self._failed and self._failed.note(shown))):
+        if not was_cut and len(shown) < limits.MIN_LENGTH:
+            return None
+        if self._failed and self._failed.keeps_exact(shown, was_cut):
             return None
         directory = text_at(payload, "directory")
         observation = _call(payload, shown, exit_code)
@@ -82,7 +83,8 @@ class OpenCode(Host):
             shell, of_plugins = _posix_shell(text_at(payload, "starting", "shell")), at(payload, "starting", "env")
             inherited = {**os.environ, **(of_plugins if isinstance(of_plugins, dict) else {})}
             return prepared(_watched_call(payload, settings), shell, inherited, settings)
-        return {"output": self._failed.with_note(text_at(payload, "output", "output"))} if self._failed else None
+        shown = text_at(payload, "output", "output")
+        return {"output": self._failed.with_note(shown)} if self._failed and self._failed.note(shown) else None
 
     def plan(self, setup: Setup) -> Plan:
         from pathlib import Path

@@ -66,8 +66,9 @@ class Pi(Host):
         tail, _, last = shown.rpartition("\n\n")
         structured = text_at(payload, "structuredContent", "output")
         notice = None if structured == shown else re.fullmatch(_CUT, last)
-        # In front of a note, a pipe's text stays exact unless pi has cut it.
-        if not notice and (len(shown) < limits.MIN_LENGTH or (failed_call and failed_call.note(shown))):
+        if not notice and len(shown) < limits.MIN_LENGTH:
+            return None
+        if failed_call and failed_call.keeps_exact(shown, is_cut=bool(notice)):
             return None
         observation = _call(payload, shown, exit_code)
         if notice:

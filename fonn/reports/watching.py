@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from fonn import hosts
 from fonn.engine.observation import Observation
 from fonn.hosts.shared.other_hooks import not_harmless
-from fonn.install.plan import Setup
+from fonn.install import files
+from fonn.install.plan import Entries, InstallError, OwnFile, Setup
 from fonn.settings import Settings
 from fonn.shell.piped import Watch, plan_watch
 from fonn.watch import arming
@@ -32,7 +34,28 @@ def verdict(observation: Observation, settings: Settings) -> str:
     if hiding := ", ".join(dict.fromkeys(f"`{run.name}`" for run in watch.runs if run.may_hide)):
         sentences.append(f"For {hiding} it gives only the status, since a filter may be there to hide something.")
     agents = [observation.agent] if observation.agent in hosts.NAMES else _WATCHING_HOSTS
-    return " ".join([*sentences, *_redactors(agents, settings)])
+    sentences.append("The agent's shell must be bash or zsh.")
+    return " ".join([*sentences, *_old_installs(agents, observation.folder, settings), *_redactors(agents, settings)])
+
+
+def _old_installs(agents: Iterable[str], folder: str, settings: Settings) -> Iterator[str]:
+    """A module or plugin is a copy, which an upgrade of fonn does not change."""
+    for name in agents:
+        host = hosts.load(name)
+        for project in (None, *([Path(folder)] if folder else [])):
+            if any(map(_is_outdated, host.plan(host.as_installed(Setup(settings, project))).edits)):
+                command = f"fonn install {name}{' --project' if project else ''}"
+                yield f"On {host.title} there may be no note until you run `{command}` again: it is out of date."
+                break
+
+
+def _is_outdated(edit: Entries | OwnFile) -> bool:
+    if not isinstance(edit, OwnFile) or edit.text is None:
+        return False
+    try:
+        return files.read(edit.path).text not in (None, edit.text)
+    except InstallError:
+        return False
 
 
 def _redactors(agents: Iterable[str], settings: Settings) -> Iterator[str]:

@@ -42,6 +42,11 @@ def parse(text: str) -> list[Command]:
     return _Lexer(text, 0, 0).commands(inside_substitution=False)
 
 
+def starts_a_loop(command: Command) -> bool:
+    """Its keyword may follow another, as in `then for`."""
+    return any(word in ("for", "while", "until", "select", "repeat") for word in command.words[:2])
+
+
 class _Lexer:
     def __init__(self, text: str, position: int, depth: int) -> None:
         if depth > _MAX_DEPTH:

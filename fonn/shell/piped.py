@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from fonn.shell import flags, lexer, programs, runners
-from fonn.shell.lexer import Command
+from fonn.shell.lexer import Command, starts_a_loop
 from fonn.shell.traits import Prints, word_set
 
 _MOST_COMMANDS = 200
@@ -25,6 +25,9 @@ _HARMLESS_OPTIONS = word_set("-o +o pipefail +e +x +u")
 _SETS_ONLY_VARIABLES = r"activate|env|\.env(?:\..*)?|.*\.env"
 _GROUP_ENDS = word_set("done fi esac }")
 _LEAVES_OUTPUT_ALONE = ("2>", "<", "0<")
+# Quotes are gone by now, so this takes too much: up to the last bracket, and what was quoted too.
+_EXPANSION = r"(?s)[$<>]?[({\[`].*[)}\]`]|\$\w+|\$.|[*?]|~[^/]*|\\.*"
+_LONGEST_PATTERN = 1_000
 _SEARCHES = word_set("grep egrep fgrep ggrep rg")
 _SEARCH_OPTIONS = word_set("-e -A -B -C -m --regexp --after-context --before-context --context --max-count")
 _ONLY_SELECTS = _SEARCH_OPTIONS | word_set("""
@@ -44,10 +47,44 @@ class PipedRun:
         self.may_hide = may_hide
         """A filter behind it, or behind another run of its program, could be there to hide something."""
 
+    def may_have_become(self, words: Sequence[str]) -> bool:
+        """Whether the shell could expand this run's words to these."""
+        first, *literals = _literals(self.words)
+        text = "".join(f"\0{word}\1" for word in words)
+        if not literals or not text.startswith(first):
+            return text == first
+        position = len(first)
+        for literal in literals[:-1]:
+            if (position := text.find(literal, position)) < 0:
+                return False
+            position += len(literal)
+        return text.endswith(literals[-1], position)
+
+
+def _literals(words: Sequence[str]) -> list[str]:
+    """The texts between the expansions, with each word between two control characters."""
+    literals = [""]
+    for word in words:
+        is_plain = word.replace("-", "").replace(".", "").replace("/", "").isalnum()
+        first, *rest = [word] if is_plain or len(word) > _LONGEST_PATTERN else re.split(_EXPANSION, word)
+        # A word that is nothing but expansions may vanish.
+        if rest and not first and not any(rest):
+            literals.append("")
+            continue
+        literals[-1] += f"\0{first}"
+        literals += rest
+        literals[-1] += "\1"
+    return literals
+
 
 class Watch:
-    def __init__(self, runs: Sequence[PipedRun] = (), why_not: str = "") -> None:
+    def __init__(self, runs: Sequence[PipedRun] = (), why_not: str = "", parts: Sequence[Command] = ()) -> None:
         self.runs = list(runs)
+        programs_of_parts = {word for link in parts for word in _from_program(link)[:1]}
+        self.programs = sorted(word for word in programs_of_parts if re.fullmatch(_FUNCTION_NAME, word))
+        """Those of the whole call. An alias of one may hold more runs."""
+        self.may_repeat = any(map(starts_a_loop, parts)) or len({run.name for run in runs}) < len(runs)
+        """Several runs may have one name."""
         self.why_not = why_not
         """A sentence, if there are no runs."""
 
@@ -63,14 +100,14 @@ def plan_watch(command: str, shell: str = "posix") -> Watch:
     if shell != "posix":
         return Watch(why_not="Only bash and zsh can be watched.")
     try:
-        return Watch(_watched_runs(command))
+        return _watch(command)
     except lexer.ShellSyntaxError as error:
         return Watch(why_not=f"The command is not understood: {error}.")
     except _Doubt as doubt:
         return Watch(why_not=str(doubt))
 
 
-def _watched_runs(command: str) -> list[PipedRun]:
+def _watch(command: str) -> Watch:
     chain = lexer.parse(command)
     substituted = list(_substituted(chain))
     if len(chain) + len(substituted) > _MOST_COMMANDS:
@@ -98,6 +135,7 @@ def _watched_runs(command: str) -> list[PipedRun]:
         _check_part(link, {run.program for run in runs})
     for link in chain:
         _check_text(link, command)
+    others += (link for link in chain if link.then != "|" and _may_be_redirected_to_a_pipe(link, runs))
     taken = {word for link in others for word in _from_program(link)[:1]}
     if any("$" in word or "`" in word for word in taken):
         raise _Doubt("It also pipes a program that a variable names.")
@@ -106,7 +144,15 @@ def _watched_runs(command: str) -> list[PipedRun]:
     hiding = {run.program for run in runs if run.may_hide}
     for run in runs:
         run.may_hide = run.program in hiding
-    return [run for run in runs if run.program not in taken]
+    return Watch([run for run in runs if run.program not in taken], parts=[*chain, *substituted])
+
+
+def _may_be_redirected_to_a_pipe(link: Command, runs: Sequence[PipedRun]) -> bool:
+    """Any file may be a named pipe, which matters only if the words do not tell this command from a run."""
+    if any(target.startswith(">(") for _, target in link.redirects):
+        return True
+    words = _from_program(link)
+    return bool(words) and _redirects_output(link) and any(run.may_have_become(words) for run in runs)
 
 
 def _substituted(chain: Sequence[Command]) -> Iterator[Command]:
@@ -194,6 +240,10 @@ def _check_text(link: Command, command: str) -> None:
     """Raises `_Doubt` for what the lexer leaves unparsed."""
     if re.compile(r"[ \t]*\([ \t]*\)").match(command, link.end):
         raise _Doubt("It defines a function.")
+    for word in (*link.words, *(target for _, target in link.redirects)):
+        insides = [word.partition("$((")[2], *(piece.partition("${")[2] for piece in word.split("}"))]
+        if any("$(" in inside or "`" in inside for inside in insides):
+            raise _Doubt("An expansion in it may run a command.")
     has_commands = "$(" in link.heredoc or "`" in link.heredoc
     if has_commands and re.search(r"""(?<!<)<<-?+[ \t]*+[^'"\\<]""", command[link.start : link.end]):
         raise _Doubt("A here-document in it runs commands.")

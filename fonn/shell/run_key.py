@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 
 from fonn.shell import chain, programs, runners
-from fonn.shell.lexer import Command, ShellSyntaxError
+from fonn.shell.lexer import Command, ShellSyntaxError, starts_a_loop
 from fonn.shell.traits import Prints
 
 _ENTERS_A_FOLDER = ("cd", "pushd")
@@ -21,7 +21,7 @@ class RunKey:
         """With its variables and wrappers, which may choose another interpreter, project or database."""
         self.is_piped = link.then == "|"
         self.is_redirected = any(">" in operator and not operator.endswith("&") for operator, _ in link.redirects)
-        self.follows_a_piped_run = False
+        self.may_follow_a_piped_run = False
 
     def is_same_run(self, other: RunKey) -> bool:
         return (self.folder, self.words) == (other.folder, other.words)
@@ -29,7 +29,7 @@ class RunKey:
     def is_whole(self, is_a_copy: bool) -> bool:
         """Whether the command's output, or else a copy made before a pipe, is surely all that this run printed."""
         if is_a_copy:
-            return self.is_piped and not self.follows_a_piped_run
+            return self.is_piped and not self.may_follow_a_piped_run
         return not self.is_piped and not self.is_redirected
 
 
@@ -52,7 +52,7 @@ def run_key(command: str, shell: str, folder: str) -> RunKey | None:
         is_fed = link.then == "|"
     if not known:
         return other
-    known[-1].follows_a_piped_run = any(run.is_piped for run in known[:-1])
+    known[-1].may_follow_a_piped_run = any(run.is_piped for run in known[:-1]) or any(map(starts_a_loop, links))
     return known[-1]
 
 

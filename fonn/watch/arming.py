@@ -10,6 +10,7 @@ from fonn.settings import Settings
 from fonn.shell.piped import Watch, plan_watch
 from fonn.system import WINDOWS
 from fonn.system.shells import shell_words
+from fonn.watch.copies import ROLL
 
 MOST_FAILED_RUNS = 20
 _HERE = os.path.dirname(os.path.abspath(__file__))
@@ -38,6 +39,7 @@ def script(watch: Watch, folder: str, call: str) -> str:
         "python": sys.executable,
         "relay_script": os.path.join(_HERE, "relay.py"),
         "call": os.path.join(folder, call),
+        "roll": os.path.join(folder, f"{call}.{ROLL}") if watch.may_repeat else "",
         "most_runs": str(MOST_FAILED_RUNS),
     }
     variables = " ".join(f"__fonn_{name}={shell_words([value])}" for name, value in values.items())
@@ -47,6 +49,7 @@ def script(watch: Watch, folder: str, call: str) -> str:
         for program, kept in keeps.items()
     )
     reading = f". {shell_words([os.path.join(_HERE, 'assets', 'functions.sh')])}"
-    arming = f"if {reading} && __fonn_may_wrap; then {variables}; {functions}fi"
+    may_wrap = f"__fonn_may_wrap && __fonn_aliases_are_plain {' '.join(watch.programs)}"
+    arming = f"if {reading} && {may_wrap}; then {variables}; {functions}fi"
     # Other shells could not parse it.
     return f'{{ [ -z "${{BASH_VERSION-}}${{ZSH_VERSION-}}" ] || eval {shell_words([arming])}; }} 2>/dev/null || :'

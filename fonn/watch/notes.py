@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from fonn.engine import note
 from fonn.engine.observation import Observation
@@ -12,6 +12,7 @@ from fonn.shell.piped import PipedRun
 from fonn.system import launcher
 from fonn.watch import arming
 from fonn.watch.copies import FailedRun
+from fonn.watch.naming import as_planned, name_of
 
 _BROKEN_PIPE = 141
 # With more, none would have room for its failures.
@@ -23,8 +24,9 @@ def note_for(runs: Sequence[FailedRun], call: Observation, settings: Settings, r
     if call.stand_back or not runs:
         return ""
     planned = arming.plan(call.command, call.folder, settings).runs
-    known = [(run, piped) for run in runs if (piped := _as_planned(run, planned))]
-    lines = [f"{OPENING}{_what_happened(run, piped.name)}]" for run, piped in known]
+    known = [(run, piped) for run in runs if (piped := as_planned(run.words, planned))]
+    leads = [_what_happened(run, name_of(run, piped.name, planned, call.command)) for run, piped in known]
+    lines = [f"{OPENING}{lead}]" for lead in leads]
     room = min(room, note.LONGEST)
     while lines and _size(lines) > room:
         lines.pop()
@@ -32,10 +34,17 @@ def note_for(runs: Sequence[FailedRun], call: Observation, settings: Settings, r
     # The shortest first, which leaves what it does not need to the others.
     told.sort(key=lambda index: len(known[index][0].output or ""))
     for position, index in enumerate(told):
-        run, piped = known[index]
         share = size_in_bytes(lines[index]) + (room - _size(lines)) // (len(told) - position)
-        lines[index] = _told(run, piped, call, settings, share) or lines[index]
+        lines[index] = _told(known[index][0], leads[index], call, settings, share) or lines[index]
     return "\n".join(lines) if settings.mode == "filter" else ""
+
+
+def stays_exact(is_cut: bool, its_note: Callable[[], str]) -> bool:
+    """Whether a pipe's text may not be shortened, since its note tells what is "not shown above".
+
+    The note is not asked for if the agent would cut the text, so that it can be made for the shorter one.
+    """
+    return not is_cut and note.END in its_note()
 
 
 def after(text: str, added: str) -> str:
@@ -44,15 +53,6 @@ def after(text: str, added: str) -> str:
 
 def _size(lines: Sequence[str]) -> int:
     return size_in_bytes("\n".join(lines))
-
-
-def _as_planned(run: FailedRun, planned: Sequence[PipedRun]) -> PipedRun | None:
-    """Of several runs of one program, the one that has most of these words."""
-
-    def likeness(piped: PipedRun) -> tuple[bool, int]:
-        return piped.words == run.words, len(set(piped.words) & set(run.words))
-
-    return max((piped for piped in planned if piped.program == run.words[0]), key=likeness, default=None)
 
 
 def _what_happened(run: FailedRun, name: str) -> str:
@@ -67,7 +67,7 @@ def _has_more_to_tell(run: FailedRun, piped: PipedRun) -> bool:
     return bool(run.output) and not piped.may_hide and not (run.was_cut_off and run.status == _BROKEN_PIPE)
 
 
-def _told(run: FailedRun, piped: PipedRun, call: Observation, settings: Settings, room: int) -> str:
+def _told(run: FailedRun, lead: str, call: Observation, settings: Settings, room: int) -> str:
     unpiped = Observation(
         run.output or "",
         command=call.command,
@@ -79,5 +79,4 @@ def _told(run: FailedRun, piped: PipedRun, call: Observation, settings: Settings
         budget=room,
         counts_bytes=call.counts_bytes,
     )
-    lead = _what_happened(run, piped.name)
     return note.noted(unpiped, call.text, lead, settings, launcher.show_command(), launcher.shell_words(run.words))

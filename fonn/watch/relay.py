@@ -1,4 +1,4 @@
-"""`python -I -S relay.py COPY KEEPS WORD...` passes stdin to stdout, and then writes the file that copies.py reads.
+"""`python -I -S relay.py ROLL COPY KEEPS WORD...` passes stdin to stdout, and then writes what copies.py reads.
 
 Unlike `tee`, it leaves as soon as its reader has. Until then the output is only in memory, so a run that is killed
 leaves nothing, and one that needs the disk has all of it. It runs by itself, and imports nothing of fonn's.
@@ -62,11 +62,21 @@ def write_copy(path: str, words: list[str], output: bytearray | None, has_ended:
         file.write(output or b"")
 
 
-def main(path: str, keeps: str, *words: str) -> None:
+def add_to_roll(roll: str, copy: str, words: list[str]) -> None:
+    os.makedirs(os.path.dirname(roll), 0o700, exist_ok=True)
+    fields = [copy.rpartition(".")[2], os.getcwd(), str(len(words)), *words, ""]
+    flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_NOFOLLOW | os.O_NONBLOCK
+    with open(os.open(roll, flags, 0o600), "wb") as file:
+        file.write(os.fsencode("\0".join(fields)))
+
+
+def main(roll: str, path: str, keeps: str, *words: str) -> None:
     held = Held(keeps == "output")
     has_ended = pass_on(held)
     os.close(0)
     try:
+        if roll:
+            add_to_roll(roll, path, list(words))
         write_copy(path, list(words), held.output, has_ended)
     except OSError:
         return

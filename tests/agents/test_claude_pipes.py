@@ -7,8 +7,8 @@ import pytest
 from agents import isolation
 from agents.claude_model import bash, subagent
 from agents.claude_rig import OLDER, ROUTES, Rig, footer_command, hook
-from support import case_text
-from watch.piping import BATTERY, add_runners
+from support import NOISY, case_text
+from watch.piping import BATTERY, HIDDEN_RUNS, START_UP, TWO_RUNS, add_runners
 
 pytestmark = pytest.mark.agent
 
@@ -129,6 +129,24 @@ def test_a_run_that_passed_has_no_note_and_only_a_background_job_leaves_a_copy(r
         assert model[name] == native[name], name
     assert sorted(path.suffix for path in rig.home.glob("tmp/claude-*/fonn-watched/*")) == [".1", ".failed"]
     rig.fonn("forget", "--all", "--yes")
+    assert not list(rig.home.glob("tmp/claude-*/fonn-watched/*"))
+
+
+@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("shell", ["bash", "zsh"])
+def test_a_note_is_of_a_run_that_the_command_shows_and_says_which(tmp_path, shell, route):
+    rig = rig_with_runners(tmp_path, {"permissions": {"allow": ["Bash"]}}, route, SHELL=f"/bin/{shell}").install()
+    (rig.home / f".{shell}rc").write_text(START_UP)
+    (rig.home / "noisy.txt").write_text(NOISY + RUN)
+    whole = "pytest file ~/noisy.txt 2>&1 | tee log"
+    calls = {"two": TWO_RUNS, "both_pass": TWO_RUNS.replace("=3", "=0"), "whole": whole}
+    calls |= {"pipefail": f"set -o pipefail; {whole}"} | {f"h{n}": command for n, command in enumerate(HIDDEN_RUNS)}
+    model = rig.play([bash(*call) for call in calls.items()])
+    assert "hidden of status 3" in model["h1"].text
+    assert [name for name in calls if "[fonn: " in model.about(name)] == ["two", "whole", "pipefail"]
+    assert "[fonn: pytest (piped run 1 of 2) exited 3" in model["two"].text
+    for name in ("whole", "pipefail") if route == "module" else ("whole",):
+        assert re.search(r"\[fonn: shortened.*\n\[fonn: pytest exited 1 .*\Z", model[name].text), name
     assert not list(rig.home.glob("tmp/claude-*/fonn-watched/*"))
 
 

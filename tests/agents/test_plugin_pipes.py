@@ -8,7 +8,7 @@ from agents.chat_model import Call
 from agents.chat_rigs import OpenCode, Pi
 from agents.test_redactors import CHAINS, SECRET
 from support import NOISY, case_text
-from watch.piping import BATTERY, add_runners
+from watch.piping import BATTERY, HIDDEN_RUNS, START_UP, TWO_RUNS, add_runners
 
 pytestmark = pytest.mark.agent
 
@@ -30,6 +30,7 @@ def rig_with_runners(agent, home, shell="bash"):
         rig.write(".zshenv", "export OWN=1")
     rig.write("run.txt", RUN)
     rig.write("noisy.txt", NOISY * 10)
+    rig.write("early.txt", RUN + NOISY)
     return rig
 
 
@@ -41,7 +42,7 @@ def steps(rig):
         *(rig.shell(command, command) for command in BATTERY),
         rig.shell("told", f"{FAILING} | tail -1"),
         rig.shell("passed", "pytest file ~/run.txt 0 2>&1 | tail -1"),
-        rig.shell("long", "pytest file ~/noisy.txt 2>&1 | tail -200"),
+        rig.shell("long", "pytest file ~/early.txt 2>&1 | tail -200"),
         rig.shell("hidden", f"{FAILING} | grep -v KEY | tail -1"),
         rig.shell("quotes", f"# it's é 😀\n{FAILING} | grep -E 'a;b|failed' | tail -1"),
         rig.shell("pipefail", f"set -o pipefail; {FAILING} | tail -1"),
@@ -121,6 +122,22 @@ def test_a_run_that_passed_or_timed_out_has_no_note_and_no_copy_is_left(runs):
     rig, native, read = runs
     assert (read["passed"], read["late"]) == (native["passed"], native["late"])
     assert list(rig.home.glob("**/fonn/watched")) and not left_by(rig)
+
+
+@AGENTS
+def test_a_note_is_of_a_run_that_the_command_shows_and_says_which(agent, home):
+    rig = rig_with_runners(agent, home)
+    rig.write("start.sh", f"shopt -s expand_aliases{START_UP}")
+    rig.environment["BASH_ENV"] = str(home / "start.sh")
+    rig.write("late.txt", NOISY + RUN)
+    rig.install()
+    calls = {"two": TWO_RUNS, "both pass": TWO_RUNS.replace("=3", "=0"), "whole": "pytest file ~/late.txt | tee log"}
+    calls |= {command: command for command in HIDDEN_RUNS}
+    read = rig.run([rig.shell(*call) for call in calls.items()])
+    assert "hidden of status 3" in read[HIDDEN_RUNS[1]]
+    assert [name for name in calls if "[fonn: " in read[name]] == ["two", "whole"]
+    assert "[fonn: pytest (piped run 1 of 2) exited 3" in read["two"]
+    assert re.search(r"\[fonn: shortened.*\n\[fonn: pytest exited 1 .*\Z", read["whole"]) and not left_by(rig)
 
 
 @AGENTS

@@ -235,6 +235,7 @@ def test_a_damaged_note_costs_only_its_log(session, damage):
         ("make|tee log", True),
         ("cd src\n/bin/cp a b", True),
         ("make | Out-File log", True),
+        ("make >>/dev/null 2>$null", False),
         ("make 2>&1 | tail -5", False),
         ("make >/dev/null 2> /dev/null >&2", False),
         ("grep -rn 'a->b => c >= d' steel", False),

@@ -6,6 +6,7 @@ from support import write_config
 from watch.piping import Project
 
 from fonn.engine import archiving
+from fonn.hosts.claude import module_files
 from fonn.system import WINDOWS
 
 FAILED = "FAILED tests/test_cart.py::test_total - assert 3 == 4\n=== 9 failed, 2 passed in 0.12s ===\n"
@@ -154,6 +155,28 @@ def test_hook_check_names_a_plugin_that_holds_notes_back(home):
     assert "censor" not in report("hook", "check", "--host", "opencode", PIPED)
     write_config('harmless_hooks = ["plugin censor"]')
     assert "censor" not in report("hook", "check", PIPED)
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize(
+    ("host", "file"), [("pi", ".pi/agent/extensions/fonn.ts"), ("opencode", ".config/opencode/plugins/fonn.js")]
+)
+def test_hook_check_names_the_shells_and_an_install_that_is_out_of_date(home, host, file):
+    (home / file).parent.mkdir(parents=True)
+    report("install", host, "--yes")
+    said = report("hook", "check", PIPED)
+    assert "bash or zsh" in said and "out of date" not in said
+    (home / file).write_text((home / file).read_text().replace("watch", "older"))
+    assert f"until you run `fonn install {host}` again" in report("hook", "check", PIPED)
+
+
+@pytest.mark.posix
+def test_hook_check_names_a_module_that_is_out_of_date(home):
+    for name, text in module_files.texts(in_project=False).items():
+        path = home / ".claude/skills/fonn" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text.replace("watched", "older"))
+    assert "until you run `fonn install claude` again" in report("hook", "check", PIPED)
 
 
 @pytest.mark.posix

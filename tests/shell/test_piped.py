@@ -174,3 +174,25 @@ def test_in_doubt_nothing_is_watched(command, why):
 
 def test_powershell_is_not_watched():
     assert plan_watch("pytest | Select-Object -Last 5", "powershell").why_not == "Only bash and zsh can be watched."
+
+
+@pytest.mark.parametrize(
+    ("typed", "expanded", "fits"),
+    [
+        ("lint", "lint", True),
+        ("lint", "secrets", False),
+        ("lint", "lint secrets", False),
+        ("lint $A", "lint", True),
+        ("lint $A", "lint a b", True),
+        ("lint $A", "linter", False),
+        ("$A lint", "unlint", False),
+        ("lint ${A:-x}/b ~/c", "lint a/b /home/c", True),
+        ("lint $A/b", "lint a/c", False),
+        ("lint t/*.py a{1,2} $(ls x)", "lint t/a.py t/b.py a1 a2 x", True),
+        ("lint t/*.py", "lint secrets", False),
+        ("lint 'a[1]' $'b\\x41'", "lint a[1] bA", True),
+    ],
+)
+def test_only_expansions_stand_for_other_words(typed, expanded, fits):
+    (run,) = plan_watch(f"pytest {typed} | tail").runs
+    assert run.may_have_become(["pytest", *expanded.split()]) == fits

@@ -16,6 +16,7 @@ RUNNER = """#!/bin/sh
 [ "$1" != test ] && [ "$1" != vet ] || shift
 case $1 in
     file) cat "$2"; exit "${3:-1}";;
+    variable) set -- "${FAIL-0}";;
     stdin) cat; exit 1;;
     endless) exec yes;;
     quiet) echo one; echo two; echo three; exec tail -f /dev/null;;
@@ -73,6 +74,26 @@ BATTERY = (
     "PATH=/nowhere; sub/test.sh 3 2>&1 | /usr/bin/tail -1",
     "IFS=1; pytest 13 2>&1 | tail -1; sh -c 'command -v pytest' | wc -l",
 )
+
+# Each has a failing run that the command does not show, behind a filter that hides. The run that it shows passes.
+START_UP = """
+other_words() { pytest 3 2>&1 | sed s/summary/hidden/; }
+same_words() { FAIL=3 pytest variable 2>&1 | sed s/summary/hidden/; }
+alias inner='FAIL=3 pytest variable 2>&1 | sed s/summary/hidden/' outer=inner
+"""
+HIDDEN_RUNS = tuple(
+    f"{hidden}; pytest variable 2>&1 | tail -1"
+    for hidden in (
+        "other_words",
+        "same_words",
+        "inner",
+        "outer",
+        "(cd . && FAIL=3 pytest variable > >(grep -v summary >/dev/null) 2>&1)",
+        "x=${y:-$(FAIL=3 pytest variable 2>&1)}",
+        "x=$(($(FAIL=3 pytest variable 2>&1 | wc -l) + 1))",
+    )
+)
+TWO_RUNS = "FAIL=3 pytest variable 2>&1 | tail -1; pytest variable 2>&1 | tail -1"
 
 
 def add_runners(programs, project):

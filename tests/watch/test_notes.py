@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 from support import case_text, run_fonn
-from watch.piping import SHELLS, Project
+from watch.piping import HIDDEN_RUNS, SHELLS, START_UP, TWO_RUNS, Project
 
 from fonn.engine import archiving
-from fonn.settings import Rule
-from fonn.watch import copies
+from fonn.engine.observation import Observation
+from fonn.settings import Rule, Settings
+from fonn.watch import copies, notes
 
 pytestmark = pytest.mark.posix
 
@@ -58,15 +59,67 @@ def test_behind_a_filter_that_may_hide_there_is_only_the_status(project, hiding)
     assert project.note(f"{FAILING} | {hiding}") == "[fonn: pytest exited 1 before the pipe]" and is_archive_empty()
 
 
+@pytest.mark.parametrize("shell", SHELLS)
+@pytest.mark.parametrize("command", HIDDEN_RUNS)
+def test_a_run_that_the_command_does_not_show_is_never_copied(project, command, shell):
+    (project.folder / "start").write_text(START_UP)
+    before = ". ./start" + ("; shopt -s expand_aliases" if shell == "bash" else "")
+    assert project.run(command, shell, before=before) == project.run(command, shell, armed=False, before=before)
+    assert not any(b"summary" in path.read_bytes() for path in project.left())
+    assert project.note(command, shell, before=before) == "" and is_archive_empty()
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_an_alias_that_only_adds_options_is_no_doubt(project, shell):
+    assert "exited 3" in project.note("pytest 3 | grep 1", shell, before="alias grep='grep --color=auto' x='a | b'")
+
+
+def test_a_copy_with_other_words_than_the_commands_is_dropped(project):
+    project.run(f"{FAILING} | tail -1")
+    call = Observation("", command="pytest file other.txt 2>&1 | tail -1", folder=str(project.folder))
+    assert notes.note_for(copies.take(str(project.copies), "call"), call, Settings()) == "" and is_archive_empty()
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+@pytest.mark.parametrize(
+    ("command", "names"),
+    [
+        (TWO_RUNS, ["pytest (piped run 1 of 2)"]),
+        ("pytest 0 | tail; go vet 2 | tail; pytest 3 | sed 1d", ["go vet", "pytest (piped run 2 of 2, with 3)"]),
+        ("for n in 3; do pytest $n | tail; done", ["pytest"]),
+        ("for n in 0 0; do pytest $n | tail; done", []),
+        (
+            "for d in . sub; do (cd $d && pytest 3 | tail); done",
+            ["pytest (piped run 1 of 2, in project)", "pytest (piped run 2 of 2, in sub)"],
+        ),
+        (
+            "for w in *.txt $(echo KEY | tr K Q); do pytest 3 1 $w | tail; done",
+            ["pytest (piped run 1 of 2, with run.txt)", "pytest (piped run 2 of 2)"],
+        ),
+    ],
+)
+def test_the_note_says_which_run_failed(project, command, names, shell):
+    assert re.findall(r"(?m)^\[fonn: (.*) exited", project.note(command, shell)) == names and not project.left()
+
+
+def test_a_loops_runs_are_not_compared_with_each_other(project):
+    other = "a.py:1: error: Name 'x' is not defined  [name-defined]\nFound 1 error in 1 file (checked 1 source file)\n"
+    (project.folder / "sub" / "run.txt").write_text(other)
+    assert "since" not in project.note(f"for d in . sub; do (cd $d && {FAILING} | tail -1); done")
+    project.note(f"cd sub && {FAILING} | tail -1")
+    (project.folder / "sub" / "run.txt").write_text(RUN)
+    assert "new since" in project.note(f"cd sub && {FAILING} | tail -1")
+
+
 def test_several_runs_share_the_room(project):
-    note = project.note("go vet file run.txt 2 | tail -1; go test 0 | tail; go test file run.txt | tail -1")
+    note = project.note("go vet file run.txt 2 | tail -1; pytest 0 | tail; go test file run.txt | tail -1")
     assert re.findall(r"(?m)^\[fonn: (.*) before the pipe", note) == ["go vet exited 2", "go test exited 1"]
     assert len(note) <= 2_000 and [record.exit_code for record in records(note)] == [2, 1]
 
 
 def test_many_runs_stay_within_the_limit(project):
     note = project.note(f"for n in $(seq 20); do {FAILING} | tail -1; done")
-    assert note.count("pytest exited 1") == 20 and len(note) <= 2_000
+    assert note.count(") exited 1") == 20 and len(note) <= 2_000
 
 
 def test_a_run_that_head_ended_gets_no_verdict(project):

@@ -36,7 +36,7 @@ class Copy:
         self.output = output
 
     def remove(self) -> None:
-        _remove(self.path)
+        files.discard(self.path)
 
 
 def arm_session(session: str, traps: bool, watches: bool) -> None:
@@ -62,7 +62,7 @@ def arm_session(session: str, traps: bool, watches: bool) -> None:
 def disarm_sessions() -> None:
     """Without fonn's hooks, nothing would remove the copies that they go on making."""
     for switch in files_in(_switches(), ""):
-        _remove(switch)
+        files.discard(switch)
     remove_all()
 
 
@@ -73,35 +73,33 @@ def seconds_since_start(duration_ms: object) -> float:
 
 def of_call(command: str, status: int, duration_ms: object) -> list[Copy]:
     """The copies that may be of a call that has just ended. Two agents can run one command at once."""
-    seconds = seconds_since_start(duration_ms)
+    since = time.time() - min(seconds_since_start(duration_ms), _STALE_SECONDS)
     quoted = _as_in_the_shell(command).encode("utf-8", "replace")
     found = []
     for path in _all():
-        if path.endswith(f".{status}") and _age(path) < min(seconds, _STALE_SECONDS):
-            command_line, _, output = _read(path).partition(b"\0")
+        if path.endswith(f".{status}") and of_pipes.changed_at(path) > since:
+            data = of_pipes.read_safely(path, limits.MAX_INPUT + _LONGEST_COMMAND_LINE)
+            command_line, _, output = data.partition(b"\0")
             if quoted in command_line:
                 found.append(Copy(path, output))
     return found
 
 
 def remove_stale() -> None:
-    for path in _all():
-        if _age(path) > _STALE_SECONDS:
-            _remove(path)
+    of_pipes.sweep(_all(), _STALE_SECONDS)
     if not WINDOWS:
         of_pipes.remove_older(watching.folder())
 
 
 def remove_all() -> None:
-    for path in _all():
-        _remove(path)
+    of_pipes.sweep(_all(), 0)
     if not WINDOWS:
         of_pipes.remove_older(watching.folder(), 0)
 
 
 def _set(switch: str, text: str | None) -> None:
     if text is None:
-        _remove(switch)
+        files.discard(switch)
     else:
         scratch.write(switch, text, _SWITCH_SECONDS)
 
@@ -124,29 +122,3 @@ def _all() -> list[str]:
         return [os.path.join(folder, name) for name in os.listdir(folder) if name.startswith(_PREFIX)]
     except OSError:
         return []
-
-
-def _read(path: str) -> bytes:
-    """A sandboxed command can write to the folder, so no link of either kind is followed."""
-    try:
-        with files.open_own(path) as file:
-            status = os.fstat(file.fileno())
-            is_copy = status.st_nlink == 1 and status.st_size <= limits.MAX_INPUT + _LONGEST_COMMAND_LINE
-            return file.read(status.st_size) if is_copy else b""
-    except OSError:
-        return b""
-
-
-def _age(path: str) -> float:
-    try:
-        return time.time() - os.lstat(path).st_mtime
-    except OSError:
-        return 0
-
-
-def _remove(path: str) -> None:
-    try:
-        os.unlink(path)
-    except OSError:
-        # Another hook was quicker.
-        return

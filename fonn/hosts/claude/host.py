@@ -107,14 +107,16 @@ class Claude(Host):
         return None
 
     def _beside_the_note(self, observation: Observation | None, is_cut: bool) -> Observation | None:
-        """A pipe's text stays exact in front of a note, unless Claude Code has cut it. Then the two share the room."""
         if not observation or not self._note:
             return observation
-        if not is_cut or observation.budget is None:
-            return None
         from fonn.engine.render import size
+        from fonn.watch.notes import stays_exact
 
-        observation.budget -= size(self._note) + 1
+        if stays_exact(is_cut, lambda: self._note):
+            return None
+        # Any other note was made to fit after the whole text.
+        if is_cut and observation.budget is not None:
+            observation.budget -= size(self._note) + 1
         return observation
 
     def reply(self, payload: Json, decision: Decision) -> Json | None:

@@ -16,6 +16,26 @@ __fonn_is_free() {
     ! typeset -f "$1" >/dev/null && ! alias "$1" >/dev/null
 }
 
+# An alias could hold a run and a filter that the command does not show. One that only adds options cannot.
+__fonn_aliases_are_plain() {
+    while [ "$#" != 0 ]; do
+        if alias "$1" >/dev/null; then
+            case $(alias "$1") in
+            *[\|\;\&\(\`\>]* | *$'\n'*) return 1 ;;
+            *"$1='$1 "*) ;;
+            *) return 1 ;;
+            esac
+        fi
+        shift
+    done
+}
+
+# A user's function or script may put any filter behind the program. fonn's own functions are three deep here.
+__fonn_is_at_top_level() {
+    if [ -n "${ZSH_VERSION-}" ]; then set -- "${funcstack[@]:#\(eval\)}"; else set -- "${FUNCNAME[@]}"; fi
+    [ "$#" = 3 ]
+}
+
 __fonn_is_piped() {
     [ "${BASH_SUBSHELL-${ZSH_SUBSHELL-0}}" != 0 ] && [ -p /dev/fd/1 ] || return 1
     # It must be plain whether stderr goes to the same pipe.
@@ -44,7 +64,7 @@ __fonn_fail_to_start() {
 
 # Without Python, the pipe still gets all of the output.
 __fonn_relay() {
-    "$__fonn_python" -I -S "$__fonn_relay_script" "$@" 2>/dev/null || command -p cat
+    "$__fonn_python" -I -S "$__fonn_relay_script" "$__fonn_roll" "$@" 2>/dev/null || command -p cat
 }
 
 __fonn_run() {
@@ -53,7 +73,7 @@ __fonn_run() {
     shift
     __fonn_can_start "$1" || { __fonn_fail_to_start "$@"; return; }
     while [ -e "$__fonn_call.$__fonn_number" ]; do __fonn_number=$((__fonn_number + 1)); done
-    if [ "$__fonn_number" -gt "$__fonn_most_runs" ] || ! __fonn_is_piped; then
+    if [ "$__fonn_number" -gt "$__fonn_most_runs" ] || ! __fonn_is_at_top_level || ! __fonn_is_piped; then
         command "$@"
         return
     fi

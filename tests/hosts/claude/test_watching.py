@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from hosts.claude_support import answer, module_answer, recorded, result
-from support import NOISY, write_config
+from support import NOISY, case_text, write_config
 from watch.piping import SHELLS, add_runners
 
 from fonn import shortcut
@@ -63,10 +63,24 @@ def test_the_note_follows_the_pipes_text(session, shell):
     assert text.startswith("summary of status 3\n[fonn: pytest exited 3 before the pipe") and not session.left()
 
 
-def test_a_long_text_stays_exact_in_front_of_a_note(session):
-    (session.folder / "noisy").write_text(NOISY)
-    assert stdout_after(session.run("pytest file noisy | tail -999")).startswith(f"{NOISY}[fonn: pytest exited 1")
-    assert len(stdout_after(session.run("pytest file noisy 0 | tail -999"))) < 1_000
+def test_a_long_text_stays_exact_in_front_of_a_note_that_tells_failures(session):
+    (session.folder / "noisy").write_text(case_text("pytest/xdist") + NOISY)
+    payload = session.run(f"pytest file noisy | tail -{len(NOISY.splitlines())}")
+    assert stdout_after(payload).startswith(f"{NOISY}[fonn: pytest exited 1")
+
+
+@pytest.mark.parametrize("pipe", ["tee log", "tail -999"])
+def test_in_front_of_any_other_note_it_is_shortened_as_without_watching(session, pipe):
+    (session.folder / "noisy").write_text(NOISY + case_text("pytest/xdist"))
+    payload = session.run(f"pytest file noisy | {pipe}")
+    *text, _, note = stdout_after(payload).splitlines()
+    assert note.startswith("[fonn: pytest exited 1") and "since" not in note and len(text) < 200
+    # The copy is gone by now.
+    assert text == stdout_after(payload).splitlines()[:-1]
+
+
+def test_runs_that_all_pass_leave_nothing(session):
+    assert answer(session.run("pytest 0 | tail -1; pytest 0 | tail -1")) is None and not session.left()
 
 
 def test_a_note_never_pushes_the_text_past_what_is_shown(session):
