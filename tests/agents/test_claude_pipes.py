@@ -28,6 +28,7 @@ def rig_with_runners(folder, settings=None, route="hooks", **variables):
     rig = Rig(folder, settings, route, **variables)
     add_runners(rig.home / "bin", rig.project)
     (rig.home / "run.txt").write_text(RUN)
+    (rig.home / "early.txt").write_text(RUN + NOISY)
     return rig
 
 
@@ -37,7 +38,7 @@ def steps():
         *(bash(f"b{number}", f"cd ~/project; {command}") for number, command in enumerate(BATTERY + ALSO_AS_WITHOUT)),
         bash("told", f"{FAILING} | tail -1"),
         bash("passed", "pytest file ~/run.txt 0 2>&1 | tail -1"),
-        bash("longer", f"{FAILING} | tail -70"),
+        bash("longer", "pytest file ~/early.txt 2>&1 | tail -200"),
         bash("hidden", f"{FAILING} | grep -v KEY | tail -1"),
         bash("quotes", f"# it's é 😀\n{FAILING} | grep -E 'a;b|failed' | tail -1"),
         bash("pipefail", f"set -o pipefail; {FAILING} | tail -1"),
