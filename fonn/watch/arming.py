@@ -49,7 +49,8 @@ def script(watch: Watch, folder: str, call: str) -> str:
         for program, kept in keeps.items()
     )
     reading = f". {shell_words([os.path.join(_HERE, 'assets', 'functions.sh')])}"
-    may_wrap = f"__fonn_may_wrap && __fonn_aliases_are_plain {' '.join(watch.programs)}"
+    programs = " ".join(watch.programs)
+    may_wrap = f"__fonn_may_wrap && __fonn_aliases_are_plain {programs} && __fonn_filters_are_plain {programs}"
     arming = f"if {reading} && {may_wrap}; then {variables}; {functions}fi"
     # Other shells could not parse it.
     return f'{{ [ -z "${{BASH_VERSION-}}${{ZSH_VERSION-}}" ] || eval {shell_words([arming])}; }} 2>/dev/null || :'

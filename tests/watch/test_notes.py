@@ -74,6 +74,12 @@ def test_an_alias_that_only_adds_options_is_no_doubt(project, shell):
     assert "exited 3" in project.note("pytest 3 | grep 1", shell, before="alias grep='grep --color=auto' x='a | b'")
 
 
+@pytest.mark.parametrize("shell", SHELLS)
+def test_a_function_with_a_filters_name_may_hide_something(project, shell):
+    before = 'tail() { command tail "$@" | sed s/summary/hidden/; }'
+    assert project.note("pytest 3 2>&1 | tail -1", shell, before=before) == "" and is_archive_empty()
+
+
 def test_a_copy_with_other_words_than_the_commands_is_dropped(project):
     project.run(f"{FAILING} | tail -1")
     call = Observation("", command="pytest file other.txt 2>&1 | tail -1", folder=str(project.folder))

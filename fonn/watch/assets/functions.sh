@@ -30,6 +30,20 @@ __fonn_aliases_are_plain() {
     done
 }
 
+# A user's function with a filter's name could hide anything. Claude Code's own only start the search that it brings.
+__fonn_filters_are_plain() {
+    while [ "$#" != 0 ]; do
+        case $1 in
+        tail | head | gtail | ghead | cat | tee | *grep | rg)
+            if typeset -f "$1" >/dev/null; then
+                case $(typeset -f "$1") in *_cc_bin*) ;; *) return 1 ;; esac
+            fi
+            ;;
+        esac
+        shift
+    done
+}
+
 # A user's function or script may put any filter behind the program. fonn's own functions are three deep here.
 __fonn_is_at_top_level() {
     if [ -n "${ZSH_VERSION-}" ]; then set -- "${funcstack[@]:#\(eval\)}"; else set -- "${FUNCNAME[@]}"; fi
