@@ -36,7 +36,7 @@ __fonn_filters_are_plain() {
         case $1 in
         tail | head | gtail | ghead | cat | tee | *grep | rg)
             if typeset -f "$1" >/dev/null; then
-                case $(typeset -f "$1") in *_cc_bin*) ;; *) return 1 ;; esac
+                case $(typeset -f "$1") in *ARGV0=*) ;; *) return 1 ;; esac
             fi
             ;;
         esac
