@@ -14,7 +14,7 @@ from fonn.engine import render
 from fonn.engine.fit.importance import severity
 from fonn.engine.fit.long_lines import LongLines
 from fonn.engine.fit.ranking import Ranking, Unit
-from fonn.engine.fit.selection import PATIENCE, Selection, spans_of
+from fonn.engine.fit.selection import PATIENCE, Selection, spans_of, until_spent
 from fonn.engine.fit.telling import Telling
 from fonn.engine.groups.census import Census
 from fonn.engine.groups.packing import Packer
@@ -65,14 +65,14 @@ class Cutter:
         folds = render.markers_for(lines, bare, list(_standing_alone(reduction.folds, census)))
         self.selection = Selection(lines, folds, budget, measure)
         self._ranking = Ranking(reduction, census, folds, self.selection)
-        self._seen_lines = {squeezed(line) for line in seen.splitlines()}
+        self.seen_lines = {squeezed(line) for line in seen.splitlines()}
         words = " ".join(seen.split())
         is_seen = {group: is_shown_in(words, group) for group in census.failing if seen}
         unseen = [group for group in census.failing if not is_seen.get(group)]
         self.failures = Telling(unseen, "group", census.since, reduction.streams, self.selection)
         self.failures.seen = [group for group in is_seen if is_seen[group]]
-        self.logged = Telling(census.logged, "exception group", "", reduction.streams, self.selection)
-        self.warnings = Telling(census.warnings, "warning group", "", reduction.streams, self.selection)
+        self.logged = Telling(census.logged(), "exception group", "", reduction.streams, self.selection)
+        self.warnings = Telling(census.warnings(), "warning group", "", reduction.streams, self.selection)
         self.long_lines = LongLines(lines, self.selection)
         self.least_of_the_end = 0
         self._case = Case.EXPLAINED if self._ranking.is_explained else Case.UNEXPLAINED
@@ -121,7 +121,7 @@ class Cutter:
         for span in reversed(ends):
             with self.selection.within(room):
                 for line in self._without_routine(self._backwards(span), span.stop):
-                    if not self._keep_unit(range(line, line + 1)) and not self._keep_unit([line]):
+                    if not self._keep_whole_or_quote(line):
                         break
 
     def errors(self) -> None:
@@ -181,7 +181,7 @@ class Cutter:
         stop = line = len(self._reduction.shown)
         while line and self.selection.cost(line, stop) < self.least_of_the_end:
             line = self.selection.piece(line - 1)[0]
-            if not self._keep_unit(range(line, line + 1)) and not self._keep_unit([line]):
+            if not self._keep_whole_or_quote(line):
                 return
 
     def _backwards(self, span: range) -> Iterator[int]:
@@ -206,14 +206,14 @@ class Cutter:
         self._keep(([line] for line in lines), patience)
 
     def _keep(self, units: Iterable[Unit], patience: int = PATIENCE) -> None:
-        refusals = 0
-        for unit in units:
-            refusals = 0 if self._keep_unit(unit) else refusals + 1
-            if refusals >= patience:
-                break
+        until_spent(map(self._keep_unit, units), patience)
+
+    def _keep_whole_or_quote(self, line: int) -> bool:
+        """A range is kept whole, where a long line in a list is only quoted."""
+        return self._keep_unit(range(line, line + 1)) or self._keep_unit([line])
 
     def _keep_unit(self, unit: Unit) -> bool:
-        if self._seen_lines and all(squeezed(self._reduction.shown[line]) in self._seen_lines for line in unit):
+        if self.seen_lines and all(squeezed(self._reduction.shown[line]) in self.seen_lines for line in unit):
             return True
         if isinstance(unit, range):
             return self.selection.keep(spans_of(unit))

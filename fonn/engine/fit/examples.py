@@ -39,7 +39,8 @@ def abridged(problem: Problem, lines: Lines, selection: Selection, room: int) ->
     message = [bisect_left(span, line) for line in problem.cause_lines or problem.message_lines if line in span] or [0]
     statement = statement_of(problem, lines)
     statements = [] if statement is None else [bisect_left(span, statement)]
-    places = [bisect_left(span, place[0]) for place in (problem.raised_at,) if place and place[0] in span]
+    place = problem.raised_at
+    places = [bisect_left(span, place[0])] if place and place[0] in span else []
     heading = next((index for index, line in enumerate(span) if re.search(r"\w", lines[line])), 0)
     for_the_heading = before[heading + 1] - before[heading] + _SIZE_OF_A_CUT
 
@@ -53,8 +54,9 @@ def abridged(problem: Problem, lines: Lines, selection: Selection, room: int) ->
 
     for index in (message[-1], *statements, *places):
         reach(index)
-    for index in range(start, max(start - _LINES_BEFORE, 0) - 1, -1) if not statements else ():
-        reach(index)
+    if statement is None:
+        for index in range(start, max(start - _LINES_BEFORE, 0) - 1, -1):
+            reach(index)
     for index in (*range(stop, len(span)), *range(start, max(start - _MOST_LINES_BEFORE, -1), -1)):
         reach(index)
     return [span[heading], *span[start:stop]] if stop - start > 1 else []

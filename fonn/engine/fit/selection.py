@@ -168,6 +168,15 @@ class Selection:
         return Marker(*gap, "cut", tail=self._contents_of(*gap))
 
 
+def until_spent(tries: Iterator[bool], patience: int = PATIENCE) -> None:
+    """Make the tries, each of which says whether it fitted, until so many in a row have not."""
+    refusals = 0
+    for has_fitted in tries:
+        refusals = 0 if has_fitted else refusals + 1
+        if refusals >= patience:
+            return
+
+
 def spans_of(lines: Sequence[int]) -> list[_Span]:
     if isinstance(lines, range):
         return [(lines.start, lines.stop)]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import islice
 
 from fonn.adapters.problem import Problem
 from fonn.engine.fit import examples
 from fonn.engine.fit.details import Details
-from fonn.engine.fit.selection import PATIENCE, Selection, spans_of
+from fonn.engine.fit.selection import PATIENCE, Selection, spans_of, until_spent
 from fonn.engine.groups import wording
 from fonn.engine.groups.group import Group, is_diagnostic, merged_until
 from fonn.engine.groups.novelty import UNLIKE, most_novel_first
@@ -111,7 +111,9 @@ class Telling:
             self._give_examples([group for group in others if group not in self._with_an_example])
 
     def whole_examples(self) -> None:
-        self._show_all(group.lead.first for group in self._told if group in self._first_of_their_message)
+        until_spent(self._show(group.lead.first) for group in self._told if group in self._first_of_their_message)
+        self._restate_heads()
+        self.details.restate()
 
     def examples_of_unlike_variants(self) -> None:
         """Each under a marker, since it may stand among another group's lines."""
@@ -243,12 +245,3 @@ class Telling:
         if fits:
             self._shown.add(problem)
         return fits
-
-    def _show_all(self, problems: Iterable[Problem]) -> None:
-        refusals = 0
-        for problem in problems:
-            refusals = 0 if self._show(problem) else refusals + 1
-            if refusals >= PATIENCE:
-                break
-        self._restate_heads()
-        self.details.restate()

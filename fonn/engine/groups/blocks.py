@@ -18,7 +18,8 @@ _ONLY_A_TAG = rf"(?:{_NUMBERED})?(?:Error|Failure):"
 # TAP says why a test failed in the comments that follow it.
 _IN_A_COMMENT = r"#\s+Failed test\b"
 _MAY_BE_A_HEADING = r"Failed test|\d\) |\[[-E]\]|FAIL|ABORTED|[✗✘✖✕×❌]|not ok|(?:Error|Failure):\s*$"
-_PLACE = r"(?<![\w./\\@-])[\w./\\@-]{1,200}\.[A-Za-z]\w{0,7}(?::| line |: line )\d+(?::\d+)?"
+FILE = r"(?<![\w./\\@-])[\w./\\@-]{1,200}\.[A-Za-z]\w{0,7}"
+_PLACE = rf"{FILE}(?::| line |: line )\d+(?::\d+)?"
 _A_FRAME = rf"(?:at |from |# |#\d+ )|{_PLACE}(?::in .*|:)?$|[-=_~^*.\s]*$"
 _CHANGED_ROW = r"[-+](?![-+]{2} )"
 _LONGEST_HEADING = 500
@@ -36,18 +37,16 @@ def blocks_in(lines: Lines, free: Sequence[int], exceptions: Mapping[int, Proble
         if len(lines[start]) > _LONGEST_HEADING or start in exceptions or not may_be_a_heading(lines[start]):
             continue
         indent, text = _indent_and_text(lines[start])
+        naming, stop = position - 1, position
         if re.fullmatch(_ONLY_A_TAG, text):
-            stop = _end_of_paragraph(lines, free, position)
-            if stop > position + 1:
-                yield _problem(lines, range(start, free[stop - 1] + 1), free[position], exceptions)
-                position = stop
+            naming, stop = position, _end_of_paragraph(lines, free, position)
         elif re.match(_IN_A_COMMENT, text):
             stop = _end_of_comment(lines, free, position)
-            if stop > position:
-                yield _problem(lines, range(start, free[stop - 1] + 1), start, exceptions)
-                position = stop
-        elif re.search(_HEADING, text) and (stop := _end_of_block(lines, free, position, indent)) > position:
-            yield _problem(lines, range(start, free[stop - 1] + 1), start, exceptions)
+        elif re.search(_HEADING, text):
+            stop = _end_of_block(lines, free, position, indent)
+        # Something must follow the line that names the test.
+        if stop > naming + 1:
+            yield _problem(lines, range(start, free[stop - 1] + 1), free[naming], exceptions)
             position = stop
 
 

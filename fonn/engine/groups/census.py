@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from fonn.adapters.problem import ERROR, EXCEPTION, FAILURE, SUITE, Problem
 from fonn.engine.groups import wording
 from fonn.engine.groups.blocks import blocks_in
-from fonn.engine.groups.group import groups_of
+from fonn.engine.groups.group import Group, groups_of
 from fonn.engine.ledger import CLAIMED, EXACT
 from fonn.engine.reduction import Reduction
 
@@ -31,13 +31,19 @@ class Census:
         self.has_failures = any(one.kind in _FAILING for one in self._counted)
         """Whether a tool says that something failed. Tests that pass log exceptions too."""
         failing = _FAILING if self.has_failures else (EXCEPTION,)
-        lines = reduction.streams.bare
-        self.failing = groups_of((one for one in self._counted if one.kind in failing), lines)
-        self.logged = groups_of((one for one in relevant if one.kind == EXCEPTION and self.has_failures), lines)
-        """The exceptions that stand beside the failures."""
-        self.warnings = groups_of((one for one in relevant if one.kind not in (*_FAILING, EXCEPTION, SUITE)), lines)
+        self.failing = groups_of((one for one in self._counted if one.kind in failing), reduction.streams.bare)
+        self._relevant = relevant
         self.since = ""
         """The id of the last run of the same command, once the groups have been compared with it."""
+
+    def logged(self) -> list[Group]:
+        """The exceptions that stand beside the failures."""
+        found = (one for one in self._relevant if one.kind == EXCEPTION and self.has_failures)
+        return groups_of(found, self._reduction.streams.bare)
+
+    def warnings(self) -> list[Group]:
+        found = (one for one in self._relevant if one.kind not in (*_FAILING, EXCEPTION, SUITE))
+        return groups_of(found, self._reduction.streams.bare)
 
     def is_in_failed_step(self, line: int) -> bool:
         index = bisect_right(self._failed_starts, line) - 1

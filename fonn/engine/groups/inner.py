@@ -6,12 +6,13 @@ import re
 
 from fonn.adapters.marks import Lines
 from fonn.adapters.problem import Problem
+from fonn.engine.groups.blocks import FILE
 
 _MARGIN = r"\s*(?:E\s+|#\s*|│\s*)?"
 _NAME = r"[\w.\\:$]{0,150}(?:Error|Exception)(?: \[\w+\])?"
 _AN_EXCEPTION = rf"{_MARGIN}(?:(?:\[cause\]|[Cc]aused by):? )?({_NAME}:(?: .*)?)$"
 _A_LOGGED_ERROR = r".{0,60}?\b(?:ERROR|FATAL|CRITICAL)\]?:? +(.*\w.*)"
-_PLACE = r"(?<![\w./\\@-])[\w./\\@-]{1,200}\.[A-Za-z]\w{0,7}(?::|\", line )\d+"
+_PLACE = rf"{FILE}(?::|\", line )\d+"
 # Python prints an exception's frames above it, and most others below.
 _A_FRAME_ABOVE = r'\s*File "|\S+:\d+: in '
 _LIBRARIES = ("node_modules", "site-packages", "/vendor/", "/lib/python", "node:", "/gems/")

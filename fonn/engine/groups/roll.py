@@ -155,6 +155,7 @@ def _shared_prefix(name: str, neighbours: Iterable[str]) -> str:
     start = name[:_LONGEST_PREFIX].partition("[")[0].partition("(")[0]
     ends = [start.rfind(sign) + len(sign) for sign in _SEPARATORS_IN_NAMES if sign in start]
     first_word = start.partition(" ")[0]
-    ends += (first_word.rfind(sign) + 1 for sign in _SEPARATORS_IN_WORDS if sign in first_word and not ends)
+    if not ends:
+        ends = [first_word.rfind(sign) + 1 for sign in _SEPARATORS_IN_WORDS if sign in first_word][:1]
     prefix = name[: max(ends, default=0)]
     return prefix if prefix != name and any(other.startswith(prefix) for other in neighbours) else ""

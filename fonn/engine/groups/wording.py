@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import takewhile
-from operator import eq
 
 from fonn.adapters.problem import file_of
 from fonn.engine.groups.group import Group, Variant, is_diagnostic, numbers_of, place_of
@@ -123,11 +121,20 @@ def short_place(place: str) -> str:
 
 def _without_known_end(line: str, said: Sequence[str]) -> str:
     """All but the first word of what ends one of the head's lines too."""
-    known = max(sum(takewhile(bool, map(eq, reversed(line), reversed(other)))) for other in said)
+    known = max(_length_of_common_end(line, other) for other in said)
     end = re.match(r"\S* \S+ ", line[len(line) - known :])
     if end is None or known - end.end() < _SHORTEST_KNOWN_END:
         return line
     return line[: len(line) - known + end.end()] + "…"
+
+
+def _length_of_common_end(one: str, other: str) -> int:
+    length = 0
+    for mine, theirs in zip(reversed(one), reversed(other), strict=False):
+        if mine != theirs:
+            break
+        length += 1
+    return length
 
 
 def _where(variant: Variant) -> str:
