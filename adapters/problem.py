@@ -83,3 +83,7 @@ def file_of(place: str) -> str:
     for ending in ('", line', ":line", " line"):
         file = file.removesuffix(ending)
     return file
+
+
+def file_name(place: str) -> str:
+    return place.replace("\\", "/").rpartition("/")[2]

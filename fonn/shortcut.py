@@ -37,14 +37,15 @@ def nothing_to_do(host: str, data: bytes) -> bool:
 
 def _is_short_claude_result(data: bytes) -> bool:
     event = _string_start(data, b'"hook_event_name":')
-    is_read = _string_start(data, b'"tool_name":').startswith(b'Read"')
+    tool = _string_start(data, b'"tool_name":')
+    is_read = tool.startswith(b'Read"')
     if event.startswith(b'PostToolUseFailure"'):
         return _is_short(data, b'"error":') and not is_read
     if not event.startswith(b'PostToolUse"') or b'"persistedOutputPath"' in data or b'"backgroundOutputPath"' in data:
         return False
     if is_read:
         return b'"truncatedByTokenCap"' not in data and (_is_short(data, b'"content":') or not _may_be_a_log(data))
-    if _string_start(data, b'"tool_name":').startswith((b'Bash"', b'PowerShell"')):
+    if tool.startswith((b'Bash"', b'PowerShell"')):
         return _is_short(data, b'"stdout":')
     return len(data) < limits.MIN_LENGTH
 

@@ -30,6 +30,11 @@ def tidy_id(text: str) -> str:
     return text.strip(" ,.]").lower()
 
 
+def is_note(adapters: Sequence[str]) -> bool:
+    """Whether an archived output is one that a note told of. It replaced no text, and so saved none."""
+    return tuple(adapters[:1]) == (NOTE,)
+
+
 def to_bytes(text: str) -> bytes:
     """The bytes that a text was decoded from. A lone surrogate, which JSON can carry, is encoded as it stands."""
     try:

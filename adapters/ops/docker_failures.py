@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from fonn.adapters.marks import Lines
 from fonn.adapters.problem import ERROR, Problem, file_of
+from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.trouble import mentions_trouble
 
 _VERDICT = re.compile(r"(?:ERROR: )?failed to (?:build|solve)|The command '.+' returned a non-zero code: \d++$").match
@@ -31,7 +32,7 @@ def _failed_step(lines: Lines, above: range) -> Problem:
     verdict = above.stop
     start = next((index for index in reversed(above) if lines[index].startswith(_OPENINGS)), verdict)
     stop = next((index for index in range(start, verdict) if lines[index] == _RULE), verdict)
-    output = [index for index in range(start + 1, stop) if lines[index].strip()]
+    output = with_text(lines, start + 1, stop)
     troubled = [index for index in output if mentions_trouble(lines[index])]
     told = [*(troubled[:_LINES_TOLD] or output[-1:]), verdict]
     message = "\n".join(_TIME("", lines[index]).strip() for index in told)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
+from fonn.adapters.problem import file_name
 from fonn.adapters.python.pytest_sections import DOCS_LINK, Section, Sign, sign_of
 from fonn.adapters.python.python_paths import is_library
 from fonn.adapters.shared.rows import is_blank
-from fonn.adapters.shared.stacks import file_name
 from fonn.adapters.shared.trouble import reports_trouble
 
 _WARNING = Grammar(r"  (\S.{0,1000}?:\d+): (\w+: .*)")

@@ -65,6 +65,8 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
 def _only_listed(lines: Lines, sections: list[_Section], failures: list[Failure]) -> Iterator[Problem]:
     """The failing tests with no captured output, as under `--nocapture`."""
+    if _SECTIONS[0] not in lines:
+        return
     reported = Counter(failure.title for failure in failures)
     panics = {name: panic for name, panic in rust_panics.panics_by_thread(lines).items() if name not in reported}
     quoted = {index for section in sections for index in range(section.start, section.stop)}

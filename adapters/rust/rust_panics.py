@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from fonn.adapters.grammar import Grammar
@@ -74,11 +75,9 @@ def _read_quoted_message(lines: Lines, failure: Failure) -> None:
 
 def mark_panics(marks: Marks, lines: Lines) -> None:
     """For a program that is no test run, and may go on after a thread has panicked."""
-    panics = [(index, row[1]) for index, line in enumerate(lines) if (row := _panic(line))]
     exceptions = whole_exceptions(marks, lines)
     backtraces = Copies(marks, lines, "same backtrace as above")
-    for (panic, place), (limit, _) in pairwise([*panics, (len(lines), "")]):
-        end = _end_of_message(lines, panic, limit)
+    for panic, place, end, limit in _panics_in(lines):
         frames = _frames(lines, end + 1) if end < limit and lines[end] == _BACKTRACE else []
         span = range(panic, frames[-1].stop if frames else end)
         told = with_text(lines, panic + 1, end) or [panic]
@@ -91,13 +90,18 @@ def mark_panics(marks: Marks, lines: Lines) -> None:
 
 def panics_by_thread(lines: Lines) -> dict[str, Problem]:
     """The first panic of each thread. A test's thread has the test's name."""
-    panics = [(index, row[1]) for index, line in enumerate(lines) if (row := _panic(line))]
     found: dict[str, Problem] = {}
-    for (panic, place), (limit, _) in pairwise([*panics, (len(lines), "")]):
-        end = _end_of_message(lines, panic, limit)
+    for panic, place, end, _ in _panics_in(lines):
         told = with_text(lines, panic + 1, end) or [panic]
         found.setdefault(lines[panic].split("'")[1], exception_at(lines, range(panic, end), told, (), (panic, place)))
     return found
+
+
+def _panics_in(lines: Lines) -> Iterator[tuple[int, str, int, int]]:
+    """Each one's line, its place, the end of its message, and the line of the next."""
+    panics = [(index, row[1]) for index, line in enumerate(lines) if (row := _panic(line))]
+    for (panic, place), (limit, _) in pairwise([*panics, (len(lines), "")]):
+        yield panic, place, _end_of_message(lines, panic, limit), limit
 
 
 def _end_of_message(lines: Lines, panic: int, limit: int) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from fonn.adapters.marks import Lines, Marks, Twin
-from fonn.adapters.problem import WARNING, file_of
+from fonn.adapters.problem import WARNING, file_name, file_of
 from fonn.adapters.shared.failure_model import Failure
 from fonn.adapters.shared.rebuilding import (
     arguments,
@@ -103,7 +103,7 @@ class _Run:
         place = twin.place
         if self.named_last and self.named_last.place_text() == first.place_text():
             place = without_folder(place, self.original.place)
-        stem = file_of(place).replace("\\", "/").rpartition("/")[2].partition(".")[0]
+        stem = file_name(file_of(place)).partition(".")[0]
         is_needed = twin.place != self.original.place or not (first.scope or stem in twin.name)
         at = f"; at {place}" if is_needed else ""
         if first.scope in f"{at} {twin.name}":

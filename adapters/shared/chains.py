@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.problem import Problem
+from fonn.adapters.problem import Problem, file_name
 from fonn.adapters.shared.exceptions import Copies, Search, exception_at, names_by_place, whole_exceptions
 from fonn.adapters.shared.layout import with_text
 from fonn.adapters.shared.rows import is_log_row
-from fonn.adapters.shared.stacks import LINES_OF_A_MESSAGE, Stack, deepest_cause, file_name, fold_stacks, opens_a_cause
+from fonn.adapters.shared.stacks import LINES_OF_A_MESSAGE, Stack, deepest_cause, fold_stacks, opens_a_cause
 
 _Test = Callable[[str], object]
 _LONGEST_CAUSE = 100

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.problem import file_name
 from fonn.adapters.shared.frames import Frame, fold_recursion
 from fonn.adapters.shared.layout import with_text
 
@@ -98,10 +99,6 @@ def _names(stack: Stack) -> list[str]:
     calls = [stack.calls[index] for index in stack.own() or [stack.start]]
     first, last = (file_name(call.place).replace(":line ", ":") or call.method for call in (calls[0], calls[-1]))
     return [first] if first == last else [first, f"{first} from {last}"]
-
-
-def file_name(place: str) -> str:
-    return place.replace("\\", "/").rpartition("/")[2]
 
 
 def _fold_library_frames(marks: Marks, stack: Stack, staying: Sequence[int], rows: Grammar) -> None:

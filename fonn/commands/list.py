@@ -9,11 +9,11 @@ import click
 
 from fonn.commands import options
 from fonn.engine import archiving
-from fonn.reports.grouping import is_note
 from fonn.reports.layout import local_time, table
 from fonn.reports.printing import print_json, print_lines
 from fonn.reports.terminal import one_line
 from fonn.store.archive import Entry
+from fonn.store.record import is_note
 
 
 @click.command("list")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+from functools import cache
 
 from fonn import paths
 from fonn.engine.observation import Observation
@@ -11,7 +12,7 @@ from fonn.settings import Settings
 from fonn.shell.intent import read_intent
 from fonn.shell.run_key import run_key
 from fonn.store import recent
-from fonn.store.record import NOTE, ArchiveError, Record
+from fonn.store.record import ArchiveError, Record, is_note
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,18 +28,21 @@ def last_run(observation: Observation, before: float, is_a_copy: bool = False) -
     if key is None or not key.is_whole(is_a_copy):
         return None
 
+    # An agent runs the same few commands again and again.
+    key_of = cache(run_key)
+
     def matches(record: Record) -> bool:
         is_unfinished = record.exit_code is None and observation.exit_code is not None
         if is_unfinished or not record.whole:
             return False
-        other = run_key(record.command, observation.shell, record.folder)
-        return other is not None and other.is_same_run(key) and other.is_whole(NOTE in record.adapters)
+        other = key_of(record.command, observation.shell, record.folder)
+        return other is not None and other.is_same_run(key) and other.is_whole(is_note(record.adapters))
 
     try:
         record = recent.latest(paths.archive_file(), before, matches, _LONGEST)
     except ArchiveError:
         return None
-    if record and NOTE in record.adapters:
+    if record and is_note(record.adapters):
         record.command = shlex.join(key.words)
     return record
 

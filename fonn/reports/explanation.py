@@ -14,9 +14,8 @@ from fonn.engine.decision import Check, Decision, Step
 from fonn.engine.observation import Observation
 from fonn.engine.proposal import COMPACT, TOLD_LATER
 from fonn.reports import rule_notes, watching
-from fonn.reports.grouping import is_note
 from fonn.settings import Settings
-from fonn.store.record import Record
+from fonn.store.record import Record, is_note
 
 _LINE_BREAK = " ↵ "
 _REPLAY_DIFFERS = "A replay gives another result. The checks are the replay's; the markers and sizes are as archived."

@@ -6,8 +6,6 @@ import os
 from collections.abc import Sequence
 from functools import lru_cache
 
-from fonn.store.record import NOTE
-
 UNKNOWN = "(unknown)"
 
 
@@ -28,11 +26,6 @@ def short_path(path: str, width: int = 48) -> str:
     if path == home or path.startswith(home + os.sep):
         path = "~" + path.removeprefix(home)
     return path if len(path) <= width else "…" + path[1 - width :]
-
-
-def is_note(adapters: Sequence[str]) -> bool:
-    """Whether an archived output is one that a note told of. It replaced no text, and so saved none."""
-    return tuple(adapters[:1]) == (NOTE,)
 
 
 def format_of(adapters: Sequence[str]) -> str:

@@ -33,16 +33,15 @@ class Trial:
         """What the model would read, less the footer."""
         self.notes = list(_notes(table["name"], decision, settings))
         """Why lines that the table might be expected to hide are still there."""
-        self.problems = list(_problems(sample, text, self.delivered, _listed_places(decision, settings)))
+        self.problems = list(_problems(sample, text, self.delivered, _listed_places(decision)))
 
 
-def _listed_places(decision: Decision, settings: Settings) -> list[str]:
+def _listed_places(decision: Decision) -> list[str]:
     """Those of hidden repeats, as the tool printed them."""
     if not any(fold.is_listed for marker in decision.markers for fold in marker.folds):
         return []
-    observation = decision.observation
-    problems = Reduction(observation, read_intent(observation.command, observation.shell), settings).findings.problems()
-    return [place_of(one) for repeats in hidden_repeats(decision.markers, problems).values() for one in repeats]
+    repeats = hidden_repeats(decision.markers, decision.problems())
+    return [place_of(one) for alike in repeats.values() for one in alike]
 
 
 def _problems(sample: Entry, original: str, delivered: str, listed: Sequence[str]) -> Iterator[str]:

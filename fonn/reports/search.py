@@ -8,11 +8,11 @@ from dataclasses import asdict, dataclass
 import click
 
 from fonn.engine import cleanup
-from fonn.reports.grouping import is_note
 from fonn.reports.layout import counted, heading, local_time
 from fonn.reports.stats import saved_by
 from fonn.reports.terminal import one_line, printable
 from fonn.store.archive import Archive, Entry
+from fonn.store.record import is_note
 
 _MOST_MATCHES = 3
 _EXCERPT = 160

@@ -7,10 +7,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 
-from fonn.reports.grouping import format_of, is_note, project_of
+from fonn.reports.grouping import format_of, project_of
 from fonn.reports.layout import estimated_tokens
 from fonn.reports.stats_left_alone import LeftAlone
 from fonn.store.archive import Entry
+from fonn.store.record import is_note
 
 _GROUP_OF: dict[str, Callable[[Entry], str]] = {
     "day": lambda entry: time.strftime("%Y-%m-%d", time.localtime(entry.created)),

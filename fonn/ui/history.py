@@ -10,12 +10,12 @@ from itertools import islice
 
 from fonn.engine import archiving, forgetting, left_alone
 from fonn.reports import explanation, period
-from fonn.reports.grouping import is_note
 from fonn.reports.search import Hit, search
 from fonn.reports.stats import Stats, saved_by
 from fonn.reports.stats_left_alone import left_alone_since
 from fonn.settings.loading import load_settings
 from fonn.store.archive import Archive, Entry, RemovedError, UnknownIdError
+from fonn.store.record import is_note
 from fonn.ui.forms import Form
 
 PAGE = 25

@@ -8,7 +8,7 @@ import zlib
 
 from fonn import paths
 from fonn.hosts.shared import scratch
-from fonn.hosts.shared.agent_files import changed_at
+from fonn.hosts.shared.agent_files import changed_at, files_in
 from fonn.nested import parsed
 from fonn.system import files
 
@@ -76,7 +76,7 @@ class Memory:
         """Raises `OSError`."""
         by_path = self._others(path) | {os.path.realpath(path): vars(log)}
         self._write(path, dict(list(by_path.items())[-_MOST_OF_ONE_NAME:]))
-        notes = [os.path.join(paths.logs_dir(), name) for name in files.names_in(paths.logs_dir())]
+        notes = files_in(paths.logs_dir())
         for note in sorted(notes, key=changed_at)[:-MOST_NAMES]:
             files.discard(note)
 
