@@ -98,16 +98,18 @@ def test_explain_replays_the_comparison(runs, tmp_path):
     assert "another result" not in explained
 
 
-def test_a_new_group_gets_room_first(tmp_path):
+@pytest.mark.parametrize("budget", [700, 750, 800])
+def test_a_new_group_gets_room_first(tmp_path, budget):
     def run(names):
         rows = (f"src/{name}.ts(1,1): error TS{2000 + n}: The {name} rule is broken here.\n" for n, name in names)
         return "".join(rows)
 
     old = [(n, f"old{'abcdefghij'[n // 10]}{'abcdefghij'[n % 10]}") for n in range(100)]
-    first = told(run(old), tmp_path, "tsc", "--budget", 800)
-    assert "fresh" not in told(run([*old, (100, "fresh")]), tmp_path, "npx tsc -p .", "--budget", 800)
-    second = told(run([*old, (100, "fresh")]), tmp_path, "tsc", "--budget", 800)
-    assert f"new since {footer_id(first)} at src/fresh.ts(1,1)" in second
+    first = told(run(old), tmp_path, "tsc", "--budget", budget)
+    assert "fresh" not in told(run([*old, (100, "fresh")]), tmp_path, "npx tsc -p .", "--budget", budget)
+    second = told(run([*old, (100, "fresh")]), tmp_path, "tsc", "--budget", budget)
+    # The place is in the marker, or in the tool's own line under it where that fits.
+    assert re.search(rf"new since {footer_id(first)}(?: at |\]\n)src/fresh\.ts\(1,1\)", second)
 
 
 @pytest.mark.parametrize("options", [(), ("--budget", 1_000)])
