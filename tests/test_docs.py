@@ -2,34 +2,31 @@
 
 import re
 
-import click
 import pytest
+import reference_pages
 from support import CASES, ROOT, dry_run
 
 from fonn import hosts, settings
-from fonn.adapters import registry
-from fonn.commands.cli import COMMANDS, cli
 from fonn.engine import cleanup
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]}
+GENERATED = {"commands.md": reference_pages.commands_page, "format-list.md": reference_pages.formats_page}
 
 
 def page(name):
     return PAGES[ROOT / "docs" / f"{name}.md"]
 
 
-def options_of(command):
-    for option in command.params:
-        if isinstance(option, click.Option):
-            yield from (max(option.opts, key=len), *option.secondary_opts)
-    for subcommand in getattr(command, "commands", {}).values():
-        yield from options_of(subcommand)
+@pytest.mark.parametrize("name", GENERATED)
+def test_a_generated_page_is_current(name, request):
+    path, text = ROOT / "docs" / name, GENERATED[name]()
+    if request.config.getoption("--update-goldens"):
+        path.write_bytes(text.encode())
+    assert path.read_text(encoding="utf-8") == text, "run `pytest tests/test_docs.py --update-goldens`"
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_has_a_section_with_its_options(name):
-    (section,) = re.findall(rf"^## fonn {name}\n(.*?)(?=^## |\Z)", page("commands") + page("reports"), re.M | re.S)
-    assert [option for option in options_of(cli.get_command(None, name)) if option not in section] == []
+def test_every_format_has_a_description():
+    assert [name for name in reference_pages.FORMATS if not reference_pages.description(name)] == []
 
 
 @pytest.mark.parametrize("name", settings.NAMES)
@@ -37,9 +34,7 @@ def test_every_setting_has_a_row(name):
     assert f"\n| `{name}` |" in page("settings")
 
 
-def test_every_adapter_and_host_has_a_row():
-    formats = page("any-output") + "".join(text for path, text in PAGES.items() if path.parent.name == "formats")
-    assert [name for name in (*registry.CUES, *registry.REDUCERS) if f"\n| `{name}` |" not in formats] == []
+def test_every_host_is_named():
     assert [name for name in hosts.NAMES if f"`{name}`" not in page("agents")] == []
 
 
@@ -68,9 +63,10 @@ def lines_missing_from(text, example):
     return [line for line in example.splitlines() if line.strip() != "…" and line.rstrip() not in known]
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "docs" / "formats").glob("*.md")), ids=lambda path: path.name)
-def test_each_before_and_after_is_real(path):
-    examples = re.findall(r"<!-- case: (\S+) -->.*?```text\n(.*?)```.*?```text\n(.*?)```", PAGES[path], re.S)
+def test_each_before_and_after_is_real():
+    """On any page, the two `text` blocks after `<!-- case: pytest/NAME -->` quote that case and its golden."""
+    pattern = re.compile(r"<!-- case: (\S+) -->.*?```text\n(.*?)```.*?```text\n(.*?)```", re.S)
+    examples = [example for text in PAGES.values() for example in pattern.findall(text)]
     assert examples
     for case, before, after in examples:
         assert lines_missing_from((CASES / f"{case}.txt").read_bytes().decode(), before) == []
