@@ -379,3 +379,8 @@ def test_a_runners_second_telling_of_its_failures_gets_no_room():
     totals = "Test Suites: 60 failed, 60 total\nTests:       60 failed, 60 total\n"
     text = cut(f"{failures}Summary of all failing tests\n{failures}\n{totals}", 4_000, "jest")
     assert text.count("\n    TypeError: cart is not a function") == 1
+
+
+def test_an_abridged_example_never_starts_with_carets():
+    for budget in range(1_000, 2_000, 20):
+        assert not re.search(r"\]\n *\^+\n", cut(case_text("pytest/three_bugs"), budget)), budget

@@ -59,4 +59,7 @@ def abridged(problem: Problem, lines: Lines, selection: Selection, room: int) ->
             reach(index)
     for index in (*range(stop, len(span)), *range(start, max(start - _MOST_LINES_BEFORE, -1), -1)):
         reach(index)
+    # Carets mean nothing without the line that they point into.
+    while heading < start < message[0] and not re.search(r"\w", lines[span[start]]):
+        start += 1
     return [span[heading], *span[start:stop]] if stop - start > 1 else []
