@@ -73,9 +73,14 @@ def _options(command):
 
 def _usage(name, command, shared):
     """The line names only the shared options, since the command's own are listed under it."""
-    options = [f"[{max(option.opts, key=len)}]" for option in _options(command) if _option_row(option) in shared]
+    options = [f"[{_in_usage(option)}]" for option in _options(command) if _option_row(option) in shared]
     arguments = [piece for piece in command.collect_usage_pieces(click.Context(command)) if piece != "[OPTIONS]"]
     return [f"`{' '.join([name, *options, *arguments])}`"] if options or arguments else []
+
+
+def _in_usage(option):
+    name = max(option.opts, key=len)
+    return name if option.is_flag else f"{name}={option.metavar or option.name.upper()}"
 
 
 def _option_row(option):

@@ -28,7 +28,7 @@ from fonn.system import launcher
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, readable=False, path_type=Path))
 @options.level
 @click.option("--show", "change_id", metavar="ID", help="Show one proposed change, line by line.")
-@click.option("--all", "everything", is_flag=True, help="Print every row of every table; with --show, every line.")
+@click.option("--all", "everything", is_flag=True, help="Print every row; with --show, every line.")
 @period.days_option
 @options.as_json
 def command(
@@ -36,14 +36,8 @@ def command(
 ) -> None:
     """Show what fonn would have done to your past sessions.
 
-    It replays Claude Code and Codex transcripts, and changes and stores nothing.
+    Reads Claude Code and Codex transcripts, and runs and stores nothing.
     A PATH is a transcript or a folder of them. Without one, it reads your own.
-
-    \b
-    Examples:
-      fonn audit --days 7
-      fonn audit ~/.codex/sessions --level similar
-      fonn audit --show 5e0c41d7
     """
     in_force = load_settings(level=level)
     transcripts = Transcripts()

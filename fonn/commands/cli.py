@@ -42,5 +42,5 @@ class _Commands(click.Group):
 def cli() -> None:
     """Shorten the shell output that a coding agent reads, and keep every original.
 
-    Start with `fonn audit` to see what it would do to your own sessions, then `fonn install`.
+    Start with `fonn audit`, then `fonn install`. A mistake in usage exits 2, and any other error 1.
     """

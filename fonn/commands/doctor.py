@@ -16,9 +16,9 @@ from fonn.reports.terminal import printable
 @click.command("doctor", short_help="Check an install by running it.")
 @options.as_json
 def command(as_json: bool) -> None:
-    """Run each installed hook on a sample, and check the settings, the archive and recent errors.
+    """Try each installed hook on a sample, and check the agent's version, the settings, the archive and recent errors.
 
-    Prints the fix for each problem, and exits 1 if there is any. The trial is not archived or counted.
+    Prints a fix for each problem, and exits 1 if there is any.
     """
     found = list(findings())
     problems = len([finding for finding in found if finding.fix])

@@ -38,16 +38,12 @@ def command(
     brief: bool,
     as_json: bool,
 ) -> None:
-    """Show each check's verdict, and the fold that took each line.
+    """Show why an output is shortened or left alone, line by line.
 
-    It explains the archived output ID, or else the output on stdin, and stores nothing.
-    With an ID, the options show what would have happened with other values.
-    For a command with a pipe, it also says whether the run would be watched.
+    Explains the archived output ID, or else stdin, and stores nothing. With an ID, the options try other values.
+    For a command with a pipe, it also says whether fonn would see the output before the pipe.
 
     \b
-    Examples:
-      fonn explain k3f9qh2m
-      fonn explain k3f9qh2m --level strict
       pytest -v 2>&1 | fonn explain --command 'pytest -v'
     """
     in_force = load_settings()

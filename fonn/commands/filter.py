@@ -35,11 +35,10 @@ class _PassesOnBadUsage(click.Command):
 def command(command_line: str, exit_code: int | None, mode: str | None, level: str | None, budget: int | None) -> None:
     """Shorten the output on stdin, and archive the original.
 
-    \b
-    Example:
-      pytest -v 2>&1 | fonn filter --command 'pytest -v'
+    Whatever cannot be shortened or archived is printed as it came, and the status is still 0.
 
-    Whatever cannot be shortened or archived is printed as it came.
+    \b
+      pytest -v 2>&1 | fonn filter --command 'pytest -v'
     """
     received = _Received()
     shorter = None

@@ -14,10 +14,13 @@ from fonn.store.record import tidy_id
 
 @click.command("forget", short_help="Remove outputs from the archive for good.")
 @click.argument("ids", metavar="[ID]...", nargs=-1)
-@click.option("--all", "everything", is_flag=True, help="Every output, and all else that holds commands or output.")
+@click.option("--all", "everything", is_flag=True, help="Every output, and all other records of commands and errors.")
 @options.yes
 def command(ids: tuple[str, ...], everything: bool, yes: bool) -> None:
-    """Remove outputs, and overwrite the space that they took in the archive."""
+    """Remove outputs from the archive, and overwrite the space that they took.
+
+    If one ID is wrong, none is removed.
+    """
     if bool(ids) == everything:
         raise click.UsageError("give either ids or --all")
     archive = archiving.opened()

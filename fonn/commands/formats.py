@@ -26,13 +26,8 @@ if TYPE_CHECKING:
 def command(wanted: tuple[str, ...]) -> None:
     """List the formats, or check tables against their samples.
 
-    A NAME is one from the list. A FILE holds [[formats]], or is one table. The exit status is 1 if a sample fails.
-
-    \b
-    Examples:
-      fonn formats
-      fonn formats uv
-      fonn formats .fonn.toml
+    A NAME is one from the list. A FILE holds `[[formats]]` or one table, and need not be trusted yet.
+    A check prints each sample as the model would read it, and exits 1 if a table is wrong, has no samples or fails one.
     """
     if not wanted:
         print_lines(_listing())

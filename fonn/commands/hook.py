@@ -20,27 +20,24 @@ from fonn.settings.loading import load_settings
 
 @click.group("hook", subcommand_metavar="HOST | check COMMAND", epilog=f"Hosts: {', '.join(hosts.NAMES)}.")
 def command() -> None:
-    """Answer an agent's hook, or check what would be watched or rewritten.
+    """Answer an agent's hook, or check a command.
 
-    `fonn hook HOST` is what installed hooks run. It reads one event on stdin, prints a reply if it has one, and
-    always exits 0.
+    Installed hooks run `fonn hook HOST`. It reads one event on stdin, may print a reply, and always exits 0.
     """
 
 
-@command.command("check")
+@command.command("check", short_help="Say what fonn would do with a command.")
 @click.option(
     "--host",
     type=click.Choice(hosts.NAMES, case_sensitive=False),
-    help="The agent to answer for. Without it, rewriting is told for the one that it is on for, or else codex.",
+    help="By default, the agent that has the rewrite on, or else codex.",
 )
 @click.argument("command_line", metavar="COMMAND")
 def check(host: str | None, command_line: str) -> None:
-    """Say whether COMMAND's pipes would be watched here, and what --rewrite would turn it into. It is not run.
+    """Say whether fonn would see COMMAND's output before its pipe, and how it would rewrite COMMAND. Nothing is run.
 
     \b
-    Examples:
       fonn hook check 'pytest 2>&1 | tail -30'
-      fonn hook check --host codex 'cd api && pytest -v'
     """
     in_force = load_settings()
     call = Observation("", command=command_line, agent=host or "", folder=paths.working_folder())

@@ -31,17 +31,18 @@ class _Request:
 @options.yes
 @options.project
 @options.mode
-@click.option("--rewrite/--no-rewrite", default=None, help="Rewrite test and build commands (claude, codex).")
 @click.option(
-    "--trap/--no-trap", default=None, help="Copy failing commands' output with an EXIT trap (claude; on by default)."
+    "--rewrite/--no-rewrite", default=None, help="Send test and build commands through `fonn run` (claude, codex)."
 )
+@click.option("--trap/--no-trap", default=None, help="Reach the output of failing commands (claude; on by default).")
 @click.option("--mcp/--no-mcp", default=None, help="Fold identical lines in MCP results (claude).")
-@click.option("--hooks", is_flag=True, help="Use hooks in the settings file, not a hook module (claude).")
+@click.option("--hooks", is_flag=True, help="Install only settings hooks, without the hook module (claude).")
 def command(name: str | None, yes: bool, project: bool, hooks: bool, rewrite: bool | None, **flags: object) -> None:
     """Add fonn to an agent: claude, codex, hermes, gemini, opencode, copilot or pi.
 
-    Shows a diff and asks first. With no HOST, offers each agent that it finds. The options that are
-    settings are saved to config.toml. Run it again after you move fonn.
+    Shows the change to the agent's settings, and asks first. With no HOST, offers each agent that it finds.
+    --mode, --rewrite, --trap and --mcp are saved to config.toml. --yes declines further offers, such as the rewrite.
+    Install again after you move fonn.
     """
     chosen = {setting: value for setting, value in flags.items() if value is not None}
     if WINDOWS and (rewrite or chosen.get("trap")):

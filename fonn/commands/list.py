@@ -17,9 +17,7 @@ from fonn.store.record import is_note
 
 
 @click.command("list")
-@click.option(
-    "-n", "--limit", type=click.IntRange(1, 10**9), default=20, show_default=True, metavar="N", help="How many."
-)
+@options.limit
 @options.as_json
 def command(limit: int, as_json: bool) -> None:
     """List archived outputs, newest first. Sizes are in characters."""

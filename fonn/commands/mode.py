@@ -14,7 +14,7 @@ from fonn.settings.loading import load_settings
 @click.command("mode", short_help="Show or set the mode: filter, observe or off.")
 @click.argument("mode", required=False, type=click.Choice(settings.MODES, case_sensitive=False))
 def command(mode: str | None) -> None:
-    """Show the mode, or set it for every agent from the next command on.
+    """Show the mode, or set it for every agent from its next command on.
 
     \b
       filter   shorten outputs (the default)

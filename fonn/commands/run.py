@@ -17,13 +17,11 @@ from fonn.system import processes, shells
 def command(script: str | None, mode: str | None, level: str | None, words: tuple[str, ...]) -> None:
     """Run a command, shorten its output, and archive the original.
 
+    The exit status, signals and stdin pass through, and stderr joins stdout. A long run is shown as it goes.
+
     \b
-    Examples:
       fonn run -- pytest -v
       fonn run -c 'make && make test'
-
-    The exit status, signals and stdin pass through, and stderr joins stdout. A long run is shown as it goes.
-    Whatever cannot be shortened or archived is printed as it came.
     """
     if bool(words) == (script is not None) or words[:1] == ("",):
         raise click.UsageError("give either a command after --, or a script with -c")

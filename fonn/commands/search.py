@@ -16,25 +16,14 @@ from fonn.reports.search import search
 @click.command("search")
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @click.option("-s", "--case-sensitive", is_flag=True, help="Match the letter case too.")
-@click.option(
-    "--limit",
-    type=click.IntRange(1, 10**9),
-    default=20,
-    show_default=True,
-    metavar="N",
-    help="Stop after N outputs.",
-)
+@options.limit
 @period.days_option
 @options.as_json
 def command(words: tuple[str, ...], case_sensitive: bool, limit: int, days: int | None, as_json: bool) -> None:
     """Find archived outputs by their text or command, newest first.
 
-    TEXT is taken literally, and is found in folded lines too.
-
-    \b
-    Examples:
-      fonn search KeyError
-      fonn search -- '--frozen-lockfile'
+    TEXT is literal, and is found in folded lines too. Put `--` before one that starts with a dash.
+    Exits 0 even if nothing matches.
     """
     text = " ".join(words)
     if not text.strip():

@@ -22,8 +22,10 @@ def _line_range(context: click.Context, parameter: click.Parameter, text: str | 
 
 @click.command("show")
 @click.argument("output_id", metavar="ID")
-@click.option("--lines", metavar="A-B", callback=_line_range, help="Only these lines, as markers number them.")
-@click.option("--grep", "pattern", metavar="RE", help="Only lines that match, with their numbers.")
+@click.option(
+    "--lines", metavar="A-B", callback=_line_range, help="Only these lines, as markers number them. Also A, A- and -B."
+)
+@click.option("--grep", "pattern", metavar="RE", help="Only lines that match this Python regular expression.")
 @click.option("-C", "--context", type=click.IntRange(min=0), default=0, metavar="N", help="Lines around each match.")
 @click.option("-B", "--before", type=click.IntRange(min=0), metavar="N", help="Lines before each match.")
 @click.option("-A", "--after", type=click.IntRange(min=0), metavar="N", help="Lines after each match.")
@@ -41,10 +43,9 @@ def command(
 ) -> None:
     """Print the original of a shortened output, byte for byte.
 
+    The ID is in the output's footer. Exits 1 if it is unknown or expired, or if --grep finds nothing.
+
     \b
-    Examples:
-      fonn show k3f9qh2m
-      fonn show k3f9qh2m --lines 120-180
       fonn show k3f9qh2m --grep 'FAILED|Error' -C 3
     """
     archive = archiving.opened()

@@ -26,11 +26,7 @@ _ROWS_IN_OVERVIEW = 10
 @period.days_option
 @options.as_json
 def command(groupings: tuple[str, ...], days: int | None, as_json: bool) -> None:
-    """Show what fonn has saved, by day, project, agent and format.
-
-    Savings count against what the agent would have shown, less what was fetched back with `fonn show`.
-    Long outputs that were left alone are counted by reason and program.
-    """
+    """Show what fonn has saved, and what it left alone."""
     archive, since = archiving.opened(), period.start_of(days)
     stats = Stats(archive.entries(since), left_alone_since(since))
     advice = _advice(stats, days, archive.count())

@@ -6,19 +6,20 @@ import click
 
 from fonn import paths
 from fonn.adapters import registry
+from fonn.commands import options
 from fonn.commands.confirm import asked, paragraph
 from fonn.reports.terminal import printable
 from fonn.settings import project
 from fonn.settings.parser import decoded
 
 
-@click.command("trust")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@click.command("trust", short_help="Let this project's .fonn.toml take effect.")
+@options.yes
 @click.option("--revoke", is_flag=True, help="Stop trusting the file.")
 def command(yes: bool, revoke: bool) -> None:
     """Show this project's .fonn.toml, and ask whether fonn should use it.
 
-    The file may hold rules, formats and disabled. It does nothing until you trust it, and any edit ends that trust.
+    The file does nothing until you trust it, and any edit ends that trust.
     """
     found = project.find(paths.working_folder())
     if found is None:

@@ -12,14 +12,12 @@ from fonn.ui.server import Server
 
 
 @click.command("ui")
-@click.option(
-    "--port", type=click.IntRange(0, 65_535), default=0, metavar="N", help="The port. By default, any free one."
-)
+@click.option("--port", type=click.IntRange(0, 65_535), default=0, metavar="N", help="By default, any free one.")
 @click.option("--no-open", is_flag=True, help="Only print the address.")
 def command(port: int, no_open: bool) -> None:
-    """Open a local page with a playground and the archive.
+    """Open a page to browse the archive and try fonn on any text.
 
-    It listens on this machine only, and answers only at the address that it prints.
+    It listens on this machine only, until you press Ctrl+C.
     """
     try:
         server = Server(port)

@@ -28,13 +28,13 @@ class _Outcome(Enum):
 
 @click.command("uninstall", short_help="Remove fonn from an agent.")
 @click.argument("name", metavar="[HOST]", required=False, type=click.Choice(hosts.NAMES, case_sensitive=False))
-@click.option("--all", "everywhere", is_flag=True, help="Remove it from every agent that has it.")
+@click.option("--all", "everywhere", is_flag=True, help="From every agent.")
 @options.yes
 @options.project
 def command(name: str | None, everywhere: bool, yes: bool, project: bool) -> None:
-    """Remove fonn from an agent, or with --all from each.
+    """Remove what `fonn install` added, after showing the change.
 
-    The archive stays, so old footers still work. --all offers to remove it; --yes never does.
+    config.toml and the archive stay. --all offers to remove the archive; --yes declines that.
     """
     if bool(name) == everywhere:
         raise click.UsageError(f"name one agent ({', '.join(hosts.NAMES)}), or give --all")
