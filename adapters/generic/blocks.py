@@ -1,4 +1,7 @@
-"""Generic reducer: whole records that were already shown, word for word. A record is a line and what is under it."""
+"""Records already shown word for word.
+
+A record is a line and what is under it.
+"""
 
 from __future__ import annotations
 

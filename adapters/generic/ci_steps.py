@@ -1,4 +1,7 @@
-"""The routine rows of a CI job's steps that only set up or cleaned up, and passed. Any other line of theirs stays."""
+"""Routine rows of a CI job's set-up and clean-up.
+
+Only steps that passed fold, and any other line of theirs stays.
+"""
 
 from __future__ import annotations
 

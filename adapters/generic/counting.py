@@ -1,4 +1,7 @@
-"""Generic reducer: lines that only count. The first two show the step, and the last shows how far it went."""
+"""Lines whose numbers change by a fixed step.
+
+The first two stay to show the step, and the last to show how far it went.
+"""
 
 from __future__ import annotations
 

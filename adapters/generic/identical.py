@@ -1,4 +1,4 @@
-"""Generic reducer: three or more identical adjacent lines."""
+"""Three or more identical lines in a row."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,6 @@
-"""Generic reducer: lines that differ only in numbers or ids, next to each other or interleaved with others.
+"""At the level `similar`: lines that differ only in numbers or ids.
+
+They may be next to each other or interleaved with others.
 
 The first and the last line of each shape stay, and so does every line of a rare one.
 """

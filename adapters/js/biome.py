@@ -1,4 +1,7 @@
-"""Biome 1 and 2: a ruled header, then paragraphs that each have a sign, and perhaps source or a diff under them."""
+"""Biome: repeated findings and notes.
+
+Versions 1 and 2 print a ruled header, then paragraphs that each have a sign, and perhaps source or a diff under them.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""`bun test`, in versions 1.1 to 1.5: a row for each test under its file, with a failure's error above its row."""
+"""`bun test`: passing rows, library frames, repeated failures.
+
+Versions 1.1 to 1.5 print a row for each test under its file, with a failure's error above its row.
+Under an agent, Bun leaves out the passing rows by itself.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""`deno test`, in versions 1 and 2: a row for each test and step, the errors, then the list of failures."""
+"""`deno test`: test rows, downloads, runtime frames, repeated failures.
+
+Versions 1 and 2 print a row for each test and step, the errors, then the list of failures.
+Only the default reporter is read. The type errors before a run all stay.
+"""
 
 from __future__ import annotations
 

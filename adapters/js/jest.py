@@ -1,4 +1,7 @@
-"""Jest's default and verbose reporters."""
+"""Jest: test rows, library frames, repeated failures and logs, the recap.
+
+It reads the default and verbose reporters of versions 27 to 30, also as they print for an agent.
+"""
 
 from __future__ import annotations
 

@@ -87,6 +87,7 @@ class Output:
             self._by_path[row["path"]] = self._suite
             return self._read_tree(index + 1)
         if is_cut_notice(line):
+            # Rows with no suite above them are known for Jest's only after such a notice.
             self._open(Suite(index, recap=self._recap))
             return self._read_piece(index + 1)
         if line.startswith(_TOTALS) and (self.totals or line.startswith(("Test Suites", "Jest")) or " total" in line):

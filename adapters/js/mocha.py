@@ -1,4 +1,7 @@
-"""Mocha's spec and dot reporters."""
+"""Mocha: test rows, dots, library frames, repeated failures.
+
+It reads the spec and dot reporters. The others keep their rows.
+"""
 
 from __future__ import annotations
 
@@ -60,6 +63,7 @@ def _total(totals: Lines, word: str) -> int:
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     if "--dry-run" in words:
+        # The rows are the answer.
         return
     folds_frames = "--full-trace" not in words
     start = index = 0
@@ -83,6 +87,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             start = index = max(end, index + 1)
         else:
             index += 1
+    # A run that `head` cut has no totals. A script's tree of ticks under two empty lines cannot be told from one.
     opening = _run_start(lines, start, len(lines))
     if opening and any(line.startswith("    ") and line.lstrip(" ").startswith("✔ ") for line in lines[opening:]):
         _mark_tree(marks, lines, range(opening, len(lines)), None)

@@ -1,4 +1,7 @@
-"""Node's stack traces in any output: an uncaught error, a server's log, a build tool's crash."""
+"""Node's stack traces in any output: library frames, recursion, repeats.
+
+They come from an uncaught error, a server's log or a build tool's crash.
+"""
 
 from __future__ import annotations
 

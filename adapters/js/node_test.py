@@ -1,4 +1,7 @@
-"""`node --test`: the spec reporter here, and TAP in `node_test_tap`."""
+"""`node --test`: test rows, library frames, repeated failures.
+
+The spec reporter is read here, and TAP in `node_test_tap`.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Playwright Test's list, line and dot reporters: the rows, and the lists that close a run."""
+"""Playwright: test rows, retried steps, errors repeated by retries or browsers.
+
+It reads the list, line and dot reporters: the rows, and the lists that close a run. `github`'s annotations stay.
+"""
 
 from __future__ import annotations
 

@@ -82,6 +82,7 @@ def mark_failures_and_retries(
                 log.fold_repeated_steps(marks)
             _fold_files(marks, lines, attempt, _USAGE, "usage", attempt)
         else:
+            # Its attachments go too, even a trace that only the first retry recorded.
             _fold_attempt(marks, lines, attempt, first, _label(attempt, previous, first))
 
 

@@ -1,4 +1,7 @@
-"""Dart Sass, alone or inside a bundler: a message, perhaps a suggestion and source, then the chain of imports."""
+"""Dart Sass, also inside bundlers: repeated warnings, dependencies' details.
+
+It prints a message, perhaps a suggestion and source, then the chain of imports.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Vitest's default, verbose and dot reporters, in versions 1 to 4."""
+"""Vitest: test rows, library frames, repeated failures and logs.
+
+It reads the default, verbose, dot and tree reporters of versions 1 to 4, also as they print for an agent.
+"""
 
 from __future__ import annotations
 

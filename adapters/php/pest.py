@@ -1,4 +1,7 @@
-"""Collision's printer, which Pest and Laravel's `artisan test` use: a heading per class and a row per test."""
+"""Pest, `artisan test`: passing rows, vendor frames, repeated failures. From source.
+
+Both print through Collision, read in versions 5 to 8: a heading per class and a row per test.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""PHPStan's table and raw formats. An error that was already shown has its place listed in a marker."""
+"""PHPStan: progress, repeated errors and tips. From source.
+
+It reads the table and the raw format. An error that was already shown has its place listed in a marker.
+"""
 
 from __future__ import annotations
 

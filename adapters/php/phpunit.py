@@ -1,4 +1,7 @@
-"""PHPUnit 9 to 12, and ParaTest: progress rows, TestDox and the numbered lists of defects."""
+"""PHPUnit, ParaTest: progress, passing rows, vendor frames, repeated failures.
+
+It reads versions 9 to 12, plain and TestDox. The rows of `--debug` stay.
+"""
 
 from __future__ import annotations
 

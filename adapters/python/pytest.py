@@ -1,4 +1,7 @@
-"""pytest, from version 3 on, with xdist, subtests, instafail and sugar."""
+"""pytest: passing rows, library frames, far source, repeated failures and warnings.
+
+It reads versions 3 to 9 at every verbosity and `--tb` style, with xdist, subtests, instafail and sugar.
+"""
 
 from __future__ import annotations
 
@@ -45,6 +48,7 @@ def _mark_run(marks: Marks, lines: Lines, run: list[Section], words: frozenset[s
 
         failures = Failures(marks, lines, _root(lines, run[0]), keeps_frames="--full-trace" in words)
         failed = failures.mark(reports, rows)
+    # Rows that were asked to show their times are the answer.
     if not any(word.endswith("console_output_style=times") for word in words):
         finished = run[-1].sign is not Sign.SESSION and not _was_stopped(lines, run)
         named = run[-1].sign is Sign.TOTALS and bool(summary_rows or reports)

@@ -182,7 +182,10 @@ def split_runs(lines: Lines) -> list[list[Section]]:
 
 
 def _part_failures_from_rows(lines: Lines, progress: Section) -> list[Section]:
-    """`--instafail` and pytest-sugar print each failure at once. And an agent's cut may take the FAILURES banner."""
+    """`--instafail` and pytest-sugar print each failure at once. And an agent's cut may take the FAILURES banner.
+
+    Where a progress row stands between two failures, each repeat takes a marker of its own.
+    """
     tests: list[Section] = []
     for index, sign in progress.headers:
         if sign is Sign.HEADER:

@@ -51,6 +51,7 @@ def foldable(paths: Sequence[str], root: str = "") -> list[bool]:
     When two packages do not fit together, that frame names the one to upgrade. A package that is named as the
     project's folder is, or its `root`, is the project itself, as tox and `pip install .` install it. So may be a
     file that is named as one of the project's own in this traceback.
+    A project that was installed under another name, without `-e`, cannot be told from a library.
     """
     packages = [_package(path) for path in paths]
     homes = (path for path, package in zip(paths, packages, strict=True) if package != _STANDARD)

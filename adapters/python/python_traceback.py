@@ -1,4 +1,4 @@
-"""Python tracebacks outside a test runner's report: in a script's output, a build or a log."""
+"""Tracebacks in any output: library frames, recursion, repeats."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Python's warnings, which each new process prints again."""
+"""Warnings in any output: repeats from one place.
+
+Each new process prints them again.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""ruff check: the full format, new and old, and the concise one, which is also flake8's."""
+"""ruff check, flake8: repeated findings, their source and plain fixes.
+
+It reads the full format, new and old, and the concise one, which is also flake8's, but not `grouped`.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""SymPy's own runner, `bin/test`."""
+"""SymPy's `bin/test`: passing rows, library frames, repeated failures."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""unittest's text runner, which Django, nose and others use too."""
+"""unittest, also under Django: `ok` rows, library frames, repeated failures."""
 
 from __future__ import annotations
 
