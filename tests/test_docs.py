@@ -1,15 +1,17 @@
-"""The manual names everything that a user can reach, and its links lead somewhere."""
+"""The manual is current: its generated pages, its examples, the names that it gives and its links."""
 
+import json
 import re
 
 import pytest
 import reference_pages
-from support import CASES, ROOT, dry_run
+from support import CASES, ROOT, dry_run, run_fonn
 
 from fonn import hosts, settings
 from fonn.engine import cleanup
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]}
+SAMPLE = (ROOT / "fonn" / "samples" / "pytest.txt").read_text(encoding="utf-8")
 GENERATED = {"commands.md": reference_pages.commands_page, "format-list.md": reference_pages.formats_page}
 
 
@@ -51,10 +53,9 @@ def test_links_lead_somewhere(path):
 
 
 def test_the_readmes_example_is_what_fonn_does():
-    sample = (ROOT / "fonn" / "samples" / "pytest.txt").read_text(encoding="utf-8")
     examples = re.findall(r"```text\n(.*?)```", PAGES[ROOT / "README.md"], re.S)
-    after = dry_run(sample, "pytest -v").text.replace("XXXXXXXX", "k3f9qh2m")
-    for example, text in zip(examples, (sample, after), strict=True):
+    after = dry_run(SAMPLE, "pytest -v").text.replace("XXXXXXXX", "k3f9qh2m")
+    for example, text in zip(examples, (SAMPLE, after), strict=True):
         assert [line for line in example.splitlines() if line != "…" and line not in text.splitlines()] == []
 
 
@@ -77,6 +78,21 @@ def test_the_example_of_counting_is_what_fonn_does():
     after = re.findall(r"```text\n(.*?)```", page("any-output"), re.S)[1]
     text = "".join(f"put {n} size {7 if n == 333 else n + 1}\n" for n in range(600))
     assert dry_run(text).body == after
+
+
+def test_the_example_of_explain_is_what_fonn_does():
+    (example,) = re.findall(r"```console\n\$ .*?\n(.*?)```", page("reports"), re.S)
+    printed = run_fonn("explain", "--command", "pytest -v", "--brief", stdin=SAMPLE).stdout.decode()
+    assert lines_missing_from(printed, example) == []
+
+
+@pytest.mark.parametrize("arguments", [("audit",), ("explain",), ("stats",), ("search", "FAILED")], ids=" ".join)
+def test_a_report_has_the_json_keys_that_the_manual_names(arguments):
+    run_fonn("filter", stdin=SAMPLE)
+    pairs = []
+    json.loads(run_fonn(*arguments, "--json", stdin=SAMPLE).stdout, object_pairs_hook=pairs.extend)
+    (item,) = re.findall(rf"^- `{arguments[0]}`: (.*(?:\n  .*)*)", page("reports"), re.M)
+    assert set(re.findall(r"`(\w+)`", item)) <= dict(pairs).keys()
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -1,4 +1,7 @@
-"""Replaying recorded calls through the pipeline, as dry runs. Sizes are in characters."""
+"""Replaying recorded calls through the pipeline, as dry runs. Sizes are in characters.
+
+The baseline is what the transcript says the model read. What it would have fetched back cannot be known.
+"""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ _MOST_REMEMBERED = 20
 class PipedRuns:
     calls: int = 0
     failing_calls: int = 0
-    """Those whose text shows a failure. The pipe has taken the run's own status."""
+    """Those whose text shows a failure. The pipe has taken the run's status, so one that it cut away is missed."""
     failing_calls_that_exited_0: int = 0
     failing_calls_watched: int = 0
     reruns: int = 0

@@ -1,4 +1,7 @@
-"""What the archived outputs have saved. Sizes are in characters."""
+"""What the archived outputs have saved. Sizes are in characters.
+
+The figures are summed from the archive each time, so an output that expires or is forgotten leaves them too.
+"""
 
 from __future__ import annotations
 
@@ -96,7 +99,10 @@ class Savings:
 
 @dataclass
 class Notes:
-    """The text that notes have added, after a pipe or after a failure that the agent cut."""
+    """The text that notes have added, after a pipe or after a failure that the agent cut.
+
+    A note that gives only a status archives nothing, and so is not counted.
+    """
 
     notes: int = 0
     added_characters: int = 0

@@ -1,4 +1,7 @@
-"""The long outputs that were left alone, by reason and by program. Sizes are what the models read, in characters."""
+"""The long outputs that were left alone, by reason and by program. Sizes are what the models read, in characters.
+
+What never reaches the checks is not among them, such as a call that a Codex script makes without the rewrite.
+"""
 
 from __future__ import annotations
 
