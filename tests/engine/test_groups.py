@@ -383,4 +383,4 @@ def test_a_runners_second_telling_of_its_failures_gets_no_room():
 
 def test_an_abridged_example_never_starts_with_carets():
     for budget in range(1_000, 2_000, 20):
-        assert not re.search(r"\]\n *\^+\n", cut(case_text("pytest/three_bugs"), budget)), budget
+        assert not re.search(r"(?m)^\[fonn: .*\n *\^+$", cut(case_text("pytest/three_bugs"), budget)), budget
