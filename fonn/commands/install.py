@@ -32,7 +32,7 @@ class _Request:
 @options.project
 @options.mode
 @click.option(
-    "--rewrite/--no-rewrite", default=None, help="Send test and build commands through `fonn run` (claude, codex)."
+    "--rewrite/--no-rewrite", default=None, help="Rewrite test and build commands to go through fonn (claude, codex)."
 )
 @click.option("--trap/--no-trap", default=None, help="Reach the output of failing commands (claude; on by default).")
 @click.option("--mcp/--no-mcp", default=None, help="Fold identical lines in MCP results (claude).")
