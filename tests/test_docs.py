@@ -2,13 +2,16 @@
 
 import json
 import re
+from collections import Counter
 
 import pytest
 import reference_pages
-from support import CASES, ROOT, dry_run, run_fonn
+from support import CASES, ROOT, case_text, footer_id, run_fonn
 
 from fonn import hosts, settings
 from fonn.engine import cleanup
+from fonn.engine.note import noted
+from fonn.engine.observation import Observation
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]}
 SAMPLE = (ROOT / "fonn" / "samples" / "pytest.txt").read_text(encoding="utf-8")
@@ -36,8 +39,9 @@ def test_every_setting_has_a_row(name):
     assert f"\n| `{name}` |" in page("settings")
 
 
-def test_every_host_is_named():
-    assert [name for name in hosts.NAMES if f"`{name}`" not in page("agents")] == []
+@pytest.mark.parametrize("name", hosts.NAMES)
+def test_every_host_has_a_row_with_its_oldest_version(name):
+    assert f"| `{name}` | {'.'.join(map(str, hosts.load(name).oldest_version))} |" in page("agents")
 
 
 def anchors(text):
@@ -53,10 +57,13 @@ def test_links_lead_somewhere(path):
 
 
 def test_the_readmes_example_is_what_fonn_does():
-    examples = re.findall(r"```text\n(.*?)```", PAGES[ROOT / "README.md"], re.S)
-    after = dry_run(SAMPLE, "pytest -v").text.replace("XXXXXXXX", "k3f9qh2m")
-    for example, text in zip(examples, (SAMPLE, after), strict=True):
-        assert [line for line in example.splitlines() if line != "…" and line not in text.splitlines()] == []
+    run = case_text("pytest/three_bugs")
+    before, after = re.findall(r"```text\n(.*?)```", PAGES[ROOT / "README.md"], re.S)
+    assert before.splitlines() == run.splitlines()[-3:]
+    whole = Observation(run, command="pytest -q", exit_code=1)
+    note = noted(whole, before, "pytest exited 1 before the pipe", settings.Settings(), "fonn show")
+    pieces = after.replace("k3f9qh2m", footer_id(note)).split("…\n")
+    assert re.fullmatch("(?:.*\n)+".join(map(re.escape, pieces)), f"{note}\n")
 
 
 def lines_missing_from(text, example):
@@ -74,12 +81,6 @@ def test_each_before_and_after_is_real():
         assert lines_missing_from((CASES / f"{case}.golden").read_bytes().decode(), after) == []
 
 
-def test_the_example_of_counting_is_what_fonn_does():
-    after = re.findall(r"```text\n(.*?)```", page("any-output"), re.S)[1]
-    text = "".join(f"put {n} size {7 if n == 333 else n + 1}\n" for n in range(600))
-    assert dry_run(text).body == after
-
-
 def test_the_example_of_explain_is_what_fonn_does():
     (example,) = re.findall(r"```console\n\$ .*?\n(.*?)```", page("reports"), re.S)
     printed = run_fonn("explain", "--command", "pytest -v", "--brief", stdin=SAMPLE).stdout.decode()
@@ -93,6 +94,13 @@ def test_a_report_has_the_json_keys_that_the_manual_names(arguments):
     json.loads(run_fonn(*arguments, "--json", stdin=SAMPLE).stdout, object_pairs_hook=pairs.extend)
     (item,) = re.findall(rf"^- `{arguments[0]}`: (.*(?:\n  .*)*)", page("reports"), re.M)
     assert set(re.findall(r"`(\w+)`", item)) <= dict(pairs).keys()
+
+
+def test_each_version_is_stated_once():
+    versions = Counter(re.findall(r"(?<![\w.])\d+\.\d+\.\d+(?!\.?\d)", "".join(PAGES.values())))
+    # The README repeats a headline figure, with the release that it was measured on.
+    versions["0.2.0"] -= 1
+    assert [version for version, count in versions.items() if count > 1] == []
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _CUT = r"\n\n\.\.\. \[OUTPUT TRUNCATED - [\d,]+ chars omitted out of [\d,]+ total\] \.\.\.\n\n"
 _UNFINISHED = r"\[Command (?:timed out|interrupted)[^\n]*\]\s*\Z"
-# Releases after 0.19.0 save what they cut.
+# Releases after 0.19.0 save what they cut. Reading that file follows their source, and has not been run.
 _SAVED_NAME = r"out-\d+-\d+-[0-9a-f]+\.log"
 
 

@@ -34,6 +34,7 @@ _CUT = "piped runs and outputs that OpenCode has cut, if it loads before fonn"
 class OpenCode(Host):
     title = "OpenCode"
     program = "opencode"
+    # 1.2.27 uses replies, but the whole of an output that it cut is not found.
     oldest_version = (1, 14, 48)
     shows = 50_000
 

@@ -1,4 +1,8 @@
-"""`fonn run` on Linux, macOS and the BSDs: this process stands in for the command, and passes signals on to it."""
+"""`fonn run` on Linux, macOS and the BSDs: this process stands in for the command, and passes signals on to it.
+
+After HUP, INT, QUIT or TERM, output is no longer held. After KILL the command is killed too, and the relay prints what
+was held. Only if the relay is killed as well, as when a whole sandbox is torn down, are those seconds lost.
+"""
 
 from __future__ import annotations
 

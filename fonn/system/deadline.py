@@ -2,6 +2,8 @@
 
 A pattern holds the interpreter's lock while it matches, so no other Python thread runs meanwhile. Only a signal
 reaches it, and only in the main thread.
+
+On Windows' 32-bit Python not even that does, and the agent's own timeout ends the hook.
 """
 
 from __future__ import annotations

@@ -12,7 +12,7 @@ from fonn.adapters.tables import schema
 from fonn.reports.samples import Trial
 from fonn.settings.formats import compile_limited
 
-GUIDE = (ROOT / "docs" / "adding-a-format.md").read_text(encoding="utf-8")
+GUIDE = (ROOT / "docs" / "tables.md").read_text(encoding="utf-8")
 RUNNER = r"""
 totals = 'done: \d+ passed, \d+ failed'
 [[rows]]

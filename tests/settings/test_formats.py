@@ -11,7 +11,7 @@ from fonn import hosts
 from fonn.settings import SettingsError
 from fonn.settings.loading import load_settings, load_settings_for_hook
 
-GUIDE = (ROOT / "docs" / "adding-a-format.md").read_text(encoding="utf-8")
+GUIDE = (ROOT / "docs" / "your-own-tool.md").read_text(encoding="utf-8")
 TABLE = re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1]
 ROWS = "".join(f"fetchit: got {'pad' * (n % 7 + 1)}-{n * n} ({n % 9} kB)\n" for n in range(100))
 OUTPUT = ROWS + "fetchit: 100 packages installed\n"

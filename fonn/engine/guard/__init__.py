@@ -1,4 +1,14 @@
-"""The guard: checks each proposed fold against the lines themselves, as if every adapter were wrong."""
+"""The guard: checks each proposed fold against the lines themselves, as if every adapter were wrong.
+
+What it cannot catch:
+
+- Trouble in words that `adapters/shared/trouble.py` lacks, where a loose pattern takes the line for a row, or where it
+  stands among a folded frame's source or is joined to a passing title. In double quotes or a test's id it is a value.
+- A diagnostic that reports no such trouble, and to which its adapter gives an earlier one's message.
+- A diff with no `@@`, unless it has a `+` and a `-` in one column near the fold.
+- A difference between failures in a runner's bookkeeping, such as durations, workers, addresses and temporary folders.
+- An adapter that means harm. It runs in this process, and is trusted to list the things that bear a name.
+"""
 
 from __future__ import annotations
 

@@ -2,6 +2,10 @@
 
 Each end of the run needs evidence. The best comes from the command: a line that it echoes, or how far a read can
 reach. Failing that, it comes from the run: its banner and its totals. Without either, nothing changes.
+
+This assumes that stdout and stderr arrive in the order of their writing. Only a saved log of the same tool can mislead
+the banner and the totals: one with no banner after a run that died without a word, or one with no totals before a run
+whose settings hide its banner. That log's routine rows may then fold.
 """
 
 from __future__ import annotations

@@ -6,6 +6,10 @@ copy, and a copy that nobody takes changes nothing.
 
 A copy is `fonn-copy.RANDOM.STATUS` in Claude Code's temporary folder, the one place that a sandboxed shell can write.
 It holds the shell's command line, a NUL, and the output.
+
+No copy is made after `exec`, in a shell that is killed, in bash beside another EXIT trap, or under a
+CLAUDE_CODE_SHELL_PREFIX that hides the command. Such a failure is still shortened if Claude Code has not cut it. The
+bash 3.2 of macOS may not show a trap that an earlier SessionStart hook has set, which is then replaced.
 """
 
 from __future__ import annotations

@@ -9,6 +9,8 @@ A result passes the modules at `tool.run`, then the PostToolUse hooks, and then 
 - A module above fonn's at `tool.run` gets a shortened failure as a refusal, which it may not look at.
 
 A PreToolUse hook may pipe a command through a redactor, and of two rewrites only one is used.
+
+A module that redacts only successes, and does not name `classic.PostToolUse`, cannot be told from a harmless one.
 """
 
 from __future__ import annotations

@@ -3,6 +3,8 @@
 No hook runs before a call. Its shell reads the session's script, and starts `watch_entry.py` if the command looks
 worth it. A shell does not know its call's id, so the call is named after its session, its command and the file to which
 the shell writes. Claude Code removes that file when the call ends, and keeps it for a background job.
+
+So if two agents of one session end the very same command at once, a note can be missing or follow the other's result.
 """
 
 from __future__ import annotations

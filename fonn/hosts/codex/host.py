@@ -31,6 +31,7 @@ _CUT_IN_TRANSCRIPT = "\n... command output truncated for persistence ...\n"
 class Codex(Host):
     title = "Codex"
     program = "codex"
+    # 0.141.0 has no row for the exit code in its transcript, so nothing is shortened there.
     oldest_version = (0, 150, 1)
     shows = limits.CODEX_SHOWS
 

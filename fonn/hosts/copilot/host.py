@@ -42,6 +42,7 @@ _COMPACTED_NAME = r"original-output-\d+-[0-9a-f]+\.txt"
 class Copilot(Host):
     title = "GitHub Copilot CLI"
     program = "copilot"
+    # In 1.0.62 a hook that hangs hangs Copilot.
     oldest_version = (1, 0, 69)
     before_oldest = "an older release can wait for ever on a hook that hangs"
     shows = 20_000

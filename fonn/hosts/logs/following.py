@@ -1,4 +1,8 @@
-"""Noting which files a call's runs wrote, and knowing them again when they are read."""
+"""Noting which files a call's runs wrote, and knowing them again when they are read.
+
+A job's log may first be seen while it is empty. If something other than a redirect, `cp` or `mv` overwrites it before
+it is read, the new text is taken for the job's.
+"""
 
 from __future__ import annotations
 
