@@ -32,7 +32,8 @@ def formats_page():
     blocks = [
         NOTICE,
         "# List of formats",
-        "Each line names a format's tools and what it folds. The [setting](settings.md) `disabled` takes these names.",
+        "Each line names a format's tools and what it folds. The [setting](settings.md) `disabled` takes these names.\n"
+        "A format was learned from runs of the real tool, unless its line says what else it is from.",
     ]
     for folder in sorted(families, key=lambda folder: (folder.name == "generic", folder.name)):
         blocks += [f"## {_summary(folder / '__init__.py').removesuffix('.')}", "\n".join(families[folder])]

@@ -43,6 +43,7 @@ def hook_argv(host: str) -> list[str]:
 
 def hook_shell(host: str) -> str:
     """The language that this agent reads a hook's command in: `shells.SH` or `shells.POWERSHELL`."""
+    # With no PowerShell at all, Codex falls back on cmd, where the hook does not work.
     if not WINDOWS or (host == "claude" and shells.git_bash()):
         return shells.SH
     return shells.POWERSHELL
