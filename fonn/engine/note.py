@@ -32,16 +32,32 @@ def noted(whole: Observation, seen: str, lead: str, settings: Settings, show_com
     try:
         with Deadline():
             settings = with_project(settings, whole.folder)
-            intent = read_intent(run or whole.command, whole.shell)
-            if not _may_be_noted(whole, intent, settings):
-                return ""
-            record = _record(whole, Reduction(whole, intent, settings), seen, lead, settings, show_command)
-            if record:
+            if record := drafted(whole, seen, lead, settings, show_command, run, at=time.time()):
                 archiving.save(record, settings)
     except Exception as error:
         errorlog.record(whole.agent, error)
         return ""
     return record.proposed.removesuffix("\n") if record else ""
+
+
+def drafted(
+    whole: Observation,
+    seen: str,
+    lead: str,
+    settings: Settings,
+    show_command: str,
+    run: str = "",
+    at: float | None = None,
+) -> Record | None:
+    """The note's record, not yet archived. With `at`, the run is compared with the last one before then."""
+    intent = read_intent(run or whole.command, whole.shell)
+    if not _may_be_noted(whole, intent, settings):
+        return None
+    reduction = Reduction(whole, intent, settings)
+    if reduction.is_cleaned and render.is_filtered("\n".join(reduction.shown)):
+        return None
+    earlier = None if at is None else last_run(whole, at, is_a_copy=True)
+    return _record(whole, reduction, earlier, seen, lead, settings, show_command)
 
 
 def _may_be_noted(whole: Observation, intent: Intent, settings: Settings) -> bool:
@@ -57,17 +73,21 @@ def _may_be_noted(whole: Observation, intent: Intent, settings: Settings) -> boo
 
 
 def _record(
-    whole: Observation, reduction: Reduction, seen: str, lead: str, settings: Settings, show_command: str
+    whole: Observation,
+    reduction: Reduction,
+    earlier: Record | None,
+    seen: str,
+    lead: str,
+    settings: Settings,
+    show_command: str,
 ) -> Record | None:
-    if reduction.is_cleaned and render.is_filtered("\n".join(reduction.shown)):
-        return None
     size = render.size_in_bytes if whole.counts_bytes else render.size
     budget, output_id = min(whole.budget or LONGEST, LONGEST), new_id()
     source = "Original" if whole.whole else "What it had printed by then"
     pointer = f"{source}: {show_command} {output_id}, optionally --lines A-B or --grep RE]\n"
     footer = END.lstrip() + pointer
     frame = size(f"{render.OPENING}{lead}. {_MISSING}]\n{footer}") + _LONGEST_TALLY
-    census = census_since(reduction, last_run(whole, time.time(), is_a_copy=True), settings)
+    census = census_since(reduction, earlier, settings)
     rest = untold(reduction, census, seen, max(budget - frame, 0), size)
     # A count of the failures in a part would read as the run's.
     tally = rest.tally if whole.whole and size(rest.tally) < _LONGEST_TALLY - 2 else ""

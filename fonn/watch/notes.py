@@ -25,7 +25,7 @@ def note_for(runs: Sequence[FailedRun], call: Observation, settings: Settings, r
         return ""
     planned = arming.plan(call.command, call.folder, settings).runs
     known = [(run, piped) for run in runs if (piped := as_planned(run.words, planned))]
-    leads = [_what_happened(run, name_of(run, piped.name, planned, call.command)) for run, piped in known]
+    leads = [what_happened(run, name_of(run, piped.name, planned, call.command)) for run, piped in known]
     lines = [f"{OPENING}{lead}]" for lead in leads]
     room = min(room, note.LONGEST)
     while lines and _size(lines) > room:
@@ -55,7 +55,7 @@ def _size(lines: Sequence[str]) -> int:
     return size_in_bytes("\n".join(lines))
 
 
-def _what_happened(run: FailedRun, name: str) -> str:
+def what_happened(run: FailedRun, name: str) -> str:
     if not run.was_cut_off:
         return f"{name} exited {run.status} before the pipe"
     if run.status == _BROKEN_PIPE:
