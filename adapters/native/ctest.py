@@ -1,4 +1,8 @@
-"""ctest: a row for each test, with the output of failing ones (`--output-on-failure`) or of all (`-V`)."""
+"""ctest: start and passing rows, repeated failures, and the passing cases of Unity and GoogleTest.
+
+`--output-on-failure` prints the output of failing tests, and `-V` that of all. Under `-V` a failure's output stays even
+if another test printed the same.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""gcc and clang: diagnostics with their include chains, template backtraces, source and notes."""
+"""gcc and clang: repeated diagnostics and notes, and template backtraces in system headers."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""A web server's row for each request. Of the successful requests to one route, the first and the last stay."""
+"""Access logs of nginx, gunicorn, Flask, uvicorn and Django: successful requests to a busy route.
+
+A row that gives the request's duration is not read, and stays.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""`docker build`, with BuildKit's plain progress or the classic builder, and the layers of a pull or push."""
+"""Docker's build, pull and push: layer and transfer progress, and internal steps. From source and public reports.
+
+BuildKit's display for terminals is not read. The last lines that it prints again after a failed step stay, as the
+quickest way to see the cause.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The changes of a Terraform or OpenTofu plan, which stay whole."""
+"""The changes of a Terraform or OpenTofu plan, which stay whole: someone has to review each one."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.ops.terraform_diagnostics import mark_terraform_diagnostics
+from fonn.adapters.ops.terragrunt_errors import fold_retold_errors
 
 _CHANGE = re.compile(r"  # (\S.* (?:will be|must be|has|is tainted, so must be) [a-z].*)").fullmatch
 _LOSES_DATA = re.compile(r" (?:destroyed|replaced|deleted)\b").search
@@ -14,6 +15,7 @@ _LOSES_DATA = re.compile(r" (?:destroyed|replaced|deleted)\b").search
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     """Keep every other fold out of each change. Under a budget, what is destroyed comes first."""
     mark_terraform_diagnostics(marks, lines)
+    fold_retold_errors(marks, lines)
     starts = {index: head[1] for index, line in enumerate(lines) if (head := _CHANGE(line))}
     for (start, change), limit in zip(starts.items(), [*list(starts)[1:], len(lines)], strict=False):
         stop = _end_of_change(lines, start, limit)

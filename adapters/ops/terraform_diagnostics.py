@@ -31,12 +31,19 @@ def _span(lines: Lines, head: int) -> range | None:
             stop += 1
         return range(head - 1, stop + 1 if "╵" in lines[stop : stop + 1] else stop)
     # Without a box, only the place shows that it is Terraform's. One paragraph of detail follows the source.
-    if head + 2 >= len(lines) or not (_INSTANCE(lines[head + 2]) or _SOURCE(lines[head + 2])):
+    if _gives_a_place(lines, head + 1):
+        # Terragrunt drops the empty lines.
+        return range(head, _end_of_paragraph(lines, head + 1))
+    if not _gives_a_place(lines, head + 2):
         return None
     stop = _end_of_paragraph(lines, head + 2)
     if stop + 1 < len(lines) and not is_blank(lines[stop + 1]) and not _HEAD(lines[stop + 1]):
         stop = _end_of_paragraph(lines, stop + 1)
     return range(head, stop)
+
+
+def _gives_a_place(lines: Lines, index: int) -> bool:
+    return index < len(lines) and bool(_INSTANCE(lines[index]) or _SOURCE(lines[index]))
 
 
 def _end_of_paragraph(lines: Lines, start: int) -> int:

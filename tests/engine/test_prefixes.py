@@ -6,10 +6,17 @@ import pytest
 from support import all_cases, assert_accounted_for, case_text, dry_run, squeezed
 
 from fonn.engine import cleanup
+from fonn.engine.streams import prefixes
+from fonn.engine.streams.stream import Stream
 
 PREFIXES = {
     "compose": "{name}-1  | ",
     "compose v1": "shop_{name}_1 | ",
+    "compose, from a digit": "2fa-{name}-1  | ",
+    "mise": "[//{name}:test --fast src/…] ",
+    "Terragrunt": "12:18:{second:02}.301 STDOUT [live/{name}] tofu: ",
+    "Terragrunt before 0.67": "[/srv/live/{name}] ",
+    "provisioner": 'module.shop.aws_instance.{name}["the north"] (remote-exec): ',
     "kubectl": "[pod/{name}-7d9f/app] ",
     "BuildKit": "#{number} {seconds:.3f} ",
     "honcho": "12:18:{second:02} {name}.1    | ",
@@ -22,7 +29,11 @@ PREFIXES = {
     "Yarn": "[@shop/{name}]: ",
     "journalctl": "Dec 25 12:18:{second:02} oven {name}[{number}]: ",
 }
-NAMELESS = {"Maven": "[INFO] ", "docker logs -t": "2026-12-25T12:18:{second:02}.{nanos:09}Z "}
+NAMELESS = {
+    "Terragrunt, one unit": "12:18:{second:02}.301 STDERR terraform: ",
+    "Maven": "[INFO] ",
+    "docker logs -t": "2026-12-25T12:18:{second:02}.{nanos:09}Z ",
+}
 RUNS = ("pytest/default", "jest/default", "go_test/verbose", "cargo_test/failures")
 CASES = {str(case): case for case in all_cases()}
 
@@ -80,8 +91,21 @@ def test_a_redrawn_line_keeps_its_prefix():
     assert "api-1  | 100% done" in dry_run(text).text.splitlines()
 
 
+@pytest.mark.parametrize("run", RUNS)
+def test_an_empty_line_with_no_prefix_belongs_to_the_stream_around_it(run):
+    lines = cleanup.split_lines(case_text(run))
+    text = joined([line and f"null_resource.check (local-exec): {line}" for line in lines])
+    assert len(hidden_lines(dry_run(case_text(run))) - hidden_lines(dry_run(text))) <= 2
+
+
+@pytest.mark.parametrize("prefix", ["[12ms] ", "[1/5] ", "[2026-12-25T12:18:24Z] ", "[Fri Dec 25 12:18:24 2026] "])
+def test_a_time_or_a_count_in_brackets_names_no_stream(prefix):
+    lines = prefixed("the oven is warm\n" * 9, prefix)
+    assert not any(stream.name for stream in prefixes.split(Stream("", range(9), lines)))
+
+
 def test_a_severity_is_no_prefix():
-    for prefix in ("[ERROR] ", "[warn] ", "src/shop.c warning: "):
+    for prefix in ("[ERROR] ", "[warn] ", "[shop error main] ", "src/shop.c warning: "):
         text = joined(prefixed("".join(f"row {n} has no owner\n" for n in range(40)), prefix))
         assert dry_run(text).replacement is None
 
