@@ -1,4 +1,4 @@
-"""Traces as the JVM and .NET print them: each exception's message, then its frames, the raising one first."""
+"""Traces as the JVM, .NET and Dart print them: each exception's message, then its frames, the raising one first."""
 
 from __future__ import annotations
 
@@ -59,11 +59,14 @@ def is_in_a_sample(method: str) -> bool:
     return not _SAMPLE_PACKAGES.isdisjoint(part.lower().removesuffix("s") for part in method.split(".")[:-2])
 
 
-def read_stacks(lines: Lines, read_call: Callable[[str], Call | None], is_filler: Grammar) -> list[Stack]:
+def read_stacks(
+    lines: Lines, read_call: Callable[[str], Call | None], is_filler: Grammar, sign: str = "at "
+) -> list[Stack]:
+    """Only a line that has the `sign` is tried as a frame."""
     known: dict[str, Call | None] = {}
     stacks: list[Stack] = []
     for index, line in enumerate(lines):
-        if "at " in line and line not in known:
+        if sign in line and line not in known:
             known[line] = read_call(line)
         continues = bool(stacks) and stacks[-1].stop == index
         if call := known.get(line):

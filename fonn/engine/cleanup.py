@@ -6,13 +6,15 @@ import re
 from itertools import pairwise
 
 from fonn.adapters.shared.rows import is_blank, shape
-from fonn.adapters.shared.trouble import mentions_trouble
+from fonn.adapters.shared.trouble import mentions_trouble, reports_trouble
 from fonn.engine.streams import prefixes
 
 # `re` compiles these on first use: most outputs need few of them, and compiling is part of a hook's start-up.
 _ESCAPE = r"\x1b(?:\[[0-9;:?<=>]{0,64}[ -/]{0,2}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|[()][AB0]|[78=>M])"
 _TO_LINE_START = r"\x1b\[[01]?G|\x1b\[[12]K\x1b\[\d{1,4}D"
 _PROGRESS = r"\d ?%|\d ?/ ?\d|\d ?[kKMG]i?B\b|--:--:--|\d:\d\d:\d\d +\d|it/s|s/it|[\u2800-\u28ff◐◓◑◒]|^\s*[-\\|/]\s*$"
+# Dart's test runner draws the running test's name, whatever words that has, behind a clock and a count.
+_RUNNING_TEST = r"\d++:\d\d \+\d++(?: ~\d++)?(?: -\d++)?: \S++(?: \S++)*+(?<!\[E\]) *+"
 _DIFF_ROW = r"\s*(?:E\s+)?[-+?<>]"
 _RULES = "=-_─━═⎯┄―"
 _RULE = r"([^ |+])\1{3,}"
@@ -77,6 +79,8 @@ def _last_drawn(line: str) -> str:
     progress = re.compile(_PROGRESS).search
     kept: list[str] = []
     for draft, following in pairwise(drafts):
+        if draft[:1].isdigit() and re.fullmatch(_RUNNING_TEST, draft) and not reports_trouble(draft):
+            continue
         if (not progress(draft) or mentions_trouble(draft)) and shape(draft) != shape(following):
             kept.append(draft)
     if len(drafts) > 1 and kept[-1:] != drafts[-2:-1] and _is_stump_of(drafts[-1], drafts[-2]):

@@ -32,6 +32,7 @@ _row("npx bunx", Program(wraps_after=0, in_place=True, options="-p --package"))
 _row("uvx", Program(wraps_after=0, in_place=True, options="--from --with -p --python"))
 _row("npm/exec", Program(wraps_after=0, in_place=True, options="-p --package -w --workspace"))
 _row("pnpm|yarn/exec|dlx poetry|pipenv|pdm|hatch/run bundle|composer/exec", Program(wraps_after=0, in_place=True))
+_row("fvm", Program(wraps_after=0, in_place=True))
 _row("bun/x mise/exec|x", Program(wraps_after=0, in_place=True))
 _UV_RUN = """--with -w --with-requirements --with-editable -p --python --project --directory --group --extra --package
     --env-file --index --only-group --no-group"""
@@ -165,6 +166,9 @@ _row(
     javac mix/test|compile shellcheck bats""",
     Program(runner=Runner.ALWAYS),
 )
+_row("swiftc dart|flutter/test|analyze flutter/build", Program(runner=Runner.ALWAYS))
+_XCODE_QUERIES = "-list -version -showBuildSettings -showdestinations -showsdks -showTestPlans"
+_row("xcodebuild", Program(runner=Runner.ALWAYS, rule=rules.with_flag(_XCODE_QUERIES, Prints.LISTING)))
 _SCRIPT = "-C -w -F --prefix --filter --workspace --cwd --dir"
 _row("npm pnpm", Program(runner=Runner.BY_SCRIPT, subcommands=True, options=_SCRIPT, banner=r"> \S+@\S* \S"))
 _row("yarn bun composer", Program(runner=Runner.BY_SCRIPT, subcommands=True, options=_SCRIPT))
@@ -176,7 +180,8 @@ _row(
 )
 _row("gradle gradlew", Program(runner=Runner.BY_TASKS, subcommands=True, options=_TASKS, watch_flag="-t"))
 _row(
-    "apt apt-get brew cargo conda deno dotnet gem go helm mix php pip pip3 poetry rails swift terraform uv",
+    """apt apt-get brew cargo conda dart deno dotnet flutter gem go helm mix php pip pip3 poetry rails swift terraform
+    uv""",
     Program(subcommands=True, options="-C -c -f --prefix"),
 )
 

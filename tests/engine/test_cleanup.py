@@ -17,6 +17,8 @@ from fonn.engine import cleanup
         ("1/3\x1b[2K\x1b[1G2/3", "2/3"),
         ("10% loss 0.9\r20% loss 0.8\r30% lo", "20% loss 0.8\r30% lo"),
         ("1/3 has failed\r2/3", "1/3 has failed\r2/3"),
+        ("\r00:01 +3: shows an error  \r00:01 +4 -1: adds up [E]  ", "00:01 +4 -1: adds up [E]"),
+        ("00:01 +3: adds   the till is open\r00:01 +4: ends", "00:01 +3: adds   the till is open\r00:01 +4: ends"),
         ("old Mac line\ranother", "old Mac line\ranother"),
     ],
 )

@@ -1,0 +1,1 @@
+"""Xcode and Swift."""
