@@ -63,6 +63,7 @@ class Fold:
     __slots__ = (
         "adapter",
         "anchors",
+        "changes",
         "count",
         "is_listed",
         "kind",
@@ -87,6 +88,8 @@ class Fold:
         self.rows: Grammar | None = None
         self.source = range(0)
         """The earlier lines that it repeats."""
+        self.changes: Sequence[tuple[str, str]] = ()
+        """Each text of the `source` that is another here, with that other, which the label quotes."""
         self.anchors: tuple[int, ...] = ()
         self.refers_to = ""
         self.is_listed = False
@@ -154,6 +157,11 @@ class Marks:
         length = (stop - start - len(between)) // (len(between) + 1)
         fold.source = range(same_as, min(start, same_as + length))
         fold.count, fold.refers_to, fold.quotes = count, refers_to, between
+
+    def reworded(self, line: int, same_as: int, label: str, changes: Sequence[tuple[str, str]], refers_to: str) -> None:
+        """Hide a long line that equals an earlier one, but for objects' hashes and the `changes`."""
+        fold = self._fold(Kind.REPEAT, line, line + 1, label)
+        fold.source, fold.changes, fold.refers_to = range(same_as, same_as + 1), changes, refers_to
 
     def context(
         self,

@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from fonn.adapters.dotnet.dotnet_frames import ROWS, dotnet_stacks
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
+from fonn.adapters.problem import WARNING
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
-from fonn.adapters.shared.layout import block_end, end_of_text
+from fonn.adapters.shared.layout import block_end, end_of_text, indent
 from fonn.adapters.shared.rows import is_blank
 from fonn.adapters.shared.stacks import Stack, describe, fold_stacks, stacks_of
 
 _RESULT = Grammar(
     r"  (?:Failed|Passed|Skipped) (?P<name>\S.*?)(?: \[(?:< )?\d[\d hms]*+\])?",
-    r"(?:failed|passed|skipped) (?P<test>\S.*) \(\d[\d hms]*+\)",
+    r"(?:failed|passed|skipped) (?P<remarks>(?:\(cancell?ed\) )?(?:\(try (?P<attempt>\d{1,9})\) )?)"
+    r"(?P<test>\S.*) \(\d[\d hms]*+\)",
 )
 _TOTALS = Grammar(
     r"(?:Failed|Passed|Skipped)! ++- Failed: ++\d.*|Test Run (?:Failed|Successful|Aborted)\.|Total tests: \w++",
     r"Test (?:run )?summary: .+",
 )
+_FAILED = ("  Failed ", "failed ")
+_OUTCOMES = (*_FAILED, "passed (try ", "skipped (try ")
+_BUILD_ERROR = Grammar(r" ++\S.{0,1000}?: error TESTERROR:(?: (?P<rest>.+))?")
+_NAMED = re.compile(r"(?P<name>\S.*?)(?: \((?:< )?\d[\d hms]*+\))?:(?: Error Message:|$)(?P<message>.*)").fullmatch
 _MESSAGE, _TRACE = "  Error Message:", "  Stack Trace:"
 _OUTPUT = Grammar(r"  (?:Standard (?:Output|Error)|Debug Traces|TestContext|Additional Information) Messages:")
 _BETWEEN_FRAMES = re.compile(r"\s*-{3,5} (?:Inner Stack Trace|End of )|--\w+Exception$").match
@@ -31,30 +38,57 @@ _LOGGED_FRAME = re.compile(r"(?P<file>.+?)\((?P<line>\d+),0\): (?P<call>at .+)")
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    heads = {index: name for index, line in enumerate(lines) if (name := _failing_name(line))}
-    failures, bodies = [], []
-    for (index, name), limit in zip(heads.items(), [*list(heads)[1:], len(lines)], strict=False):
-        qualified = _QUALIFIED(name)
-        prefix, title = qualified.groups() if qualified else ("", name)
-        failure = Failure(title, index, index + 1, title=title, prefix=prefix, scope=prefix.rstrip("."))
-        failure.names = [(index, name)]
-        body = _read_body(lines, failure, limit)
-        if body:
-            failures.append(failure)
-            bodies.append(body)
+    found = sorted([*_read_results(lines), *_read_build_errors(lines)], key=lambda one: one[0].start)
+    failures = [failure for failure, _ in found]
     stacks = list(stacks_of(failures, dotnet_stacks(lines)))
-    for failure, body, inside in zip(failures, bodies, stacks, strict=True):
+    for (failure, body), inside in zip(found, stacks, strict=True):
         describe(failure, lines, body, [stack for stack in inside if stack.stop <= body.stop])
-        failure.headline = [index for index in failure.headline if lines[index] != _TRACE]
+        failure.headline = [index for index in failure.headline if lines[index].strip() != _TRACE.strip()]
         failure.add(Role.OUTPUT, body.stop, failure.stop)
     mark_failures(marks, lines, failures)
     fold_stacks(marks, lines, (stack for inside in stacks for stack in inside), ROWS)
     _fold_logged_copies(marks, lines, failures, stacks)
 
 
-def _failing_name(line: str) -> str:
-    result = _RESULT(line) if line.startswith(("  Failed ", "failed ")) else None
-    return result["name"] or result["test"] if result else ""
+def _failure(start: int, name: str, named_at: int) -> Failure:
+    qualified = _QUALIFIED(name)
+    prefix, title = qualified.groups() if qualified else ("", name)
+    failure = Failure(title, start, start + 1, title=title, prefix=prefix, scope=prefix.rstrip("."))
+    failure.names = [(named_at, name)]
+    return failure
+
+
+def _read_results(lines: Lines) -> Iterator[tuple[Failure, range]]:
+    """The failures of VSTest's console logger and of Microsoft.Testing.Platform, each with its body."""
+    rows = {index: row for index, line in enumerate(lines) if line.startswith(_OUTCOMES) and (row := _RESULT(line))}
+    last_attempts = {row["test"]: int(row["attempt"]) for row in rows.values() if row["attempt"]}
+    heads = [index for index in rows if lines[index].startswith(_FAILED)]
+    for index, limit in zip(heads, [*heads[1:], len(lines)], strict=False):
+        row = rows[index]
+        failure = _failure(index, row["name"] or row["test"], index)
+        if row["remarks"]:
+            failure.title = failure.label = f"{failure.title} {row['remarks'].rstrip()}"
+        # The totals count only a test's last try.
+        if row["attempt"] and int(row["attempt"]) < last_attempts[row["test"]]:
+            failure.kind = WARNING
+        if body := _read_body(lines, failure, limit):
+            yield failure, body
+
+
+def _read_build_errors(lines: Lines) -> Iterator[tuple[Failure, range]]:
+    """MSBuild's terminal logger prints a failure as an error, with the test's name and its message on one line."""
+    for index, line in enumerate(lines):
+        if "error TESTERROR:" not in line or not (error := _BUILD_ERROR(line)):
+            continue
+        stop = block_end(lines, index + 1, indent(line) + 1)
+        named_at = index if error["rest"] else index + 1
+        named = _NAMED(error["rest"] or lines[named_at].strip()) if named_at < stop else None
+        if named:
+            failure = _failure(index, named["name"], named_at)
+            failure.stop, failure.header = stop, range(index, named_at + 1)
+            failure.excerpts = {named_at: named["message"].strip()}
+            printed = (below for below in range(named_at + 1, stop) if _OUTPUT(f"  {lines[below].lstrip()}"))
+            yield failure, range(named_at, end_of_text(lines, named_at, next(printed, stop)))
 
 
 def _read_body(lines: Lines, failure: Failure, limit: int) -> range:
@@ -93,6 +127,7 @@ def _fold_logged_copies(marks: Marks, lines: Lines, failures: list[Failure], sta
     for failure, inside in zip(failures, stacks, strict=True):
         frames = [first_frames.setdefault(stack.calls[line].text, line) for stack in inside for line in stack.staying()]
         texts = {lines[line].strip() for line in range(failure.start, failure.stop)}
+        texts.update(failure.excerpts.values())
         reports[failure.names[0][1]] = ([failure.start, *failure.headline, *frames], {"", "Output:", *texts})
     report = None
     for index, line in enumerate(lines):

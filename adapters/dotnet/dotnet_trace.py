@@ -1,4 +1,4 @@
-""".NET stack traces in any output."""
+""".NET stack traces: the runtime's and libraries' frames, and frames that were already shown."""
 
 from __future__ import annotations
 

@@ -6,7 +6,10 @@ import re
 from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
+from fonn.adapters.jvm.gradle_logs import fold_logs_of_passing_classes
 from fonn.adapters.jvm.java_frames import ROWS, java_stacks
+from fonn.adapters.jvm.quiet_logs import are_asked_for
+from fonn.adapters.jvm.spring import fold_context_descriptions
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.problem import ERROR, Problem
 from fonn.adapters.shared.failures import Failure, mark_failures
@@ -42,6 +45,9 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             failure.raised_at = next(places, None)
     mark_failures(marks, lines, failures)
     fold_stacks(marks, lines, (stack for inside in stacks for stack in inside), ROWS)
+    if not are_asked_for(words):
+        fold_logs_of_passing_classes(marks, lines, failures)
+    fold_context_descriptions(marks, lines)
 
 
 def _failure(lines: Lines, row: int, name: str) -> Failure:

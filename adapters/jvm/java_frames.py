@@ -1,4 +1,4 @@
-"""The JVM's frames, and which of them are known to be a library's."""
+"""The JVM's frames, and which of them are known to be a library's. Any package not listed is the project's."""
 
 from __future__ import annotations
 

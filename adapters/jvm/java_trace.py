@@ -1,10 +1,11 @@
-"""Stack traces of Java, Kotlin and the JVM's other languages, in any output."""
+"""Java and Kotlin stack traces: library frames, recursion, and repeated frames, causes and Spring contexts."""
 
 from __future__ import annotations
 
 import re
 
 from fonn.adapters.jvm.java_frames import ROWS, java_stacks
+from fonn.adapters.jvm.spring import fold_context_descriptions
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.chains import mark_exceptions
 
@@ -19,3 +20,4 @@ _DUMPERS = frozenset(("jstack", "jcmd", "jhsdb", "jfr"))
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     if words.isdisjoint(_DUMPERS):
         mark_exceptions(marks, lines, java_stacks(lines), ROWS, _EXCEPTION, _CAUSE)
+        fold_context_descriptions(marks, lines)

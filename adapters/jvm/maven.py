@@ -6,6 +6,9 @@ import re
 from collections.abc import Iterator
 
 from fonn.adapters.grammar import Grammar
+from fonn.adapters.jvm.quiet_logs import are_asked_for
+from fonn.adapters.jvm.spring import fold_context_descriptions
+from fonn.adapters.jvm.surefire_logs import fold_logs_of_passing_classes
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.problem import ERROR, FAILURE, Problem
 from fonn.adapters.shared.rows import runs
@@ -14,7 +17,11 @@ from fonn.adapters.shared.totals import COUNT, read_total
 _TOTALS = Grammar(r"(?:\[\w++\] )?Tests run: \d++, Failures: \d++, Errors: \d++, Skipped: \d++(?:, Flakes: \d++)?")
 _ODD_CLASS = Grammar(r".*Tests run: \d++, (?!Failures: 0, Errors: 0, Skipped: 0,).* Time elapsed: .*")
 _SOURCE_PLACE = re.compile(r"\.(?:java|kts?):").search
-_TOLD_ABOVE = re.compile(r": (?:Compilation failure|There (?:are test failures|was a test failure))").search
+# Surefire 3.5 gives no reason where its tests had only errors.
+_TOLD_ABOVE = re.compile(
+    r": (?:Compilation failure|There (?:are test failures|was a test failure))|-(?:surefire|failsafe)-plugin:.*: *$"
+).search
+_CRASH = re.compile(r"The forked VM terminated|There was (?:an error|a timeout) in the fork").search
 _LINES_OF_A_REASON = 12
 _LINES_OF_A_MESSAGE = 4
 _EXCEPTIONS = (
@@ -48,6 +55,9 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
         mark_surefire(marks, lines)
     results = [index for index, line in enumerate(lines) if "Tests run: " in line]
+    if results and not are_asked_for(words):
+        fold_logs_of_passing_classes(marks, lines)
+    fold_context_descriptions(marks, lines)
     totals = [index for index in results if _TOTALS(lines[index])]
     for index in totals:
         is_green = "Failures: 0, Errors: 0," in lines[index]
@@ -61,7 +71,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         reason = list(_reason(lines, goal + 1))
         for index in reason:
             marks.rank(Tier.LESSER_MESSAGE, (index,))
-        if not _TOLD_ABOVE(lines[goal]):
+        if not _TOLD_ABOVE(lines[goal]) or any(_CRASH(lines[index]) for index in reason):
             told = [goal, *reason][:_LINES_OF_A_MESSAGE]
             message = "\n".join(lines[index].removeprefix("[ERROR]").strip() for index in told)
             marks.problems.append(Problem(ERROR, range(goal, max(reason, default=goal) + 1), message, told))

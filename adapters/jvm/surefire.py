@@ -80,7 +80,10 @@ def _only_listed(index: int, entry: re.Match[str]) -> Problem:
 
 
 class _Recap:
-    """Under "Results:", an entry names a method and rewords the start of a failure's message."""
+    """Under "Results:", an entry names a method and rewords the start of a failure's message.
+
+    The lists of reruns (`Run 1:`), and those of versions before 2.20, are not read, and so stay.
+    """
 
     def __init__(self, lines: Lines) -> None:
         self.lines = lines

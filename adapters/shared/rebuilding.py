@@ -12,10 +12,11 @@ from fonn.adapters.shared.rows import per_line
 from fonn.adapters.shared.trouble import reports_trouble
 
 _ADDRESS = r" at 0x[0-9a-fA-F]{6,}"
+_HASH = r"(?<=[a-z])@[0-9a-f]{1,8}+(?=[ ,\]])"
 _RULE_SIGNS = "-=_─━═⎯― "
 # What runners count or time for themselves, and objects that show no value.
-_DURATION = r"(?:< )?(?:\d++ ?m )?\d[\d.,]*+ ?(?:sec|[mµ]?s)"
-_IN_HEADER = rf"^(?:\d++\)|not ok \d++ -) | [(\[]{_DURATION}[)\]]$|Time elapsed: {_DURATION}"
+_DURATION = r"(?:< )?(?:\d++ ?[ms] )?\d[\d.,]*+ ?(?:sec|[mµ]?s)"
+_IN_HEADER = rf"^(?:\d++\)|not ok \d++ -) | [(\[]{_DURATION}[)\]](?:$|(?=: Error Message:))|Time elapsed: {_DURATION}"
 _TIME_ENDINGS = ("s)", "s]", "sec)", "sec]")
 _LONGEST_HEADER = 4
 _BOOKKEEPING_ROW = Grammar(
@@ -40,6 +41,11 @@ _SOURCE_ROW = r"[\s>]|\d++ *+\|"
 def without_addresses(text: str) -> str:
     """Object addresses differ between otherwise equal values and tell a reader nothing."""
     return re.sub(_ADDRESS, "", text) if " at 0x" in text else text
+
+
+def without_hashes(text: str) -> str:
+    """The JVM prints an object that has no text of its own as its class and a hash."""
+    return re.sub(_HASH, "", text)
 
 
 @per_line
@@ -119,7 +125,8 @@ def _telling_lines(lines: Lines, twin: Twin, without_source: bool) -> list[str]:
 @per_line
 def _bare_header(text: str) -> str:
     text = text.strip(_RULE_SIGNS)
-    if text[:1].isdigit() or text.startswith("not ok ") or text.endswith(_TIME_ENDINGS) or "Time elapsed: " in text:
+    is_timed = text.endswith(_TIME_ENDINGS) or "Time elapsed: " in text or "s): " in text
+    if is_timed or text[:1].isdigit() or text.startswith("not ok "):
         text = re.sub(_IN_HEADER, "", text)
     return " ".join(text.split())
 

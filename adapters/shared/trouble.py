@@ -28,12 +28,13 @@ _TIME = r"(?:[A-Z][a-z]{2} )?\[?[ \d][\dT:.,/Z+ -]{3,32}+\]? *+"
 _ORIGIN = r"\S++(?:(?<=:)|(?<=\d) -) ++"
 _LEVEL = r"ERROR|FATAL|CRITICAL|SEVERE|PANIC|WARNING|WARN"
 _CODE = r"(?: ?\[[\w/-]++\]| [A-Z]++\d++)?"
+_CALL = r"\S++(?: Method\)| Source\))?"
 _OPENINGS = (
     rf"(?:Uncaught |Unhandled |Caused by: )?[\w.$\\]++(?:(?<=Error)|(?<=Warning)|(?<=Exception)){_CODE}(?:: |$)",
     rf"(?:PHP )?(?:[Ff]atal |Parse )?(?:[Ee]rror|[Ff]atal|[Pp]anic|[Cc]ritical|[Ww]arning|[Ww]arn){_CODE}: ",
     rf"(?:{_LEVEL}|FAILED|FAIL)(?:[:!]|\s++[^\s=])",
     # Maven puts its level before empty lines and frames too.
-    rf"\[(?:{_LEVEL}|error|fatal|warning|warn|Error|Warning) *+\]:?\s*+(?!at \S++$|\.\.\. \d)\S",
+    rf"\[(?:{_LEVEL}|error|fatal|warning|warn|Error|Warning) *+\]:?\s*+(?!at {_CALL}$|\.\.\. \d)\S",
     r"(?:error|warning)  ++\S|npm (?:ERR!|error|WARN|warn) ++\S",
     r"[EW]: \S|[ew]: file:|E {3,}+\S|level=(?:error|fatal|warn)|(?<=: )\*\*\* ",
     r"--- FAIL: |Segmentation fault|thread '.{0,500}' (?:\(\d+\) )?panicked at |Exception in thread ",

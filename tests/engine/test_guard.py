@@ -55,6 +55,22 @@ def test_only_what_can_be_verified_passes(propose, spans):
     assert accepted(propose) == spans
 
 
+@pytest.mark.parametrize(
+    ("line", "label", "is_accepted"),
+    [
+        ("skipped [Cart@9e1f size = 3]", "skipped, the first cart", True),
+        ("skipped [Cart@9e1f size = 4]", "skipped, the first cart", False),
+        ("skipped [Cart@9e1f size = 3]", "the first cart", False),
+    ],
+)
+def test_a_reworded_line_differs_only_in_hashes_and_in_what_its_marker_quotes(line, label, is_accepted):
+    def propose(marks):
+        marks.register_name("the first cart", 0)
+        marks.reworded(1, 0, label, [("lost", "skipped")], "the first cart")
+
+    assert bool(accepted(propose, ["lost [Cart@5d1e09bc size = 3]", line])) == is_accepted
+
+
 def test_a_later_fold_cannot_hide_an_anchor():
     def propose(marks):
         marks.context(3, 4, "frames", FRAME, [4])

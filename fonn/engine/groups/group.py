@@ -123,7 +123,7 @@ def _message_of(problem: Problem, inner: InnerError | None, lines: Lines) -> str
         texts.insert(1, WITHIN + inner.text)
     if problem.cause_lines and problem.cause_lines[0] != problem.message_lines[0]:
         # What wraps an exception says less than the exception, and is the first to go from a long message.
-        texts = [lines[problem.message_lines[0]].strip(), *(lines[line].strip() for line in problem.cause_lines)]
+        texts = [texts[0], *(lines[line].strip() for line in problem.cause_lines)]
     return "\n".join(filter(None, texts))
 
 

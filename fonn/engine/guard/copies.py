@@ -9,6 +9,7 @@ from fonn.adapters.shared.rebuilding import (
     substance,
     without_addresses,
     without_folder,
+    without_hashes,
 )
 from fonn.engine.guard.refusal import Refusal
 from fonn.engine.ledger import GONE, REPEATED, WITNESS, Ledger
@@ -35,9 +36,19 @@ def check_repeat(fold: Fold, stream: Stream, ledger: Ledger) -> list[int]:
     if fold.quotes:
         copy = lines[source.start : source.stop]
         shown = [*copy, *(line for quote in fold.quotes for line in (quote, *copy))]
+    if fold.changes:
+        hidden, shown = list(map(without_hashes, hidden)), [without_hashes(_changed(line, fold)) for line in shown]
     if hidden != shown and list(map(without_addresses, hidden)) != list(map(without_addresses, shown)):
         raise Refusal("the earlier text differs")
     return []
+
+
+def _changed(line: str, fold: Fold) -> str:
+    for old, new in fold.changes:
+        if not new.strip() or new.strip() not in fold.label:
+            raise Refusal("the label does not quote what differs")
+        line = line.replace(old, new)
+    return line
 
 
 def check_twins(fold: Fold, stream: Stream, ledger: Ledger) -> list[int]:

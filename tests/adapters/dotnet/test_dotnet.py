@@ -37,3 +37,42 @@ def test_under_a_budget_every_failing_test_is_named():
     cut = delivered(text + "Test Run Failed.\n", budget=3_000)
     assert [number for number in range(60) if f"Gate{number}" not in cut] == []
     assert all(f"zone{number}.json" in cut for number in range(3))
+
+
+def test_the_terminal_loggers_failures_form_groups_that_add_up():
+    text = delivered(case_text("dotnet_test/terminal-logger"), budget=2_500)
+    assert "is 6 failures at FareTests.cs:line 11: System.Collections.Generic.KeyNotFoundException" in text
+    assert "could not place" not in text
+
+
+def test_the_terminal_logger_may_print_a_failure_on_one_line():
+    error = "    /sdk/Test.targets(48,5): error TESTERROR: Fares.Zone{0} (1s {0}ms): Error Message: no tariff\n"
+    totals = "Test summary: total: 60, failed: 60, succeeded: 0, skipped: 0, duration: 4.6s\n"
+    text = delivered("".join(map(error.format, range(60))) + totals)
+    assert text.count("no tariff") == 1
+    assert all(f"Zone{number}" in text for number in range(60))
+
+
+def test_xunits_copy_folds_under_the_terminal_logger():
+    message = "System.InvalidOperationException : the nested run said:"
+    frame = "/home/dev/tram/Checks/FareTests.cs(21,0): at Tram.Checks.FareTests.QuotesAnotherRun()"
+    rows = ("Tram.Checks.FareTests.QuotesAnotherRun [FAIL]", f"  {message}", "  Stack Trace:", f"    {frame}")
+    logged = "".join(f"[xUnit.net 00:00:00.48]     {row}\n" for row in rows)
+    assert "[xUnit.net" not in delivered(logged + case_text("dotnet_test/terminal-logger"))
+
+
+def test_only_a_tests_last_try_counts_as_a_failure():
+    text = delivered(case_text("dotnet_test/retries"), budget=1_100)
+    assert "group 1 of 1 is 1 failure]\nfailed (try 2) Tram.Tests.GateTests.CountsExits" in text
+
+
+def test_no_marker_quotes_a_long_warning_again():
+    reason = "was restored using '" + ", ".join(f".NETFramework,Version=v4.{minor}" for minor in range(9)) + "'"
+    text = "".join(
+        f"/p/{project}/{project}.csproj : warning NU1701: Package '{package} 5.0.1' {reason} [/p/Tram.sln]\n"
+        for project in ("Fares", "Gate", "Depot")
+        for package in ("Punch", "Bell")
+    )
+    shown = dry_run(f"{text}\nBuild succeeded.\n\n{text}    6 Warning(s)\n", "dotnet build").text
+    assert shown.count("was restored using") == 2
+    assert shown.count("Depot.csproj") == 2

@@ -130,3 +130,20 @@ def test_under_a_budget_errors_come_before_warnings():
     cut = delivered(text, budget=1_000)
     assert error in cut
     assert "BUILD FAILURE" in cut
+
+
+def test_a_groups_head_goes_on_after_a_line_that_ends_in_a_colon():
+    failure = (
+        "[ERROR] dev.clinic.VisitsTest.pages{0} -- Time elapsed: 0.1 s <<< FAILURE!\n"
+        'Argument(s) are different! Wanted:\npager.page("Brandt", {0});\n'
+        'Actual invocation has different arguments:\npager.page("Brandt", 0);\n'
+        "\tat dev.clinic.VisitsTest.check(VisitsTest.java:14)\n\n"
+    )
+    text = delivered("".join(map(failure.format, range(1, 30))) + "[INFO] BUILD FAILURE\n", budget=3_000)
+    assert 'Wanted: ⏎ pager.page("Brandt", 1);' in text
+
+
+def test_a_fork_that_crashed_is_a_problem():
+    text = delivered(case_text("maven/logs-crash"), budget=1_500)
+    assert "is 1 error" in text
+    assert "The forked VM terminated" in text
