@@ -6,7 +6,6 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 
 from fonn.engine import archiving, forgetting, left_alone
 from fonn.reports import explanation, period
@@ -15,10 +14,12 @@ from fonn.reports.stats import Stats, saved_by
 from fonn.reports.stats_left_alone import left_alone_since
 from fonn.settings.loading import load_settings
 from fonn.store.archive import Archive, Entry, RemovedError, UnknownIdError
-from fonn.store.record import is_note
+from fonn.store.record import is_note, tidy_id
+from fonn.ui import notes, pipes
 from fonn.ui.forms import Form
 
 PAGE = 25
+_LONGEST_COMMAND = 300
 # Every time zone's midnight falls on a quarter of an hour, so the browser can sum these into its own days.
 _QUARTER_HOUR = 900
 
@@ -32,7 +33,7 @@ def state(query: Form) -> object:
     return {
         "stamp": f"{archive.count()} {_stamp_of(archive.path)}",
         "counts": " ".join(_stamp_of(path) for _, path in left_alone.day_files()),
-        "gone": _why_gone(archive, query.text("id")),
+        "gone": _why_gone(archive, tidy_id(query.text("id"))),
     }
 
 
@@ -42,16 +43,17 @@ def stats() -> object:
 
 
 def outputs(query: Form) -> object:
-    """A page of outputs. With `past`, all that are no older than that time come before it, so that none can slip."""
+    """A page, or more: all down to the time `past`, so that new outputs push none out. `older` adds a page to those."""
     archive = archiving.opened()
-    offset, past = query.number("offset", 0, 10**9) or 0, query.time("past")
+    past, adds_a_page = query.time("past"), bool(query.text("older"))
     listed: list[Hit] = []
     room, more = PAGE, False
-    for hit in islice(_hits(archive, query), offset, None):
-        if past is None or hit.entry.created < past:
-            if not room:
-                more = True
-                break
+    for hit in _hits(archive, query):
+        was_listed = past is not None and hit.entry.created >= past
+        if room <= 0 and not was_listed:
+            more = True
+            break
+        if not (was_listed and adds_a_page):
             room -= 1
         listed.append(hit)
     advice = None if archive.count() else period.EMPTY_ARCHIVE
@@ -59,18 +61,22 @@ def outputs(query: Form) -> object:
 
 
 def matches(query: Form) -> object:
-    """All of a search's ids. Removal takes these, so that it never takes an output that came after the question."""
-    return {"ids": [hit.entry.id for hit in _hits(archiving.opened(), query)]}
+    """All that a search finds. Removal takes these ids, so it never takes an output that came after the question."""
+    text = query.text("search").strip()
+    entries = [hit.entry for hit in search(archiving.opened(), text)] if text else []
+    return {"outputs": [{"id": entry.id, "command": entry.command[:_LONGEST_COMMAND]} for entry in entries]}
 
 
 def output(output_id: str) -> object:
     record = archiving.find(archiving.opened(), output_id)
-    about = {"created": record.created, "folder": record.folder, "whole": record.whole}
+    about: dict[str, object] = {"created": record.created, "folder": record.folder, "whole": record.whole}
+    if is_note(record.adapters):
+        about |= {"markers": notes.markers(record.original, record.proposed), "unpiped": pipes.fields_for(record)}
     return explanation.of_record(record, load_settings()).as_json() | about
 
 
 def forget(form: Form) -> object:
-    ids, archive = form.texts("ids"), archiving.opened()
+    ids, archive = map(tidy_id, form.texts("ids")), archiving.opened()
     return {"removed": forgetting.forget(archive, ids), "warnings": forgetting.warnings(archive)}
 
 

@@ -10,9 +10,11 @@ from fonn.engine.observation import Observation
 from fonn.reports import explanation
 from fonn.settings.loading import load_settings
 from fonn.store.record import to_text
+from fonn.ui import pipes
 from fonn.ui.forms import Form
 
 _SAMPLES = resources.files("fonn") / "samples"
+_SHOW = "fonn show"
 
 
 def samples() -> dict[str, dict[str, object]]:
@@ -20,7 +22,7 @@ def samples() -> dict[str, dict[str, object]]:
 
 
 def sample(name: str) -> object:
-    return {"text": to_text((_SAMPLES / f"{name}.txt").read_bytes())}
+    return {"text": to_text((_SAMPLES / f"{samples()[name].get('file', name)}.txt").read_bytes())}
 
 
 def start() -> object:
@@ -54,4 +56,6 @@ def tried(form: Form) -> object:
     in_force = load_settings(mode=form.choice("mode", settings.MODES), level=form.choice("level", settings.LEVELS))
     if reads := form.choice("reads", ("exact", "compact")):
         in_force = in_force.replace(reads=reads)
-    return explanation.of_trial(observation, in_force, "fonn show").as_json()
+    if tail := form.number("tail", 1, limits.MAX_LINES):
+        return pipes.tried(observation, tail, in_force, _SHOW)
+    return explanation.of_trial(observation, in_force, _SHOW).as_json()

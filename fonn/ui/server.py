@@ -1,4 +1,8 @@
-"""The page's server. The archive holds secrets, so every request must prove that it comes from the user's own page."""
+"""The page's server. The archive holds secrets, so every request must prove that it comes from the user's own page.
+
+The token keeps out other users and programs, and the checks of `Host` and `Origin` other sites and DNS rebinding.
+Nothing is cached, logged or kept in a cookie, since each would be a copy on disk that `forget` misses.
+"""
 
 from __future__ import annotations
 

@@ -19,6 +19,7 @@ PASTE = """
 const data = new DataTransfer();
 data.setData("text/plain", arguments[0].repeat(arguments[1]) + arguments[2]);
 const box = document.getElementById("text");
+box.focus();
 box.select();
 box.dispatchEvent(new ClipboardEvent("paste", {clipboardData: data, bubbles: true, cancelable: true}));
 """
@@ -33,13 +34,58 @@ return [...pane.querySelectorAll(".row")]
   .filter((row) => row.getBoundingClientRect().top >= top && row.getBoundingClientRect().top < top + pane.clientHeight)
   .map((row) => row.textContent);
 """
+# Timers that only wait for the current event to end still run.
+HOLD_TIMERS = """
+const [start, stop, held] = [setTimeout, clearTimeout, new Map()];
+let lastId = 0;
+window.setTimeout = (action, delay) => (delay ? (held.set(--lastId, action), lastId) : start(action));
+window.clearTimeout = (id) => held.delete(id) || stop(id);
+window.heldTimers = held;
+window.runTimers = () => [...held].forEach(([id, action]) => held.delete(id) && action());
+"""
+# The server has answered a held request. `repliesRead` counts those that the page has since read.
+HOLD_REPLIES = """
+const [route, send] = [arguments[0], fetch];
+const released = new Promise((resolve) => (window.releaseReplies = resolve));
+window.repliesRead = 0;
+window.fetch = async (address, options) => {
+  if (!String(address).includes(`/api/${route}`)) return send(address, options);
+  const response = await send(address, {...options, signal: null});
+  const reply = await response.json();
+  await released;
+  return {ok: response.ok, json: async () => (repliesRead++, reply)};
+};
+"""
 ORIGINAL, RESULT = 0, 1
 
 
 class Browser:
-    def __init__(self, driver, address):
+    def __init__(self, driver, page):
         self.driver = driver
-        self.address = address
+        self.address = page.address
+        self.server = page.process
+
+    def run(self, script, *arguments):
+        return self.driver.execute_script(script, *arguments)
+
+    def hold_timers(self):
+        self.run(HOLD_TIMERS)
+
+    def hold_replies(self, route):
+        self.run(HOLD_REPLIES, route)
+
+    def release_replies(self):
+        self.run("releaseReplies()")
+        self.until(lambda: self.run("return repliesRead"))
+
+    def value(self, selector):
+        return self.find(selector).get_property("value")
+
+    def rows_in_view(self, pane):
+        return self.run(ROWS_IN_VIEW, pane)
+
+    def press_with_control(self, keys):
+        ActionChains(self.driver).key_down(Keys.CONTROL).send_keys(keys).key_up(Keys.CONTROL).perform()
 
     def open(self, place=""):
         self.driver.get(self.address + place)
@@ -57,7 +103,7 @@ class Browser:
         self.until(lambda: any(text in found for found in self.texts(selector)))
 
     def in_view(self, pane, text):
-        self.until(lambda: any(text in row for row in self.driver.execute_script(ROWS_IN_VIEW, pane)))
+        self.until(lambda: any(text in row for row in self.rows_in_view(pane)))
 
     def paste(self, text, times=1, ending=""):
         self.driver.execute_script(PASTE, text, times, ending)

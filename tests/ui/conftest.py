@@ -32,7 +32,7 @@ def browser(driver):
     from ui.browsing import Browser
 
     with serving() as page:
-        yield Browser(driver, page.address)
+        yield Browser(driver, page)
         loaded = driver.execute_script("return performance.getEntriesByType('resource').map(entry => entry.name)")
         driver.get("about:blank")
         driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})

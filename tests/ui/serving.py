@@ -13,8 +13,9 @@ from fonn.system import WINDOWS
 
 
 class Page:
-    def __init__(self, address):
-        self.address = address
+    def __init__(self, process):
+        self.process = process
+        self.address = address = process.stdout.readline().strip()
         self.port = urlsplit(address).port
         (self.token,) = parse_qs(urlsplit(address).query)["token"]
 
@@ -45,7 +46,7 @@ def serving(*arguments):
         preexec_fn=None if WINDOWS else heed_interrupts,
     ) as process:
         try:
-            yield Page(process.stdout.readline().strip())
+            yield Page(process)
         finally:
             # Windows can send Ctrl+C only to a whole console.
             process.send_signal(signal.SIGTERM if WINDOWS else signal.SIGINT)

@@ -1,76 +1,19 @@
 """History in a real browser. Entries come from the real hook, unless a test needs dozens or exact times."""
 
-import json
 import time
 from datetime import UTC, datetime
 from itertools import pairwise
 
 import pytest
 from reports.making import GROUPED, PROSE, PYTEST, hook, json_report, stored
-from selenium.webdriver import Keys
-from support import NOISY, footer_id, run_fonn, write_config
+from support import NOISY, run_fonn, write_config
 from ui.browsing import ORIGINAL, RESULT
+from ui.filling import SECRET, hooked, store_jobs
 
 from fonn import paths
 from fonn.ui.history import PAGE
 
 pytestmark = pytest.mark.browser
-
-SECRET = "hunter2"
-
-
-def hooked(output=NOISY, command="make all", folder=None):
-    """The id of the entry that the hook wrote."""
-    reply = json.loads(hook(output, command, folder))
-    return footer_id(reply["hookSpecificOutput"]["updatedToolOutput"]["stdout"])
-
-
-def archived_ids():
-    return [entry["id"] for entry in json_report("list", "--limit", 999)]
-
-
-def store_jobs(count, **known):
-    for number in range(1, count + 1):
-        stored(command=f"job {number}", days_ago=number / 100, **known)
-    return [f"job {number}" for number in range(1, count + 1)]
-
-
-def answer(browser, question, choice):
-    browser.sees("#confirm", question)
-    browser.find(f"#confirm [value={choice}]").click()
-
-
-def test_an_entry_is_removed_after_a_confirmation(browser):
-    kept, secret = hooked(), hooked(NOISY + SECRET, f"deploy {SECRET}")
-    browser.open(f"#history/{secret}")
-    browser.sees(".row", SECRET)
-    for refuse in (lambda: browser.press(Keys.ENTER), lambda: browser.press(Keys.ESCAPE)):
-        browser.find("#remove-entry").click()
-        browser.sees("#confirm", secret)
-        refuse()
-        browser.until(lambda: not browser.texts("#confirm"))
-    assert archived_ids() == [secret, kept]
-    browser.find("#remove-entry").click()
-    answer(browser, secret, "remove")
-    browser.sees("#notice", "Removed 1 output")
-    browser.sees("#found", "1 output")
-    assert archived_ids() == [kept] and not browser.holds(SECRET)
-
-
-def test_a_searchs_results_are_removed_past_the_first_page_but_not_what_came_later(browser):
-    kept = hooked()
-    store_jobs(PAGE + 3, original=SECRET)
-    browser.open("#history")
-    browser.sees("#found", "The newest")
-    assert browser.texts("#remove-found") == []
-    browser.find("#search").send_keys(SECRET)
-    browser.sees("#remove-found", "Remove")
-    browser.find("#remove-found").click()
-    browser.sees("#confirm", f"{PAGE + 3} outputs")
-    later = hooked(NOISY + SECRET)
-    answer(browser, SECRET, "remove")
-    browser.sees("#found", "2 outputs")
-    assert archived_ids() == [later, kept] and browser.place() == "history"
 
 
 @pytest.mark.parametrize("way_back", ["link", "browser"])
@@ -173,7 +116,7 @@ def test_a_match_far_along_a_line_is_in_sight_despite_stray_spaces(browser, colu
     browser.find("#outputs a").click()
     browser.sees(".pane mark", "KeyError")
     assert browser.is_in_sight(".pane mark")
-    for pane, mark in zip(browser.boxes(".pane"), browser.boxes(".pane mark"), strict=True):
+    for pane, mark in zip(browser.boxes(".pane"), browser.boxes(".pane mark.chosen"), strict=True):
         assert pane["left"] < mark["left"] < mark["right"] < pane["right"]
 
 
@@ -217,10 +160,9 @@ def test_a_compacted_read_lines_up_with_its_original(browser):
     explained = json_report("explain", output_id)
     browser.open(f"#history/{output_id}")
     browser.in_view(RESULT, "src/shop/cart/views.py")
-    rows = browser.texts(".pane:last-child .row")
     assert browser.texts(".pane:nth-last-child(2) .row:not(.void)") == hits
-    assert "tax/views.py" in rows[59] and rows[60].endswith("price = 2")
-    assert "\n".join(rows).replace(" ↵ ", "\n") + "\n" == explained["proposed"]
+    assert browser.texts(".pane:last-child .row:not(.void)") == explained["proposed"].splitlines()
+    assert len({box["top"] for box in browser.boxes(".row[data-line='61']")}) == 1
     assert browser.texts(".size")[1].startswith(f"{len(explained['proposed'].splitlines())} lines")
     browser.find("#replay").click()
     browser.sees("#tried .legend", "compacted")
@@ -280,8 +222,21 @@ def test_a_marker_that_hides_no_line_stands_beside_none(browser):
     browser.sees("#outputs", "./check")
     browser.find("#outputs a").click()
     browser.sees("#archived .row", "9 more")
-    texts = [text.lstrip("12345") for text in browser.texts("#archived .row")]
-    left, right = texts[:9], texts[9:]
-    assert left == ["", "one", "", "two", "three", "four", "five", "", ""]
-    assert [row for row in right if row] == GROUPED[1].split("\n")
-    assert right.index("five") == left.index("five")
+    assert browser.texts(".pane:nth-last-child(2) .row") == ["", "one", "", "two", "three", "four", "five", "", ""]
+    assert browser.texts(".pane:last-child .row:not(.void)") == GROUPED[1].split("\n")
+    assert len({box["top"] for box in browser.boxes(".row[data-line='5']")}) == 1
+
+
+def test_new_outputs_push_no_row_off_the_list_or_out_of_its_place(browser):
+    jobs = store_jobs(PAGE + 5)
+    browser.narrow()
+    browser.open("#history")
+    browser.sees("#found", f"newest {PAGE}")
+    last = browser.find("#outputs tbody tr:last-child")
+    browser.run("arguments[0].scrollIntoView()", last)
+    top = browser.run("return arguments[0].getBoundingClientRect().top", last)
+    for number in range(3):
+        stored(command=f"new {number}")
+    browser.sees("#outputs a", "new 2")
+    assert browser.texts("#outputs a") == ["new 2", "new 1", "new 0", *jobs[:PAGE]]
+    assert abs(browser.run("return arguments[0].getBoundingClientRect().top", last) - top) < 2

@@ -75,13 +75,15 @@ def test_each_sample_shows_what_it_is_there_for(page):
         outcomes[sample["name"]] = tried["adapters"][0] if tried["proposed"] else tried["checks"][4]["reason"]
     assert outcomes == {
         "pytest": "pytest",
+        "groups": "pytest",
+        "piped": "note",
         "jest": "jest",
         "go": "go_test",
         "log": "similar",
         "grep": "the command is a read",
         "search": "compact",
     }
-    assert {path.stem for path in (ROOT / "fonn/samples").glob("*.txt")} == set(outcomes)
+    assert {path.stem for path in (ROOT / "fonn/samples").glob("*.txt")} == set(outcomes) - {"piped"}
 
 
 def test_every_kind_of_fold_has_a_colour():
@@ -108,8 +110,9 @@ def test_bad_input_gets_a_message(page):
 
 def test_history_has_pages_and_a_look_is_no_fetch(page):
     ids = [stored(days_ago=number / 100) for number in range(1, history.PAGE + 2)]
-    first, second = page.api("outputs"), page.api(f"outputs?offset={history.PAGE}")
-    assert [output["id"] for output in first["outputs"] + second["outputs"]] == ids
+    first = page.api("outputs")
+    second = page.api(f"outputs?older=yes&past={first['outputs'][-1]['created']}")
+    assert [[output["id"] for output in reply["outputs"]] for reply in (first, second)] == [ids[:-1], ids]
     assert (first["more"], second["more"]) == (True, False)
     decision = archived()
     assert page.api(f"outputs/{decision.id}")["proposed"] == decision.proposed
@@ -124,7 +127,7 @@ def test_paging_by_time_neither_repeats_nor_skips_while_the_archive_changes(page
     last = page.api("outputs")["outputs"][-1]
     newest = stored()
     archiving.opened().forget([ids[0], ids[1], last["id"]])
-    listed = page.api(f"outputs?past={last['created']}")
+    listed = page.api(f"outputs?older=yes&past={last['created']}")
     kept = [output_id for output_id in ids[2:-2] if output_id != last["id"]]
     assert [output["id"] for output in listed["outputs"]] == [newest, *kept] and listed["more"]
     assert page.request(f"/{page.token}/api/outputs?past=nan")[0] == 400
@@ -132,7 +135,8 @@ def test_paging_by_time_neither_repeats_nor_skips_while_the_archive_changes(page
 
 def test_removal_takes_exactly_the_given_ids_and_only_from_the_page(page, home):
     secret, other = archived(NOISY + "hunter2\n", command="deploy hunter2").id, archived().id
-    assert page.api("matches?search=+HUNTER2+") == {"ids": [secret]}
+    assert page.api("matches?search=+HUNTER2+") == {"outputs": [{"id": secret, "command": "deploy hunter2"}]}
+    assert page.api("matches?search=+") == {"outputs": []}
     path, body, before = f"/{page.token}/api/forget", f'{{"ids": ["{secret}"]}}', page.api("state")
     assert page.request(path, body, Origin="http://example.test")[0] == 403
     assert page.request(f"/{'0' * 40}/api/forget", body)[0] == 403

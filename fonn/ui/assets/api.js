@@ -1,6 +1,7 @@
 // Requests to the server.
 
-import { clearProblem, showProblem } from "./messages.js";
+import { clearProblem, noteWaiting, showProblem } from "./messages.js";
+import { clickEnded } from "./pointer.js";
 
 // Relative to this file, whose address holds the token.
 const API = new URL("../api/", import.meta.url);
@@ -43,9 +44,12 @@ export class Requests {
     const { signal } = (this.#newest = new AbortController());
     const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
     this.#setBusy(true);
+    const stopWaiting = noteWaiting();
     try {
       const response = await fetch(new URL(path, API), { signal, ...post });
       const reply = await (response.ok ? response.json() : response.text());
+      stopWaiting();
+      await clickEnded();
       if (signal.aborted) return null;
       if (response.ok) {
         clearProblem(this);
@@ -55,6 +59,7 @@ export class Requests {
     } catch {
       if (!signal.aborted) this.fail("fonn does not answer. Run `fonn ui` again, and open the address that it prints.");
     } finally {
+      stopWaiting();
       if (!signal.aborted) this.#setBusy(false);
     }
     return null;

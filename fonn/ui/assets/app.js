@@ -5,7 +5,7 @@ import { Requests, oneAtATime } from "./api.js";
 import { byId } from "./dom.js";
 import { Entry } from "./entry.js";
 import { History } from "./history.js";
-import { clearMessages, showNotice } from "./messages.js";
+import { clearMessages } from "./messages.js";
 import { Playground } from "./playground.js";
 
 const LOOK_EVERY_MS = 2_000;
@@ -15,10 +15,9 @@ function run(start) {
   byId("version").textContent = `version ${start.version}`;
   history.scrollRestoration = "manual";
   const views = { playground: new Playground(start), history: new History() };
-  views.entry = new Entry(views.history, (notice) => {
+  views.entry = new Entry(views.history, () => {
     keepAddress(views.history.address);
     route();
-    showNotice(notice);
   });
   const looks = new Requests();
   let view = null;

@@ -1,5 +1,7 @@
 // Everything reaches the page as a text node. The server's policy makes the browser refuse markup from strings.
 
+import { clickEnded } from "./pointer.js";
+
 export const byId = (id) => document.getElementById(id);
 
 export function element(tag, className, ...children) {
@@ -19,7 +21,7 @@ export const isEditable = (node) => node.matches?.(":read-write") ?? false;
 // Finds a search's text in any letter case and across colour codes, as the server does. It captures the match.
 export function patternOf(search) {
   const characters = [...search].map((character) => character.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&"));
-  return new RegExp(`(${characters.join("(?:\\x1b\\[[0-9;]*[mK])*")})`, "iu");
+  return new RegExp(`(${characters.join("(?:\\x1b\\[[0-9;]*[mK])*")})`, "giu");
 }
 
 // Nothing short of everything reads as 100%.
@@ -31,6 +33,9 @@ export function debounced(action, milliseconds) {
   let timer;
   return () => {
     clearTimeout(timer);
-    timer = setTimeout(action, milliseconds);
+    timer = setTimeout(async () => {
+      await clickEnded();
+      action();
+    }, milliseconds);
   };
 }

@@ -4,6 +4,7 @@ import { addressOf, keepAddress } from "./address.js";
 import { Requests } from "./api.js";
 import { byId, clipped, number } from "./dom.js";
 import { Explanation } from "./explanation.js";
+import { showNotice } from "./messages.js";
 import { remove } from "./removal.js";
 
 const TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "long" });
@@ -12,7 +13,10 @@ const LONGEST_COMMAND = 2_000;
 export class Entry {
   #view = new Explanation(byId("archived"), (top) => keepAddress(addressOf(this.#path, { search: this.#search, top })));
   #requests = new Requests(byId("archived"));
+  // As the address spells it, which may be in capitals or with the footer's comma. The server reads it as `fonn show` does.
   #id = null;
+  // What the question about a removal shows.
+  #shown = null;
   #path = "";
   #search = null;
 
@@ -20,8 +24,11 @@ export class Entry {
     this.list = list;
     byId("replay").addEventListener("click", () => (location.hash = addressOf("playground", { entry: this.#id })));
     byId("remove-entry").addEventListener("click", async () => {
-      const notice = await remove([this.#id], `Remove the output ${this.#id}?`);
-      if (notice) onRemoved(notice);
+      const output = this.#shown;
+      const notice = await remove([output], `Remove the output ${output.id}?`);
+      if (!notice) return;
+      if (this.#shown === output) onRemoved();
+      showNotice(notice);
     });
   }
 
@@ -34,6 +41,9 @@ export class Entry {
     this.#path = line ? `history/${id}/${line}` : `history/${id}`;
     this.#search = values.get("search");
     this.#empty();
+    // An output that cannot be loaded may be the very one to remove.
+    this.#shown = { id, command: "" };
+    byId("remove-entry").disabled = false;
     byId("back").href = this.list.addressAfter(id, this.#search);
     byId("back").focus();
     const explanation = await this.#requests.send(`outputs/${encodeURIComponent(id)}`);
@@ -41,7 +51,8 @@ export class Entry {
     byId("entry-command").textContent = clipped(explanation.command, LONGEST_COMMAND) || "(no command)";
     byId("entry-about").textContent = about(explanation);
     byId("entry-cut").textContent = cuts(explanation);
-    byId("replay").disabled = byId("remove-entry").disabled = false;
+    byId("replay").disabled = false;
+    Object.assign(this.#shown, { id: explanation.id, command: byId("entry-command").textContent });
     this.#view.show(explanation, { line, search: this.#search, top: Number(values.get("top")) });
   }
 
@@ -52,7 +63,7 @@ export class Entry {
   }
 
   close() {
-    this.#id = null;
+    this.#id = this.#shown = null;
     this.#empty();
   }
 

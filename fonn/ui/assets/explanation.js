@@ -1,9 +1,11 @@
 // The view that the playground and the history share: the row of checks, the outcome and the two panes.
 
-import { Alignment, hidesLines } from "./alignment.js";
+import { Alignment } from "./alignment.js";
 import { byId, counted, element, isEditable, number, percent } from "./dom.js";
+import { groupsIn, kindsIn } from "./markers.js";
+import { Matches } from "./matches.js";
 import { clearProblem, showProblem } from "./messages.js";
-import { Panes, kindsIn } from "./panes.js";
+import { Panes } from "./panes.js";
 
 const VERDICTS = new Map([
   [true, { name: "passed", sign: "✓" }],
@@ -11,10 +13,11 @@ const VERDICTS = new Map([
   [null, { name: "skipped", sign: "–" }],
 ]);
 
-const KEYS = { like: "fails alike", counted: "counting", compacted: "compacted, with ↵ for a new line" };
+const KEYS = { like: "fails alike", counted: "counting", untold: "not in the note" };
 
 export class Explanation {
   #result = "";
+  #matches = null;
 
   constructor(root, onMove) {
     this.root = root;
@@ -22,6 +25,8 @@ export class Explanation {
     this.panes = new Panes(root.querySelectorAll(".pane"), onMove);
     this.#part("previous").addEventListener("click", () => this.panes.jump(-1));
     this.#part("next").addEventListener("click", () => this.panes.jump(1));
+    this.#part("previous-match").addEventListener("click", () => this.#goToMatch(-1));
+    this.#part("next-match").addEventListener("click", () => this.#goToMatch(1));
     this.#part("toggle").addEventListener("click", () => this.panes.toggleCurrent());
     this.#part("unfold").addEventListener("click", ({ target }) => {
       target.ariaPressed = String(target.ariaPressed !== "true");
@@ -35,12 +40,14 @@ export class Explanation {
   clear() {
     this.root.hidden = true;
     this.#result = "";
+    this.#matches = null;
     this.panes.clear();
-    for (const name of ["checks", "notes", "detail"]) this.#part(name).replaceChildren();
+    for (const name of ["checks", "notes", "detail", "groups"]) this.#part(name).replaceChildren();
   }
 
-  show(explanation, place) {
-    const { checks, markers, mode, note, original, proposed } = explanation;
+  // `line` is the one that `search` found, and `top` the one to start at.
+  show(explanation, { line, search, top }) {
+    const { checks, markers, note, original, proposed } = explanation;
     const alignment = new Alignment(explanation);
     this.#result = proposed ?? original;
     this.root.hidden = false;
@@ -50,22 +57,45 @@ export class Explanation {
     const [headline, detail] = outcome(explanation);
     this.#part("headline").textContent = headline;
     this.#part("detail").textContent = detail;
-    this.#part("result-title").textContent = proposed && mode === "observe" ? "Proposal" : "What the model reads";
+    [this.#part("original-title").textContent, this.#part("result-title").textContent] = titles(explanation);
+    this.#part("groups").replaceChildren(...groupsIn(alignment.blocks).map((group) => this.#groupButton(group)));
     const [left, right] = this.root.querySelectorAll(".size");
     left.textContent = size(alignment.original.length, explanation.original_characters);
-    right.textContent = size(alignment.resultLength, explanation.proposed_characters ?? explanation.original_characters);
+    right.textContent = size(alignment.result.length, explanation.proposed_characters ?? explanation.original_characters);
     const kinds = [...kindsIn(markers)];
     if (explanation.adapters.includes("cleanup")) kinds.push("cleaned");
     if (explanation.rows) kinds.push("compacted");
     this.#part("legend").replaceChildren(...kinds.map((kind) => element("span", `key ${kind}`, KEYS[kind] ?? kind)));
-    for (const name of ["previous", "next", "toggle", "unfold"]) this.#part(name).disabled = !markers.some(hidesLines);
-    this.#part("unfold").ariaPressed = "false";
-    this.panes.show(alignment, place);
+    for (const name of ["previous", "next", "toggle", "unfold"]) this.#part(name).disabled = !alignment.folds.length;
+    this.#matches = new Matches(alignment.original, search, line || null);
+    this.#tellPosition();
+    this.panes.show(alignment, this.#matches, top);
+    this.#part("unfold").ariaPressed = String(alignment.folds.length > 0 && alignment.folds.every((fold) => fold.open));
+  }
+
+  #groupButton({ title, rest, block }) {
+    const button = Object.assign(element("button", "", element("b", "", title), rest), { type: "button", title: title + rest });
+    button.addEventListener("click", () => this.panes.showBlock(block));
+    return element("li", "", button);
+  }
+
+  #goToMatch(step) {
+    if (!this.#matches.count) return;
+    this.#matches.step(step);
+    this.#tellPosition();
+    this.panes.showMatch();
+  }
+
+  #tellPosition() {
+    const { count, index } = this.#matches;
+    this.#part("matches").hidden = !count;
+    this.#part("position").textContent = `Match ${index < 0 ? "–" : number(index + 1)} of ${number(count)}`;
   }
 
   #pressed({ key, ctrlKey, metaKey, altKey, target }) {
     if (this.root.hidden || ctrlKey || metaKey || altKey || isEditable(target) || byId("confirm").open) return;
     if (key === "n" || key === "p") this.panes.jump(key === "n" ? 1 : -1);
+    else if (key === "m" || key === "M") this.#goToMatch(key === "m" ? 1 : -1);
     else if (key === "o" || (key === "Enter" && target.matches(".pane"))) this.panes.toggleCurrent();
     else return;
     this.panes.panes[0].scrollIntoView({ block: "nearest" });
@@ -98,14 +128,23 @@ function checkCard({ name, passed, reason }, index) {
   return card;
 }
 
+function titles({ is_note: isNote, mode, proposed }) {
+  const isProposal = proposed && mode === "observe";
+  if (isNote) return ["What the run printed", isProposal ? "Proposed note" : "The note"];
+  return ["Original", isProposal ? "Proposal" : "What the model reads"];
+}
+
 // The headline compares the two panes. Where the agent would have cut the original, the detail says what is really saved.
 function outcome(explanation) {
   const { adapters, checks, mode, proposed } = explanation;
-  if (proposed === null) return ["Left alone", checks.find((check) => check.passed === false).reason];
+  const stopped = checks.find((check) => check.passed === false);
+  if (proposed === null) return ["Left alone", stopped.reason];
+  if (explanation.is_note && stopped) return ["No note", stopped.reason];
   if (explanation.is_note) {
     const size = counted(explanation.proposed_characters, "character");
     if (mode === "observe") return ["Would add a note", `${size}; the model does not read it`];
-    return ["Added a note", `${size}, after the part that a pipe or the agent kept`];
+    const kept = explanation.tail ? `the last ${counted(explanation.tail, "line")}` : "the part that a pipe or the agent kept";
+    return ["Added a note", `${size}, after ${kept}`];
   }
   const { original_characters: original, characters_without_fonn: native, saved_characters: saved } = explanation;
   const fewer = original - explanation.proposed_characters;

@@ -1,6 +1,6 @@
 // The archive: totals, the chart, and the list of outputs with its search.
 //
-// The list is always asked for whole, down to a time, so outputs that come and go cannot shift a page.
+// The list is always asked for whole, down to its last row's time, so outputs that come and go push no row out.
 
 import { addressOf, keepAddress } from "./address.js";
 import { Requests, oneAtATime } from "./api.js";
@@ -23,8 +23,9 @@ export class History {
   #totalsStamp = null;
   #listStamp = null;
   #search = "";
-  // The list holds every output down to this time, and one page more.
+  // The list holds every output down to this time.
   #past = null;
+  #wantsOlder = false;
   // The time of the output at the top of the window.
   #at = null;
   // What to do once, when the next list has been drawn.
@@ -32,11 +33,15 @@ export class History {
   #openedId = null;
 
   constructor() {
-    const searchSoon = debounced(() => this.#searchFor(byId("search").value), 300);
-    byId("search").addEventListener("input", searchSoon);
+    const searchSoon = debounced(() => this.#searchFor(typedSearch()), 300);
+    byId("search").addEventListener("input", () => {
+      this.#matches.cancel();
+      if (!typedSearch()) byId("remove-found").hidden = true;
+      searchSoon();
+    });
     byId("search-form").addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#searchFor(byId("search").value);
+      this.#searchFor(typedSearch());
     });
     byId("more").addEventListener("click", () => this.#showOlder());
     byId("remove-found").addEventListener("click", () => this.#removeFound());
@@ -66,8 +71,10 @@ export class History {
   // The first `update` draws it.
   open(values) {
     this.#isOpen = true;
+    byId("reading").hidden = false;
     byId("search").value = values.get("search") ?? "";
-    this.#search = byId("search").value.trim();
+    this.#search = typedSearch();
+    this.#wantsOlder = false;
     this.#past = Number(values.get("past")) || null;
     this.#at = Number(values.get("at")) || null;
     this.#afterListing = () => this.#restorePosition();
@@ -99,6 +106,7 @@ export class History {
     const stats = await this.#stats.send("stats");
     if (!stats) return;
     this.#totalsStamp = stamp;
+    byId("reading").hidden = true;
     const isEmpty = !stats.filtered.outputs && !stats.observed.outputs && !stats.notes.filtered.notes && !stats.notes.observed.notes;
     byId("no-history").hidden = !isEmpty;
     byId("not-running").hidden = Boolean(stats.left_alone.outputs);
@@ -110,50 +118,63 @@ export class History {
 
   async #listOnce() {
     if (!this.#isOpen) return;
-    const [search, past] = [this.#search, this.#past];
-    const reply = await this.#lists.send(`outputs?${new URLSearchParams({ search, past: past ?? "" })}`);
+    const [search, older] = [this.#search, this.#wantsOlder];
+    const query = new URLSearchParams({ search, past: this.#past ?? "", older: older ? "yes" : "" });
+    const reply = await this.#lists.send(`outputs?${query}`);
     // Without a reply the rows may be stale, so the next look at the archive tries again.
     if (!reply) this.#listStamp = null;
-    if (!reply || search !== this.#search || past !== this.#past) return;
+    if (!reply || search !== this.#search || older !== this.#wantsOlder) return;
+    [this.#past, this.#wantsOlder] = [reply.outputs.at(-1)?.created ?? null, false];
     drawRows(this.#rows, reply.outputs, search);
     const count = reply.outputs.length;
     byId("more").hidden = !reply.more;
     byId("outputs").hidden = !count;
-    byId("remove-found").hidden = !count || !search;
+    byId("remove-found").hidden = !count || !search || !typedSearch();
     byId("found").textContent = howMany(count, reply.more);
     this.#afterListing?.();
     this.#afterListing = null;
     keepAddress(this.address);
   }
 
-  #searchFor(text) {
+  #searchFor(search) {
     if (!this.#isOpen) return;
-    if (text.trim() !== this.#search) {
-      [this.#search, this.#past, this.#at] = [text.trim(), null, null];
-      byId("remove-found").hidden = byId("more").hidden = true;
+    if (search !== this.#search) {
+      [this.#search, this.#past, this.#at, this.#wantsOlder] = [search, null, null, false];
+      byId("more").hidden = true;
     }
     keepAddress(this.address);
     this.#list();
   }
 
   #showOlder() {
-    const past = (this.#past = Number(this.#rows.lastElementChild.dataset.created));
+    const past = this.#past;
+    this.#wantsOlder = true;
     this.#afterListing = () => this.#rowWhere(({ created }) => Number(created) < past)?.querySelector("a").focus();
     this.#list();
   }
 
+  // The list may still be that of an earlier search, so the question is about what the box holds.
   async #removeFound() {
-    const search = this.#search;
-    const found = await this.#matches.send(`matches?${new URLSearchParams({ search })}`);
-    if (!found?.ids.length) return;
-    const notice = await remove(found.ids, `Remove the ${counted(found.ids.length, "output")} found for “${search}”?`);
+    const search = typedSearch();
+    const matches = `matches?${new URLSearchParams({ search })}`;
+    this.#searchFor(search);
+    const found = await this.#matches.send(matches);
+    if (!found?.outputs.length) return;
+    const notice = await remove(found.outputs, `Remove the ${counted(found.outputs.length, "output")} found for “${search}”?`);
     if (!notice) return;
-    // What was searched for is often the secret itself.
-    byId("search").value = "";
-    this.#rows.replaceChildren();
-    this.#searchFor("");
-    this.#drawTotals("after a removal");
     showNotice(notice);
+    const left = await new Requests().send(matches);
+    if (left?.outputs.length) {
+      showNotice(`${notice} ${counted(left.outputs.length, "more output")} arrived with a match since the question, and stayed.`);
+    } else if (left && this.#isOpen && typedSearch() === search) {
+      byId("search").value = "";
+      this.#rows.replaceChildren();
+      this.#searchFor("");
+      showNotice(`${notice} The search was cleared, since it may be the secret itself.`);
+    }
+    if (!this.#isOpen) return;
+    this.#list();
+    this.#drawTotals("after a removal");
   }
 
   #notePosition() {
@@ -174,6 +195,8 @@ export class History {
     return [...this.#rows.children].find((row) => condition(row.dataset));
   }
 }
+
+const typedSearch = () => byId("search").value.trim();
 
 function howMany(count, more) {
   if (!count) return "No output matches";

@@ -2,6 +2,9 @@
 
 import { byId, element } from "./dom.js";
 
+const PATIENCE_MS = 3_000;
+
+const overdue = new Set();
 const problems = new Map();
 const dismissed = new Set();
 
@@ -19,6 +22,19 @@ export function clearProblem(cause) {
 export function showNotice(message) {
   byId("notice").firstElementChild.textContent = message;
   byId("notice").hidden = !message;
+}
+
+// A suspended server takes a request and neither answers nor refuses it. Gives the function that ends the wait.
+export function noteWaiting() {
+  const timer = setTimeout(() => {
+    overdue.add(timer);
+    byId("stalled").hidden = false;
+  }, PATIENCE_MS);
+  return () => {
+    clearTimeout(timer);
+    overdue.delete(timer);
+    byId("stalled").hidden = !overdue.size;
+  };
 }
 
 export function clearMessages() {

@@ -1,7 +1,8 @@
 // Two panes that scroll together. Of a long output, only the rows in view are in the document.
 
-import { lastAtMost } from "./alignment.js";
-import { counted, debounced, patternOf } from "./dom.js";
+import { counted, debounced, element } from "./dom.js";
+import { captionOf, foldAt, kindOf } from "./markers.js";
+import { clickEnded } from "./pointer.js";
 import { row } from "./row.js";
 
 const ROW_HEIGHT = 20;
@@ -11,17 +12,15 @@ const TALLEST = 8_000_000;
 const DRAWN_WHOLE = 600;
 const MARGIN_ROWS = 30;
 const ROWS_ABOVE_TARGET = 2;
-
-export function kindsIn(markers) {
-  return new Set(markers.flatMap((marker) => (marker.cut ? ["cut"] : marker.folds.map((fold) => fold.kind))));
-}
+// Generous sizes in pixels, to tell the markers that cannot need a second row.
+const [WIDEST_CHARACTER, WIDEST_MARGINS] = [8, 100];
 
 export class Panes {
   #alignment = null;
+  #matches = null;
   #drawn = "";
+  #wrappedAt = null;
   #follower = null;
-  #foundLine = 0;
-  #pattern = null;
   #currentBlock = null;
 
   // `onMove` is told the line at the top, or null for the first.
@@ -40,58 +39,77 @@ export class Panes {
       event.preventDefault();
       this.#openFoldOf(event.target);
     });
-    new ResizeObserver(() => this.#draw()).observe(this.panes[0]);
+    new ResizeObserver(() => this.#resized()).observe(this.panes[1]);
   }
 
-  // `line` is the one that `search` found, and `top` the one to start at.
-  show(alignment, { line, search, top }) {
-    const exists = (number) => Number.isInteger(number) && number >= 1 && number <= alignment.original.length;
-    this.#alignment = alignment;
-    this.#currentBlock = null;
-    this.#foundLine = exists(line) ? line : 0;
-    this.#pattern = search ? patternOf(search) : null;
+  // `top` is the line to start at. Without one, that is the chosen match.
+  show(alignment, matches, top) {
+    // A new result for the same text must not undo a click that came just before it.
+    const opened = alignment.text === this.#alignment?.text ? this.#alignment.folds.filter((fold) => fold.open) : [];
+    const openLines = new Set(opened.map((fold) => fold.line));
+    for (const fold of alignment.folds) fold.open = openLines.has(fold.line);
+    [this.#alignment, this.#matches, this.#currentBlock] = [alignment, matches, null];
     for (const pane of this.panes) {
       pane.style.setProperty("--digits", String(alignment.original.length).length);
       pane.scrollLeft = 0;
     }
-    const foundRow = this.#foundLine ? alignment.reveal(line) - ROWS_ABOVE_TARGET : 0;
-    this.#scrollTo((exists(top) ? alignment.reveal(top) : foundRow) * ROW_HEIGHT);
+    this.#wrapMarkers();
+    if (this.#exists(matches.line)) this.showMatch();
+    else this.#scrollTo(0);
+    if (this.#exists(top)) this.#scrollTo(alignment.reveal(top) * ROW_HEIGHT);
+  }
+
+  showMatch() {
+    const index = this.#alignment.reveal(this.#matches.line);
+    const { block } = this.#alignment.row(index);
+    this.#currentBlock = block.marker ? block : null;
+    this.#scrollTo((index - ROWS_ABOVE_TARGET) * ROW_HEIGHT);
     for (const pane of this.panes) bringMatchIntoView(pane);
-    if (this.#foundLine) this.panes[0].scrollIntoView({ block: "nearest" });
+    this.panes[0].scrollIntoView({ block: "nearest" });
+  }
+
+  showBlock(block) {
+    this.#currentBlock = null;
+    this.#scrollTo(block.row * ROW_HEIGHT);
+    this.panes[1].scrollIntoView({ block: "nearest" });
   }
 
   clear() {
-    this.#alignment = null;
+    this.#alignment = this.#matches = null;
     for (const pane of this.panes) pane.querySelector(".rows").replaceChildren();
   }
 
   unfoldAll(open) {
-    const { block } = this.#alignment.row(Math.floor(this.#top / ROW_HEIGHT));
-    const into = block.marker ? 0 : this.#top - block.row * ROW_HEIGHT;
-    for (const each of this.#alignment.blocks) each.open = open;
-    this.#alignment.layOut();
-    this.#scrollTo(block.row * ROW_HEIGHT + into);
+    this.#keepingPlace(() => {
+      for (const fold of this.#alignment.folds) fold.open = open;
+      this.#alignment.layOut();
+    });
   }
 
   jump(step) {
-    const folds = this.#alignment.blocks.filter((block) => block.marker);
+    const { folds } = this.#alignment;
     if (!folds.length) return;
-    const above = lastAtMost(folds, "row", this.#top / ROW_HEIGHT - 1);
+    const above = folds.findLastIndex((fold) => fold.row <= this.#top / ROW_HEIGHT - 1);
     const nearest = step > 0 ? above + 1 : above;
-    const index = this.#isCurrentInView() ? folds.indexOf(this.#currentBlock) + step : nearest;
+    const index = this.#isInView(this.#currentBlock) ? folds.indexOf(this.#currentBlock) + step : nearest;
     this.#currentBlock = folds.at(index % folds.length);
     this.#scrollTo((this.#currentBlock.row - ROWS_ABOVE_TARGET) * ROW_HEIGHT);
   }
 
-  // Opens or closes the fold that `jump` went to, or else the next one.
+  // Opens or closes the highlighted fold if that is in view, or else the first in view that can be.
   toggleCurrent() {
-    if (!this.#isCurrentInView()) this.jump(1);
-    if (this.#currentBlock) this.#setOpen(this.#currentBlock, this.#currentBlock.closed);
+    const canToggle = (block) => (block.closed || block.open) && this.#isInView(block);
+    const block = this.#isInView(this.#currentBlock) ? this.#currentBlock : this.#alignment.folds.find(canToggle);
+    if (block) this.#setOpen(block, block.closed);
   }
 
-  #isCurrentInView() {
-    const [top, current] = [this.#top / ROW_HEIGHT, this.#currentBlock];
-    return current !== null && current.row >= top - 1 && current.row < top + this.panes[0].clientHeight / ROW_HEIGHT;
+  #exists(line) {
+    return Number.isInteger(line) && line >= 1 && line <= this.#alignment.original.length;
+  }
+
+  #isInView(block) {
+    const [top, height] = [this.#top / ROW_HEIGHT, this.panes[0].clientHeight / ROW_HEIGHT];
+    return block !== null && block.row + block.rows > top + 0.5 && block.row < top + height - 0.5;
   }
 
   #topLine() {
@@ -99,6 +117,37 @@ export class Panes {
     if (index <= 0) return null;
     const { block, line } = this.#alignment.row(index);
     return line ?? block.line;
+  }
+
+  #keepingPlace(layOut) {
+    const { block } = this.#alignment.row(Math.floor(this.#top / ROW_HEIGHT));
+    const into = this.#top - block.row * ROW_HEIGHT;
+    layOut();
+    this.#scrollTo(block.row * ROW_HEIGHT + (into < block.rows * ROW_HEIGHT ? into : 0));
+  }
+
+  #resized() {
+    if (!this.#alignment?.rowCount) return;
+    if (this.panes[1].clientWidth === this.#wrappedAt) this.#draw();
+    else this.#keepingPlace(() => this.#wrapMarkers());
+  }
+
+  // The browser wraps them, all in one go, and each then takes that many rows of both panes.
+  #wrapMarkers() {
+    const { blocks, result } = this.#alignment;
+    this.#wrappedAt = this.panes[1].clientWidth;
+    const columns = (this.#wrappedAt - WIDEST_MARGINS) / WIDEST_CHARACTER;
+    const probes = new Map();
+    const holder = element("div", "rows");
+    for (const block of blocks.filter(({ marker, shown }) => marker && shown)) {
+      const text = result[block.resultIndex];
+      block.textRows = 1;
+      if (text.length > columns || /[^ -~]/.test(text)) probes.set(block, holder.appendChild(row("marker remark", "", text)));
+    }
+    this.panes[1].firstChild.append(holder);
+    for (const [block, probe] of probes) block.textRows = Math.round(probe.offsetHeight / ROW_HEIGHT);
+    holder.remove();
+    this.#alignment.layOut();
   }
 
   get #scale() {
@@ -120,7 +169,7 @@ export class Panes {
     this.#draw();
   }
 
-  #scrolled(pane) {
+  async #scrolled(pane) {
     // The other pane's echo must not be sent back: that would stop a smooth scroll.
     const isEcho = this.#follower?.pane === pane && this.#follower.top === pane.scrollTop;
     if (!isEcho) {
@@ -128,18 +177,20 @@ export class Panes {
       other.scrollTop = pane.scrollTop;
       this.#follower = { pane: other, top: other.scrollTop };
     }
+    if (pane.querySelector(".skipped:active")) await clickEnded();
     this.#draw();
   }
 
   #openFoldOf(target) {
     const index = target.closest(".skipped")?.dataset.row;
     if (index === undefined) return;
-    this.#currentBlock = this.#alignment.row(Number(index)).block;
-    this.#setOpen(this.#currentBlock, true);
+    this.#setOpen(this.#alignment.row(Number(index)).block, true);
   }
 
+  // A fold that is closed from deep inside must still be in view.
   #setOpen(block, open) {
-    const top = this.#top;
+    const top = Math.min(this.#top, block.row * ROW_HEIGHT);
+    this.#currentBlock = block;
     block.open = open;
     this.#alignment.layOut();
     this.#scrollTo(top);
@@ -156,49 +207,61 @@ export class Panes {
     left.style.top = right.style.top = `${scrollTop - this.#top + first * ROW_HEIGHT}px`;
     if (this.#drawn === `${first}+${wanted}`) return;
     this.#drawn = `${first}+${wanted}`;
-    const pairs = Array.from({ length: Math.min(wanted, count - first) }, (_, offset) => this.#pair(first + offset));
+    const stop = Math.min(first + wanted, count);
+    const indexes = Array.from({ length: stop - first }, (_, offset) => first + offset);
     const focused = left.querySelector(":focus")?.dataset.row;
-    left.replaceChildren(...pairs.map((pair) => pair[0]));
-    right.replaceChildren(...pairs.map((pair) => pair[1]));
+    left.replaceChildren(...indexes.map((index) => this.#originalRow(index)));
+    right.replaceChildren(...indexes.flatMap((index) => this.#resultRow(index, first, stop)));
     if (focused) (left.querySelector(`.skipped[data-row="${focused}"]`) ?? this.panes[0]).focus({ preventScroll: true });
   }
 
-  #pair(index) {
-    const { original, result, isNote } = this.#alignment;
+  #originalRow(index) {
+    const { original, result } = this.#alignment;
     const { block, offset, line, skipped } = this.#alignment.row(index);
-    if (block.added) return [row("void"), row(`marker ${block.added}`, "", result[block.resultIndex])];
-    const found = line === this.#foundLine ? " found" : "";
-    const pattern = found ? this.#pattern : null;
-    if (isNote) {
-      const left = line <= original.length ? row(`kept${found}`, line, original[line - 1], pattern) : row("void");
-      return [left, line <= result.length ? row("kept", "", result[line - 1]) : row("void")];
-    }
+    if (!line && !skipped) return row("void");
     if (!block.marker) {
-      const shown = result[block.resultIndex + offset] ?? "";
-      const style = shown === original[line - 1] ? "kept" : "kept cleaned";
-      return [row(style + found, line, original[line - 1], pattern), row(style, line, shown, pattern)];
+      const isExact = offset < block.shown && result[block.resultIndex + offset] === original[line - 1];
+      return this.#textRow(isExact ? "kept" : "kept cleaned", line, original[line - 1]);
     }
-    const { folds, cut, marker } = block.marker;
-    const fold = folds[Math.max(lastAtMost(folds, "first_line", line ?? block.line), 0)];
-    const kind = cut ? "cut" : (fold?.kind ?? "noise");
-    const style = block === this.#currentBlock ? `${kind} current` : kind;
-    const left = skipped
-      ? row(`folded skipped ${style}`, "", `⋯ ${counted(skipped, "more line")}`)
-      : row(`folded ${style}${found}`, line, original[line - 1], pattern);
-    left.dataset.row = index;
-    left.title = fold ? `${fold.adapter}, ${fold.kind}: ${fold.label}` : marker;
-    if (skipped) Object.assign(left, { role: "button", tabIndex: 0, title: "Show these lines" });
-    if (offset === 0) return [left, row(`marker ${style}`, "", marker)];
-    return [left, row("void", "", offset === 1 ? takers(block.marker) : "")];
+    const style = `folded ${this.#styleOf(block, line)}`;
+    const fold = foldAt(block.marker, line ?? block.line);
+    const node = skipped ? row(`skipped ${style}`, "", `⋯ ${counted(skipped, "more line")}`) : this.#textRow(style, line, original[line - 1]);
+    node.dataset.row = index;
+    node.title = fold ? `${fold.adapter}, ${fold.kind}: ${fold.label}` : block.marker.marker;
+    if (skipped) Object.assign(node, { role: "button", tabIndex: 0, title: "Show these lines" });
+    return node;
+  }
+
+  // A marker is one element for all of its block's rows that are drawn, from `first` to `stop`.
+  #resultRow(index, first, stop) {
+    const { original, result } = this.#alignment;
+    const { block, offset, line } = this.#alignment.row(index);
+    const text = result[block.resultIndex + (block.marker ? 0 : offset)];
+    if (!block.marker) {
+      return offset < block.shown ? this.#textRow(text === original[line - 1] ? "kept" : "kept cleaned", line, text) : row("void");
+    }
+    if (offset && index !== first) return [];
+    const pinned = element("div", "");
+    if (block.shown) pinned.append(row(`marker ${this.#styleOf(block)}`, "", text, this.#matches.pattern));
+    if (block.rows > (block.textRows ?? 0)) pinned.append(row("void", "", captionOf(block.marker)));
+    const stretch = element("div", "stretch", pinned);
+    stretch.style.height = `${(Math.min(block.row + block.rows, stop) - index) * ROW_HEIGHT}px`;
+    return stretch;
+  }
+
+  #textRow(style, line, text) {
+    const { line: found, pattern } = this.#matches;
+    return line === found ? row(`${style} found`, line, text, pattern, this.#matches.withinLine) : row(style, line, text, pattern);
+  }
+
+  #styleOf(block, line = block.line) {
+    const kind = kindOf(block.marker, line);
+    return block === this.#currentBlock ? `${kind} current` : kind;
   }
 }
 
 function bringMatchIntoView(pane) {
-  const [match, view] = [pane.querySelector("mark")?.getBoundingClientRect(), pane.getBoundingClientRect()];
+  pane.scrollLeft = 0;
+  const [match, view] = [pane.querySelector("mark.chosen")?.getBoundingClientRect(), pane.getBoundingClientRect()];
   if (match && match.right > view.left + pane.clientWidth) pane.scrollLeft = match.left - view.left - pane.clientWidth / 3;
-}
-
-function takers({ cut, folds }) {
-  if (!folds.length) return cut ? "↳ cut to fit the budget" : "";
-  return `↳ folded by ${[...new Set(folds.map((fold) => `${fold.adapter} (${fold.kind})`))].join(", ")}`;
 }

@@ -1,20 +1,38 @@
-// Removing outputs, once the user has confirmed it.
+// Removing outputs: exactly those that the question listed, once the user has confirmed it.
 
 import { Requests } from "./api.js";
-import { byId, counted } from "./dom.js";
+import { byId, counted, element } from "./dom.js";
 
-const requests = new Requests();
+const MOST_LISTED = 500;
+
 const dialog = byId("confirm");
 for (const button of dialog.querySelectorAll("button")) button.addEventListener("click", () => dialog.close(button.value));
 
-// Gives what to tell the user, or null if nothing was removed.
-export async function remove(ids, question) {
-  if (dialog.open) return null;
+// An output has an `id` and a `command`. Gives what to tell the user, or null if it was refused or failed.
+export async function remove(outputs, question) {
+  if (!(await confirmed(outputs, question))) return null;
+  // A line of its own, so that the next removal does not cancel this one.
+  const reply = await new Requests().send("forget", { ids: outputs.map(({ id }) => id) });
+  if (!reply) return null;
+  const missing = outputs.length - reply.removed;
+  const sentences = [
+    reply.removed ? `Removed ${counted(reply.removed, "output")}.` : "Nothing was removed.",
+    missing && `${counted(missing, "output")} had already left the archive.`,
+    ...reply.warnings,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+async function confirmed(outputs, question) {
+  if (dialog.open) return false;
+  const rows = outputs.slice(0, MOST_LISTED).map(({ id, command }) => element("li", "", `${id} `, element("code", "", command)));
+  if (outputs.length > MOST_LISTED) rows.push(element("li", "", `and ${counted(outputs.length - MOST_LISTED, "older output")}`));
   byId("confirm-question").textContent = question;
+  byId("confirm-outputs").replaceChildren(...rows);
   dialog.returnValue = "";
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
-  if (dialog.returnValue !== "remove") return null;
-  const reply = await requests.send("forget", { ids });
-  return reply && [`Removed ${counted(reply.removed, "output")}.`, ...reply.warnings].join(" ");
+  // Both may hold the secret that is being removed.
+  for (const id of ["confirm-question", "confirm-outputs"]) byId(id).replaceChildren();
+  return dialog.returnValue === "remove";
 }

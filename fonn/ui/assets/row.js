@@ -6,20 +6,21 @@ const LONGEST_LINE = 4_000;
 const MOST_CONTROLS = 60;
 const CONTROL = /(\x1b\[[0-9;:?]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069])/;
 
-// With a `pattern`, its first match is marked, and a line that is too long to draw is drawn around it.
-export function row(style, line = "", text = "", pattern = null) {
-  const match = pattern?.exec(text);
+// The matches of `pattern` are marked. A line that is too long to draw is drawn around its `chosen` one, counted from 0.
+export function row(style, line = "", text = "", pattern = null, chosen = null) {
+  const match = pattern && chosen !== null ? text.matchAll(pattern).drop(chosen).next().value : null;
   const isFarAlong = match && match.index + match[0].length > LONGEST_LINE;
   const start = isFarAlong ? Math.max(match.index - LONGEST_LINE / 2, 0) : 0;
   const stop = start + LONGEST_LINE;
   const node = element("div", `row ${style}`);
   if (start) node.append(control(`${counted(start, "character")} ⋯ `));
-  if (match) {
-    const end = Math.min(match.index + match[0].length, stop);
-    const mark = element("mark", "", ...spelledOut(text.slice(match.index, end)));
-    node.append(...spelledOut(text.slice(start, match.index)), mark, ...spelledOut(text.slice(end, stop)));
-  } else {
-    node.append(...spelledOut(text.slice(0, stop)));
+  const drawn = text.slice(start, stop);
+  let position = start;
+  for (const [at, piece] of (pattern ? drawn.split(pattern) : [drawn]).entries()) {
+    const isChosen = match && position <= match.index && match.index < position + piece.length;
+    if (at % 2) node.append(element("mark", isChosen ? "chosen" : "", ...spelledOut(piece)));
+    else node.append(...spelledOut(piece));
+    position += piece.length;
   }
   if (text.length > stop) node.append(control(` ⋯ ${counted(text.length - stop, "more character")}`));
   node.dataset.line = line;
