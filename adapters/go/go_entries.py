@@ -16,17 +16,22 @@ _TESTIFY_FIELD = re.compile(r" *+\t(Error Trace|Error|Test|Messages):").match
 _TRACED = re.compile(r"[^\s/\\]++(?<=\d)$").search
 _QUICKTEST_FIELD = re.compile(r" ++([a-z][\w ()+-]{0,40}):$").match
 _COMPARES = re.compile(r"(?i)\b(?:got|want(?:ed)?|have|actual|should|must|wrong|bad)\b|!=").search
+_SIDE = re.compile(r"(?i)\b(?:got|have|actual|received|want(?:ed|s)?|expect(?:ed)?|diff)\b")
+_LABELLED = re.compile(r"\s|\w++(?: \w++)? *+[:=]").match
 _CHANGED = re.compile(r"[-+]\s").match
 _LONGEST_MESSAGE = 7
 _OPENING = 3
 _LONGEST_FILE_NAME = 300
+_Head = tuple[int, re.Match[str]]
 
 
 class Entry:
-    """One call of `t.Error` or `t.Log`, which Go prints alike."""
+    """One call of `t.Error` or `t.Log`, which Go prints alike, with the calls that go on with its message."""
 
-    def __init__(self, lines: Lines, span: range, head: re.Match[str]) -> None:
+    def __init__(self, lines: Lines, span: range, heads: list[_Head]) -> None:
+        head = heads[0][1]
         self.span = span
+        self.excerpts = {index: later[3] for index, later in heads[1:]}
         self.place: Location = (span.start, head[2])
         self.test_place = self.place
         """testify's trace goes from a helper out to the test."""
@@ -38,7 +43,7 @@ class Entry:
         """A guess. A test fails all the same if none of its entries sounds wrong."""
         if not told:
             opening = body[:1] if self.is_bare else [span.start]
-            told = sorted({*opening, *(_changes(lines, body) or body[: _OPENING - 1])})
+            told = sorted({*opening, *self.excerpts, *(_changes(lines, body) or body[: _OPENING - 1])})
         self.message_lines = told[:_LONGEST_MESSAGE]
 
     def _of_testify(self, lines: Lines, body: list[int]) -> list[int]:
@@ -51,9 +56,36 @@ class Entry:
         return [*error[: min(stop, _LONGEST_MESSAGE - 1)], *fields.get("Messages", [])[:1]] if error else []
 
 
-def read_entries(lines: Lines, heads: list[tuple[int, re.Match[str]]], stop: int) -> list[Entry]:
-    spans = pairwise([*(index for index, _ in heads), stop])
-    return [Entry(lines, range(*span), head) for span, (_, head) in zip(spans, heads, strict=True)]
+def read_entries(lines: Lines, heads: list[_Head], stop: int) -> list[Entry]:
+    messages: list[list[_Head]] = []
+    for head in heads:
+        if messages and _goes_on(messages[-1], head[1]):
+            messages[-1].append(head)
+        else:
+            messages.append([head])
+    spans = pairwise([*(message[0][0] for message in messages), stop])
+    return [Entry(lines, range(*span), message) for span, message in zip(spans, messages, strict=True)]
+
+
+def _goes_on(message: list[_Head], head: re.Match[str]) -> bool:
+    """Whether a call gives only one more side of a comparison, from the same line of the test or the next.
+
+    Checks that a helper makes are on adjacent lines too, but each has both sides, or the side that the last one had.
+    """
+    last = message[-1][1]
+    (file, number), (last_file, last_number) = head[2].rsplit(":", 1), last[2].rsplit(":", 1)
+    if file != last_file or not last[3] or int(number[-9:]) - int(last_number[-9:]) not in (0, 1):
+        return False
+    side = _only_side(head[3])
+    if not side or len(message) == _LONGEST_MESSAGE or any(side == _only_side(one[3]) for _, one in message):
+        return False
+    return _LABELLED(head[3]) is not None or bool(_only_side(last[3]))
+
+
+def _only_side(text: str) -> str:
+    """The word, such as `got`, that opens the text, unless another follows."""
+    sides = _SIDE.findall(text)
+    return sides[0].lower() if len(sides) == 1 and text.lstrip().startswith(sides[0]) else ""
 
 
 def _sounds_wrong(text: str) -> bool:

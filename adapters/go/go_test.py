@@ -1,218 +1,104 @@
-"""go test: the rows of `-v`, the logs of failing tests and subtests, and the stack dump of a panic or timeout."""
+"""go test: the rows of `-v`, repeated failures, library frames, and goroutines that are alike."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from itertools import takewhile
 
-from fonn.adapters.go.go_entries import ENTRY, Entry, read_entries
+from fonn.adapters.go import gotestsum_summary
+from fonn.adapters.go.go_entries import ENTRY
+from fonn.adapters.go.go_results import CRASH, Row, mark_package, read_row, take_in_results
 from fonn.adapters.go.goroutines import mark_goroutines
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.problem import ERROR, FAILURE, SUITE, Problem, failing_row
-from fonn.adapters.shared.failure_model import wording
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
-from fonn.adapters.shared.layout import with_text
 
-CUES = ("\n=== RUN   ", "--- FAIL: ", "--- PASS: ", "\ngoroutine ")
+CUES = ("\n=== RUN   ", "--- FAIL: ", "--- PASS: ", "\ngoroutine ", "\n=== FAIL: ", "\n=== SKIP: ", "\n=== Errors\n")
 
-_EVENT = Grammar(r"=== (?:RUN  |PAUSE|CONT |NAME )(?: (\S++))?")
-_PROGRESS = Grammar(_EVENT, r"(?:    )*--- PASS: \S++ \(\d[\d.]*+s\)")
-_RESULT = re.compile(r"((?:    )*)--- (PASS|FAIL|SKIP): (\S+) \(\d[\d.]*s\)$").match
-_TRACE = "\tError Trace:\t"
 _PACKAGE = ("ok  \t", "FAIL\t")
+# gotestsum prints a failing test's log in one piece, and then one of these.
+_GOTESTSUM_TEST = Grammar(
+    r"(?:PASS|FAIL|SKIP) (?:(\S+?)\.)?((?:Test|Example|Fuzz|Benchmark)\S*+)(?: \(re-run \d++\))? \(-?[\d.]++s\)"
+)
+_GOTESTSUM_PACKAGE = Grammar(r"(?:PASS|FAIL|EMPTY|[✓✖∅✅❌➖] ) [\w./@~-]++(?: \([^()]++\))*")
 _ASKS_FOR_GOROUTINES = ("GOTRACEBACK=all", "GOTRACEBACK=system", "GOTRACEBACK=crash")
-_CRASH = ("panic: ", "fatal error: ", "WARNING: DATA RACE")
-_LINES_OF_A_PRINT = 6
-
-
-class _Row:
-    """A row of the runner's own, and the output that follows it up to `stop`."""
-
-    __slots__ = ("index", "name", "stop", "verdict")
-
-    def __init__(self, index: int, name: str, verdict: str) -> None:
-        self.index = index
-        self.stop = index + 1
-        self.name = name
-        self.verdict = verdict
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     failures: list[Failure] = []
-    rows: list[_Row] = []
-    entry_indent = ""
     start = 0
-    for index, line in enumerate(lines):
-        # The later lines of a log entry are indented further than its first, and may quote another run.
-        quoted = entry_indent and line.startswith(entry_indent + "    ")
-        if not quoted:
-            entry_indent = _entry_indent(line)
-        if not quoted and line and (row := _row(index, line)):
-            rows.append(row)
-        elif line and line.startswith(_PACKAGE):
-            marks.rank(Tier.SUMMARY if line[0] == "F" else Tier.REST, (index,))
-            failures += _mark_package(marks, lines, range(start, index), rows, line.split("\t")[1].partition(" ")[0])
-            rows, start = [], index + 1
-        elif rows and rows[-1].stop == index and line not in ("PASS", "FAIL"):
-            rows[-1].stop += 1
-        if line and line.startswith(_CRASH):
-            marks.rank(Tier.MESSAGE, (index,))
-    failures += _mark_package(marks, lines, range(start, len(lines)), rows, None)
+    for summary in gotestsum_summary.summaries(lines):
+        counted = len(marks.problems)
+        run = _Run(marks, lines, range(start, summary.start), is_gotestsum=True)
+        failures += run.failures
+        told = gotestsum_summary.Told(lines, run.span, run.rows, run.failures, marks.problems[counted:])
+        failures += gotestsum_summary.mark_summary(marks, lines, summary, told)
+        start = summary.stop
+    failures += _Run(marks, lines, range(start, len(lines)), is_gotestsum=False).failures
     mark_failures(marks, lines, failures)
     _rank_later_entries(marks, lines, failures)
     if words.isdisjoint(_ASKS_FOR_GOROUTINES):
         mark_goroutines(marks, lines)
 
 
+class _Run:
+    """What was printed while the tests ran."""
+
+    def __init__(self, marks: Marks, lines: Lines, span: range, *, is_gotestsum: bool) -> None:
+        self.span = span
+        self.rows: list[Row] = []
+        self.failures: list[Failure] = []
+        self._marks = marks
+        self._lines = lines
+        self._is_gotestsum = is_gotestsum
+        self._open: list[Row] = []
+        self._start = span.start
+        self._parents: set[str] = set()
+        entry_indent = ""
+        for index in span:
+            line = lines[index]
+            # The later lines of a log entry are indented further than its first, and may quote another run.
+            quoted = entry_indent and line.startswith(entry_indent + "    ")
+            if not quoted:
+                entry_indent = _entry_indent(line)
+            if not quoted and line and (row := read_row(index, line)):
+                self._open.append(row)
+            else:
+                self._read_other(index, line)
+        self._close(span.stop, "" if is_gotestsum else None)
+
+    def _read_other(self, index: int, line: str) -> None:
+        if line.startswith(_PACKAGE):
+            self._marks.rank(Tier.SUMMARY if line[0] == "F" else Tier.REST, (index,))
+            self._close(index, line.split("\t")[1].partition(" ")[0])
+        elif line.startswith(("PASS ", "FAIL ", "SKIP ")) and (test := _GOTESTSUM_TEST(line)):
+            self._is_gotestsum = True
+            failures = self._close(index, test[1] or "")
+            if line.startswith("FAIL "):
+                self._parents.add(test[2].rpartition("/")[0])
+                self._marks.quote(index, test[2])
+                if failures and failures[-1].title == test[2]:
+                    take_in_results(self._lines, failures[-1], index + 1)
+        elif self._is_gotestsum and _GOTESTSUM_PACKAGE(line):
+            self._close(index, "")
+            if line.startswith(("FAIL", "✖", "❌")):
+                self._marks.rank(Tier.REST, (index,))
+        elif self._open and self._open[-1].stop == index and line not in ("PASS", "FAIL"):
+            self._open[-1].stop += 1
+        if line.startswith(CRASH):
+            self._marks.rank(Tier.MESSAGE, (index,))
+
+    def _close(self, stop: int, package: str | None) -> list[Failure]:
+        failures = mark_package(self._marks, self._lines, range(self._start, stop), self._open, package, self._parents)
+        self.failures += failures
+        self.rows += self._open
+        self._open, self._start = [], stop + 1
+        return failures
+
+
 def _entry_indent(line: str) -> str:
     if line.startswith("    ") and ".go:" in line and (entry := ENTRY(line)):
         return entry[1]
     return ""
-
-
-def _row(index: int, line: str) -> _Row | None:
-    if line.startswith("=== ") and (event := _EVENT(line)):
-        return _Row(index, event[1] or "", "")
-    # A subtest's result is indented once for each level of its name.
-    if "--- " in line and (result := _RESULT(line)) and len(result[1]) <= 4 * result[3].count("/"):
-        return _Row(index, result[3], result[2])
-    return None
-
-
-def _mark_package(marks: Marks, lines: Lines, span: range, rows: list[_Row], package: str | None) -> list[Failure]:
-    """A row stays when output follows it, which is that test's, or when its test has no result.
-
-    There is no `package` where the output ends before that package's own row.
-    """
-    last_result = {row.name: row.index for row in rows if row.verdict}
-    failed = {row.name: row.index for row in rows if row.verdict == "FAIL"}
-    started = {row.name for row in rows if not row.verdict}
-    reports: list[tuple[Failure, list[Entry]]] = []
-    has_begun = False
-    for row in rows:
-        is_bare = row.stop == row.index + 1 and (package is not None or row is not rows[-1])
-        is_top = "/" not in row.name
-        # A test that also failed is flaky, and a result for a test that never started is somebody's print.
-        is_telling = row.name in failed or (has_begun and is_top and row.name not in started)
-        if is_bare and row.verdict == "PASS" and not is_telling:
-            marks.noise(row.index, row.stop, "passing tests", _PROGRESS, 1)
-        elif is_bare and not row.verdict and last_result.get(row.name, 0) > row.index:
-            marks.noise(row.index, row.stop, "progress", _PROGRESS)
-        elif row.name in failed and row.verdict != "PASS" and _has_log(lines, row):
-            reports.append(_report(lines, row, failed[row.name], package or ""))
-        elif row.verdict == "FAIL" or row.name not in last_result:
-            marks.quote(row.index, row.name)
-        has_begun = has_begun or (is_top and not row.verdict)
-    marks.problems += _other_problems(lines, span, reports, failed, package or "")
-    failures = [failure for failure, _ in reports]
-    results = [failure.names[0][0] for failure in failures]
-    if results == sorted(set(results)):
-        for failure, result in zip(failures, results, strict=True):
-            failure.is_listed = result > failure.stop
-    return failures
-
-
-def _has_log(lines: Lines, row: _Row) -> bool:
-    return row.stop > row.index + 1 and not lines[row.index + 1].startswith(_CRASH)
-
-
-def _other_problems(
-    lines: Lines, span: range, reports: list[tuple[Failure, list[Entry]]], failed: dict[str, int], package: str
-) -> Iterator[Problem]:
-    """Each failing test counts once: by its log, or else by the panic that ended it, or else by its row."""
-    parents = {name.rpartition("/")[0] for name in failed}
-    counted = _count_once(reports, parents)
-    for failure, entries in reports:
-        places = {failure.raised_at[1]} if failure.raised_at else set()
-        for entry in entries:
-            if entry.is_error and entry.place[1] not in places:
-                places.add(entry.place[1])
-                yield _later_error(lines, failure, entry)
-    names = {row: name for name, row in failed.items()}
-    # The results of the tests that were running come just before a panic, with what those had logged.
-    ended = {failure.stop: failure.label for failure, _ in reports} | {row + 1: name for row, name in names.items()}
-    for start in (index for index in span if lines[index].startswith(_CRASH)):
-        message, recovered, _ = lines[start].partition(" [recovered")
-        crash = Problem(ERROR, range(start, start + 1), message, (start,), file=package)
-        if recovered and start in ended:
-            crash.name = ended[start]
-            if crash.name not in counted:
-                counted.add(crash.name)
-                crash.kind, crash.span = FAILURE, range(start - 1, start + 1)
-        yield crash
-    told = counted | parents
-    yield from (failing_row(row, name, file=package) for name, row in failed.items() if name not in told)
-
-
-def _count_once(reports: list[tuple[Failure, list[Entry]]], parents: set[str]) -> set[str]:
-    """Under `-v`, a test's log may come in pieces. Returns the names of the tests that now count."""
-    counted: set[str] = set()
-    with_errors = [failure for failure, entries in reports if any(entry.is_error for entry in entries)]
-    others = [failure for failure, entries in reversed(reports) if not any(entry.is_error for entry in entries)]
-    for failure in with_errors:
-        failure.kind = ERROR if failure.label in counted else FAILURE
-        counted.add(failure.label)
-    for failure in others:
-        if failure.label in counted or failure.label in parents:
-            failure.kind = SUITE
-        counted.add(failure.label)
-    return counted
-
-
-def _later_error(lines: Lines, failure: Failure, entry: Entry) -> Problem:
-    return Problem(
-        ERROR,
-        entry.span,
-        "\n".join(wording(lines[index], entry.place) for index in entry.message_lines),
-        entry.message_lines,
-        name=failure.label,
-        file=failure.scope,
-        raised_at=entry.place,
-        test_place=entry.test_place,
-    )
-
-
-def _report(lines: Lines, row: _Row, result: int, package: str) -> tuple[Failure, list[Entry]]:
-    """Each log entry is a part. One that fits a line holds its own location, so it folds only if that is the same."""
-    stop = row.index + 1
-    heads: list[tuple[int, re.Match[str]]] = []
-    for index in range(row.index + 1, row.stop):
-        if lines[index].startswith(_CRASH):
-            break
-        if (head := ENTRY(lines[index])) and (not heads or len(head[1]) <= len(heads[0][1][1])):
-            heads.append((index, head))
-        if lines[index].startswith(" "):
-            stop = index + 1
-    failure = Failure(row.name, row.index, stop, scope=package)
-    failure.names.append((result, row.name))
-    if not heads:
-        # An example's `got:` and `want:`, or a report that did not go through `t.Log`.
-        printed = with_text(lines, row.index + 1, row.stop)[:_LINES_OF_A_PRINT]
-        failure.explanation = list(takewhile(lambda index: not lines[index].startswith(_CRASH), printed))
-        return failure, []
-    entries = read_entries(lines, heads, stop)
-    failure.title = row.name
-    failure.place = entries[0].place
-    failure.add(Role.OUTPUT, row.index + 1, entries[0].span.start)
-    # testify puts the location, the trace and the test's name on lines of their own.
-    failure.locations = [entry.span.start for entry in entries if entry.is_bare]
-    failure.locations += [index + 1 for index in failure.locations if index + 1 < stop and _TRACE in lines[index + 1]]
-    for entry in entries:
-        _add_entry(lines, failure, entry.span.start, entry.span.stop)
-    # `t.Fatal` ends a test, so the last entry is the likeliest to be its error.
-    error = next((entry for entry in entries if entry.is_error), entries[-1])
-    failure.headline = [index for index in error.message_lines if not lines[index].lstrip().startswith("Messages:")]
-    failure.explanation = error.message_lines
-    failure.raised_at, failure.test_place = error.place, error.test_place
-    if result == stop and not _has_subtests(lines, result):
-        failure.stop = result + 1
-    return failure, entries
-
-
-def _has_subtests(lines: Lines, result: int) -> bool:
-    return result + 1 < len(lines) and lines[result + 1].startswith("    ")
 
 
 def _openings(failure: Failure) -> Iterator[range]:
@@ -230,14 +116,3 @@ def _rank_later_entries(marks: Marks, lines: Lines, failures: list[Failure]) -> 
             if (text := tuple(lines[opening.start : opening.stop])) not in seen:
                 seen.add(text)
                 marks.rank(Tier.MESSAGE, (failure.start, *opening))
-
-
-def _add_entry(lines: Lines, failure: Failure, start: int, stop: int) -> None:
-    for index in range(start, stop):
-        field = lines[index].lstrip()
-        if field.startswith("Error:  "):
-            start = index
-        elif field.startswith("Test:  "):
-            stop = index
-            break
-    failure.add(Role.MESSAGE, start, stop)

@@ -1,4 +1,4 @@
-"""cargo test: libtest's rows for each test binary, and the output of its failing tests."""
+"""cargo test: passing rows, failing rows that are listed again, repeated failures, and library frames."""
 
 from __future__ import annotations
 
@@ -164,8 +164,8 @@ def _failures(lines: Lines, section: _Section, binary: str) -> Iterator[Failure]
     ]
     is_listed = [name for _, name in headers] == list(section.names)
     for (start, name), stop in zip(headers, [*(index for index, _ in headers[1:]), section.stop], strict=True):
-        failure = Failure(name, start, stop, title=name, scope=binary)
+        failure = Failure(name, start, rust_panics.end_before_hint(lines, start, stop), title=name, scope=binary)
         failure.names.append((section.names[name] if is_listed else start, name))
         failure.is_listed = is_listed
-        rust_panics.read_panics(lines, failure)
+        rust_panics.read_panics(lines, failure, range(start + 1, failure.stop))
         yield failure

@@ -35,18 +35,27 @@ _BACKTRACE = "stack backtrace:"
 _LONGEST_MESSAGE = 40
 
 
-def read_panics(lines: Lines, failure: Failure) -> None:
+def end_before_hint(lines: Lines, start: int, stop: int) -> int:
+    """Only a process's first panic gets the hint on backtraces, which would set that test apart from its twins.
+
+    The hint stays, so failures that are alike may take two markers, one on each side of it.
+    """
+    last = end_of_text(lines, start + 1, stop) - 1
+    return last if lines[last].startswith(_HINTS[0]) else stop
+
+
+def has_panic(lines: Lines, body: range) -> bool:
+    return any(_panic(lines[index]) or _OPENING(lines[index]) for index in body)
+
+
+def read_panics(lines: Lines, failure: Failure, body: range) -> None:
     """Describe the failure's parts. With no panic, all that it printed is its message."""
-    # Only the first test to panic gets this hint, which would set it apart from its twins.
-    last = end_of_text(lines, failure.start + 1, failure.stop) - 1
-    if lines[last].startswith(_HINTS[0]):
-        failure.stop = last
-    start, stop = failure.start + 1, failure.stop
+    start, stop = body.start, body.stop
     panics = [(index, row) for index in range(start, stop) if (row := _panic(lines[index]))]
     if not panics:
         failure.add(Role.MESSAGE, start, stop)
         failure.headline = [index for index in range(start, stop) if lines[index]][-1:]
-        _read_quoted_message(lines, failure)
+        _read_quoted_message(lines, failure, body)
         return
     failure.add(Role.OUTPUT, start, panics[0][0])
     failure.locations = [index for index, _ in panics]
@@ -57,12 +66,11 @@ def read_panics(lines: Lines, failure: Failure) -> None:
         if not failure.headline:
             opening = [line for line in range(panic + 1, min(panic + 4, after)) if lines[line]]
             failure.headline = opening or [panic]
-    _read_quoted_message(lines, failure)
+    _read_quoted_message(lines, failure, body)
 
 
-def _read_quoted_message(lines: Lines, failure: Failure) -> None:
+def _read_quoted_message(lines: Lines, failure: Failure, body: range) -> None:
     """Before Rust 1.73: `panicked at 'message', place`, where the message may have several lines."""
-    body = range(failure.start + 1, failure.stop)
     start, opening = next(((index, row) for index in body if (row := _OPENING(lines[index]))), (body.stop, None))
     closings = ((index, row) for index in range(start, body.stop) if (row := _CLOSING(lines[index])))
     end, closing = next(closings, (start, None))

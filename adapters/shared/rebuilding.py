@@ -9,7 +9,7 @@ from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Twin
 from fonn.adapters.shared.layout import indent, shared_length
 from fonn.adapters.shared.rows import per_line
-from fonn.adapters.shared.trouble import reports_trouble
+from fonn.adapters.shared.trouble import reports_trouble, without_libtests_time
 
 _ADDRESS = r" at 0x[0-9a-fA-F]{6,}"
 _HASH = r"(?<=[a-z])@[0-9a-f]{1,8}+(?=[ ,\]])"
@@ -17,6 +17,7 @@ _RULE_SIGNS = "-=_─━═⎯― "
 # What runners count or time for themselves, and objects that show no value.
 _DURATION = r"(?:< )?(?:\d++ ?[ms] )?\d[\d.,]*+ ?(?:sec|[mµ]?s)"
 _IN_HEADER = rf"^(?:\d++\)|not ok \d++ -) | [(\[]{_DURATION}[)\]](?:$|(?=: Error Message:))|Time elapsed: {_DURATION}"
+_NEXTEST_ROW = r"(?<=[A-Z\d] )\[[ \d.]++s?\](?: \((?: *+\d++/\d++|─++)\))?"
 _TIME_ENDINGS = ("s)", "s]", "sec)", "sec]")
 _LONGEST_HEADER = 4
 _BOOKKEEPING_ROW = Grammar(
@@ -32,7 +33,7 @@ _BOOKKEEPING_ROW = Grammar(
 _NO_VALUE = r"\b\w++ = (?:<[\w.]++ (?:object|testMethod=\w++)>|\w++\('[^']*pytest-of-[^']*'\))(?:, |$)"
 _PLAIN_VALUE = r"(?:^|(?<=, ))\w++ = (?:'([^'\\]*+)'|([\w.-]++))(?:, |$)"
 _TIMINGS = r'"(?:delta|start|end)": "[\d :.-]++"'
-_THREAD = r"(?<=') \(\d++\)(?= panicked)"
+_THREAD = r"(?<=') \(\d++\)(?= panicked| has overflowed)"
 _TOKEN = re.compile(r"[^\W_]++|\S")
 _WORD = r"[^\W_]++"
 _SOURCE_ROW = r"[\s>]|\d++ *+\|"
@@ -54,7 +55,9 @@ def substance(line: str) -> str:
     bare = line.strip(_RULE_SIGNS)
     if not bare or (_may_be_bookkeeping(bare) and _BOOKKEEPING_ROW(bare) and not reports_trouble(line)):
         return ""
-    text = re.sub(_THREAD, "", line) if line.startswith("thread '") else without_addresses(line)
+    text = re.sub(_THREAD, "", line) if bare.startswith("thread '") else without_addresses(line)
+    if bare.startswith("test result: "):
+        return without_libtests_time(text)
     if '"delta": ' in text:
         return re.sub(_TIMINGS, "", text)
     if " = <" in text or "pytest-of-" in text:
@@ -128,6 +131,8 @@ def _bare_header(text: str) -> str:
     is_timed = text.endswith(_TIME_ENDINGS) or "Time elapsed: " in text or "s): " in text
     if is_timed or text[:1].isdigit() or text.startswith("not ok "):
         text = re.sub(_IN_HEADER, "", text)
+    if " [ " in text:
+        text = re.sub(_NEXTEST_ROW, "", text)
     return " ".join(text.split())
 
 

@@ -53,10 +53,13 @@ _VERDICT = (
 )
 _FAILING_ROW = (
     rf"\s*+(?:(?:[{FAILING_SIGNS}]|not ok(?> \d++|)(?: -)?|\(fail\)|(?:\[[^\]]*+\] )+FAILED|\[ *+FAIL(?:ED)? *+\]) "
-    r"(?P<after>\S.*)|(?P<numbered>not ok \d++)$|(?:test |\[xUnit[^\]]*+\] ++)?(?P<before>\S.*?) (?:\.\.\. )?"
+    r"(?P<after>\S.*)|=== FAIL: \S++ (?P<closing>\S.*)|"
+    r"(?P<numbered>not ok \d++)$|(?:test |\[xUnit[^\]]*+\] ++)?(?P<before>\S.*?) "
+    r"(?:(?:- should panic )?\.\.\. )?"
     r"(?:FAIL|FAILED|ERROR|\[FAIL\]|\(FAILED - \d++\))(?: ++[\[(][^\])]*+[\])]){0,2}$)"
 )
 _QUOTED = rf'"[^"]*+"|(?<=\w)\[(?!(?:{_LEVEL}) *+\])(?:[^\[\]]|\[[^\[\]]*+\])*\]'
+_LIBTESTS_TIME = r"; \d++ filtered out; finished in [\d.]++s$"
 _LONGEST_ROW = 2_000
 _compiled = cache(re.compile)
 
@@ -79,7 +82,12 @@ def report_in(line: str) -> str:
         start = line.rfind(" ", 0, inside.start()) + 1
     else:
         return ""
-    return " ".join(line[start:].split())
+    return without_libtests_time(" ".join(line[start:].split()))
+
+
+def without_libtests_time(text: str) -> str:
+    """cargo-nextest starts libtest for each test, so its totals come again and again with another ending."""
+    return re.sub(_LIBTESTS_TIME, "", text) if " filtered out; " in text else text
 
 
 def _unquoted(pattern: str, line: str) -> re.Match[str] | None:
@@ -99,7 +107,7 @@ def reports_trouble(line: str) -> bool:
 def failing_test_in(line: str) -> str:
     """The test's name, perhaps with its time, if the line is the row of a test that failed."""
     row = _compiled(_FAILING_ROW).match(line.rstrip()) if len(line) <= _LONGEST_ROW else None
-    return (row["after"] or row["numbered"] or row["before"]) if row else ""
+    return (row["after"] or row["closing"] or row["numbered"] or row["before"]) if row else ""
 
 
 def reports_in(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
