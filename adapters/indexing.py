@@ -21,7 +21,9 @@ FOLDER = Path(__file__).parent
 INDEX = FOLDER / "index.json"
 _NOT_FOR_A_HOOK = ("name", "description", "samples")
 # Where two formats claim the same lines, the earlier one wins. Those that are not named here follow, by name.
+# The first two fold inside others' failures, and a format whose cues are all in those is not run after them.
 _PRECEDENCE = """
+    sanitizer valgrind
     pytest unittest django sympy python_traceback python_warnings phpunit pest phpstan mypy ruff pip uv jest vitest
     mocha node_test node rspec tsc cargo go gcc eslint cargo_test go_test ctest apt npm make cmake git maven gradle
     javac kotlinc java_trace dotnet_build dotnet_test dotnet_trace docker_build terraform ansible playwright bun

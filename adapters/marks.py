@@ -117,6 +117,8 @@ class Marks:
         self.adapter = adapter
         self.folds: list[Fold] = []
         self.claims: list[tuple[int, int]] = []
+        self.folds_in_claims = False
+        """Whether its lines mean the same wherever they stand, so that they fold inside another's failure too."""
         self.padded: list[tuple[int, int, bool]] = []
         self.ranks: list[tuple[Tier, Sequence[int]]] = []
         self.quotes: list[Quote] = []

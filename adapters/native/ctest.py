@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.native.ctest_output import excerpt, reason
+from fonn.adapters.native.ctest_output import read_reason
 from fonn.adapters.problem import FAILURE
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import has_own_spacing
@@ -152,9 +152,6 @@ def _failure(marks: Marks, lines: Lines, test: _Test, verbose_output: Sequence[i
             start = index + 1
     failure.add(Role.MESSAGE, start, test.output.stop)
     told = [*verbose_output, *(index for part in failure.parts for index in range(part.start, part.stop))]
-    failure.headline, place = reason(lines, [index for index in told if not _SETUP(lines[index])])
-    failure.excerpts = {index: excerpt(lines[index]) for index in failure.headline}
-    if place and place[0] > failure.start:
-        failure.raised_at = place
+    read_reason(failure, lines, [index for index in told if not _SETUP(lines[index])])
     marks.rank(Tier.EXAMPLE, verbose_output)
     return failure

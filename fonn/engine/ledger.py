@@ -92,7 +92,9 @@ class Ledger:
         return [
             position
             for position, number in enumerate(numbers)
-            if fates[position] != SHOWN or self.has(number, EXACT | PINNED) or not self.gives_a_say(number, marks)
+            if fates[position] != SHOWN
+            or self.has(number, EXACT | PINNED)
+            or not (marks.folds_in_claims or self.gives_a_say(number, marks))
         ]
 
     def hide(self, numbers: Numbers, fate: int) -> None:

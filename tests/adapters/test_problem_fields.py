@@ -34,7 +34,12 @@ def told(problem):
         ("node_test/values-tap", "rounds", "/srv/shop/n.test.js:2", "Expected values to be strictly equal: 19 !== 20"),
         ("node_test/values-tap", "slow", "/srv/shop/n.test.js:6", "error: 'test timed out after 10ms'"),
         ("ctest/sanitizer", "probe", None, "***Exception: SegFault"),
-        ("ctest/sanitizer", "label_long", "/srv/gauge/label.c:4", "ERROR: AddressSanitizer: heap-buffer-overflow"),
+        (
+            "ctest/sanitizer",
+            "label_long",
+            "/srv/gauge/label.c:4",
+            "AddressSanitizer: heap-buffer-overflow WRITE of size 7",
+        ),
         ("ctest/verbose", "config_a", None, "gauge.c:40: cannot read units.conf: No such file or directory"),
         ("ctest/on-failure", "volts", "check.c:31", "volts_round:FAIL: Expected 5 Was 4"),
         ("pytest/default", "tests/test_orders.py::test_cake_order[1]", "bakery/prices.py:16", "KeyError: 'cake'"),

@@ -8,7 +8,7 @@ from itertools import islice
 
 from fonn.engine.fit.selection import Selection
 from fonn.engine.groups import wording
-from fonn.engine.groups.group import Group, Variant, is_diagnostic
+from fonn.engine.groups.group import Group, Variant, is_diagnostic, place_of
 from fonn.engine.groups.novelty import UNLIKE, most_novel_first
 from fonn.engine.groups.roll import Form, Roll
 from fonn.engine.render import Note
@@ -113,6 +113,8 @@ class Details:
 
     def _members(self, group: Group, title: str, told: Sequence[Variant], extent: _Extent) -> list[str]:
         if group.count == 1 and not self._needs_a_name(group):
+            return []
+        if group.count > 1 and not any(one.name or place_of(one) != group.lead.place for one in group.members):
             return []
         placed = [variant for variant in told if len(variant.members) == 1 and is_diagnostic(variant.first)]
         if placed and len(group.lead.members) == 1:

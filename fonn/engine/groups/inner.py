@@ -15,7 +15,16 @@ _A_LOGGED_ERROR = r".{0,60}?\b(?:ERROR|FATAL|CRITICAL)\]?:? +(.*\w.*)"
 _PLACE = rf"{FILE}(?::|\", line )\d+"
 # Python prints an exception's frames above it, and most others below.
 _A_FRAME_ABOVE = r'\s*File "|\S+:\d+: in '
-_LIBRARIES = ("node_modules", "site-packages", "/vendor/", "/lib/python", "node:", "/gems/")
+_LIBRARIES = (
+    "node_modules",
+    "site-packages",
+    "/vendor/",
+    "/lib/python",
+    "node:",
+    "/gems/",
+    "libsanitizer",
+    "compiler-rt",
+)
 _LINES_ABOVE, _LINES_BELOW = 40, 8
 _LINES_OF_A_HEADING = 2
 _LONGEST_LINE = 2_000
