@@ -24,7 +24,7 @@ _TOTALS = Grammar(
 )
 _OWN_FRAME = Grammar(r" *+\d++ .* at (?P<place>/(?!.*/\.build/)\S+\.swift:\d++):\d++")
 _WHOLE_RUN = re.compile(r"Test Suite '(?:All|Selected) tests' (?:passed|failed) at ").match
-_CLASS = re.compile(r"-\[\S+ |\w+\.|").match
+_CLASS = re.compile(r"[\w.]+ |\w+\.|").match
 _LINES_OF_A_MESSAGE = 5
 
 
@@ -81,10 +81,10 @@ def _of_one_test(
     ends = [*list(errors)[1:], limit if has_ended else max([*errors, *frames]) + 1]
     for (index, error), end in zip(errors.items(), ends, strict=True):
         start = index if failures or opening is None else opening
-        name = error.groupdict().get("name") or running
+        name = (error.groupdict().get("name") or running).removeprefix("-[").removesuffix("]")
         prefix = match[0] if (match := _CLASS(name)) else ""
         title = name.removeprefix(prefix)
-        failure = Failure(title.rstrip("]"), start, end + (has_ended and end == limit), title=title, prefix=prefix)
+        failure = Failure(title, start, end + (has_ended and end == limit), title=title, prefix=prefix)
         failure.header = sorted({start, *range(end, failure.stop)})
         failure.names = [(index if name in lines[index] else start, name)]
         failure.place = (index, file_name(error["place"])) if not error["place"].endswith(":0") else None

@@ -18,10 +18,12 @@ _ROW = Grammar(r"\d++:\d\d \+\d++(?: ~\d++)?(?: -\d++)?: (?P<test>.+)")
 _GITHUB = Grammar(r"(?:::group::|##\[group\])❌ (?P<test>.+) \(failed(?: after test completion)?\)")
 _GROUP_ENDS = ("::endgroup::", "##[endgroup]")
 _FILE = re.compile(r"(.+?\.dart): ").match
+_WIDGET = re.compile(r"  (?:\S++ )?[^\s:]++:file:\S*/([^/\s]+\.dart:\d++:\d++)").fullmatch
 _BOX = "══╡ "
 _SEE_ABOVE = "Test failed. See exception logs above."
 _RERUN = Grammar(r"To run this test again: \S.* --plain-name .+['\"]")
 _DESCRIPTION = "The test description was:"
+_EXPECTATION = "This was caught by the test expectation on the following line:"
 _AFTER_THE_MESSAGE = ("When the exception was thrown", "The relevant error-causing widget", _DESCRIPTION, "════")
 
 
@@ -114,6 +116,11 @@ def _read_boxes(lines: Lines, failure: Failure, boxes: list[range], stacks: list
     failure.add(Role.OUTPUT, failure.start + 1, first.start)
     describe(failure, lines, range(message.start, max([message.stop, *(stack.stop for stack in frames)])), frames)
     failure.headline = with_text(lines, message.start, message.stop)[:LINES_OF_A_MESSAGE]
+    # An error in layout has no frames, and gives the place of a widget.
+    widgets = ((index, found[1]) for index in first if not failure.place and (found := _WIDGET(lines[index])))
+    if widget := next(widgets, None):
+        failure.raised_at, failure.locations = widget, (widget[0],)
+    failure.call = [index + 1 for index in first[:-1] if lines[index] == _EXPECTATION]
     for box in boxes[1:]:
         failure.add(Role.OUTPUT, box.start, _message_in(lines, box).stop)
 

@@ -18,6 +18,8 @@ _RULE_SIGNS = "-=_─━═⎯― "
 _DURATION = r"(?:< )?(?:\d++ ?[ms] )?\d[\d.,]*+ ?(?:sec|[mµ]?s)"
 _IN_HEADER = rf"^(?:\d++\)|not ok \d++ -) | [(\[]{_DURATION}[)\]](?:$|(?=: Error Message:))|Time elapsed: {_DURATION}"
 _NEXTEST_ROW = r"(?<=[A-Z\d] )\[[ \d.]++s?\](?: \((?: *+\d++/\d++|─++)\))?"
+_XCTEST_TIME = r"(?<=' started) at [\d :.-]++$|(?<=' failed) \([\d.,]++ seconds\)"
+_DART_COUNTS = r"^\d++:\d\d \+\d++(?: ~\d++)?(?: -\d++)?: "
 _TIME_ENDINGS = ("s)", "s]", "sec)", "sec]")
 _LONGEST_HEADER = 4
 _BOOKKEEPING_ROW = Grammar(
@@ -133,6 +135,10 @@ def _bare_header(text: str) -> str:
         text = re.sub(_IN_HEADER, "", text)
     if " [ " in text:
         text = re.sub(_NEXTEST_ROW, "", text)
+    if text.startswith("Test Case '"):
+        text = re.sub(_XCTEST_TIME, "", text)
+    elif text[:1].isdigit():
+        text = re.sub(_DART_COUNTS, "", text)
     return " ".join(text.split())
 
 
