@@ -21,7 +21,7 @@ _SEVERITIES = (
 _TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)"
 _PACKAGE = r"[@\w./-]{1,100}+"
 # A name may start with a digit, as `2fa` does. A number, a date or a duration is none.
-_NAMED = r"(?=[\d@./_-]{0,12}[A-Za-z])(?!\d{4}-\d\d|[\d.]++m?s\b)"
+_NAMED = r"(?=[\d@./_-]{0,24}[A-Za-z])(?!\d{4}-\d\d|[\d.]++m?s\b)"
 _TASK = rf"{_NAMED}[@\w./:…-]{{1,200}}+"
 _ARGUMENTS = r"(?![^\]]{0,200}\d:\d\d)(?: [^\s\[\]]{1,200}+){0,8}"
 _SCRIPT = r"[A-Za-z][\w:-]{0,40}"
@@ -51,7 +51,7 @@ _STYLES = (
     # mise's `[//api:test --fast] ` and the `[/srv/live/api] ` of Terragrunt before 0.67.
     _Style("[", rf"\[(?!(?i:info|debug|trace|notice) *\])(\d{{1,2}}|{_TASK}{_ARGUMENTS}) {{0,60}}\]:?"),
     # Terragrunt: `12:18:24.301 STDOUT [live/api] tofu: `, with no unit where there is only one.
-    _Style("clock", rf"[\d:.]{{12}} (?:STD(?:OUT|ERR)|INFO  |ERROR ) (?:\[({_TASK})\] {_TERRAFORM}|({_TERRAFORM})):"),
+    _Style("clock", rf"[\d:.]{{12}} (?:STD(?:OUT|ERR)|INFO  |ERROR ) (?:\[([^\]]++)\] {_TERRAFORM}|({_TERRAFORM})):"),
     # Terraform's provisioners: `aws_instance.web["north"] (remote-exec): `.
     _Style("colon", r'((?:[\w.-]++|\[(?:\d++|"[^"]*+")\]){1,40}) \((?:local|remote)-exec\):'),
     # pnpm: `packages/api test: `, and `api test: ` for a package at the top.
