@@ -48,6 +48,8 @@ def is_library(frame: str) -> bool:
     place = place_of(frame)
     if not place or place.startswith(_RUNTIMES):
         return True
+    if "/__cypress/runner/" in place:
+        return True
     # Before the place comes a function's name, which a bundler may make of another file's path.
     file = frame[frame.find("(") + 1 :] if frame.endswith((")", ") {")) else frame
     return "node_modules" in file and _INSTALLED(file) is not None and _OWN_THOUGH_INSTALLED(file) is None

@@ -1,4 +1,4 @@
-"""RSpec: its runs, and their rows in the progress and documentation formats."""
+"""RSpec: dots and example rows, repeated failures, and frames in gems."""
 
 from __future__ import annotations
 

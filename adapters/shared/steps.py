@@ -28,8 +28,10 @@ def before_trouble(
                 yield index
 
 
-def fold_steps(marks: Marks, lines: Lines, labels: Mapping[int, str], rows: Grammar) -> None:
-    """Fold these lines, each counted under its label."""
+def fold_steps(
+    marks: Marks, lines: Lines, labels: Mapping[int, str], rows: Grammar, titles: Container[int] = ()
+) -> None:
+    """Fold these lines, each counted under its label unless it is one of the `titles`."""
     for run in adjacent(lines, labels):
         # A rule folds with the rows around it. Alone, it costs fewer tokens than a marker would.
         if all(re.fullmatch(_RULE, lines[index]) for index in run):
@@ -37,4 +39,4 @@ def fold_steps(marks: Marks, lines: Lines, labels: Mapping[int, str], rows: Gram
             continue
         for label, group in groupby(run, labels.__getitem__):
             alike = list(group)
-            marks.noise(alike[0], alike[-1] + 1, label, rows, len(alike))
+            marks.noise(alike[0], alike[-1] + 1, label, rows, sum(index not in titles for index in alike))

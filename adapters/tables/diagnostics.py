@@ -6,6 +6,7 @@ from collections.abc import Container
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Marks, Tier
+from fonn.adapters.problem import file_of
 from fonn.adapters.shared.diagnostics import mark_diagnostics
 from fonn.adapters.shared.retelling import Told, mark_diagnostics_once
 from fonn.adapters.shared.rows import is_blank
@@ -39,6 +40,8 @@ def describe_diagnostics(marks: Marks, output: Output, table: Entry, grammar: Gr
         if id(entry) not in readers:
             readers[id(entry)] = _Reader(output, entry, heads)
         one = readers[id(entry)].read(index, match)
+        if not one.place and "last" in entry and "place" not in match.re.groupindex:
+            continue
         if heading and "heading" in entry:
             _put_under(one, *heading, files)
         found.append(one)
@@ -84,7 +87,9 @@ class _Reader:
         said = head.groupdict("")
         if second := self._output.match(self._entry.get("second", ()), index + 1):
             said, stop = said | second.groupdict(""), index + 2
-        one = Told(index, said["place"], _severity(said.get("severity", "")), said["message"], said.get("code", ""))
+        one = Told(
+            index, said.get("place", ""), _severity(said.get("severity", "")), said["message"], said.get("code", "")
+        )
         one.stop = stop
         if second and group(second, "place"):
             one.place_line = index + 1
@@ -95,6 +100,11 @@ class _Reader:
         underlined: list[str] = []
         while self._has_body and one.stop - 1 not in self._last and self._take_next(one, underlined):
             pass
+        if not one.place and one.stop - 1 in self._last:
+            one.place_line = one.stop - 1
+            one.place = group(self._last[one.place_line], "place")
+            one.path = file_of(one.place)
+            one.headline.append(one.place_line)
         # A further underline points at another place, which the diagnostic's own does not tell.
         if len(underlined) > 1:
             one.dedup_key += underlined

@@ -38,6 +38,8 @@ def fold_routine_rows(marks: Marks, output: Output, table: Entry, grammar: Gramm
                 if group(matches[index], "id"):
                     marks.rank(Tier.WARNING, (index,))
     quiet = claimed.union(*(folding for _, folding in chosen))
+    titles = {index for entry, folding in chosen for index in _quiet_titles(output, entry, folding, rows, claimed)}
+    quiet |= titles
     taken: set[int] = set()
     labels: dict[int, str] = {}
     headings: set[int] = set()
@@ -52,7 +54,38 @@ def fold_routine_rows(marks: Marks, output: Output, table: Entry, grammar: Gramm
             headings |= folding
     if headings:
         labels = {index: labels[index] for index in _without_needed_headings(output, labels, headings)}
-    fold_steps(marks, output.lines, labels, grammar)
+    fold_steps(marks, output.lines, _with_titles(labels, titles), grammar, titles)
+
+
+def _with_titles(labels: dict[int, str], titles: set[int]) -> dict[int, str]:
+    """A title folds under the label of the row below it."""
+    for title in sorted(titles, reverse=True):
+        if title + 1 in labels:
+            labels[title] = labels[title + 1]
+    return labels
+
+
+def _quiet_titles(output: Output, entry: Entry, folding: set[int], rows: set[int], claimed: set[int]) -> set[int]:
+    """The titles under which every line folds. A title's lines end at the next one that is no further in."""
+    lines = output.lines
+    titles: set[int] = set()
+    for index in sorted(output.find(entry.get("titles", ())).keys() - rows - claimed, reverse=True):
+        is_over_a_title = index + 1 in titles and indent(lines[index]) < indent(lines[index + 1])
+        is_over_a_test = index + 1 in rows or index + 1 in claimed
+        if is_over_a_title or (is_over_a_test and indent(lines[index]) <= indent(lines[index + 1])):
+            titles.add(index)
+    ends = {*output.find(entry.get("until", ())), *rows.difference(output.find(entry["match"]))}
+    quiet: set[int] = set()
+    above: list[int] = []
+    for index in with_text(lines, min(titles, default=len(lines)), len(lines)):
+        if index in titles:
+            above = [title for title in above if indent(lines[title]) < indent(lines[index])] + [index]
+            quiet.add(index)
+        elif index in ends:
+            above = []
+        elif index not in folding:
+            quiet.difference_update(above)
+    return quiet
 
 
 def _kept(

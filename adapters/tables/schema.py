@@ -29,10 +29,11 @@ KEYS: dict[str, dict[str, object]] = {
     | _patterns("sign totals errors warnings padded")
     | dict.fromkeys(("rows", "diagnostics", "failures", "samples"), _SECTIONS),
     "rows": {"label": str, "keep": _TEXTS, "fewest": int}
-    | _patterns("match asked_by unless after until before heads_until"),
+    | _patterns("match asked_by unless after until before heads_until titles"),
     "diagnostics": {"unique": bool, "label": str}
     | _patterns("match second heading details notes source underline needless last"),
-    "failures": _patterns("match heading until frames library_frames output"),
+    "failures": {"is_error": bool}
+    | _patterns("match second heading until last source rerun frames library_frames frames_asked_by output"),
     "samples": {"command": str, "exit_code": int, "output": str, "keeps": _TEXTS, "hides": _TEXTS},
 }
 _REQUIRED = {
@@ -42,13 +43,11 @@ _REQUIRED = {
     "failures": ("match",),
     "samples": ("output", "keeps"),
 }
-_GROUPS = {
-    ("failures", "match"): ("name",),
-    ("failures", "frames"): ("place",),
-}
+_GROUPS = {("failures", "frames"): ("place",)}
+_GROUPS_OF_AN_OPENING = {"diagnostics": ("place", "message"), "failures": ("name",)}
 _MUST_TELL_LINES_APART = ("sign", "totals", "match", "underline", "library_frames")
 _MAY_BE_HIDDEN = {
-    "rows": ("match",),
+    "rows": ("match", "titles"),
     "diagnostics": ("match", "second", "heading", "underline", "source", "notes", "details", "needless"),
     "failures": ("library_frames",),
 }
@@ -110,16 +109,18 @@ class _Checker:
                 raise TableError((*path, "label"), "must say in words, with no digit, what the hidden lines are")
         if name == "rows":
             _check_rows(section, path)
-        if name == "diagnostics":
-            self._check_opening(section, path)
+        if name in _GROUPS_OF_AN_OPENING:
+            self._check_opening(section, _GROUPS_OF_AN_OPENING[name], path)
         if name == "":
             section["name"] = section["name"].lower()
         return {key: value for key, value in section.items() if value != [] or key == "keep"}
 
-    def _check_opening(self, section: Entry, path: tuple[str | int, ...]) -> None:
-        for first, second in product(section["match"], section.get("second") or [""]):
-            for name in ("place", "message"):
-                if name not in {*self._compile(first).groupindex, *self._compile(second).groupindex}:
+    def _check_opening(self, section: Entry, groups: tuple[str, ...], path: tuple[str | int, ...]) -> None:
+        for first, second, last in product(*(section.get(key) or [""] for key in ("match", "second", "last"))):
+            found = {*self._compile(first).groupindex, *self._compile(second).groupindex}
+            found |= {"place"}.intersection(self._compile(last).groupindex)
+            for name in groups:
+                if name not in found:
                     raise TableError((*path, "match"), f"needs a group (?P<{name}>...) in '{first}'")
 
     def _value(self, section: str, key: str, value: Any, path: tuple[str | int, ...]) -> object:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from fonn.adapters.tables.patterns import Compile, Entry, Mark
 
 _COUNTED = {"failures": FAILURE, "errors": ERROR, "warnings": WARNING}
-"""The groups of a `totals` pattern, and the kind of problem that each counts."""
+"""The groups of a `totals` pattern, and the kind of problem that each counts. `more_failures` adds to `failures`."""
 _MOST_DIGITS = 9
 _LONGEST_MESSAGE = 8
 # An error's code and reason come first. A build script's whole output may follow, behind the same prefix.
@@ -44,7 +44,7 @@ class Table:
         if "failures" in table:
             from fonn.adapters.tables.failures import describe_failures
 
-            describe_failures(marks, output, table, self._grammars["failures"])
+            describe_failures(marks, output, table, self._grammars["failures"], words)
         if "diagnostics" in table:
             from fonn.adapters.tables.diagnostics import describe_diagnostics
 
@@ -85,8 +85,9 @@ class Table:
 
 
 def _state_counts(marks: Marks, line: int, totals: re.Match[str]) -> None:
-    for name, kind in _COUNTED.items():
-        if (count := group(totals, name)[:_MOST_DIGITS]).isdecimal() and int(count):
+    for name, text in totals.groupdict("").items():
+        kind, count = _COUNTED.get(name.removeprefix("more_")), text[:_MOST_DIGITS]
+        if kind and count.isdecimal() and int(count):
             marks.total(line, int(count), kind)
 
 

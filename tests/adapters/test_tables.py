@@ -215,3 +215,73 @@ def test_a_message_that_takes_too_little_makes_no_false_repeat(pattern):
     rows = [f"cart.x:{line}: E101 by {cents} cents {MESSAGE}" for line, cents in enumerate((10, 100, 10, 10), 1)]
     delivered = shortened(table, rows)
     assert delivered == [rows[0], "[fonn: repeated 2× in cart.x: 3 4]", rows[1], "[fonn: 2 named above, lines 3-4]"]
+
+
+REPORTER = r"""
+totals = '(?P<failures>\d+) failed, (?P<more_failures>\d+) crashed'
+[[rows]]
+label = "passing rows"
+match = ' *ok - .+'
+titles = ' *[A-Z][a-z ]+'
+keep = []
+[[failures]]
+match = '(?P<number>\d+)\. broke'
+second = '  test (?P<name>.+)'
+source = '  > .*'
+rerun = '  again: .*'
+frames = ['  at (?P<place>\S+:\d+)', '  (?P<message>.+) \((?P<place>\S+:\d+)\)']
+library_frames = '  in (?P<library>\w+) .*'
+frames_asked_by = "--frames"
+"""
+LIBRARY = [f"  in web_kit at the step that is called {step}" for step in ("one", "two", "three")]
+
+
+def described(table, lines, *words):
+    return registry.Formats([table_of(table)], compile_limited).run("tool", lines, frozenset(words))
+
+
+def test_a_failure_has_its_name_message_and_places_from_the_keys_that_give_them():
+    lines = ["1. broke", "  test adds", "  no rate (tax.x:6)", "  > add(1)", "  at t.x:9", "  again: t.x:8"]
+    marks = described(REPORTER, [*lines, "1 failed, 2 crashed"])
+    (one,) = marks.problems
+    assert (one.name, one.message, one.span) == ("adds", "no rate", range(6))
+    assert (one.raised_at, one.test_place) == ((2, "tax.x:6"), (4, "t.x:9"))
+    assert sum(count for _, count, _ in marks.totals) == 3
+
+
+def test_a_repeat_is_quoted_with_its_own_way_to_rerun_it_even_across_dots():
+    def report(number):
+        return [f"{number}. broke", f"  test t{number}", f"  {MESSAGE}", *LIBRARY, f"  again: t.x:{number}", "..F"]
+
+    marker = "[fonn: 2 more fail like 1): t2 with again: t.x:2 | t3 with again: t.x:3, lines 9-23]"
+    assert marker in shortened(REPORTER, [*report(1), *report(2), *report(3)])
+    assert "it is raining" in shortened(REPORTER, [*report(1), *report(2), "it is raining", *report(3)])
+
+
+@pytest.mark.parametrize(
+    ("name", "command", "stay"), [("Cart", "./tool", False), ("WebKit", "./tool", True), ("Cart", "./t --frames", True)]
+)
+def test_a_librarys_frames_stay_in_its_own_tests_and_where_they_were_asked_for(name, command, stay):
+    assert (LIBRARY[-1] in shortened(REPORTER, ["1. broke", f"  test {name}", "  no", *LIBRARY], command)) is stay
+
+
+@pytest.mark.parametrize(("between", "stop"), [("of two lines", 5), ("ok - another test", 3)])
+def test_a_message_goes_on_without_an_indent_if_its_frames_follow(between, stop):
+    lines = ["1. broke", "  test adds", "  a message", between, "  at t.x:9", "something else"]
+    assert described(REPORTER, lines).problems[0].span == range(stop)
+
+
+def test_a_title_stays_only_over_a_line_that_does():
+    rows = [f"ok - adds up a basket of {number} books" for number in range(4)]
+    lines = ["A cart", *rows, "A till", *rows, "1. broke", "  test rings", "  no"]
+    delivered = shortened(REPORTER, lines)
+    assert delivered[:3] == ["[fonn: 4 passing rows, lines 1-5]", "A till", "[fonn: 4 passing rows, lines 7-10]"]
+
+
+@pytest.mark.parametrize(("source", "folds"), [("  def late = due", True), ("IOException: disk full", False)])
+def test_source_behind_a_level_folds_with_its_diagnostic_unless_it_reports_trouble(source, folds):
+    lines = []
+    for number, text in enumerate(("  def early = due", source, "  def soon = due"), 1):
+        lines += [f"[error] src/Loan.scala:{number}:9: {MESSAGE}", f"[error] {text}", "[error]    ^"]
+    trial = Trial(indexing.read_table(indexing.table_files()["sbt"]), {"output": "\n".join(lines)})
+    assert (source not in trial.delivered) is folds

@@ -4,6 +4,7 @@ import random
 import re
 import subprocess
 import sys
+import textwrap
 import uuid
 from itertools import pairwise
 
@@ -269,8 +270,8 @@ def test_a_failure_in_comments_is_a_block():
 def test_a_blocks_message_is_the_changed_rows_of_its_diff():
     rows = "".join(f" row {n}\n" for n in range(3))
     diff = f"--- expected\n+++ actual\n@@ -1,7 +1,7 @@\n{rows}-row 17\n+row 71\n{rows}"
-    block = f"  1) Failure:\nT#test_rows [t.rb:9]:\n{diff}\n"
-    assert "2 failures at t.rb:9: -row 17" in cut(CHATTER + block * 2 + CHATTER, 2_000, "ruby t.rb")
+    block = f"1) rows [t.x:9]\n{textwrap.indent(diff, '    ')}\n"
+    assert "2 failures at t.x:9: -row 17" in cut(CHATTER + block * 2 + CHATTER, 2_000, "./check")
 
 
 def test_no_kept_line_follows_the_head_of_a_group_that_it_is_not_in():
@@ -278,13 +279,6 @@ def test_no_kept_line_follows_the_head_of_a_group_that_it_is_not_in():
     below = [after for line, after in pairwise(lines) if HEAD.match(line) and not after.startswith("[fonn: ")]
     assert all(" test_" in line for line in below)
     assert len(below) < 4
-
-
-def test_a_tag_on_its_own_line_heads_a_paragraph():
-    block = "Error:\nShopTest#test_gifts:\nArgumentError: no wrapping\n    lib/gift.x:4:in `wrap'\n\n"
-    text = cut(CHATTER + block + CHATTER.replace("sent", "got"), 2_000, "./check")
-    assert counts(text) == [1]
-    assert block.rstrip() in text
 
 
 def java_trace(message, cause):

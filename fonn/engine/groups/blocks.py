@@ -13,11 +13,9 @@ _NUMBERED = r"\d{1,4}\) +(?=\S)"
 _TAGGED = r"(?:\[(?:E|-|FAIL|FAILED|FAILURE)\]|[✗✘✖✕×❌]|FAIL(?:ED|URE)?:?|not ok \d*) +(?=\S)"
 _TAGGED_AT_THE_END = r" +(?:\*{3} (?:FAILED|ABORTED) \*{3}|\[(?:E|FAIL|FAILED)\]|FAILED)(?: \(.{1,40}\))?$"
 _HEADING = rf"^(?:{_NUMBERED}|{_TAGGED})|{_TAGGED_AT_THE_END}"
-# Under this the name and the message follow in one paragraph, with no indent.
-_ONLY_A_TAG = rf"(?:{_NUMBERED})?(?:Error|Failure):"
 # TAP says why a test failed in the comments that follow it.
 _IN_A_COMMENT = r"#\s+Failed test\b"
-_MAY_BE_A_HEADING = r"Failed test|\d\) |\[[-E]\]|FAIL|ABORTED|[✗✘✖✕×❌]|not ok|(?:Error|Failure):\s*$"
+_MAY_BE_A_HEADING = r"Failed test|\d\) |\[[-E]\]|FAIL|ABORTED|[✗✘✖✕×❌]|not ok"
 FILE = r"(?<![\w./\\@-])[\w./\\@-]{1,200}\.[A-Za-z]\w{0,7}"
 _PLACE = rf"{FILE}(?::| line |: line )\d+(?::\d+)?"
 _A_FRAME = rf"(?:at |from |# |#\d+ )|{_PLACE}(?::in .*|:)?$|[-=_~^*.\s]*$"
@@ -37,16 +35,14 @@ def blocks_in(lines: Lines, free: Sequence[int], exceptions: Mapping[int, Proble
         if len(lines[start]) > _LONGEST_HEADING or start in exceptions or not may_be_a_heading(lines[start]):
             continue
         indent, text = _indent_and_text(lines[start])
-        naming, stop = position - 1, position
-        if re.fullmatch(_ONLY_A_TAG, text):
-            naming, stop = position, _end_of_paragraph(lines, free, position)
-        elif re.match(_IN_A_COMMENT, text):
+        stop = position
+        if re.match(_IN_A_COMMENT, text):
             stop = _end_of_comment(lines, free, position)
         elif re.search(_HEADING, text):
             stop = _end_of_block(lines, free, position, indent)
         # Something must follow the line that names the test.
-        if stop > naming + 1:
-            yield _problem(lines, range(start, free[stop - 1] + 1), free[naming], exceptions)
+        if stop > position:
+            yield _problem(lines, range(start, free[stop - 1] + 1), exceptions)
             position = stop
 
 
@@ -76,27 +72,6 @@ def _end_of_block(lines: Lines, free: Sequence[int], first: int, indent: int) ->
     return stop
 
 
-def _end_of_paragraph(lines: Lines, free: Sequence[int], first: int) -> int:
-    """A message may hold blank lines, so the paragraph goes on where frames follow closely."""
-    stop = first
-    rows = list(_following(lines, free, first))
-    for index, (position, _, text) in enumerate(rows):
-        if re.fullmatch(_ONLY_A_TAG, text) or (not text and not _leads_to_frames(rows[index + 1 : index + 6])):
-            break
-        if text:
-            stop = position + 1
-    return stop
-
-
-def _leads_to_frames(rows: Sequence[tuple[int, int, str]]) -> bool:
-    for _, depth, text in rows:
-        if not text or re.fullmatch(_ONLY_A_TAG, text):
-            return False
-        if depth and re.match(_PLACE, text):
-            return True
-    return False
-
-
 def _end_of_comment(lines: Lines, free: Sequence[int], first: int) -> int:
     stop = first
     for position, _, text in _following(lines, free, first):
@@ -106,7 +81,8 @@ def _end_of_comment(lines: Lines, free: Sequence[int], first: int) -> int:
     return stop
 
 
-def _problem(lines: Lines, span: range, naming: int, exceptions: Mapping[int, Problem]) -> Problem:
+def _problem(lines: Lines, span: range, exceptions: Mapping[int, Problem]) -> Problem:
+    naming = span.start
     name = re.sub(f"^{_NUMBERED}", "", lines[naming].strip())
     body = range(naming + 1, span.stop)
     if raised := next((exceptions[line] for line in body if line in exceptions), None):

@@ -1,0 +1,1 @@
+"""Elixir's tools."""
