@@ -6,6 +6,7 @@ import re
 from bisect import bisect
 from collections.abc import Container
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
@@ -149,7 +150,10 @@ class _Reader:
 
     def _fold_trace(self, frames: list[Frame]) -> None:
         if self._folds_frames:
-            fold_library_frames(self._marks, frames, frames[0], self._grammar)
+            # One frame between two of the project's shows how they connect, for little more than a marker costs.
+            for run in (list(some) for _, some in groupby(frames[1:], attrgetter("library"))):
+                if len(run) > 1:
+                    fold_library_frames(self._marks, [frames[0], *run], frames[0], self._grammar)
             fold_recursion(self._marks, self._lines, frames)
 
 

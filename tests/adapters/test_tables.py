@@ -225,7 +225,7 @@ match = ' *ok - .+'
 titles = ' *[A-Z][a-z ]+'
 keep = []
 [[failures]]
-match = '(?P<number>\d+)\. broke'
+match = '(?P<number>\d+)\) broke'
 second = '  test (?P<name>.+)'
 source = '  > .*'
 rerun = '  again: .*'
@@ -241,7 +241,7 @@ def described(table, lines, *words):
 
 
 def test_a_failure_has_its_name_message_and_places_from_the_keys_that_give_them():
-    lines = ["1. broke", "  test adds", "  no rate (tax.x:6)", "  > add(1)", "  at t.x:9", "  again: t.x:8"]
+    lines = ["1) broke", "  test adds", "  no rate (tax.x:6)", "  > add(1)", "  at t.x:9", "  again: t.x:8"]
     marks = described(REPORTER, [*lines, "1 failed, 2 crashed"])
     (one,) = marks.problems
     assert (one.name, one.message, one.span) == ("adds", "no rate", range(6))
@@ -251,7 +251,7 @@ def test_a_failure_has_its_name_message_and_places_from_the_keys_that_give_them(
 
 def test_a_repeat_is_quoted_with_its_own_way_to_rerun_it_even_across_dots():
     def report(number):
-        return [f"{number}. broke", f"  test t{number}", f"  {MESSAGE}", *LIBRARY, f"  again: t.x:{number}", "..F"]
+        return [f"{number}) broke", f"  test t{number}", f"  {MESSAGE}", *LIBRARY, f"  again: t.x:{number}", "..F"]
 
     marker = "[fonn: 2 more fail like 1): t2 with again: t.x:2 | t3 with again: t.x:3, lines 9-23]"
     assert marker in shortened(REPORTER, [*report(1), *report(2), *report(3)])
@@ -262,26 +262,17 @@ def test_a_repeat_is_quoted_with_its_own_way_to_rerun_it_even_across_dots():
     ("name", "command", "stay"), [("Cart", "./tool", False), ("WebKit", "./tool", True), ("Cart", "./t --frames", True)]
 )
 def test_a_librarys_frames_stay_in_its_own_tests_and_where_they_were_asked_for(name, command, stay):
-    assert (LIBRARY[-1] in shortened(REPORTER, ["1. broke", f"  test {name}", "  no", *LIBRARY], command)) is stay
+    assert (LIBRARY[-1] in shortened(REPORTER, ["1) broke", f"  test {name}", "  no", *LIBRARY], command)) is stay
 
 
 @pytest.mark.parametrize(("between", "stop"), [("of two lines", 5), ("ok - another test", 3)])
 def test_a_message_goes_on_without_an_indent_if_its_frames_follow(between, stop):
-    lines = ["1. broke", "  test adds", "  a message", between, "  at t.x:9", "something else"]
+    lines = ["1) broke", "  test adds", "  a message", between, "  at t.x:9", "something else"]
     assert described(REPORTER, lines).problems[0].span == range(stop)
 
 
 def test_a_title_stays_only_over_a_line_that_does():
     rows = [f"ok - adds up a basket of {number} books" for number in range(4)]
-    lines = ["A cart", *rows, "A till", *rows, "1. broke", "  test rings", "  no"]
+    lines = ["A cart", *rows, "A till", *rows, "1) broke", "  test rings", "  no"]
     delivered = shortened(REPORTER, lines)
     assert delivered[:3] == ["[fonn: 4 passing rows, lines 1-5]", "A till", "[fonn: 4 passing rows, lines 7-10]"]
-
-
-@pytest.mark.parametrize(("source", "folds"), [("  def late = due", True), ("IOException: disk full", False)])
-def test_source_behind_a_level_folds_with_its_diagnostic_unless_it_reports_trouble(source, folds):
-    lines = []
-    for number, text in enumerate(("  def early = due", source, "  def soon = due"), 1):
-        lines += [f"[error] src/Loan.scala:{number}:9: {MESSAGE}", f"[error] {text}", "[error]    ^"]
-    trial = Trial(indexing.read_table(indexing.table_files()["sbt"]), {"output": "\n".join(lines)})
-    assert (source not in trial.delivered) is folds

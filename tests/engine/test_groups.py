@@ -281,6 +281,19 @@ def test_no_kept_line_follows_the_head_of_a_group_that_it_is_not_in():
     assert len(below) < 4
 
 
+def test_an_example_whose_values_are_too_long_keeps_its_frames():
+    values = f"     left:  {'1234, ' * 900}\n     right: {'4321, ' * 900}\n"
+    frames = "       lib/tax.ex:6: Tax.rate/1\n       test/tax_test.exs:9: (test)\n"
+    failure = f"  1) test adds (TaxTest)\n     test/tax_test.exs:8\n     == failed\n{values}     stacktrace:\n{frames}"
+    assert frames in cut(failure + "\n1 test, 1 failure\n", 3_000, "mix test")
+
+
+def test_spare_room_goes_to_the_source_of_errors_that_could_not_be_listed_as_repeats():
+    error = "[error] src/Loan.scala:{}:9: not found: value due\n[error]   def {} = due\n[error]    ^\n"
+    text = cut(CHATTER + error.format(3, "early") + error.format(7, "late") + CHATTER, 2_000, "sbt compile")
+    assert "[fonn: also in group 1:]\n" + error.format(7, "late") in text
+
+
 def java_trace(message, cause):
     frames = "".join(f"\tat shop.{word}.Service.call(Service.java:{n + 1})\n" for n, word in enumerate(WORDS))
     return f"java.lang.IllegalStateException: {message}\n{frames}Caused by: {cause}\n{frames[:45]}\n\t... 9 more\n"

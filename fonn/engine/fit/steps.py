@@ -32,6 +32,7 @@ OF_A_CUT = (
     Step(lambda cut: cut.failures.details.variants(), cases=Case.COUNTED),
     Step(lambda cut: cut.failures.details.whole_variants()),
     Step(lambda cut: cut.failures.whole_examples(), 0.3),
+    Step(lambda cut: cut.failures.traces_of_examples(), 0.1),
     # What no group accounts for.
     Step(lambda cut: cut.logged.heads(), 0.15),
     Step(lambda cut: cut.other_examples(), 0.15),
@@ -53,6 +54,7 @@ OF_A_CUT = (
     Step(lambda cut: cut.end_of_a_log()),
     Step(lambda cut: cut.unusual_lines(), cases=Case.OPEN),
     Step(lambda cut: cut.failures.examples_of_unlike_variants()),
+    Step(lambda cut: cut.failures.unrepeated_diagnostics(), 0.25),
     Step(lambda cut: cut.logged.examples(), 0.2),
     Step(lambda cut: cut.warnings.details.files()),
     Step(lambda cut: cut.warnings.names()),

@@ -116,13 +116,26 @@ class Telling:
         self.details.restate()
 
     def examples_of_unlike_variants(self) -> None:
-        """Each under a marker, since it may stand among another group's lines."""
-        selection, group_of = self._selection, {one: group for group in self._told for one in group.variants}
+        group_of = {one: group for group in self._told for one in group.variants}
         unlike = (variant for variant, novelty in self.details.novelties.items() if novelty >= UNLIKE)
         for variant in islice(unlike, PATIENCE):
-            heading = Note(variant.first.span[0], f"also in {self._noun} {self._numbers[group_of[variant]]}:")
-            if selection.set_notes(variant, [heading]) and not self._show(variant.first):
-                selection.set_notes(variant, ())
+            self._show_another(variant.first, group_of[variant])
+
+    def traces_of_examples(self) -> None:
+        """The frames from the message down to the test, where the message was too long to be shown with them."""
+        for group in self._told[:_MOST_EARLY_EXAMPLES]:
+            first = group.lead.first
+            if first.message_lines and first.test_place and self._selection.is_kept(first.span[0]):
+                trace = range(max(first.message_lines) + 1, first.test_place[0] + 1)
+                self._selection.keep(spans_of([line for line in first.span if line in trace]))
+
+    def unrepeated_diagnostics(self) -> None:
+        """Those with a group's message that their adapter does not take for repeats, since their other lines differ."""
+        others = ((one, group) for group in self._told for one in group.members if one is not group.lead.first)
+        group_of = {one: group for one, group in others if is_diagnostic(one) and one.listed_at is None}
+        # A compiler's later errors often follow from its first.
+        for one in sorted(group_of, key=lambda one: one.span[0])[:PATIENCE]:
+            self._show_another(one, group_of[one])
 
     def names(self) -> None:
         """A lone failure's name goes in its head."""
@@ -239,6 +252,12 @@ class Telling:
                 selection.keep(spans_of(examples.abridged(problem, self._lines, selection, share - _SHORTEST_HEAD)))
         self._with_an_example.update(waiting)
         self._restate_heads()
+
+    def _show_another(self, problem: Problem, group: Group) -> None:
+        """Under a marker, since it may stand among another group's lines."""
+        heading = Note(problem.span[0], f"also in {self._noun} {self._numbers[group]}:")
+        if problem not in self._shown and self._selection.set_notes(problem, [heading]) and not self._show(problem):
+            self._selection.set_notes(problem, ())
 
     def _show(self, problem: Problem) -> bool:
         fits = self._selection.keep(spans_of(problem.span))
