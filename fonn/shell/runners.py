@@ -10,10 +10,13 @@ from fonn.shell import programs, table
 from fonn.shell.traits import Prints, Runner, word_set
 
 _TASK = r"(?:.*:)?(?:t|all|ci|tests?|spec|check|lint|build|compile|verify|package|assemble|type-?check)(?:[-_:A-Z].*)?"
-_WAITING_FLAG = r"--(?:watch(?:[aA]ll)?(?:=true)?|watch-.*|looponfail|continuous|pdb|trace|ui|inspect.*|interactive)"
-_WAITING_TASK = r"(?:.*[-_:])?(?:watch|dev|serve|ui|debug)(?:[-_:].*)?"
+_WAITING_FLAG = r"--(?:watch(?:[aA]ll)?(?:=true)?|watch-.*|looponfail|continuous|pdb|ui|inspect.*|interactive)"
+_WAITING_TASK = r"~.*|(?:.*[-_:])?(?:watch|dev|serve|ui|debug)(?:[-_:].*)?"
 _OTHER_TASK = r"(?:.*[-_:])?(?:tests?|e2e|unit|integration|coverage|check|lint|vet|clippy|tsc|types|validate)(?::.*)?"
-CHECKING_TASK = f"{_TASK}|{_OTHER_TASK}"
+_SBT_TASK = r"[\w/ -]+/ ?(?:compile|test(?:Only|Quick)?(?: .*)?)"
+CHECKING_TASK = f"{_TASK}|{_OTHER_TASK}|{_SBT_TASK}"
+# To pytest `--trace` means a debugger. To these it only means more output.
+_TRACING = word_set("mix rake rails")
 FORMATTERS = word_set("ruff black isort prettier cargo deno biome")
 INTERPRETERS = r"(?:ba|z|da)?sh|python[\d.]*|node|bun|tsx|ruby|php|perl"
 _TEST_WORDS = word_set("test tests runtests spec specs e2e")
@@ -80,6 +83,9 @@ def _action(tool: Sequence[str], tasks: Sequence[str]) -> Sequence[str]:
 
 def _test_script(tool: Sequence[str]) -> str:
     """The project's own script, if its name says that it tests or checks."""
+    if programs.program_name(tool[0]) == "ruby":
+        # Minitest's files are run with their load path: `ruby -Itest test/cart_test.rb`.
+        tool = [word for word in tool if not re.fullmatch(r"-I.+|-w", word)]
     is_interpreted = len(tool) > 1 and re.fullmatch(INTERPRETERS, programs.program_name(tool[0]))
     script = tool[1] if is_interpreted else tool[0]
     folder, _, file = script.lower().rpartition("/")
@@ -103,6 +109,8 @@ def keeps_running(words: Sequence[str], is_piped: bool = False) -> bool:
     if program.watch_flag and program.watch_flag in tool[1:]:
         return True
     if any(re.fullmatch(_WAITING_FLAG, word) for word in tool[1:]):
+        return True
+    if "--trace" in tool[1:] and programs.program_name(tool[0]) not in _TRACING:
         return True
     if programs.program_name(tool[0]) == "vitest":
         # It watches by default only in a terminal.

@@ -160,10 +160,10 @@ _row("manage.py/test", Program(runner=Runner.ALWAYS, banner=r"Found \d+ test\(s\
 _row(
     """unittest nose2 tox nox mypy pyright basedpyright pylint flake8 pyflakes pycodestyle bandit ruff|ty/check
     pre-commit/run manage.py/check jest tap jasmine eslint stylelint oxlint biome/check|lint|ci node/--test
-    deno/test|check|lint next/build|lint pest phpstan psalm phpcs artisan/test rspec rubocop rails/test
+    deno/test|check|lint next/build|lint pest phpstan psalm phpcs artisan/test rspec rubocop rails/test|test:system|test:all
     ninja gcc g++ cc c++ clang clang++ clang-tidy cmake/--build meson/test|compile bazel|dotnet|swift/test|build
     rustc cargo/build|check|clippy|nextest|b|c go/test|build|vet golangci-lint/run staticcheck gotestsum
-    javac mix/test|compile shellcheck bats""",
+    javac mix/test|compile cypress/run shellcheck bats""",
     Program(runner=Runner.ALWAYS),
 )
 _row("swiftc dart|flutter/test|analyze flutter/build", Program(runner=Runner.ALWAYS))
@@ -174,14 +174,14 @@ _row("npm pnpm", Program(runner=Runner.BY_SCRIPT, subcommands=True, options=_SCR
 _row("yarn bun composer", Program(runner=Runner.BY_SCRIPT, subcommands=True, options=_SCRIPT))
 _row("mise turbo nx", Program(runner=Runner.BY_SCRIPT, subcommands=True, options="-C --cd -E --env -j -F --filter"))
 _TASKS = "-C -f -pl -P -x --tests"
-_row("make gmake just rake task", Program(runner=Runner.BY_TASKS, subcommands=True, options=_TASKS))
+_row("make gmake just rake sbt task", Program(runner=Runner.BY_TASKS, subcommands=True, options=_TASKS))
 _row(
     "mvn mvnw", Program(runner=Runner.BY_TASKS, subcommands=True, options=_TASKS, banner=r"Scanning for projects\.\.\.")
 )
 _row("gradle gradlew", Program(runner=Runner.BY_TASKS, subcommands=True, options=_TASKS, watch_flag="-t"))
 _row(
     """apt apt-get brew cargo conda dart deno dotnet flutter gem go helm mix php pip pip3 poetry rails swift terraform
-    uv""",
+    uv cypress""",
     Program(subcommands=True, options="-C -c -f --prefix"),
 )
 
