@@ -13,7 +13,7 @@ _TASK = r"(?:.*:)?(?:t|all|ci|tests?|spec|check|lint|build|compile|verify|packag
 _WAITING_FLAG = r"--(?:watch(?:[aA]ll)?(?:=true)?|watch-.*|looponfail|continuous|pdb|ui|inspect.*|interactive)"
 _WAITING_TASK = r"~.*|(?:.*[-_:])?(?:watch|dev|serve|ui|debug)(?:[-_:].*)?"
 _OTHER_TASK = r"(?:.*[-_:])?(?:tests?|e2e|unit|integration|coverage|check|lint|vet|clippy|tsc|types|validate)(?::.*)?"
-_SBT_TASK = r"[\w/ -]+/ ?(?:compile|test(?:Only|Quick)?(?: .*)?)"
+_SBT_TASK = r"[a-zA-Z].*/(?:compile|test|testOnly.*|testQuick.*)"
 CHECKING_TASK = f"{_TASK}|{_OTHER_TASK}|{_SBT_TASK}"
 # To pytest `--trace` means a debugger. To these it only means more output.
 _TRACING = word_set("mix rake rails")

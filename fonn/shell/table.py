@@ -160,10 +160,10 @@ _row("manage.py/test", Program(runner=Runner.ALWAYS, banner=r"Found \d+ test\(s\
 _row(
     """unittest nose2 tox nox mypy pyright basedpyright pylint flake8 pyflakes pycodestyle bandit ruff|ty/check
     pre-commit/run manage.py/check jest tap jasmine eslint stylelint oxlint biome/check|lint|ci node/--test
-    deno/test|check|lint next/build|lint pest phpstan psalm phpcs artisan/test rspec rubocop rails/test|test:system|test:all
+    deno/test|check|lint next/build|lint pest phpstan psalm phpcs artisan/test rspec rubocop
     ninja gcc g++ cc c++ clang clang++ clang-tidy cmake/--build meson/test|compile bazel|dotnet|swift/test|build
     rustc cargo/build|check|clippy|nextest|b|c go/test|build|vet golangci-lint/run staticcheck gotestsum
-    javac mix/test|compile cypress/run shellcheck bats""",
+    javac mix/test|compile cypress/run rails/test|test:system|test:all shellcheck bats""",
     Program(runner=Runner.ALWAYS),
 )
 _row("swiftc dart|flutter/test|analyze flutter/build", Program(runner=Runner.ALWAYS))

@@ -276,3 +276,12 @@ def test_a_title_stays_only_over_a_line_that_does():
     lines = ["A cart", *rows, "A till", *rows, "1) broke", "  test rings", "  no"]
     delivered = shortened(REPORTER, lines)
     assert delivered[:3] == ["[fonn: 4 passing rows, lines 1-5]", "A till", "[fonn: 4 passing rows, lines 7-10]"]
+
+
+@pytest.mark.parametrize(("source", "folds"), [("  def late = due", True), ("IOException: disk full", False)])
+def test_source_behind_a_warnings_level_folds_with_it_unless_it_reports_trouble(source, folds):
+    lines = []
+    for number, text in enumerate(("  def early = due", source, "  def soon = due"), 1):
+        lines += [f"[warn] src/Loan.scala:{number}:9: {MESSAGE}", f"[warn] {text}", "[warn]    ^"]
+    trial = Trial(indexing.read_table(indexing.table_files()["sbt"]), {"output": "\n".join(lines)})
+    assert (source not in trial.delivered) is folds

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # What a row has after the test's name: its time, its share of the run, or a remark on retries.
 _AFTER_THE_NAME = r"(?:\s++(?:[\[(][^\])]*+[\])]|\d[\d.]*+ ?m?s)){1,3}$"
+_CARETS = r"\[warn\] [ |]*+\^++ *+"
 _NAMES_TRIED = 50
 _Fact = tuple[int, str, str]
 """A line, the text of it that must not be lost, and the index in which other lines with that text are found."""
@@ -69,8 +70,9 @@ class Facts:
             yield from ((line, name, _BY_NAME) for name in self._names[line])
         if of_trouble:
             for offset, report in reports_in(lines[fold.start : fold.stop]):
-                if not self._is_advice(fold, lines[fold.start + offset]):
-                    yield fold.start + offset, report, _BY_REPORT
+                line = fold.start + offset
+                if not self._is_advice(fold, lines[line]) and not self._only_shows_source(fold, line):
+                    yield line, report, _BY_REPORT
 
     def _keepers(self, fold: Fold, text: str, index: str, retelling: Retelling) -> Iterable[int] | None:
         """The lines that keep this text. None if it would be lost."""
@@ -93,6 +95,13 @@ class Facts:
         """A stock sentence may go, if the error that it follows stays."""
         is_advice = fold.rows is not None and fold.rows.is_advice(line)
         return is_advice and any(reports_trouble(self._lines[anchor]) for anchor in fold.anchors)
+
+    def _only_shows_source(self, fold: Fold, line: int) -> bool:
+        """sbt puts `[warn]` before a warning's source and carets too. The place that is listed stands for them."""
+        if not fold.is_listed or not self._lines[line].startswith("[warn] "):
+            return False
+        is_underlined = any(re.fullmatch(_CARETS, text) for text in self._lines[line : min(line + 2, fold.stop)])
+        return is_underlined and not reports_trouble(self._lines[line].removeprefix("[warn] "))
 
     def _witness(self, fold: Fold, holders: Iterable[int]) -> int | None:
         """One of them that can stay. A line that a later fold wants to hide is the last resort."""
