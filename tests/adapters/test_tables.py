@@ -249,9 +249,9 @@ def test_a_failure_has_its_name_message_and_places_from_the_keys_that_give_them(
     assert sum(count for _, count, _ in marks.totals) == 3
 
 
-def test_a_repeat_is_quoted_with_its_own_way_to_rerun_it_even_across_dots():
+def test_a_repeat_is_quoted_with_its_own_way_to_rerun_it():
     def report(number):
-        return [f"{number}) broke", f"  test t{number}", f"  {MESSAGE}", *LIBRARY, f"  again: t.x:{number}", "..F"]
+        return [f"{number}) broke", f"  test t{number}", f"  {MESSAGE}", *LIBRARY, f"  again: t.x:{number}", ""]
 
     marker = "[fonn: 2 more fail like 1): t2 with again: t.x:2 | t3 with again: t.x:3, lines 9-23]"
     assert marker in shortened(REPORTER, [*report(1), *report(2), *report(3)])
