@@ -106,7 +106,7 @@ _row(
     jq yq gojq xq xmllint mlr csvlook csvcut qsv xsv sqlite3 sqlite-utils duckdb psql mysql mariadb mongo mongosh
     redis-cli clickhouse-client bq sqlcmd sqlplus cqlsh pgcli mycli litecli http https xh man info dmesg history
     pdftotext dd tee look ast-grep sg envsubst openssl json.tool pydoc pygmentize pbpaste xclip xsel gpg sops crontab
-    hg svn jj gcloud az ssh fonn helm/template|get terraform/show|output|state wp/db
+    hg svn jj gcloud az ssh fonn helm/template|get terraform|tofu|terragrunt/show|output|state wp/db
     sls findstr select where foreach % ? measure group compare fc ft fl fw fhx irm iwr iex gm gp gv ipcsv oh help
     invoke-restmethod invoke-webrequest invoke-expression invoke-command invoke-sqlcmd receive-job""",
     Program(Prints.VIEW),
@@ -160,7 +160,7 @@ _row("manage.py/test", Program(runner=Runner.ALWAYS, banner=r"Found \d+ test\(s\
 _row(
     """unittest nose2 tox nox mypy pyright basedpyright pylint flake8 pyflakes pycodestyle bandit ruff|ty/check
     pre-commit/run manage.py/check jest tap jasmine eslint stylelint oxlint biome/check|lint|ci node/--test
-    deno/test|check|lint next/build|lint pest phpstan psalm phpcs artisan/test rspec rubocop
+    deno/test|check|lint next/build|lint pest phpstan psalm phpcs artisan/test rspec rubocop valgrind
     ninja gcc g++ cc c++ clang clang++ clang-tidy cmake/--build meson/test|compile bazel|dotnet|swift/test|build
     rustc cargo/build|check|clippy|nextest|b|c go/test|build|vet golangci-lint/run staticcheck gotestsum
     javac mix/test|compile cypress/run rails/test|test:system|test:all shellcheck bats""",
@@ -181,7 +181,7 @@ _row(
 _row("gradle gradlew", Program(runner=Runner.BY_TASKS, subcommands=True, options=_TASKS, watch_flag="-t"))
 _row(
     """apt apt-get brew cargo conda dart deno dotnet flutter gem go helm mix php pip pip3 poetry rails swift terraform
-    uv cypress""",
+    tofu terragrunt uv cypress""",
     Program(subcommands=True, options="-C -c -f --prefix"),
 )
 

@@ -39,6 +39,8 @@ def test_a_log_is_a_runs_output_told_later(command):
         "docker logs api | grep ERROR",
         "docker exec api cat logs",
         "kubectl get pod logs -o yaml",
+        "terragrunt output",
+        "tofu state list",
         "journalctl -u shop -g timeout",
         "journalctl --grep=timeout",
         "journalctl -o json",

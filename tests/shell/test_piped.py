@@ -43,6 +43,7 @@ EDIT = "python3 - <<'EOF'\nopen('a.py', 'w').write('x = `y` | $(z) &')\nEOF\n"
         ("time pytest | tail", "pytest", "pytest"),
         ("./gradlew test | tail", "./gradlew", "gradlew test"),
         ("./scripts/test.sh | tail", "./scripts/test.sh", "./scripts/test.sh"),
+        ("valgrind --leak-check=full ./shelf 2>&1 | tail", "valgrind", "valgrind"),
         ("sbt core/test | tail", "sbt", "sbt core/test"),
         ("mix test --trace | tail", "mix", "mix test"),
         ("npx cypress run | tail", "npx", "cypress run"),
