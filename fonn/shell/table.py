@@ -33,7 +33,7 @@ _row("uvx", Program(wraps_after=0, in_place=True, options="--from --with -p --py
 _row("npm/exec", Program(wraps_after=0, in_place=True, options="-p --package -w --workspace"))
 _row("pnpm|yarn/exec|dlx poetry|pipenv|pdm|hatch/run bundle|composer/exec", Program(wraps_after=0, in_place=True))
 _row("fvm", Program(wraps_after=0, in_place=True))
-_row("bun/x mise/exec|x", Program(wraps_after=0, in_place=True))
+_row("bun/x mise/exec|x go/tool", Program(wraps_after=0, in_place=True))
 _UV_RUN = """--with -w --with-requirements --with-editable -p --python --project --directory --group --extra --package
     --env-file --index --only-group --no-group"""
 _row("uv/run", Program(wraps_after=0, in_place=True, options=_UV_RUN))

@@ -38,6 +38,8 @@ EDIT = "python3 - <<'EOF'\nopen('a.py', 'w').write('x = `y` | $(z) &')\nEOF\n"
         ("make -j$(nproc) 2>&1 | tail", "make", "make"),
         ("cargo test --lib | tail", "cargo", "cargo test"),
         ("golangci-lint run ./... | head", "golangci-lint", "golangci-lint"),
+        ("go tool gotestsum -- ./... | tail", "go", "gotestsum"),
+        ("cargo nextest run | tail", "cargo", "cargo nextest"),
         ("env -u X CI=1 go test | tail", "env", "go test"),
         ("CI=1 A='b c' tsc | head", "tsc", "tsc"),
         ("time pytest | tail", "pytest", "pytest"),
