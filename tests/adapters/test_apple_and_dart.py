@@ -57,3 +57,11 @@ def test_any_text_under_a_step_stays_with_its_heading(stranger):
     assert stranger in shown
     assert lines[heading] in shown
     assert "WriteAuxiliaryFile" not in shown
+
+
+def test_in_a_cut_a_linters_warning_comes_before_rows_that_nothing_knows():
+    words = ["Cabin", "Cargo", "Crew", "Deck", "Harbour", "Ticket", "Tide", "Gate", "Ramp", "Buoy", "Pier", "Quay"]
+    rows = [f"{one} {two} {three} was looked at" for one in words for two in words for three in words]
+    warning = "/srv/ferry/Sources/Fare.swift:90:42: warning: a colon belongs next to its name (colon)"
+    text = "\n".join([*rows[:800], warning, *rows[800:], ""])
+    assert warning in dry_run(text, "./lint.sh", exit_code=3, budget=3_000).text

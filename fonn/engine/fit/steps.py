@@ -43,6 +43,8 @@ OF_A_CUT = (
     Step(lambda cut: cut.earlier_steps(), 0.25),
     Step(lambda cut: cut.warnings.heads(), 0.5),
     Step(lambda cut: cut.warnings.details.unlike_variants(), 0.3),
+    # Where nothing else failed, a linter's warnings may be why the run did.
+    Step(lambda cut: cut.warnings.whole_examples(), 0.1, cases=Case.UNEXPLAINED),
     Step(lambda cut: cut.other_warnings(), 0.05),
     # Spare room.
     Step(lambda cut: cut.failures.whole_examples()),
