@@ -18,17 +18,19 @@ _CUT = f"{OPENING}cut line"
 def markers(original: str, note: str) -> list[dict[str, object]]:
     """As an explanation has them. The run's lines before and after the note's are under markers without text."""
     lines, told = cleanup.clean_lines(original), cleanup.split_lines(note)
+    lead, told = told[:1], told[1:]
     placings = (_placed(told, lines, start) for start in _starts(told, lines))
     found = next(filter(None, placings), None)
     if found is None:
         # Nothing ties it to a line, so it stands above them all.
         found = [*(Hidden(1, 0, line) for line in told), Hidden(1, len(lines), "")]
+    found = [*(Hidden(1, 0, line) for line in lead), *found]
     return [asdict(marker) for marker in found if marker.marker or not marker.is_empty]
 
 
 def _starts(told: Sequence[str], lines: Sequence[str]) -> Iterator[int]:
     """Where the note may start: a span says so, and without one its first kept line does."""
-    kept = []
+    kept: list[str] = []
     for line in told:
         if span := _span_of(line):
             yield span.start - len(kept)

@@ -190,7 +190,7 @@ def test_on_a_phone_the_panes_stack_and_nothing_collides(browser):
     hook(PROSE, "cat notes")
     stored(days_ago=20)
     browser.narrow()
-    overflows = "return document.documentElement.scrollWidth > innerWidth"
+    overflows = "return document.documentElement.scrollWidth > document.documentElement.clientWidth"
     browser.open("#history")
     browser.sees("#found", "2 outputs")
     dates = browser.boxes(".date")

@@ -141,3 +141,12 @@ def test_an_archived_note_is_level_with_its_run_and_opens_in_the_playground(brow
     browser.find("#replay").click()
     browser.sees("#tried .detail", "after the last 5 lines")
     assert browser.value("#command") == "pytest -q"
+
+
+def test_a_cut_searchs_index_is_shown_as_the_markers_that_it_is(browser):
+    hits = "".join(f"src/part_{file}.py:{line}:price = {line}\n" for file in range(12) for line in range(1, 40))
+    decision = opened(browser, hits, "grep -rn price src", budget=3_000, native_size=2_000)
+    browser.find("#archived .unfold").click()
+    assert decision.index and browser.texts(".row.marker")[: len(decision.index)] == list(decision.index)
+    assert browser.texts(f"{RIGHT} .row:not(.void)") == decision.proposed.splitlines()
+    assert browser.texts(f"{LEFT} .row:not(.void)") == hits.splitlines()

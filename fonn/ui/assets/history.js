@@ -163,7 +163,7 @@ export class History {
     const notice = await remove(found.outputs, `Remove the ${counted(found.outputs.length, "output")} found for “${search}”?`);
     if (!notice) return;
     showNotice(notice);
-    const left = await new Requests().send(matches);
+    const left = await this.#matches.send(matches);
     if (left?.outputs.length) {
       showNotice(`${notice} ${counted(left.outputs.length, "more output")} arrived with a match since the question, and stayed.`);
     } else if (left && this.#isOpen && typedSearch() === search) {

@@ -2,17 +2,21 @@
 
 import { Requests } from "./api.js";
 import { byId, counted, element } from "./dom.js";
+import { clearProblem } from "./messages.js";
 
 const MOST_LISTED = 500;
 
+let lastRemoval = null;
 const dialog = byId("confirm");
 for (const button of dialog.querySelectorAll("button")) button.addEventListener("click", () => dialog.close(button.value));
 
 // An output has an `id` and a `command`. Gives what to tell the user, or null if it was refused or failed.
 export async function remove(outputs, question) {
   if (!(await confirmed(outputs, question))) return null;
+  clearProblem(lastRemoval);
   // A line of its own, so that the next removal does not cancel this one.
-  const reply = await new Requests().send("forget", { ids: outputs.map(({ id }) => id) });
+  lastRemoval = new Requests();
+  const reply = await lastRemoval.send("forget", { ids: outputs.map(({ id }) => id) });
   if (!reply) return null;
   const missing = outputs.length - reply.removed;
   const sentences = [
