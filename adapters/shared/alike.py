@@ -15,6 +15,7 @@ from fonn.adapters.shared.rebuilding import (
     follows_from,
     is_named_in,
     margin_of,
+    only_counts,
     substance,
     unsaid_arguments,
     without_folder,
@@ -138,7 +139,7 @@ class _Run:
         last = self.failures[-1]
         # A file that did not load has its own name for a title.
         is_in_its_file = failure.scope == last.scope or (failure.scope, last.scope) == (failure.title, last.title)
-        return is_in_its_file and not any(substance(lines[index]) for index in between)
+        return is_in_its_file and all(only_counts(lines[index]) for index in between)
 
 
 def fold_twins(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> set[Failure]:

@@ -35,6 +35,8 @@ _BOOKKEEPING_ROW = Grammar(
 _NO_VALUE = r"\b\w++ = (?:<[\w.]++ (?:object|testMethod=\w++)>|\w++\('[^']*pytest-of-[^']*'\))(?:, |$)"
 _PLAIN_VALUE = r"(?:^|(?<=, ))\w++ = (?:'([^'\\]*+)'|([\w.-]++))(?:, |$)"
 _TIMINGS = r'"(?:delta|start|end)": "[\d :.-]++"'
+# Scala numbers the anonymous functions of a class, and each test is one.
+_LAMBDA_NUMBER = r"\$\d++(?=[$.(])"
 _THREAD = r"(?<=') \(\d++\)(?= panicked| has overflowed)"
 _TOKEN = re.compile(r"[^\W_]++|\S")
 _WORD = r"[^\W_]++"
@@ -60,11 +62,18 @@ def substance(line: str) -> str:
     text = re.sub(_THREAD, "", line) if bare.startswith("thread '") else without_addresses(line)
     if bare.startswith("test result: "):
         return without_libtests_time(text)
+    if "$anonfun$" in text:
+        return re.sub(_LAMBDA_NUMBER, "", text)
     if '"delta": ' in text:
         return re.sub(_TIMINGS, "", text)
     if " = <" in text or "pytest-of-" in text:
         text = re.sub(_NO_VALUE, "", text)
     return text.removesuffix(", ") if " = " in line else text
+
+
+def only_counts(line: str) -> bool:
+    """Whether a line between two failures says nothing, or has only the runner's sign for each test that it ran."""
+    return not line.strip(".EF") or not substance(line)
 
 
 def _may_be_bookkeeping(text: str) -> bool:

@@ -37,9 +37,11 @@ def fold_routine_rows(marks: Marks, output: Output, table: Entry, grammar: Gramm
             for index in sorted(rows.intersection(matches) - allowed):
                 if group(matches[index], "id"):
                     marks.rank(Tier.WARNING, (index,))
-    quiet = claimed.union(*(folding for _, folding in chosen))
-    titles = {index for entry, folding in chosen for index in _quiet_titles(output, entry, folding, rows, claimed)}
-    quiet |= titles
+    routine = {index for entry, folding in chosen if len(folding) >= entry.get("fewest", 0) for index in folding}
+    titles = {index for entry, _ in chosen for index in _quiet_titles(output, table, entry, routine, rows | claimed)}
+    quiet = claimed | routine | titles
+    # A failure needs its heading, even if a later run prints the same one.
+    quiet.difference_update(problem.span[0] for problem in marks.problems if problem.name)
     taken: set[int] = set()
     labels: dict[int, str] = {}
     headings: set[int] = set()
@@ -65,16 +67,18 @@ def _with_titles(labels: dict[int, str], titles: set[int]) -> dict[int, str]:
     return labels
 
 
-def _quiet_titles(output: Output, entry: Entry, folding: set[int], rows: set[int], claimed: set[int]) -> set[int]:
+def _quiet_titles(output: Output, table: Entry, entry: Entry, routine: set[int], tests: set[int]) -> set[int]:
     """The titles under which every line folds. A title's lines end at the next one that is no further in."""
+    if "titles" not in entry:
+        return set()
     lines = output.lines
     titles: set[int] = set()
-    for index in sorted(output.find(entry.get("titles", ())).keys() - rows - claimed, reverse=True):
+    for index in sorted(output.find(entry["titles"]).keys() - tests, reverse=True):
         is_over_a_title = index + 1 in titles and indent(lines[index]) < indent(lines[index + 1])
-        is_over_a_test = index + 1 in rows or index + 1 in claimed
-        if is_over_a_title or (is_over_a_test and indent(lines[index]) <= indent(lines[index + 1])):
+        if is_over_a_title or (index + 1 in tests and indent(lines[index]) <= indent(lines[index + 1])):
             titles.add(index)
-    ends = {*output.find(entry.get("until", ())), *rows.difference(output.find(entry["match"]))}
+    headings = [pattern for other in table["rows"] if "heads_until" in other for pattern in other["match"]]
+    ends = output.find([*entry.get("until", ()), *headings])
     quiet: set[int] = set()
     above: list[int] = []
     for index in with_text(lines, min(titles, default=len(lines)), len(lines)):
@@ -83,7 +87,7 @@ def _quiet_titles(output: Output, entry: Entry, folding: set[int], rows: set[int
             quiet.add(index)
         elif index in ends:
             above = []
-        elif index not in folding:
+        elif index not in routine:
             quiet.difference_update(above)
     return quiet
 

@@ -249,9 +249,9 @@ def test_a_failure_has_its_name_message_and_places_from_the_keys_that_give_them(
     assert sum(count for _, count, _ in marks.totals) == 3
 
 
-def test_a_repeat_is_quoted_with_its_own_way_to_rerun_it():
+def test_a_repeat_is_quoted_with_its_own_way_to_rerun_it_even_across_dots():
     def report(number):
-        return [f"{number}) broke", f"  test t{number}", f"  {MESSAGE}", *LIBRARY, f"  again: t.x:{number}", ""]
+        return [f"{number}) broke", f"  test t{number}", f"  {MESSAGE}", *LIBRARY, f"  again: t.x:{number}", "..F"]
 
     marker = "[fonn: 2 more fail like 1): t2 with again: t.x:2 | t3 with again: t.x:3, lines 9-23]"
     assert marker in shortened(REPORTER, [*report(1), *report(2), *report(3)])
@@ -269,6 +269,13 @@ def test_a_librarys_frames_stay_in_its_own_tests_and_where_they_were_asked_for(n
 def test_a_message_goes_on_without_an_indent_if_its_frames_follow(between, stop):
     lines = ["1) broke", "  test adds", "  a message", between, "  at t.x:9", "something else"]
     assert described(REPORTER, lines).problems[0].span == range(stop)
+
+
+def test_the_heading_of_a_failure_stays_though_it_comes_again():
+    suite = ["LoanSpec:", *(f"- should last for {number} weeks at the most" for number in range(4))]
+    lines = [*suite, "- should end *** FAILED ***", "  it did not (LoanSpec.scala:9)", *suite, "- should be kind"]
+    trial = Trial(indexing.read_table(indexing.table_files()["scalatest"]), {"output": "\n".join(lines)})
+    assert trial.delivered.startswith("LoanSpec:\n[fonn: 4 passing rows")
 
 
 def test_a_title_stays_only_over_a_line_that_does():

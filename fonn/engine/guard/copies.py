@@ -6,6 +6,7 @@ from fonn.adapters.marks import Fold, Lines, Twin
 from fonn.adapters.shared.rebuilding import (
     follows_from,
     is_named_in,
+    only_counts,
     substance,
     without_addresses,
     without_folder,
@@ -65,7 +66,8 @@ def check_twins(fold: Fold, stream: Stream, ledger: Ledger) -> list[int]:
         raise Refusal("another fold depends on a line that the earlier failure does not show")
     position = fold.start
     for twin in fold.twins:
-        if not position <= twin.span.start < twin.span.stop or any(map(substance, lines[position : twin.span.start])):
+        between = lines[position : twin.span.start]
+        if not position <= twin.span.start < twin.span.stop or not all(map(only_counts, between)):
             raise Refusal("other text stands between the failures")
         if not _is_named(twin, fold, stream, ledger) or not _is_rebuilt(twin, known, fold, lines):
             raise Refusal("a failure differs in more than the marker quotes")
