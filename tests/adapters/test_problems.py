@@ -10,7 +10,8 @@ from fonn.adapters.problem import ERROR, file_of
 from fonn.engine import cleanup
 
 CASES = [case for case in all_cases() if not case.decoy]
-COUNTING = """biome bun cargo cargo_test ctest dotnet_build dotnet_test eslint gcc gradle javac jest maven mocha mypy
+COUNTING = """exunit minitest
+    biome bun cargo cargo_test ctest dotnet_build dotnet_test eslint gcc gradle javac jest maven mocha mypy
     node_test oxlint pest phpstan phpunit playwright pyright pytest rspec ruff tsc unittest vitest webpack"""
 # Biome shows only its first twenty, and a title with a newline in it is not read as a row.
 UNPLACED = {"biome/check-colour": 1, "node_test/odd-spec": 1}
