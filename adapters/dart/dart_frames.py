@@ -9,7 +9,7 @@ from fonn.adapters.marks import Lines
 from fonn.adapters.shared.stacks import Call, Stack, read_stacks
 
 _NUMBERED = Grammar(
-    r" *+#\d++ ++(?P<method>[^(]++)\((?P<uri>(?:dart:|package:)[^\s:]++|\S.*?\.dart)(?P<at>(?::\d++)*+)\)"
+    r" *+#\d++ ++(?P<method>[^(]++)\((?P<uri>(?:dart:|package:)[^\s:]++|\S.*?\.dart)(?P<at>(?>(?::\d++)*))\)"
 )
 _COLUMNS = Grammar(
     r" *+(?P<file>(?:dart|package):\S++|\S++(?<=\.dart))(?P<line> \d++(?::\d++)?)?  ++(?P<member>\S[^:]*+)"

@@ -12,7 +12,7 @@ from fonn.adapters.jvm.quiet_logs import fold_quiet_rows, quiet_rows
 from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.shared.layout import with_text
 
-_RUNNING = Grammar(r"\[INFO\] Running (?P<name>[^\s'].*)|Running (?P<bare>[\w$]++(?:\.[\w$]++)++)")
+_RUNNING = Grammar(r"\[INFO\] Running (?P<name>[^\s'].*)|Running (?P<bare>[\w$]++(?>(?:\.[\w$]++)+))")
 _RESULT = Grammar(
     r"(?:\[\w++\] )?Tests run: (?P<count>\d++), Failures: (?P<failures>\d++), Errors: (?P<errors>\d++), Skipped: \d++"
     r"(?P<timed>, Time elapsed: [^-]*+(?:--? in (?P<name>.+))?)?"
