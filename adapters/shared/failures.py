@@ -16,12 +16,13 @@ from fonn.adapters.shared.alike import fold_twins
 from fonn.adapters.shared.failure_model import Failure, Part, Role, wording
 from fonn.adapters.shared.layout import all_blank, end_of_text
 from fonn.adapters.shared.rebuilding import without_addresses
-from fonn.adapters.shared.rows import fold_identical, is_blank
+from fonn.adapters.shared.rows import fold_identical, is_blank, shape
 
 __all__ = ["Failure", "Part", "Role", "mark_failures"]
 
 _Key = tuple[Role, str]
 _LONG_NAME = 80
+_MOST_LATE_LINES = 2
 _ROLES = tuple(Role)
 
 
@@ -40,6 +41,7 @@ def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> No
     """
     _settle_labels(marks, failures)
     twins = fold_twins(marks, lines, failures)
+    endings = _late_differences(lines, failures)
     first_with_part: dict[_Key, _Told] = {}
     first_with_message: dict[tuple[str, ...], Failure] = {}
     first_with_headline: dict[tuple[str, ...], Failure] = {}
@@ -58,12 +60,34 @@ def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> No
                 if first_with_part.setdefault(key, told) is told and part.role is Role.OUTPUT:
                     fold_identical(marks, lines, part.start, part.stop)
         marks.claim(failure.start, failure.stop)
-        marks.problems += _problems(lines, failure)
+        marks.problems += _problems(lines, failure, endings.get(failure, ""))
         headline = tuple(lines[index].strip() for index in failure.headline)
         _rank(marks, failure, first_with_headline.setdefault(headline, failure) if headline else failure)
 
 
-def _problems(lines: Lines, failure: Failure) -> Iterator[Problem]:
+def _late_differences(lines: Lines, failures: Sequence[Failure]) -> dict[Failure, str]:
+    """Long messages may start alike. These are the first lines, past a shared headline, that tell them apart."""
+    by_headline: dict[tuple[str, ...], list[Failure]] = {}
+    for failure in failures:
+        by_headline.setdefault(tuple(lines[index] for index in failure.headline), []).append(failure)
+    found = {}
+    for alike in by_headline.values():
+        if len(alike) == 1:
+            continue
+        rests = {failure: _shapes_past_the_headline(lines, failure) for failure in alike}
+        shared = set.intersection(*(set(rest.values()) for rest in rests.values()))
+        for failure, rest in rests.items():
+            differing = [index for index in rest if rest[index] not in shared][:_MOST_LATE_LINES]
+            found[failure] = "\n".join(wording(lines[index]) for index in differing)
+    return found
+
+
+def _shapes_past_the_headline(lines: Lines, failure: Failure) -> dict[int, str]:
+    rest = sorted(failure.message_lines().difference(failure.headline, failure.explanation, failure.locations))
+    return {index: shape(without_addresses(lines[index])) for index in rest if not is_blank(lines[index])}
+
+
+def _problems(lines: Lines, failure: Failure, late_difference: str) -> Iterator[Problem]:
     in_message = failure.message_lines()
     told = [index for index in failure.headline if index in in_message] or failure.headline
     told = sorted({*told, *failure.explanation})
@@ -79,6 +103,7 @@ def _problems(lines: Lines, failure: Failure) -> Iterator[Problem]:
             message,
             told,
             cause_lines=failure.cause_lines,
+            late_difference=late_difference,
             name=failure.whole_name or name,
             file=file if failure.file is None else failure.file,
             raised_at=raised_at,

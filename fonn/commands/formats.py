@@ -20,6 +20,8 @@ from fonn.settings.loading import load_settings
 if TYPE_CHECKING:
     from fonn.adapters.tables.patterns import Entry
 
+_BUILT_IN = (*registry.CUES, *registry.REDUCERS)
+
 
 @click.command("formats")
 @click.argument("wanted", metavar="[NAME|FILE]...", nargs=-1)
@@ -40,7 +42,7 @@ def command(wanted: tuple[str, ...]) -> None:
 def _listing() -> list[str]:
     settings, found = load_settings(), project.find(paths.working_folder())
     tables = indexing.table_files()
-    rows = {name: ["table" if name in tables else "Python", "built in"] for name in registry.CUES}
+    rows = {name: ["table" if name in tables else "Python", "built in"] for name in _BUILT_IN}
     rows |= {table["name"]: ["table", paths.config_file()] for table in settings.formats}
     ignored = []
     if found and found.is_trusted:
@@ -63,7 +65,7 @@ def _tables(wanted: str) -> Iterator[Entry]:
         yield own[name]
     elif name in indexing.table_files():
         yield indexing.read_table(indexing.table_files()[name])
-    elif name in registry.CUES:
+    elif name in _BUILT_IN:
         raise click.ClickException(
             f"{name} is written in Python, and has no samples; try an output with `fonn explain`"
         )
@@ -90,7 +92,8 @@ def _check(table: Entry) -> bool:
         trial = Trial(table, sample)
         passed &= not trial.problems
         report = [f"  | {line}" for line in trial.delivered.removesuffix("\n").split("\n")]
-        report += [f"  note: {note}" for note in trial.notes] + [f"  {problem}" for problem in trial.problems]
+        report += [f"  note: {note}" for note in trial.notes]
+        report += [f"  {line}" for line in (*trial.groups, *trial.problems)]
         verdict = "FAILED" if trial.problems else "ok"
         print_lines([layout.heading(f"{table['name']}, sample {number}: {verdict}"), *map(printable, report)])
     return passed

@@ -6,11 +6,14 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from fonn.engine.decision import Decision, Step
+from fonn.engine.groups import wording
+from fonn.engine.groups.census import Census
 from fonn.engine.groups.group import place_of
 from fonn.engine.groups.repeats import hidden_repeats
 from fonn.engine.observation import Observation
 from fonn.engine.pipeline import decide
 from fonn.engine.reduction import Reduction
+from fonn.engine.render import LONGEST_NOTE
 from fonn.settings import Settings
 from fonn.settings.formats import in_force
 from fonn.shell.intent import read_intent
@@ -34,6 +37,13 @@ class Trial:
         self.notes = list(_notes(table["name"], decision, settings))
         """Why lines that the table might be expected to hide are still there."""
         self.problems = list(_problems(sample, text, self.delivered, _listed_places(decision)))
+        self.groups: list[str] = []
+        """What a cut or a note would say of the sample's failures."""
+        if "failures" in table:
+            census = Census(Reduction(observation, read_intent(observation.command), settings))
+            for number, group in enumerate(census.failing, 1):
+                self.groups.append(wording.head(group, f"group {number}", "", LONGEST_NOTE))
+            self.problems += [missing for _, missing in census.shortfalls()]
 
 
 def _listed_places(decision: Decision) -> list[str]:

@@ -9,7 +9,10 @@ from support import ROOT
 from fonn.adapters import indexing, registry
 from fonn.adapters.marks import Tier
 from fonn.adapters.tables import schema
+from fonn.engine.observation import Observation
+from fonn.engine.pipeline import decide
 from fonn.reports.samples import Trial
+from fonn.settings import Settings
 from fonn.settings.formats import compile_limited
 
 GUIDE = (ROOT / "docs" / "tables.md").read_text(encoding="utf-8")
@@ -77,6 +80,30 @@ def test_a_sample_keeps_a_place_that_is_listed_by_its_file(place, stays):
 def test_the_guide_names_every_key():
     keys = {key for section in schema.KEYS.values() for key in section} | set(schema.KEEPS)
     assert [key for key in keys if f"`{key}`" not in GUIDE and f"[formats.{key}]" not in GUIDE] == []
+
+
+def test_a_sample_tells_its_groups_and_fails_if_the_totals_count_more():
+    counting = RUNNER.replace(r"\d+ failed", r"(?P<failures>\d+) failed")
+    sample = {"output": "\n".join(["** one", *TRACE, "** two", *TRACE, "done: 0 passed, 2 failed"])}
+    trial = Trial(table_of(counting), sample)
+    assert trial.groups == ['group 1 is 2 failures at src/tax.js:6: RangeError: no rate for "nl"']
+    assert trial.problems == []
+    mistyped = Trial(table_of("sign = 'done: .+ failed'" + counting.replace(r"\*\* ", r"\* ")), sample)
+    assert mistyped.problems == ["the tool counts 2 failures; fonn could not place 2 of them in a group"]
+
+
+def test_failures_that_differ_only_late_in_a_long_message_are_all_told_in_a_cut():
+    reasons = ["no column vat_rate"] * 98 + ["the signature does not verify", "the cart is locked"]
+    steps = [f"   step {name}" for name in ("connect", "login", "open", "fill", "submit", "wait", "check")]
+    lines = [
+        line
+        for n, why in enumerate(reasons)
+        for line in (f"** cart/check number {n}", *steps, f"   why: {why}", TRACE[1])
+    ]
+    observation = Observation("\n".join([*lines, "done: 0 passed, 100 failed\n"]), exit_code=1, budget=1_000)
+    text = decide(observation, Settings(formats=(table_of(RUNNER),))).text
+    assert "cut to fit" in text
+    assert [why for why in reasons if why not in text] == []
 
 
 def test_a_runner():

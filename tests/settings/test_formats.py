@@ -47,6 +47,11 @@ def test_a_table_works_in_the_command_the_library_and_a_hook_with_its_cache(home
     assert b"work for fetchit" in run_fonn("explain", stdin=OUTPUT).stdout
 
 
+def test_the_list_has_the_folds_that_know_no_tool():
+    assert re.search(r"(?m)^ *identical +Python +built in", printed(run_fonn("formats")))
+    assert "identical is written in Python" in printed(run_fonn("formats", "identical"))
+
+
 def test_a_table_leaves_a_read_alone():
     write_config(TABLE)
     assert fonn.shorten(OUTPUT, "cat setup.log").text == OUTPUT
