@@ -37,13 +37,14 @@ _ONLY_SELECTS = _SEARCH_OPTIONS | word_set("""
 
 
 class PipedRun:
-    def __init__(self, words: Sequence[str], name: str, may_hide: bool) -> None:
+    def __init__(self, words: Sequence[str], name: str, may_hide: bool, filters: Sequence[Command]) -> None:
         self.program = words[0]
         """As it was typed, such as `uv` or `./scripts/test.sh`. It holds nothing that a shell would expand."""
         self.words = list(words)
         """From the program on. Expansions stay as they were written."""
         self.name = name
         """What a note calls it, such as `go test`."""
+        self.filters = filters
         self.may_hide = may_hide
         """A filter behind it, or behind another run of its program, could be there to hide something."""
 
@@ -116,7 +117,7 @@ def _watch(command: str) -> Watch:
     # What else writes to a pipe. A function of its name would take it for the run.
     others = list(substituted)
     why_not = _NOT_PIPED
-    for head, *filters in _pipelines(chain):
+    for head, *filters in pipelines(chain):
         others += filters[:-1]
         if not filters:
             continue
@@ -161,7 +162,7 @@ def _substituted(chain: Sequence[Command]) -> Iterator[Command]:
         yield from _substituted(link.substitutions)
 
 
-def _pipelines(chain: Sequence[Command]) -> Iterator[list[Command]]:
+def pipelines(chain: Sequence[Command]) -> Iterator[list[Command]]:
     stages: list[Command] = []
     for link in chain:
         stages.append(link)
@@ -195,7 +196,7 @@ def _piped_run(name: str, head: Command, filters: Sequence[Command]) -> PipedRun
         raise _Doubt("The pipe's text does not reach the model.")
     # A group after the pipe can hold more filters than its first.
     may_hide = any(stage.grouped != head.grouped or not _only_shortens(stage.words) for stage in filters)
-    return PipedRun(words, name, may_hide)
+    return PipedRun(words, name, may_hide, filters)
 
 
 def _redirects_output(link: Command) -> bool:
