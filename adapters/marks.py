@@ -66,6 +66,7 @@ class Fold:
         "changes",
         "count",
         "is_listed",
+        "is_restated",
         "kind",
         "label",
         "model",
@@ -94,6 +95,8 @@ class Fold:
         self.refers_to = ""
         self.is_listed = False
         """Whether it hides diagnostics whose places are listed under the first that says the same."""
+        self.is_restated = False
+        """Whether a line that is no row may be one of the `anchors` with other values, which the label quotes."""
         self.model: Twin | None = None
         self.twins: Sequence[Twin] = ()
         self.quotes: Sequence[str] = ()
@@ -183,6 +186,11 @@ class Marks:
         """Hide diagnostics that say what the `anchors` do. Each one's `Problem` says where its place is listed."""
         fold = self._fold(Kind.CONTEXT, start, stop, label)
         fold.rows, fold.anchors, fold.count, fold.is_listed = rows, tuple(anchors), count, True
+
+    def restated(self, start: int, stop: int, label: str, frames: Grammar, anchors: Iterable[int]) -> None:
+        """Hide reports whose lines are `frames`, or are those of the `anchors` but for what the label quotes."""
+        fold = self._fold(Kind.CONTEXT, start, stop, label)
+        fold.rows, fold.anchors, fold.is_restated = frames, tuple(anchors), True
 
     def retold(self, start: int, stop: int, label: str, anchors: Iterable[int], count: int = 0) -> None:
         """Hide lines whose text is in the `anchors`, earlier or later, however it is indented or wrapped there."""

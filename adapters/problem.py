@@ -13,6 +13,8 @@ EXCEPTION = "exception"
 WARNING = "warning"
 SUITE = "suite"
 """A suite that is reported only because its tests failed."""
+VIA = "via "
+"""Before the callers in a problem's particulars, whose other words are the tool's."""
 Location = tuple[int, str]
 """The number of a line, and the part of it that gives a place, as printed: `cart.py:7` or `cart.py", line 7`."""
 
@@ -30,6 +32,7 @@ class Problem:
         "message",
         "message_lines",
         "name",
+        "particulars",
         "raised_at",
         "span",
         "test_place",
@@ -50,6 +53,7 @@ class Problem:
         raised_at: Location | None = None,
         test_place: Location | None = None,
         listed_at: int | None = None,
+        particulars: str = "",
     ) -> None:
         self.kind = kind
         """One of the kinds above, or the tool's own word for another severity."""
@@ -74,6 +78,8 @@ class Problem:
         """The line of the test that led there."""
         self.listed_at = listed_at
         """The last line of an earlier diagnostic that says the same. If this one folds, its place is listed there."""
+        self.particulars = particulars
+        """What tells it from others with its message and place, such as a helper's caller. It parts no group."""
 
 
 def failing_row(line: int, name: str, message: str = "", file: str = "") -> Problem:

@@ -13,13 +13,16 @@ from fonn.adapters.native.stacks import StackFrame
 _MARGIN = r"(?:\d++:(?: |$))?"
 _HEAD = rf"{_MARGIN}(?:==(?P<process>\d++)== ?)?(?:ERROR|WARNING): (?P<message>\w++(?<=Sanitizer): .+)"
 _LEAK = rf"{_MARGIN}(?P<kind>(?:Direct|Indirect) leak) of (?P<size>\d++ byte\(s\)) in \d++ object\(s\) allocated from:"
-_UNDEFINED = rf"{_MARGIN}(?P<place>\S{{1,500}}?:\d++(?::\d++)?): (?P<error>runtime error: .+)"
+# Go's programs log such a line too, and with no column.
+_SOURCE = r"\S{1,500}?(?:(?<!\.go):\d++:\d++|\.(?:[ch](?:pp|xx)?|cc|hh|mm?):\d++)"
+_UNDEFINED = rf"{_MARGIN}(?P<place>{_SOURCE}): (?P<error>runtime error: .+)"
 _OPENING = Grammar(_HEAD, _LEAK, _UNDEFINED)
 _FRAME = Grammar(rf"{_MARGIN} ++#\d++ (?P<rest>0x[0-9a-f]++ .*(?::\d++|\)|\.[a-zA-Z]{{1,3}})|\S.*\+0x[0-9a-f]++\).*)")
+_FRAMES = Grammar(_FRAME, rf"{_MARGIN}=*+(?<=.)")
 _ROWS = Grammar(
     _OPENING,
-    _FRAME,
-    rf"{_MARGIN}(?:=++|SUMMARY: \w++: .*|\w++ can not provide additional info\.)?(?<=.)",
+    _FRAMES,
+    rf"{_MARGIN}(?:SUMMARY: \w++: .*|\w++ can not provide additional info\.)?(?<=.)",
     rf"{_MARGIN}(?:==\d++==)?(?:(?:HINT|Hint): |The signal is caused by | *+\(longjmp and C\+\+ exceptions ).*",
     rf"{_MARGIN}(?:(?:READ|WRITE) of size \d|(?:Address )?0x[0-9a-f]++(?: is located|: note:) ).*",
     rf"{_MARGIN}(?:(?:previously )?allocated|freed|Thread T\d++.* created) by .* here:",
@@ -29,6 +32,10 @@ _ROWS = Grammar(
 )
 _UNNUMBERED = re.compile(rf"{_MARGIN}(.*)", re.DOTALL).match
 _DETAILS_OF_A_MESSAGE = r" (?:on (?:unknown )?(?:address )?0x|\(pid=\d|in thread T\d).*|: (?:memory ranges )?[\[(]0x.*"
+_SUBJECT = re.compile(
+    r"(?<= is located )\d++ bytes .*?(?= [\[(]0x| defined in |$)|(?<=^  Location is ).*?(?= at 0x|\.?$)|"
+    r"'[^']++'(?: \(line \d++\))?(?= <== Memory access at offset \d++ (?:partially )?(?:overflows|is inside))"
+).search
 _ACCESS = re.compile(r"(?:READ|WRITE) of size \d++").match
 _APPENDIX = re.compile(r"Shadow byte|(?:  |=>)0x[0-9a-f]++:|  [A-Z][\w ]++: ++[0-9a-f]{2}\b|==\d++==ABORTING$").match
 _END_OF_A_FRAME = r"(?: \(BuildId: [0-9a-f]++\))?$"
@@ -41,7 +48,12 @@ _MOST_LINES_WITHOUT_A_FRAME = 40
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    mark_reports(marks, lines, reports_in(lines), _ROWS)
+    mark_reports(marks, lines, reports_in(lines), _FRAMES, _ROWS)
+
+
+def without_details(message: str) -> str:
+    """A report's first line, less its addresses, registers and process id."""
+    return re.sub(_DETAILS_OF_A_MESSAGE, "", message)
 
 
 def reports_in(lines: Lines) -> list[Report]:
@@ -56,7 +68,7 @@ def reports_in(lines: Lines) -> list[Report]:
         process = head["process"] or process
         if head["kind"]:
             report = Report(index, head["kind"], process)
-            report.size = head["size"]
+            report.subject = head["size"]
         elif head["error"]:
             report = Report(index, head["error"], process)
             report.own_place = head["place"]
@@ -64,7 +76,8 @@ def reports_in(lines: Lines) -> list[Report]:
             continue
         else:
             process = head["process"] or head["message"].rpartition("(pid=")[2]
-            report = Report(index, re.sub(_DETAILS_OF_A_MESSAGE, "", head["message"]), process)
+            report = Report(index, without_details(head["message"]), process)
+            report.subject = "".join(re.findall(r"unknown address 0x\w++", head["message"])[:1])
         if head["message"]:
             _read_to_the_summary(report, lines, limit)
         else:
@@ -83,6 +96,8 @@ def _read_to_the_summary(report: Report, lines: Lines, limit: int) -> None:
         if frame or text.startswith("SUMMARY: "):
             for line, said in waiting:
                 report.add_text(line, said)
+                if not report.subject and (subject := _SUBJECT(said)):
+                    report.subject = subject[0]
                 if line == report.head + 1 and (access := _ACCESS(said)):
                     report.told[line] = access[0]
             waiting.clear()
@@ -111,7 +126,7 @@ def _read_one_stack(report: Report, lines: Lines, limit: int) -> None:
     if report.stacks and report.stop < limit and not _text_of(lines[report.stop]):
         report.stop += 1
     if report.own_place and report.stop < limit and _text_of(lines[report.stop]).startswith("SUMMARY: Undefined"):
-        report.stop += 1
+        report.add_text(report.stop, _text_of(lines[report.stop]))
 
 
 def _text_of(line: str) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -11,14 +10,15 @@ from itertools import groupby
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.native.stacks import StackFrame, fold_stack, site_of
-from fonn.adapters.problem import ERROR, Location, Problem, file_of
+from fonn.adapters.problem import ERROR, VIA, Location, Problem, file_of
 from fonn.adapters.shared.layout import all_blank
+from fonn.adapters.shared.restating import outline, values_in
 from fonn.adapters.shared.trouble import report_in
 from fonn.adapters.shared.worth import LONGEST_LABEL, in_pieces
 
-_NUMBER = r"\b(?:0x[0-9a-fA-F]++|[TM]?\d[\d,]*+)\b"
 # A report that came by a longer way of its own is easier to read whole.
 _MOST_NEW_CALLERS = 6
+_MOST_TELLING_CALLERS = 2
 
 
 class Report:
@@ -33,13 +33,15 @@ class Report:
         self.process = process
         self.kind = ERROR
         """Empty if it is no problem of its own."""
-        self.size = ""
-        """What a marker says of it besides its callers, such as the bytes that leaked."""
+        self.remark = ""
+        """What a marker says of it besides its values and callers, such as its thread."""
+        self.subject = ""
+        """The memory that it is about, in the tool's words: a variable, a place in a block, the bytes that leaked."""
         self.own_place = ""
         """A place that its first line gives."""
         self.stacks: list[list[StackFrame]] = []
-        self.words: list[str] = []
-        """Its other lines, without their numbers."""
+        self.texts: dict[int, str] = {}
+        """Its other lines after the first."""
 
     def add_frame(self, frame: StackFrame) -> None:
         if not self.stacks or self.stacks[-1][-1].line != frame.line - 1:
@@ -48,7 +50,7 @@ class Report:
         self.stop = frame.line + 1
 
     def add_text(self, line: int, text: str) -> None:
-        self.words.append(re.sub(_NUMBER, "0", text))
+        self.texts[line] = text
         self.stop = line + 1
 
     @property
@@ -65,21 +67,35 @@ class Report:
     def key(self) -> tuple[str, ...]:
         """Reports with one key differ only in numbers, and in the ways by which their places were reached."""
         sites = (f"{called.function} {posixpath.normpath(own.place)}" for called, own in map(site_of, self.stacks))
-        return (self.told[self.head], self.own_place, *sites, *self.words)
+        return (self.told[self.head], self.own_place, *sites, *map(outline, self.texts.values()))
 
 
 class _Repeat:
-    def __init__(self, report: Report, first: Report, new_callers: Sequence[str]) -> None:
+    def __init__(self, report: Report, first: Report, new_callers: Sequence[str], lines: Lines) -> None:
         self.report = report
         self.first = first
-        # The marker has the first report's place, and so its folder.
-        folder = posixpath.dirname(first.place[1] if first.place else "")
-        callers = [one.removeprefix(f"{posixpath.normpath(folder)}/") for one in new_callers]
-        self.news = " ".join(filter(None, (report.size, f"via {' < '.join(callers)}" if callers else "")))
+        pairs = zip((report.head, *report.texts), (first.head, *first.texts), strict=True)
+        changed = (values_in(lines[line], lines[earlier]) for line, earlier in pairs)
+        values = ", ".join(dict.fromkeys(filter(None, (report.remark, *changed))))
+        self.news = _with_callers(values, [_beside(first, place) for place in new_callers])
 
 
-def mark_reports(marks: Marks, lines: Lines, reports: Sequence[Report], rows: Grammar) -> None:
-    """Show the first of each kind at each place. A repeat's marker gives the callers that are new."""
+def _beside(report: Report, place: str) -> str:
+    """A marker has the report's place, and so its folder."""
+    folder = posixpath.dirname(report.place[1] if report.place else "")
+    return posixpath.normpath(place).removeprefix(f"{posixpath.normpath(folder)}/")
+
+
+def _with_callers(text: str, callers: Sequence[str]) -> str:
+    return f"{text} {VIA}{' < '.join(callers)}".lstrip() if callers else text
+
+
+def mark_reports(marks: Marks, lines: Lines, reports: Sequence[Report], frames: Grammar, rows: Grammar) -> None:
+    """Show the first of each kind at each place. A repeat's marker gives the values and the callers that are new.
+
+    `frames` vouches for the lines that say nothing more, and `rows` tells the tool's lines from the program's.
+    """
+    particulars = dict(_particulars(reports))
     marks.folds_in_claims = True
     repeats = []
     firsts: dict[tuple[str, ...], Report] = {}
@@ -90,22 +106,46 @@ def mark_reports(marks: Marks, lines: Lines, reports: Sequence[Report], rows: Gr
         new_callers = [place for place in dict.fromkeys(report.callers()) if place not in known]
         known.update(new_callers)
         if report is not first and len(new_callers) <= _MOST_NEW_CALLERS:
-            repeats.append(_Repeat(report, first, new_callers))
+            repeats.append(_Repeat(report, first, new_callers, lines))
         else:
             for stack in report.stacks:
-                fold_stack(marks, stack, rows)
-        _describe(marks, report, report is first)
-    _Folder(marks, lines, rows, list(firsts.values())).fold(repeats)
+                fold_stack(marks, stack, frames)
+        _describe(marks, report, report is first, particulars.get(report, ""))
+    _Folder(marks, lines, frames, rows, list(firsts.values())).fold(repeats)
 
 
-def _describe(marks: Marks, report: Report, is_first: bool) -> None:
+def _particulars(reports: Sequence[Report]) -> Iterator[tuple[Report, str]]:
+    """Several bugs may meet in one helper. What each is about, and its nearest callers, where not all share them."""
+    families: dict[tuple[str, str], list[Report]] = {}
+    for report in reports:
+        if report.kind and report.place:
+            families.setdefault((outline(report.told[report.head]), report.place[1]), []).append(report)
+    for family in families.values():
+        shared = set.intersection(*(set(report.callers()) for report in family))
+        has_one_subject = len({report.subject for report in family}) == 1
+        for report in family:
+            callers = list(dict.fromkeys(_nearest_callers(report, shared)))[:_MOST_TELLING_CALLERS]
+            yield report, _with_callers("" if has_one_subject else report.subject, callers)
+
+
+def _nearest_callers(report: Report, shared: set[str]) -> Iterator[str]:
+    for stack in report.stacks:
+        own = (frame for frame in stack if not frame.is_library and posixpath.normpath(frame.place) not in shared)
+        if frame := next(own, None):
+            name = frame.function.partition("(")[0]
+            yield frame.place if frame.place == frame.function else f"{name} {_beside(report, frame.place)}".lstrip()
+
+
+def _describe(marks: Marks, report: Report, is_first: bool, particulars: str) -> None:
     marks.claim(report.start, report.stop)
     if not report.kind:
         return
     span = range(report.start, max(report.stop, report.appendix_stop))
     place, message = report.place, "\n".join(report.told.values())
     file = file_of(place[1]) if place else ""
-    marks.problems.append(Problem(report.kind, span, message, list(report.told), file=file, raised_at=place))
+    marks.problems.append(
+        Problem(report.kind, span, message, list(report.told), file=file, raised_at=place, particulars=particulars)
+    )
     if is_first:
         marks.rank(Tier.MESSAGE if report.kind == ERROR else Tier.WARNING, _headline(report))
 
@@ -115,9 +155,10 @@ def _headline(report: Report) -> list[int]:
 
 
 class _Folder:
-    def __init__(self, marks: Marks, lines: Lines, rows: Grammar, firsts: Sequence[Report]) -> None:
+    def __init__(self, marks: Marks, lines: Lines, frames: Grammar, rows: Grammar, firsts: Sequence[Report]) -> None:
         self._marks = marks
         self._lines = lines
+        self._frames = frames
         self._rows = rows
         self._names = dict(zip(firsts, _names(firsts), strict=True))
         self._processes = {(first, first.process) for first in firsts}
@@ -160,8 +201,8 @@ class _Folder:
 
     def _hide(self, start: int, stop: int, label: str, repeats: Sequence[_Repeat]) -> None:
         if len(label) <= LONGEST_LABEL:
-            anchors = {line for repeat in repeats for line in _headline(repeat.first)}
-            self._marks.context(start, stop, label, self._rows, sorted(anchors))
+            anchors = {line for repeat in repeats for line in (*_headline(repeat.first), *repeat.first.texts)}
+            self._marks.restated(start, stop, label, self._frames, sorted(anchors))
 
     def _label(self, repeats: Sequence[_Repeat]) -> str:
         news_by_first: dict[Report, Counter[str]] = {}

@@ -12,7 +12,6 @@ from fonn.adapters.marks import Marks
 # A frame that none of these knows is taken for the project's, and stays.
 _LIBRARY_PLACE = re.compile(
     r"libsanitizer/|compiler-rt[/\\]|sanitizer_common|clang_rt\.|vgpreload_|(?:^|/)vg_replace_|(?:^|/)lib(?:[almt]|ub)san\.so|"
-    r""
     r"^/usr/(?:lib\w*+|include)/(?:[\w-]++/)?(?:lib(?:c|m|pthread|dl|gcc_s|stdc\+\+|c\+\+)[.-]|ld-|bits/|system/|dyld)|"
     r"^/lib\w*+/(?:[\w-]++/)?(?:lib(?:c|m|pthread|dl|gcc_s|stdc\+\+|c\+\+)[.-]|ld-)|^lib(?:c|stdc\+\+|c\+\+)\.|"
     r"^(?:libsystem_|libdyld|dyld:)|(?:^|/)(?:sysdeps|csu|nptl|libio|stdio-common|glibc-[\w.-]++)/|/c\+\+/(?:\d|v1/)|"

@@ -12,10 +12,18 @@ from fonn.adapters.native.stacks import StackFrame
 from fonn.adapters.problem import ERROR, WARNING
 
 _Paragraph = list[tuple[int, str]]
-# Any line with Valgrind's prefix may fold in a repeat, since a repeat has the first report's words.
 _ROW = Grammar(r"(?:\d++: )?==(?:[\d:.]++ )?(?P<process>\d++)==(?: (?P<text>.*))?")
+# Frames, and the lines around a report.
+_FRAMES = Grammar(
+    r"(?:\d++: )?==(?:[\d:.]++ )?\d++=="
+    r"(?: ++(?:at|by) 0x[0-9A-F]++: .*| Thread \d++:| ---(?:Thread-Announcement)?-++|"
+    r" \d++ errors in context \d++ of \d++:)?"
+)
 _FRAME = re.compile(r" ++(?:at|by) 0x([0-9A-F]++): (\?\?\?|.*?)(?: \((?:in )?([^()]++)\))?(?<=[)?])").fullmatch
 _LEAK = re.compile(r"([\d,]++ (?:\(.*\) )?bytes) in [\d,]++ blocks are (\w++ \w++) in loss record ").match
+_SUBJECT = re.compile(
+    r"(?<= is )[\d,]++ bytes \w++ .*|Address 0x\w++ is not stack'd|(?<=region at )address 0x\w++"
+).search
 _THREAD = re.compile(r"(Thread #\d++) (was created)$").match
 _LEAD_IN = re.compile(r"(?:Thread \d++:|---(?:Thread-Announcement)?-++)?").fullmatch
 _TOTAL = re.compile(r"ERROR SUMMARY: \d++ errors from (\d{1,9}) contexts").match
@@ -30,7 +38,7 @@ _C_LIBRARY = re.compile(
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    mark_reports(marks, lines, reports_in(lines), _ROW)
+    mark_reports(marks, lines, reports_in(lines), _FRAMES, _ROW)
     # With `-s` a process gives its total twice.
     totals = {}
     for index, line in enumerate(lines):
@@ -80,7 +88,7 @@ def _report(rows: _Paragraph, process: str) -> Report | None:
     if all(_LEAD_IN(said) for index, said in above if index < head):
         report.start = rows[0][0]
     if " errors in context " in rows[0][1]:
-        report.kind, report.size = "", "listed again"
+        report.kind, report.remark = "", "listed again"
     elif text.startswith(" "):
         # It only describes a lock, or has lost its first line.
         report.kind = ""
@@ -89,6 +97,8 @@ def _report(rows: _Paragraph, process: str) -> Report | None:
             report.add_frame(frames[index])
         elif text:
             report.add_text(index, text)
+            if not report.subject and (subject := _SUBJECT(text)):
+                report.subject = subject[0]
     report.stop = rows[-1][0] + 1
     return report
 
@@ -98,7 +108,10 @@ def _opened(head: int, text: str, process: str) -> Report:
     if not sized:
         return Report(head, re.sub(_DETAILS_OF_A_MESSAGE, r"\1", text.strip()), process)
     report = Report(head, sized[2], process)
-    report.size = sized[1]
+    if _THREAD(text):
+        report.remark = sized[1]
+    else:
+        report.subject = sized[1]
     # By default, Valgrind counts only these two kinds of leak as errors.
     if sized[2] not in ("definitely lost", "possibly lost"):
         report.kind = "" if _THREAD(text) else WARNING

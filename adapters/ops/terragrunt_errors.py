@@ -31,7 +31,7 @@ def fold_retold_errors(marks: Marks, lines: Lines) -> None:
     for rows in retellings:
         for text, numbers in _errors(rows):
             if text in firsts:
-                marks.retold(numbers[0], numbers[-1] + 1, "errors told again", firsts[text], 1)
+                marks.retold(numbers[0], numbers[-1] + 1, "repeated errors", firsts[text], 1)
 
 
 def _errors(rows: _Rows) -> Iterator[tuple[tuple[str, ...], list[int]]]:

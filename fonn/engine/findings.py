@@ -87,4 +87,5 @@ def _renumbered(problem: Problem, stream: Stream) -> Problem:
         raised_at=moved(problem.raised_at),
         test_place=moved(problem.test_place),
         listed_at=None if problem.listed_at is None else stream.numbers[problem.listed_at],
+        particulars=problem.particulars,
     )

@@ -32,7 +32,7 @@ def is_runner(words: Sequence[str]) -> bool:
     if not tool:
         return False
     runner = programs.row_of(tool).runner
-    if runner in (Runner.NEVER, Runner.ALWAYS):
+    if runner in (Runner.NEVER, Runner.ALWAYS, Runner.MAY_ASK):
         return runner == Runner.ALWAYS
     if tasks := _tasks(tool):
         return all(re.fullmatch(_TASK, task) for task in tasks)
@@ -63,9 +63,10 @@ def name_of_run(words: Sequence[str]) -> str:
         return ""
     program, tasks = programs.program_name(tool[0]), _tasks(tool)
     names_checks = bool(tasks) and all(re.fullmatch(CHECKING_TASK, task) for task in tasks)
+    is_known = is_runner(tool) or programs.row_of(tool).runner == Runner.MAY_ASK
     if script := _test_script(tool):
         name = script
-    elif is_runner(tool) or names_checks or program == "vitest" or (program in FORMATTERS and "--check" in tool):
+    elif is_known or names_checks or program == "vitest" or (program in FORMATTERS and "--check" in tool):
         name = " ".join((program, *_action(tool, tasks)))
     else:
         return ""

@@ -106,7 +106,7 @@ _row(
     jq yq gojq xq xmllint mlr csvlook csvcut qsv xsv sqlite3 sqlite-utils duckdb psql mysql mariadb mongo mongosh
     redis-cli clickhouse-client bq sqlcmd sqlplus cqlsh pgcli mycli litecli http https xh man info dmesg history
     pdftotext dd tee look ast-grep sg envsubst openssl json.tool pydoc pygmentize pbpaste xclip xsel gpg sops crontab
-    hg svn jj gcloud az ssh fonn helm/template|get terraform|tofu|terragrunt/show|output|state wp/db
+    hg svn jj gcloud az ssh fonn helm/template|get terraform|tofu/show|output|state|console wp/db
     sls findstr select where foreach % ? measure group compare fc ft fl fw fhx irm iwr iex gm gp gv ipcsv oh help
     invoke-restmethod invoke-webrequest invoke-expression invoke-command invoke-sqlcmd receive-job""",
     Program(Prints.VIEW),
@@ -181,8 +181,17 @@ _row(
 _row("gradle gradlew", Program(runner=Runner.BY_TASKS, subcommands=True, options=_TASKS, watch_flag="-t"))
 _row(
     """apt apt-get brew cargo conda dart deno dotnet flutter gem go helm mix php pip pip3 poetry rails swift terraform
-    tofu terragrunt uv cypress""",
+    tofu uv cypress""",
     Program(subcommands=True, options="-C -c -f --prefix"),
+)
+# Its command may stand after `run --all --`, `run-all`, `stack run` or any of many options.
+_TERRAGRUNT_READS = rules.view_with("show output state console render render-json")
+_TERRAGRUNT = """--working-dir --config --filter --feature --parallelism --source --tf-path --log-level --log-format
+    --out-dir --queue-include-dir --queue-exclude-dir --terragrunt-working-dir --terragrunt-config"""
+_row("terragrunt", Program(rule=_TERRAGRUNT_READS, subcommands=True, options=_TERRAGRUNT))
+_row(
+    "terraform|tofu|terragrunt/plan|validate|test terragrunt/run|run-all/plan|validate|test",
+    Program(runner=Runner.MAY_ASK),
 )
 
 RUN = Program()

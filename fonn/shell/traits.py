@@ -32,6 +32,8 @@ class Runner:
     """It runs whatever the project has defined, so the name of the script decides."""
     BY_TASKS = 3
     """The same, for several targets."""
+    MAY_ASK = 4
+    """It checks, but may stop to ask for a value. So it is watched behind a pipe, and never rewritten."""
 
 
 class Asks:

@@ -15,7 +15,7 @@ WITHIN = "within it: "
 
 
 class Variant:
-    """Problems with the very same message. Those of tests also have the same place."""
+    """Problems with the very same message and particulars. Those of tests also have the same place."""
 
     def __init__(self, first: Problem, message: str, inner: InnerError | None) -> None:
         self.inner = inner
@@ -27,6 +27,11 @@ class Variant:
         self.file = file_of(self.place) or first.file
         self.is_new = False
         """Whether the last run of the same command had nothing like it."""
+
+    @property
+    def lines(self) -> list[str]:
+        """All that a marker may say of it."""
+        return [*self.message.split("\n"), *filter(None, [self.first.particulars])]
 
     @cached_property
     def shape(self) -> str:
@@ -88,7 +93,7 @@ def numbers_of(place: str) -> str:
 
 def groups_of(problems: Iterable[Problem], lines: Lines) -> list[Group]:
     """In the order in which each first occurs."""
-    variants: dict[tuple[str, str, str, str], Variant] = {}
+    variants: dict[tuple[str, str, str, str, str], Variant] = {}
     steady: dict[str, str] = {}
     for problem in problems:
         inner = inner_error(problem, lines) if problem.name else None
@@ -96,7 +101,7 @@ def groups_of(problems: Iterable[Problem], lines: Lines) -> list[Group]:
         if message not in steady:
             steady[message] = keys.steady(message)
         place = "" if is_diagnostic(problem) else _key_of_the_place(problem)
-        key = (problem.kind, problem.code, steady[message], place)
+        key = (problem.kind, problem.code, steady[message], place, problem.particulars)
         if key in variants:
             variants[key].members.append(problem)
         else:
@@ -104,7 +109,7 @@ def groups_of(problems: Iterable[Problem], lines: Lines) -> list[Group]:
     alike: dict[object, list[Variant]] = {}
     for key, variant in variants.items():
         is_only_itself = is_diagnostic(variant.first)
-        alike.setdefault(key if is_only_itself else (key[0], variant.shape, key[-1]), []).append(variant)
+        alike.setdefault(key[:4] if is_only_itself else (key[0], variant.shape, key[3]), []).append(variant)
     return [Group(found) for found in alike.values()]
 
 
@@ -126,7 +131,16 @@ def _message_of(problem: Problem, inner: InnerError | None, lines: Lines) -> str
     if problem.cause_lines and problem.cause_lines[0] != problem.message_lines[0]:
         # What wraps an exception says less than the exception, and is the first to go from a long message.
         texts = [texts[0], *(lines[line].strip() for line in problem.cause_lines)]
-    return "\n".join(filter(None, texts))
+    return "\n".join(filter(None, map(_without_registers, texts)))
+
+
+def _without_registers(text: str) -> str:
+    """Any runner may quote the first line of a sanitizer's report."""
+    if "Sanitizer: " not in text:
+        return text
+    from fonn.adapters.native.sanitizer import without_details
+
+    return without_details(text)
 
 
 _WAYS_TO_MERGE: tuple[tuple[str, Callable[[Variant], object]], ...] = (

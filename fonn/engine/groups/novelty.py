@@ -58,6 +58,9 @@ def _traits(variant: Variant, uses: Counter[str]) -> _Traits:
     # One wrong declaration gives errors in many files, where a test in another file tests other code.
     traits["file", variant.file] = _PLACE if is_diagnostic(variant.first) else _FILE
     traits["place", variant.place] = _PLACE
+    if variant.first.particulars:
+        # Another caller or variable is likely another bug, and another size is not.
+        traits["particulars", re.sub(r"(?<![\w:])\d[\w,]*", "", variant.first.particulars)] = UNLIKE
     return traits
 
 

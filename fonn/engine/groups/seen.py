@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from fonn.adapters.problem import Problem
+import re
+
+from fonn.adapters.problem import VIA, Problem
 from fonn.engine.groups.group import WITHIN, Group, Variant, is_diagnostic
 
 
@@ -19,6 +21,8 @@ def is_shown_in(text: str, group: Group) -> bool:
 def _is_shown(text: str, variant: Variant) -> bool:
     """One failing test stands for all with its message and place, but each of a diagnostic's places needs a fix."""
     if not all(" ".join(line.removeprefix(WITHIN).split()) in text for line in variant.message.split("\n")):
+        return False
+    if not all(word in text for word in re.findall(r"[\w.:]+", variant.first.particulars.replace(VIA, ""))):
         return False
     if is_diagnostic(variant.first):
         return all(_has_place(text, one) and one.file in text for one in variant.members)

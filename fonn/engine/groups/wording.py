@@ -38,7 +38,12 @@ def head(group: Group, title: str, since: str, longest: int, *, is_shown: bool =
     """Count, place and message. Above its example, a group of one repeats neither, and a larger one little."""
     lead = group.lead
     text = f"{title} is {counted(group.count, lead.first.kind)}"
-    if len(group.variants) > 1:
+    is_varied = any(
+        (one.message, one.place) != (lead.message, lead.place) or not one.first.particulars
+        for one in group.variants
+        if one is not lead
+    )
+    if is_varied:
         text += f" {group.likeness}" if group.likeness else ", the same but for values"
     if since and group.is_new:
         text += f", new since {since}"
@@ -47,7 +52,7 @@ def head(group: Group, title: str, since: str, longest: int, *, is_shown: bool =
     if is_shown and group.count == 1:
         is_under_a_heading = lead.first.raised_at is not None and lead.place != lead.first.raised_at[1]
         return clipped(text + (_where(lead) if is_under_a_heading else ""), LONGEST_NOTE)
-    if len(group.variants) > 1:
+    if is_varied:
         text += f"; {len(lead.members)}"
         if since and lead.is_new and not group.is_new:
             text += f", new since {since},"
@@ -59,6 +64,8 @@ def head(group: Group, title: str, since: str, longest: int, *, is_shown: bool =
         # A line that ends in a colon only announces the next.
         stop = chief + 1 + any(line.endswith(":") for line in lines[chief : chief + 1])
         lines, longest = lines[:stop], min(longest, _LONGEST_ABOVE_AN_EXAMPLE * (chief + 1))
+    elif lead.first.particulars:
+        lines.append(lead.first.particulars if is_varied else f"{len(lead.members)}× {lead.first.particulars}")
     return clipped(_with_message(text, lines, longest, chief), LONGEST_NOTE)
 
 
@@ -76,7 +83,7 @@ class Variants:
     def __init__(self, title: str, lead: Variant, since: str) -> None:
         self._lead = lead
         self._since = since
-        self._in_the_head = lead.message.split("\n")
+        self._in_the_head = lead.lines
         self._said = set(self._in_the_head)
         self.packer = Packer(f"also in {title}: ")
 
@@ -90,7 +97,7 @@ class Variants:
         if variant.place != self._lead.place:
             text += _where(variant)
         text += _inner_place(variant)
-        lines = [line for line in variant.message.split("\n") if line not in self._in_the_head]
+        lines = [line for line in variant.lines if line not in self._in_the_head]
         self._said.update(lines)
         self.packer.add(_with_message(text, lines, _LONGEST_ENTRY + len(name)))
 
@@ -108,7 +115,7 @@ class Variants:
                 self.packer.add(entry or "1×", file=file)
 
     def _news_in(self, variant: Variant, is_brief: bool) -> str:
-        other = [line for line in variant.message.split("\n") if line not in self._in_the_head]
+        other = [line for line in variant.lines if line not in self._in_the_head]
         lines = other[:1] + [line for line in other[1:] if line not in self._said]
         self._said.update(other[1:])
         ending = " …" if len(lines) < len(other) else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import groupby
 
 from fonn.adapters.grammar import LONGEST_ROW, Grammar
@@ -20,6 +21,8 @@ def check(fold: Fold, lines: Lines) -> list[int]:
     if grammar is not None and not (isinstance(grammar, Grammar) and grammar.is_sound):
         raise Refusal("the pattern of its rows is not fixed, or takes any text")
     others = _not_rows(grammar, lines, fold.start, fold.stop)
+    if fold.is_restated:
+        others = _not_restated(fold, lines, others)
     strangers = _not_free(grammar, lines, others, fold.anchors) if others and grammar else others
     compared = values.rows_of_diffs(fold, lines)
     is_quoting = fold.kind is Kind.NOISE and not _is_counted_by_the_tool(fold, lines)
@@ -39,6 +42,24 @@ def _not_rows(grammar: Grammar | None, lines: Lines, start: int, stop: int) -> l
         return [index for index, text in enumerate(texts, start) if text]
     is_row = grammar.pattern.fullmatch
     return [index for index, text in enumerate(texts, start) if text and (len(text) > LONGEST_ROW or not is_row(text))]
+
+
+def _not_restated(fold: Fold, lines: Lines, others: list[int]) -> list[int]:
+    from fonn.adapters.shared.restating import difference, words_of
+
+    earlier = [words_of(lines[line]) for line in fold.anchors]
+    known = set(map(tuple, earlier))
+    quoted = _spaced(fold.label)
+
+    def is_restated(words: list[str]) -> bool:
+        return tuple(words) in known or any(_spaced(difference(words, other)) in quoted for other in earlier)
+
+    return [line for line in others if not is_restated(words_of(lines[line]))]
+
+
+def _spaced(text: str) -> str:
+    """Each word between two spaces, so that `12` is found neither in `112` nor in `a.c:12`."""
+    return f" {' '.join(re.sub(r'[()|;]|,(?![0-9])', ' ', text).split())} "
 
 
 def _not_free(grammar: Grammar, lines: Lines, others: list[int], anchors: tuple[int, ...]) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 import pytest
-from support import all_cases, case_text, dry_run
+from support import all_cases, case_text, dry_run, guarded
 
 from fonn.adapters import registry
 from fonn.engine import cleanup
@@ -107,3 +107,63 @@ def test_frames_of_other_systems_and_of_stripped_programs(frames, place):
     rows = [f"    #{n} 0x10{n} {'' if frame[0] == ' ' else 'in '}{frame}" for n, frame in enumerate(frames)]
     text = "\n".join(["==7==ERROR: AddressSanitizer: SEGV on unknown address 0x0", *rows, ""])
     assert [one.raised_at[1] for one in marks_of("sanitizer", text).problems] == [place]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "quote"),
+    [
+        ("valgrind/offsets", "0 bytes after a block of size 40", "8 bytes after a block of size 44", None),
+        ("valgrind/helpers", "24 bytes in 1 blocks", "24 bytes in 3 blocks", None),
+        ("valgrind/pointers", "Address 0x28 is", "Address 0x30 is", "Address 0x30"),
+        ("valgrind/pointers", "Address 0xdeadbeef028 is", "Address 0x4141414141 is", "Address 0x4141414141"),
+        ("sanitizer/helpers", "0 bytes to the right of 16-byte", "8 bytes to the right of 24-byte", None),
+        ("sanitizer/variables", "'hits' of size 4", "'hits' of size 64", "size 64"),
+    ],
+)
+def test_a_repeat_keeps_each_value_that_differs(name, old, new, quote):
+    text = case_text(name)
+    assert old in text
+    delivered = dry_run(text + text.replace(old, new)).text
+    assert any((quote or new) in line for line in delivered.splitlines() if line.startswith("[fonn: "))
+
+
+@pytest.mark.parametrize(
+    ("name", "quote", "wrong"),
+    [
+        ("valgrind/offsets", "8 bytes after a block of size 140 alloc'd", ""),
+        ("valgrind/offsets", "size 168", "size 1680"),
+        ("sanitizer/helpers", "100 byte(s)", ""),
+    ],
+)
+def test_the_guard_refuses_a_repeat_whose_marker_lacks_a_value(name, quote, wrong):
+    lines, marks = cleanup.clean_lines(case_text(name)), marks_of(name)
+    [fold] = [one for one in marks.folds if quote in one.label]
+    assert fold.start in [one.start for one in guarded(lines, marks)[0]]
+    fold.label = fold.label.replace(quote, wrong)
+    assert fold.start not in [one.start for one in guarded(lines, marks)[0]]
+
+
+@pytest.mark.parametrize(
+    ("name", "groups", "told"),
+    [
+        ("valgrind/helpers", 5, ["sum_prices", "last_weight", "leak_user", "leak_config", "leak_cache"]),
+        ("sanitizer/helpers", 6, ["leak_user", "leak_config", "leak_cache"]),
+        ("sanitizer/buffers", 4, ["'a'", "'title'", "seg.c:11", "seg.c:12", "0x01bddb7d5e05"]),
+        ("sanitizer/variables", 2, ["'hits'", "'misses'"]),
+    ],
+)
+def test_a_cut_tells_each_caller_and_variable_behind_one_helper(name, groups, told):
+    cut = dry_run(case_text(name), budget=2_000).text
+    assert f"group 1 of {groups} " in cut
+    assert [word for word in told if word not in cut] == []
+
+
+def test_no_head_has_registers_when_a_test_only_printed_the_report():
+    found = heads(case_text("sanitizer/pytest"))
+    assert any("AddressSanitizer: " in head for head in found)
+    assert not any("0x" in head for head in found)
+
+
+@pytest.mark.parametrize("place", ["handler.go:88", "handler.go:88:3", "init.lua:4"])
+def test_another_languages_runtime_error_is_no_report(place):
+    assert marks_of("sanitizer", f"{place}: runtime error: index out of range\n").problems == []

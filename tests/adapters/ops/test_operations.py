@@ -1,6 +1,9 @@
 """What the golden cases of Docker, Terraform and Ansible do not show."""
 
+import pytest
 from support import case_text, dry_run
+
+from fonn.shell import runners
 
 
 def delivered(text, level="standard", **known):
@@ -49,3 +52,21 @@ def test_a_failed_internal_step_keeps_its_heading():
         "#2 [internal] load metadata for registry.example/kiosk:9\n#2 ERROR: registry.example/kiosk:9: not found\n"
     )
     assert failing in delivered(case_text("docker_build/buildkit").partition("#2 ")[0] + failing)
+
+
+def test_a_cut_keeps_terragrunts_summary_whole():
+    text = case_text("terraform/terragrunt-errors")
+    summary = text[text.index("❯❯ Run Summary") :].partition("\n\n")[0].splitlines()
+    cut = delivered(text, budget=1_500)
+    assert [row for row in (summary[0], *summary[2:]) if row not in cut] == []
+
+
+@pytest.mark.parametrize("command", ["terraform plan", "terragrunt run --all -- plan"])
+def test_a_plan_may_ask_for_a_variable_and_is_never_rewritten(command):
+    assert runners.name_of_run(command.split())
+    assert not runners.is_runner(command.split())
+
+
+@pytest.mark.parametrize("command", ["terraform apply", "terragrunt run-all destroy", "terragrunt run -- show"])
+def test_what_changes_or_shows_infrastructure_is_not_watched(command):
+    assert not runners.name_of_run(command.split())
