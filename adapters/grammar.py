@@ -36,6 +36,9 @@ class Grammar:
 
     __slots__ = ("_advice", "_compiled", "_compiled_free", "_free", "_is_declared", "_is_sound", "_rows")
 
+    has_titles = False
+    """Whether its free lines are all titles, which a marker must quote even if they are not indented."""
+
     def __init__(self, *rows: str | Grammar, free: str = "", advice: tuple[str, ...] = ()) -> None:
         parts = [row for row in rows if isinstance(row, Grammar)]
         self._rows: list[str] = [row for row in rows if isinstance(row, str)]

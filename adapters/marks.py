@@ -40,7 +40,18 @@ class Tier(IntEnum):
 class Twin:
     """One failure in a "fails like" fold, and what the marker says of it."""
 
-    __slots__ = ("arguments", "header", "listed_at", "name", "place", "source", "span", "telling_lines", "values")
+    __slots__ = (
+        "arguments",
+        "header",
+        "listed_at",
+        "name",
+        "place",
+        "progress",
+        "source",
+        "span",
+        "telling_lines",
+        "values",
+    )
 
     def __init__(self, span: range, place: str, source: frozenset[int]) -> None:
         self.span = span
@@ -49,6 +60,8 @@ class Twin:
         """The lines that only show the code at `place`."""
         self.arguments: frozenset[int] = frozenset()
         self.header: Sequence[int] = ()
+        self.progress = ""
+        """The signs of the runner's own progress, which may stand above it."""
         self.name = ""
         self.values = ""
         self.listed_at: int | None = None

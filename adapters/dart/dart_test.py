@@ -12,9 +12,10 @@ from fonn.adapters.marks import Lines, Marks
 from fonn.adapters.problem import ERROR
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import block_end, end_of_text, with_text
+from fonn.adapters.shared.rows import DART_COUNTS
 from fonn.adapters.shared.stacks import LINES_OF_A_MESSAGE, Stack, describe, fold_stacks, stacks_of
 
-_ROW = Grammar(r"\d++:\d\d \+\d++(?: ~\d++)?(?: -\d++)?: (?P<test>.+)")
+_ROW = Grammar(rf"{DART_COUNTS}(?P<test>.+)")
 _GITHUB = Grammar(r"(?:::group::|##\[group\])❌ (?P<test>.+) \(failed(?: after test completion)?\)")
 _GROUP_ENDS = ("::endgroup::", "##[endgroup]")
 _FILE = re.compile(r"(.+?\.dart): ").match

@@ -21,6 +21,8 @@ from fonn.adapters.shared.rows import is_blank
 _COMPARED = re.compile(r" *+(?:Expected|Received)(?:[\w ]{0,20}: |$| function )| {11}\d++: ").match
 _LEGEND = re.compile(r" *+[-+] (?:[Ee]xpected|Received|Snapshot|actual)\b").match
 _COMPARED_IN_HEADLINE = 4
+# Cypress sets the cause off like this, among paragraphs that are always the same.
+_QUOTED_CAUSE = "  > "
 _Trail = list[tuple[range, int]]
 """Frames, each with a number that stands for the message and all the frames up to it."""
 
@@ -134,6 +136,9 @@ def headline(lines: Lines, message: range) -> list[int]:
     rows = [index for index in filled[1:] if depth in (None, indent(lines[index])) and not _LEGEND(lines[index])]
     values = [index for index in rows if _COMPARED(lines[index])]
     compared = sorted((*values, *first_changes(lines, rows)))[:_COMPARED_IN_HEADLINE]
+    causes = [index for index in filled[1:] if lines[index].startswith(_QUOTED_CAUSE) and is_blank(lines[index - 1])]
+    if causes and not compared:
+        return sorted({*filled[:2], *causes[:_COMPARED_IN_HEADLINE]})
     return filled[:1] + (compared or filled[1:3])
 
 

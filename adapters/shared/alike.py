@@ -139,7 +139,7 @@ class _Run:
         last = self.failures[-1]
         # A file that did not load has its own name for a title.
         is_in_its_file = failure.scope == last.scope or (failure.scope, last.scope) == (failure.title, last.title)
-        return is_in_its_file and all(only_counts(lines[index]) for index in between)
+        return is_in_its_file and all(only_counts(lines[index], failure.progress) for index in between)
 
 
 def fold_twins(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> set[Failure]:
@@ -183,6 +183,7 @@ def _as_twin(lines: Lines, failure: Failure) -> Twin:
     twin = Twin(range(failure.start, failure.stop), _place(lines, failure), frozenset(failure.call))
     twin.arguments = frozenset(failure.arguments)
     twin.header = failure.header
+    twin.progress = failure.progress
     return twin
 
 

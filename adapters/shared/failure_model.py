@@ -77,6 +77,8 @@ class Failure:
         """The lines that show the test's arguments. A twin's are quoted where they differ."""
         self.call: Collection[int] = ()
         """The source at `place`, if it only says how the test got to the error. A twin's may differ."""
+        self.progress = ""
+        """The signs, one for each test, that the runner prints between its reports."""
         self.kind = FAILURE
         """A `WARNING` is a test that is reported in the same way, but was only risky or gave a warning."""
         self.is_listed = False

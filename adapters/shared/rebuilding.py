@@ -8,9 +8,10 @@ from collections.abc import Container
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Twin
 from fonn.adapters.shared.layout import indent, shared_length
-from fonn.adapters.shared.rows import per_line
+from fonn.adapters.shared.rows import DART_COUNTS, per_line
 from fonn.adapters.shared.trouble import reports_trouble, without_libtests_time
 
+PROGRESS_SIGNS = ".EF"
 _ADDRESS = r" at 0x[0-9a-fA-F]{6,}"
 _HASH = r"(?<=[a-z])@[0-9a-f]{1,8}+(?=[ ,\]])"
 _RULE_SIGNS = "-=_─━═⎯― "
@@ -19,7 +20,6 @@ _DURATION = r"(?:< )?(?:\d++ ?[ms] )?\d[\d.,]*+ ?(?:sec|[mµ]?s)"
 _IN_HEADER = rf"^(?:\d++\)|not ok \d++ -) | [(\[]{_DURATION}[)\]](?:$|(?=: Error Message:))|Time elapsed: {_DURATION}"
 _NEXTEST_ROW = r"(?<=[A-Z\d] )\[[ \d.]++s?\](?: \((?: *+\d++/\d++|─++)\))?"
 _XCTEST_TIME = r"(?<=' started) at [\d :.-]++$|(?<=' failed) \([\d.,]++ seconds\)"
-_DART_COUNTS = r"^\d++:\d\d \+\d++(?: ~\d++)?(?: -\d++)?: "
 _TIME_ENDINGS = ("s)", "s]", "sec)", "sec]")
 _LONGEST_HEADER = 4
 _BOOKKEEPING_ROW = Grammar(
@@ -71,9 +71,9 @@ def substance(line: str) -> str:
     return text.removesuffix(", ") if " = " in line else text
 
 
-def only_counts(line: str) -> bool:
+def only_counts(line: str, progress: str) -> bool:
     """Whether a line between two failures says nothing, or has only the runner's sign for each test that it ran."""
-    return not line.strip(".EF") or not substance(line)
+    return not (line.strip(progress) or line.strip(PROGRESS_SIGNS)) or not substance(line)
 
 
 def _may_be_bookkeeping(text: str) -> bool:
@@ -147,7 +147,7 @@ def _bare_header(text: str) -> str:
     if text.startswith("Test Case '"):
         text = re.sub(_XCTEST_TIME, "", text)
     elif text[:1].isdigit():
-        text = re.sub(_DART_COUNTS, "", text)
+        text = re.sub(f"^{DART_COUNTS}", "", text)
     return " ".join(text.split())
 
 

@@ -17,6 +17,8 @@ _LOG_ROW = (
     r"(?=\S).{0,50}?(?<![\d:])(?:\d{4}:)?\d\d:\d\d:\d\d|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)\b|"
     r"(?:\S.{0,80}?\")?(?:GET|HEAD|POST|PUT|PATCH|DELETE) /"
 )
+DART_COUNTS = r"\d++:\d\d \+\d++(?: ~\d++)?(?: -\d++)?: "
+"""The clock, and the tests that passed, were skipped and failed, before each row of Dart's runner."""
 
 per_line = lru_cache(maxsize=8192)
 """For a function of one line's text. A long run prints the same few source lines and frames over and over."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect
-from collections.abc import Container
 from itertools import groupby, pairwise
 from operator import attrgetter
 
@@ -30,8 +29,7 @@ def describe_failures(marks: Marks, output: Output, table: Entry, grammar: Gramm
     if not heads:
         return
     totals = output.find(table.get("totals", ()))
-    rows = {index for entry in table.get("rows", ()) for index in output.find(entry["match"])}
-    readers = {id(entry): _Reader(marks, output, entry, grammar, words) for entry in table["failures"]}
+    readers = {id(entry): _Reader(marks, output, table, entry, grammar, words) for entry in table["failures"]}
     headings = output.find([pattern for entry in table["failures"] for pattern in entry.get("heading", ())])
     heading_lines = list(headings)
     edges = dict(pairwise([*sorted({*heads, *totals}), len(output.lines)]))
@@ -45,7 +43,7 @@ def describe_failures(marks: Marks, output: Output, table: Entry, grammar: Gramm
             heading = heading_lines[above - 1]
             scope = group(headings[heading], "name")
             marks.rank(Tier.MESSAGE, (heading,))
-        failure = readers[id(entry)].read(range(start, edges[start]), head, scope, rows)
+        failure = readers[id(entry)].read(range(start, edges[start]), head, scope)
         stop = failure.stop
         by_message.setdefault(substance("\n".join(_said_in_header(failure))), []).append(failure)
     for failures in by_message.values():
@@ -59,15 +57,20 @@ def _said_in_header(failure: Failure) -> list[str]:
 class _Reader:
     """Reads the failures of one section."""
 
-    def __init__(self, marks: Marks, output: Output, entry: Entry, grammar: Grammar, words: frozenset[str]) -> None:
+    def __init__(
+        self, marks: Marks, output: Output, table: Entry, entry: Entry, grammar: Grammar, words: frozenset[str]
+    ) -> None:
         self._marks = marks
         self._output = output
         self._lines = output.lines
         self._entry = entry
         self._grammar = grammar
+        sections = table.get("rows", ())
+        self._rows = {index for rows in sections for index in output.find(rows["match"])}
+        self._titles = {index for rows in sections for index in output.find(rows.get("titles", ()))}
         self._folds_frames = not any(map(output.any_of(entry.get("frames_asked_by", ())).fullmatch, words))
 
-    def read(self, room: range, head: re.Match[str], scope: str, rows: Container[int]) -> Failure:
+    def read(self, room: range, head: re.Match[str], scope: str) -> Failure:
         """`room` goes from the failure's first line to the next failure or the totals."""
         header = {room.start: head}
         if second := self._match("second", room.start + 1):
@@ -76,10 +79,11 @@ class _Reader:
         naming, name = said.get("name", (room.start, self._lines[room.start].strip()))
         label = f"{said['number'][1]})" if "number" in said else name
         body = room.start + len(header)
-        failure = Failure(label, room.start, self._end(room, body, rows), title=name, scope=scope)
+        failure = Failure(label, room.start, self._end(room, body), title=name, scope=scope)
         failure.header = list(header)
         failure.names.append((naming, name))
         failure.place = said.get("place")
+        failure.progress = self._entry.get("progress", "")
         if "message" in said and said["message"][1].strip():
             index, message = said["message"]
             failure.explanation, failure.excerpts = (index,), {index: message.lstrip(": ")}
@@ -91,9 +95,9 @@ class _Reader:
     def _match(self, key: str, index: int) -> re.Match[str] | None:
         return self._output.match(self._entry[key], index) if key in self._entry else None
 
-    def _end(self, room: range, body: int, rows: Container[int]) -> int:
+    def _end(self, room: range, body: int) -> int:
         if "until" not in self._entry and "last" not in self._entry:
-            return self._end_of_indented(room, body, rows)
+            return self._end_of_indented(room, body)
         for index in range(body, room.stop):
             if self._match("last", index):
                 return index + 1
@@ -101,16 +105,52 @@ class _Reader:
                 return end_of_text(self._lines, body, index)
         return end_of_text(self._lines, body, max(body, room.stop))
 
-    def _end_of_indented(self, room: range, body: int, rows: Container[int]) -> int:
+    def _end_of_indented(self, room: range, body: int) -> int:
         """A runner may indent only a message's first line. The frames below then show that the report goes on."""
-        depth = indent(self._lines[room.start]) + 1
+        depth = self._depth(room.start) + 1
         stop = block_end(self._lines, body, depth)
-        for index in range(stop, room.stop) if stop > body and not self._is_frame(stop - 1) else ():
-            if index in rows:
+        while stop > body and not self._is_frame(stop - 1):
+            frame = self._next_frame(range(stop, room.stop), depth)
+            if frame is None:
                 break
-            if indent(self._lines[index]) >= depth and self._is_frame(index):
-                return block_end(self._lines, index, depth)
-        return stop
+            stop = block_end(self._lines, frame + 1, depth)
+        return self._before_nested_tests(range(body, stop), room.stop)
+
+    def _next_frame(self, below: range, depth: int) -> int | None:
+        """A message's lines may look like rows. A new message under a row, though, is about that row's test."""
+        for index in below:
+            is_indented = self._depth(index) >= depth
+            if not self._has_message(index):
+                if is_indented and self._is_frame(index):
+                    return index
+            elif is_indented and index not in self._rows and not self._rows.isdisjoint(range(below.start, index)):
+                return None
+            else:
+                return index
+        return None
+
+    def _before_nested_tests(self, body: range, next_report: int) -> int:
+        """A suite that opens below a failure is indented like its report, but comes after the frames."""
+        stop = min(body.stop, next_report)
+        frames = [index for index in range(body.start, stop) if self._is_frame(index)]
+        if not frames:
+            return body.stop
+        last = max((index for index in frames if not self._has_message(index)), default=frames[0])
+        for index in range(last + 1, stop):
+            is_over_a_test = index + 1 in self._rows or index + 1 == next_report < body.stop
+            if is_over_a_test and index in self._titles and self._depth(index) <= self._depth(index + 1):
+                stop = index
+                while stop - 1 > last and stop - 1 in self._titles and self._depth(stop - 1) < self._depth(stop):
+                    stop -= 1
+                break
+        return end_of_text(self._lines, body.start, stop)
+
+    def _depth(self, index: int) -> int:
+        return indent(self._lines[index])
+
+    def _has_message(self, index: int) -> bool:
+        frame = self._match("frames", index)
+        return bool(frame and group(frame, "message"))
 
     def _is_frame(self, index: int) -> bool:
         return bool(self._match("frames", index) or self._match("library_frames", index))
@@ -118,13 +158,14 @@ class _Reader:
     def _read_body(self, failure: Failure, body: range) -> None:
         """Up to what the test printed, a line that no key describes is part of the message."""
         printed = next((index for index in body if self._match("output", index)), body.stop)
-        failure.arguments = [index for index in body if self._match("rerun", index)]
+        failure.arguments = {index for index in body if self._match("rerun", index)}
         told = [index for index in range(body.start, printed) if index not in failure.arguments]
         library = {index for index in told if self._is_a_librarys(index, failure)}
         frames = {index: frame for index in told if index not in library and (frame := self._match("frames", index))}
         excerpts = {index: text for index, frame in frames.items() if (text := group(frame, "message"))}
         roles = dict.fromkeys(told, Role.MESSAGE)
-        roles |= {index: Role.SOURCE for index in told if self._match("source", index)}
+        source = (index for index in told if self._match("source", index))
+        roles |= {index: Role.SOURCE for index in source if not self._match("needs_source", index - 1)}
         roles |= {index: Role.FRAMES for index in (*library, *frames) if index not in excerpts}
         message: list[int] = []
         for role, some in groupby(range(body.start, printed), roles.get):

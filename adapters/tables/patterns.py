@@ -42,8 +42,9 @@ class AnyOf:
 class TableGrammar(Grammar):
     """A table's grammar counts as declared, because `Table` makes it from the table alone and before it gets lines."""
 
-    def __init__(self, rows: Sequence[str], free: Sequence[str], compile: Compile) -> None:
+    def __init__(self, rows: Sequence[str], free: Sequence[str], compile: Compile, has_titles: bool = False) -> None:
         super().__init__()
+        self.has_titles = has_titles
         self._compiled, self._compiled_free = AnyOf(rows, compile), AnyOf(free, compile)
         self._is_declared = True
 

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
+from fonn.adapters.shared.rebuilding import PROGRESS_SIGNS
 from fonn.adapters.tables.patterns import TableGrammar
 
 if TYPE_CHECKING:
@@ -32,8 +33,9 @@ KEYS: dict[str, dict[str, object]] = {
     | _patterns("match asked_by unless after until before heads_until titles"),
     "diagnostics": {"unique": bool, "label": str}
     | _patterns("match second heading details notes source underline needless last"),
-    "failures": {"is_error": bool}
-    | _patterns("match second heading until last source rerun frames library_frames frames_asked_by output"),
+    "failures": {"is_error": bool, "progress": str}
+    | _patterns("match second heading until last source needs_source rerun output")
+    | _patterns("frames library_frames frames_asked_by"),
     "samples": {"command": str, "exit_code": int, "output": str, "keeps": _TEXTS, "hides": _TEXTS},
 }
 _REQUIRED = {
@@ -107,6 +109,8 @@ class _Checker:
             section["label"] = " ".join(section.get("label", "").split())
             if not section["label"] or any(map(str.isdigit, section["label"])):
                 raise TableError((*path, "label"), "must say in words, with no digit, what the hidden lines are")
+        if section.get("progress", "").strip(PROGRESS_SIGNS):
+            raise TableError((*path, "progress"), f"may hold only the signs {' '.join(PROGRESS_SIGNS)}")
         if name == "rows":
             _check_rows(section, path)
         if name in _GROUPS_OF_AN_OPENING:

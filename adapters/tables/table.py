@@ -31,7 +31,8 @@ class Table:
         self._module = module
         self._compile = cache(compile)
         self._grammars = {
-            section: TableGrammar(rows, free, self._compile) for section, (rows, free) in table["grammars"].items()
+            section: TableGrammar(rows, free, self._compile, has_titles=section == "rows")
+            for section, (rows, free) in table["grammars"].items()
         }
 
     def mark(self, marks: Marks, lines: Lines, words: frozenset[str]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from fonn.adapters.shared.rows import is_blank, shape
+from fonn.adapters.shared.rows import DART_COUNTS, is_blank, shape
 from fonn.adapters.shared.trouble import mentions_trouble, reports_trouble
 from fonn.engine.streams import prefixes
 
@@ -14,7 +14,7 @@ _ESCAPE = r"\x1b(?:\[[0-9;:?<=>]{0,64}[ -/]{0,2}[@-~]|\][^\x07\x1b\n]{0,2048}(?:
 _TO_LINE_START = r"\x1b\[[01]?G|\x1b\[[12]K\x1b\[\d{1,4}D"
 _PROGRESS = r"\d ?%|\d ?/ ?\d|\d ?[kKMG]i?B\b|--:--:--|\d:\d\d:\d\d +\d|it/s|s/it|[\u2800-\u28ff◐◓◑◒]|^\s*[-\\|/]\s*$"
 # Dart's test runner draws the running test's name, whatever words that has, behind a clock and a count.
-_RUNNING_TEST = r"\d++:\d\d \+\d++(?: ~\d++)?(?: -\d++)?: \S++(?>(?: \S++)*)(?<!\[E\]) *+"
+_RUNNING_TEST = rf"{DART_COUNTS}\S++(?>(?: \S++)*)(?<!\[E\]) *+"
 _DIFF_ROW = r"\s*(?:E\s+)?[-+?<>]"
 _RULES = "=-_─━═⎯┄―"
 _RULE = r"([^ |+])\1{3,}"

@@ -35,7 +35,7 @@ def _before_the_tool() -> str:
 
 def _tool() -> str:
     always = [name.split() for name, row in PROGRAMS.items() if row.runner == Runner.ALWAYS]
-    alone = {"vitest", "make", "gmake", *(words[0] for words in always if len(words) == 1)}
+    alone = {"vitest", "make", "gmake", "sbt", *(words[0] for words in always if len(words) == 1)}
     actions: dict[str, set[str]] = {name: {"--check"} for name in runners.FORMATTERS}
     for name, action in (words for words in always if len(words) == 2):
         actions.setdefault(name, set()).add(action)

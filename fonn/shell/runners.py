@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from fonn.shell import programs, table
 from fonn.shell.traits import Prints, Runner, word_set
 
 _TASK = r"(?:.*:)?(?:t|all|ci|tests?|spec|check|lint|build|compile|verify|package|assemble|type-?check)(?:[-_:A-Z].*)?"
-_WAITING_FLAG = r"--(?:watch(?:[aA]ll)?(?:=true)?|watch-.*|looponfail|continuous|pdb|ui|inspect.*|interactive)"
-_WAITING_TASK = r"~.*|(?:.*[-_:])?(?:watch|dev|serve|ui|debug)(?:[-_:].*)?"
+_WAITING_FLAG = (
+    r"--(?:watch(?:[aA]ll)?(?:=true)?|watch-.*|looponfail|continuous|pdb|ui|inspect.*|interactive|"
+    r"start-paused|pause-after-load|listen-on-stdin)"
+)
+_WAITING_TASK = r"(?:.*[-_:])?(?:watch|dev|serve|ui|debug)(?:[-_:].*)?"
 _OTHER_TASK = r"(?:.*[-_:])?(?:tests?|e2e|unit|integration|coverage|check|lint|vet|clippy|tsc|types|validate)(?::.*)?"
 _SBT_TASK = r"[a-zA-Z].*/(?:compile|test|testOnly.*|testQuick.*)"
+# `+` runs a command for every version of Scala, and `++ 3.3.1` for one.
+_SBT_VERSIONS = r"^\s*(?:\+\+\s*\S*|\+)"
+_SBT_SET_UP = word_set("project reload set")
 CHECKING_TASK = f"{_TASK}|{_OTHER_TASK}|{_SBT_TASK}"
 # To pytest `--trace` means a debugger. To these it only means more output.
 _TRACING = word_set("mix rake rails")
@@ -76,9 +82,12 @@ def name_of_run(words: Sequence[str]) -> str:
 def _action(tool: Sequence[str], tasks: Sequence[str]) -> Sequence[str]:
     """The words after the program that say what it does: `run lint`, `test`, or none."""
     general = table.PROGRAMS.get(programs.program_name(tool[0]), table.RUN)
-    first = list(islice(programs.operands(tool[1:], general.options), 1))
+    first_two = list(islice(programs.operands(tool[1:], general.options), 2))
+    first = first_two[:1]
     if tasks:
         return ["run", *tasks] if first == ["run"] else tasks
+    if len(first_two) == 2 and " ".join((programs.program_name(tool[0]), *first_two)) in table.PROGRAMS:
+        return first_two
     return first if general.subcommands and "".join(first).isalpha() else ()
 
 
@@ -86,7 +95,7 @@ def _test_script(tool: Sequence[str]) -> str:
     """The project's own script, if its name says that it tests or checks."""
     if programs.program_name(tool[0]) == "ruby":
         # Minitest's files are run with their load path: `ruby -Itest test/cart_test.rb`.
-        tool = [word for word in tool if not re.fullmatch(r"-I.+|-w", word)]
+        tool = [word for before, word in pairwise(("", *tool)) if before != "-I" and not re.fullmatch(r"-I.*|-w", word)]
     is_interpreted = len(tool) > 1 and re.fullmatch(INTERPRETERS, programs.program_name(tool[0]))
     script = tool[1] if is_interpreted else tool[0]
     folder, _, file = script.lower().rpartition("/")
@@ -116,6 +125,8 @@ def keeps_running(words: Sequence[str], is_piped: bool = False) -> bool:
     if programs.program_name(tool[0]) == "vitest":
         # It watches by default only in a terminal.
         return bool({"watch", "dev", "-w"} & set(tool)) if is_piped else not {"run", "--run"} & set(tool)
+    if programs.program_name(tool[0]) == "sbt" and any(task.startswith("~") for task in _tasks(tool)):
+        return True
     return any(re.fullmatch(_WAITING_TASK, task) for task in _tasks(tool))
 
 
@@ -129,9 +140,17 @@ def _tasks(tool: Sequence[str]) -> list[str]:
     """The script, or the targets, that these words name."""
     program = programs.row_of(tool)
     arguments = tool[1 : tool.index("--")] if "--" in tool else tool[1:]
+    if programs.program_name(tool[0]) == "sbt":
+        arguments = _sbt_commands(arguments)
     tasks = [word for word in programs.operands(arguments, program.options) if not word.isdigit() and "=" not in word]
     if program.runner == Runner.BY_SCRIPT:
         return tasks[1:2] if tasks[:1] in (["run"], ["run-script"]) else tasks[:1]
     if program.runner == Runner.BY_TASKS:
         return [task for task in tasks if task != "clean" or len(tasks) == 1]
     return []
+
+
+def _sbt_commands(arguments: Sequence[str]) -> list[str]:
+    """One argument may hold several commands, each with arguments of its own."""
+    commands = (re.sub(_SBT_VERSIONS, "", text).split() for argument in arguments for text in argument.split(";"))
+    return [words[0] for words in commands if words and words[0] not in _SBT_SET_UP]

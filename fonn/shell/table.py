@@ -32,6 +32,7 @@ _row("npx bunx", Program(wraps_after=0, in_place=True, options="-p --package"))
 _row("uvx", Program(wraps_after=0, in_place=True, options="--from --with -p --python"))
 _row("npm/exec", Program(wraps_after=0, in_place=True, options="-p --package -w --workspace"))
 _row("pnpm|yarn/exec|dlx poetry|pipenv|pdm|hatch/run bundle|composer/exec", Program(wraps_after=0, in_place=True))
+_row("xcrun", Program(wraps_after=0, in_place=True, options="-sdk --sdk -toolchain --toolchain -f -find --find"))
 _row("fvm", Program(wraps_after=0, in_place=True))
 _row("bun/x mise/exec|x go/tool", Program(wraps_after=0, in_place=True))
 _UV_RUN = """--with -w --with-requirements --with-editable -p --python --project --directory --group --extra --package
@@ -163,10 +164,11 @@ _row(
     deno/test|check|lint next/build|lint pest phpstan psalm phpcs artisan/test rspec rubocop valgrind
     ninja gcc g++ cc c++ clang clang++ clang-tidy cmake/--build meson/test|compile bazel|dotnet|swift/test|build
     rustc cargo/build|check|clippy|nextest|b|c go/test|build|vet golangci-lint/run staticcheck gotestsum
-    javac mix/test|compile cypress/run rails/test|test:system|test:all shellcheck bats""",
+    javac mix/test|compile rails/test|test:system|test:all shellcheck bats""",
     Program(runner=Runner.ALWAYS),
 )
-_row("swiftc dart|flutter/test|analyze flutter/build", Program(runner=Runner.ALWAYS))
+_row("cypress/run", Program(runner=Runner.ALWAYS, watch_flag="--no-exit"))
+_row("swiftc dart|flutter/test|analyze dart/run/test flutter/build", Program(runner=Runner.ALWAYS))
 _XCODE_QUERIES = "-list -version -showBuildSettings -showdestinations -showsdks -showTestPlans"
 _row("xcodebuild", Program(runner=Runner.ALWAYS, rule=rules.with_flag(_XCODE_QUERIES, Prints.LISTING)))
 _SCRIPT = "-C -w -F --prefix --filter --workspace --cwd --dir"

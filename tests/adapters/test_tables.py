@@ -254,6 +254,7 @@ keep = []
 [[failures]]
 match = '(?P<number>\d+)\) broke'
 second = '  test (?P<name>.+)'
+progress = ".F"
 source = '  > .*'
 rerun = '  again: .*'
 frames = ['  at (?P<place>\S+:\d+)', '  (?P<message>.+) \((?P<place>\S+:\d+)\)']
@@ -283,6 +284,13 @@ def test_a_repeat_is_quoted_with_its_own_way_to_rerun_it_even_across_dots():
     marker = "[fonn: 2 more fail like 1): t2 with again: t.x:2 | t3 with again: t.x:3, lines 9-23]"
     assert marker in shortened(REPORTER, [*report(1), *report(2), *report(3)])
     assert "it is raining" in shortened(REPORTER, [*report(1), *report(2), "it is raining", *report(3)])
+    assert "EEF" in shortened(REPORTER, [*report(1), *report(2), "EEF", *report(3)])
+    assert "..F" in shortened(REPORTER.replace('progress = ".F"', ""), [*report(1), *report(2), *report(3)])[-3:-1]
+
+
+def test_progress_takes_no_other_letters():
+    with pytest.raises(schema.TableError, match="progress may hold only the signs"):
+        table_of(REPORTER.replace('".F"', '"ok"'))
 
 
 @pytest.mark.parametrize(
@@ -292,9 +300,16 @@ def test_a_librarys_frames_stay_in_its_own_tests_and_where_they_were_asked_for(n
     assert (LIBRARY[-1] in shortened(REPORTER, ["1) broke", f"  test {name}", "  no", *LIBRARY], command)) is stay
 
 
-@pytest.mark.parametrize(("between", "stop"), [("of two lines", 5), ("ok - another test", 3)])
-def test_a_message_goes_on_without_an_indent_if_its_frames_follow(between, stop):
-    lines = ["1) broke", "  test adds", "  a message", between, "  at t.x:9", "something else"]
+@pytest.mark.parametrize(
+    ("between", "frame", "stop"),
+    [
+        ("of two lines", "  at t.x:9", 5),
+        ("ok - only like a row", "  at t.x:9", 5),
+        ("ok - another test", "  its own remark (t.x:9)", 3),
+    ],
+)
+def test_a_message_goes_on_without_an_indent_if_its_frames_follow(between, frame, stop):
+    lines = ["1) broke", "  test adds", "  a message", between, frame, "something else"]
     assert described(REPORTER, lines).problems[0].span == range(stop)
 
 

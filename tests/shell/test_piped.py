@@ -6,6 +6,7 @@ import pytest
 
 from fonn.shell import piped_hint
 from fonn.shell.piped import plan_watch
+from fonn.shell.runners import keeps_running
 from fonn.system import WINDOWS
 
 EDIT = "python3 - <<'EOF'\nopen('a.py', 'w').write('x = `y` | $(z) &')\nEOF\n"
@@ -47,6 +48,13 @@ EDIT = "python3 - <<'EOF'\nopen('a.py', 'w').write('x = `y` | $(z) &')\nEOF\n"
         ("./scripts/test.sh | tail", "./scripts/test.sh", "./scripts/test.sh"),
         ("valgrind --leak-check=full ./shelf 2>&1 | tail", "valgrind", "valgrind"),
         ("sbt core/test | tail", "sbt", "sbt core/test"),
+        ("sbt +test | tail", "sbt", "sbt test"),
+        ("sbt ++3.3.1 test | tail", "sbt", "sbt test"),
+        ('sbt "project core" test | tail', "sbt", "sbt test"),
+        ('sbt "clean; test" | tail', "sbt", "sbt test"),
+        ("xcrun --sdk macosx xcodebuild test | tail", "xcrun", "xcodebuild"),
+        ("dart run test | tail", "dart", "dart run test"),
+        ("ruby -I test test/cart_test.rb | tail", "ruby", "test/cart_test.rb"),
         ("mix test --trace | tail", "mix", "mix test"),
         ("npx cypress run | tail", "npx", "cypress run"),
         ("bin/rails test:system | tail", "bin/rails", "rails"),
@@ -128,6 +136,7 @@ def test_a_filter_that_hides_covers_every_run_of_its_program():
         "python check_users.py | head", "./make_test_data.py | head", "python -c 'import test' | head",
         "cat tests/run_tests.sh | head", "sudo make test | tail", "bash -c 'pytest | tail'", "echo y | pytest | tail",
         "echo $(pytest | tail)", "cat > a.sh <<'EOF'\npytest | tail\nEOF", "test -f a | cat",
+        "xcrun --find clang | head", "dart run tool/dump.dart | head", 'sbt "test; run" | head',
     ],
 )  # fmt: skip
 def test_what_pipes_no_run_is_not_watched(command):
@@ -168,6 +177,10 @@ def test_what_pipes_no_run_is_not_watched(command):
         ("~/bin/pytest | tail", "No shell function"),
         ("'a;b/pytest' | tail", "No shell function"),
         ("jest --watch | head", "watches files"),
+        ("flutter test --start-paused | head", "watches files"),
+        ("dart test --pause-after-load | head", "watches files"),
+        ("mix test --listen-on-stdin | head", "watches files"),
+        ("cypress run --no-exit | head", "watches files"),
         ("vitest watch | head", "watches files"),
         ("pytest | tail '", "not understood"),
         ("pytest |", "not understood"),
@@ -178,6 +191,12 @@ def test_in_doubt_nothing_is_watched(command, why):
     watch = plan_watch(command)
     assert watch.runs == []
     assert why in watch.why_not
+
+
+def test_a_tilde_means_watching_only_to_sbt():
+    assert keeps_running(["sbt", "~test"])
+    assert keeps_running(["sbt", "clean; ~ test"])
+    assert not keeps_running(["make", "~/out/x"])
 
 
 def test_powershell_is_not_watched():

@@ -22,7 +22,10 @@ def statement_of(problem: Problem, lines: Lines) -> int | None:
     if place is not None and place + 1 in problem.span and re.search(_FRAME_ABOVE_ITS_SOURCE, lines[place][-300:]):
         is_source = lines[place + 1].startswith("    ") and place + 1 not in problem.message_lines
         return place + 1 if is_source else None
-    pointed_at = [line for line in problem.span if re.match(_POINTS_AT_A_STATEMENT, lines[line])]
+    message = set(problem.message_lines)
+    pointed_at = [
+        line for line in problem.span if line not in message and re.match(_POINTS_AT_A_STATEMENT, lines[line])
+    ]
     near = problem.span[0] if place is None else place
     return min(pointed_at, key=lambda line: (line > near, abs(line - near)), default=None)
 

@@ -7,6 +7,8 @@ import re
 _LOOKED_AT = 2_000
 _LINES_OF_A_SHAPE = 4
 _WORDS_OF_A_KIND = 3
+# These name only the tool that raised them.
+_NAMES_OF_ANY_FAULT = ("CypressError",)
 _ADDRESS = r"\b0x[0-9a-fA-F]{6,}\b|(?<=\w@)[0-9a-f]{6,8}\b"
 _RANDOM_ID = r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{12,}\b"
 _TEMPORARY_PATH = r"(?:/tmp|/var/folders|\\Te?mp)[/\\][^\s'\"`:,)]*"
@@ -42,7 +44,8 @@ def without_names(message_shape: str) -> str:
 
 def kind(message_shape: str) -> str:
     """The exception's name, or else the first words."""
-    if exception := re.search(r"\w*(?:Error|Exception)\b", message_shape[:200]):
+    exception = re.search(r"\w*(?:Error|Exception)\b", message_shape[:200])
+    if exception and exception[0] not in _NAMES_OF_ANY_FAULT:
         return exception[0]
     return " ".join(re.findall(r"(?<![\w./])[A-Za-z]+(?![\w./])", message_shape)[:_WORDS_OF_A_KIND])
 

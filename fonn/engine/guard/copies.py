@@ -66,8 +66,8 @@ def check_twins(fold: Fold, stream: Stream, ledger: Ledger) -> list[int]:
         raise Refusal("another fold depends on a line that the earlier failure does not show")
     position = fold.start
     for twin in fold.twins:
-        between = lines[position : twin.span.start]
-        if not position <= twin.span.start < twin.span.stop or not all(map(only_counts, between)):
+        adjoins = all(only_counts(line, twin.progress) for line in lines[position : twin.span.start])
+        if not position <= twin.span.start < twin.span.stop or not adjoins:
             raise Refusal("other text stands between the failures")
         if not _is_named(twin, fold, stream, ledger) or not _is_rebuilt(twin, known, fold, lines):
             raise Refusal("a failure differs in more than the marker quotes")

@@ -26,7 +26,8 @@ def check(fold: Fold, lines: Lines) -> list[int]:
     strangers = _not_free(grammar, lines, others, fold.anchors) if others and grammar else others
     compared = values.rows_of_diffs(fold, lines)
     is_quoting = fold.kind is Kind.NOISE and not _is_counted_by_the_tool(fold, lines)
-    doubtful = {*strangers, *compared, *(line for line in others if is_quoting and lines[line][0].isspace())}
+    headings = others if grammar and grammar.has_titles else [line for line in others if lines[line][0].isspace()]
+    doubtful = {*strangers, *compared, *(headings if is_quoting else ())}
     untold = set(_not_retold(lines, sorted(doubtful), fold.anchors))
     if staying := untold.intersection(strangers):
         raise Refusal("it is none of the format's rows", sorted(staying))
