@@ -9,7 +9,7 @@ from itertools import pairwise
 from fonn.adapters.go.go_results import CRASH, RESULT, Row, mark_package, read_report, take_in_results
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
-from fonn.adapters.problem import FAILURE, SUITE, WARNING, Problem
+from fonn.adapters.problem import ERROR, FAILURE, SUITE, WARNING, Problem
 from fonn.adapters.shared.failures import Failure, mark_failures
 from fonn.adapters.shared.layout import end_of_text, with_text
 from fonn.adapters.shared.totals import COUNT, read_total
@@ -43,6 +43,12 @@ class Told:
         for problem in problems:
             if problem.kind == FAILURE:
                 self.counted.setdefault(problem.name, []).append(problem)
+        self.crashes = {
+            one.span[0]: one
+            for one in problems
+            if one.kind == ERROR and not one.name and lines[one.span[0]].startswith(CRASH)
+        }
+        """Those that no result ties to a test, by their lines."""
         self.names_packages = any(lines[index].startswith(("FAIL\t", "FAIL ")) for index in span)
 
 
@@ -97,10 +103,12 @@ def _mark_failure(
 ) -> list[Failure]:
     earlier = told.counted[name].pop() if told.counted.get(name) else None
     copies = _copies(lines, block, told.logs.get(name, {}) if name else told.first_with_text)
-    if earlier is None and name in told.logs and copies is not None and (copies or is_parent):
+    if earlier is None and name in told.logs and copies is not None and (is_parent or (copies and not name)):
         marks.problems.append(Problem(SUITE, block, name=name, file=package))
         _fold_retold(marks, block, copies, with_heading=told.names_packages)
         return []
+    if earlier is None and name and copies:
+        earlier = _crash_of(name, copies, told)
     if earlier and copies is not None and (isinstance(earlier, Failure) or earlier.message or not copies):
         _fold_retold(marks, block, copies, with_heading=_settle_package(earlier, package) and told.names_packages)
         return []
@@ -117,6 +125,18 @@ def _mark_failure(
     if not failures and len(marks.problems) == known:
         marks.problems.append(Problem(SUITE, block, name=name, file=package))
     return failures
+
+
+def _crash_of(name: str, copies: list[tuple[range, int]], told: Told) -> Problem | None:
+    """A test that hung, or whose process died, has no result. The crash in its log becomes its failure."""
+    log = (index for copy, source in copies for index in range(source, source + len(copy)))
+    line = next((index for index in log if index in told.crashes), None)
+    if line is None:
+        return None
+    crash = told.crashes.pop(line)
+    crash.kind, crash.name = FAILURE, name
+    crash.span = range(min(copies[0][1], line), line + 1)
+    return crash
 
 
 def _settle_package(earlier: Failure | Problem, package: str) -> bool:

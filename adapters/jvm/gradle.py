@@ -45,7 +45,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
             failure.raised_at = next(places, None)
     mark_failures(marks, lines, failures)
     fold_stacks(marks, lines, (stack for inside in stacks for stack in inside), ROWS)
-    if not are_asked_for(words):
+    if not are_asked_for(words, ("--tests", "--info", "-i", "--debug", "-d")):
         fold_logs_of_passing_classes(marks, lines, failures)
     fold_context_descriptions(marks, lines)
 

@@ -55,7 +55,7 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
 
         mark_surefire(marks, lines)
     results = [index for index, line in enumerate(lines) if "Tests run: " in line]
-    if results and not are_asked_for(words):
+    if results and not are_asked_for(words, ("-X", "--debug")):
         fold_logs_of_passing_classes(marks, lines)
     fold_context_descriptions(marks, lines)
     totals = [index for index in results if _TOTALS(lines[index])]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
@@ -53,11 +53,15 @@ _DATABASE = Grammar(
     r"JDBC fetch size|Pool|M(?:in|ax)imum pool size)(?:: | \[).*"
 )
 QUIET_ROWS = Grammar(_EVENT, _BANNER, _ORIGIN, _AFTER_AN_ORIGIN, _STATEMENT, _PART_OF_A_STATEMENT, _DATABASE)
+_ASKING_PROPERTY = re.compile(
+    r"(?i)^(?:-D)?(?:it\.)?test=|log(?:ging)?[._-]?level|show[._-]?(?:sql|standardstreams)|^-Ddebug\b"
+).search
 _EXCEPTION = re.compile(r"\s*+[\w$]++\.[\w.$]++(?:(?<=Exception)|(?<=Error))").match
 
 
-def are_asked_for(words: frozenset[str]) -> bool:
-    return any("logging.level" in word.lower().replace("_", ".") for word in words)
+def are_asked_for(words: frozenset[str], flags: Iterable[str]) -> bool:
+    """Whoever picks tests to run, or turns logging up, may be there to read what they log."""
+    return not words.isdisjoint(flags) or any(map(_ASKING_PROPERTY, words))
 
 
 def quiet_rows(lines: Lines, span: range) -> list[int]:
@@ -70,8 +74,8 @@ def quiet_rows(lines: Lines, span: range) -> list[int]:
     return sorted(quiet)
 
 
-def fold_quiet_rows(marks: Marks, lines: Lines, chosen: list[int], rows: Grammar = QUIET_ROWS) -> None:
-    fold_steps(marks, lines, dict.fromkeys(chosen, "log rows of passing tests"), rows)
+def fold_quiet_rows(marks: Marks, lines: Lines, chosen: list[int], whose: str, rows: Grammar = QUIET_ROWS) -> None:
+    fold_steps(marks, lines, dict.fromkeys(chosen, f"log rows of {whose}"), rows)
 
 
 def _rows(lines: Lines, filled: list[int]) -> Iterator[int]:

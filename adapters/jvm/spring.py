@@ -20,15 +20,27 @@ def fold_context_descriptions(marks: Marks, lines: Lines) -> None:
     firsts: dict[str, tuple[int, re.Match[str]]] = {}
     for index, line in enumerate(lines):
         if _SIGN in line and (found := _DESCRIPTION.search(line)):
-            description = without_hashes(found[0].replace(_names_its_class(found), ""))
-            first, original = firsts.setdefault(description, (index, found))
+            first, original = firsts.setdefault(_context(found), (index, found))
             if first == index:
                 for name in _names(found):
                     marks.register_name(name, index)
             else:
                 _fold(marks, index, found, first, original)
+
+    def in_short(found: re.Match[str]) -> str:
+        """With no cause under it, only the context tells one failure from another."""
+        if found.end() < len(found.string):
+            return found["kind"]
+        _, original = firsts.get(_context(found), (0, found))
+        return f"{found['kind']} as in {original['test_class']}"
+
     for problem in marks.problems if firsts else ():
-        problem.message = _DESCRIPTION.sub(r"\g<kind>", problem.message)
+        problem.message = _DESCRIPTION.sub(in_short, problem.message)
+
+
+def _context(description: re.Match[str]) -> str:
+    """What is the same for all classes that share the context."""
+    return without_hashes(description[0].replace(_names_its_class(description), "")).rstrip()
 
 
 def _fold(marks: Marks, line: int, copy: re.Match[str], first: int, original: re.Match[str]) -> None:

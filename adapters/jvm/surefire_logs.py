@@ -14,9 +14,10 @@ from fonn.adapters.shared.layout import with_text
 
 _RUNNING = Grammar(r"\[INFO\] Running (?P<name>[^\s'].*)|Running (?P<bare>[\w$]++(?>(?:\.[\w$]++)+))")
 _RESULT = Grammar(
-    r"(?:\[\w++\] )?Tests run: (?P<count>\d++), Failures: (?P<failures>\d++), Errors: (?P<errors>\d++), Skipped: \d++"
-    r"(?P<timed>, Time elapsed: [^-]*+(?:--? in (?P<name>.+))?)?"
+    r"(?:\[\w++\] )?Tests run: (?P<count>\d++), Failures: (?P<failures>\d++), Errors: (?P<errors>\d++), "
+    r"Skipped: (?P<skipped>\d++)(?P<timed>, Time elapsed: [^-]*+(?:--? in (?P<name>.+))?)?"
 )
+_NEXT_PLUGIN = "[INFO] --- "
 _IS_A_CLASS = re.compile(r"[\w$.]++").fullmatch
 
 
@@ -35,7 +36,7 @@ def fold_logs_of_passing_classes(marks: Marks, lines: Lines) -> None:
     in_failures = {index for start, stop in marks.claims for index in range(start, stop)}
     for span in _spans_of_passing_classes(lines):
         rows = [index for index in quiet_rows(lines, span) if index not in in_failures]
-        fold_quiet_rows(marks, lines, rows)
+        fold_quiet_rows(marks, lines, rows, "passing tests")
         # The `Running` row folds over a claim, and otherwise stays to say whose lines are left.
         if rows and rows == with_text(lines, span.start, span.stop):
             marks.claim(span.start, span.stop)
@@ -72,7 +73,7 @@ def _classes(lines: Lines) -> Iterator[_Class]:
     running: dict[str, deque[_Class]] = {}
     phrases: list[str] = []
     is_green = "[INFO] BUILD SUCCESS" in lines and "[INFO] BUILD FAILURE" not in lines
-    last_row = -1
+    last_row = last_result = -1
     for index, line in enumerate(lines):
         if "Running " in line and (row := _RUNNING(line)):
             started = _Class(index, len(lines))
@@ -84,23 +85,27 @@ def _classes(lines: Lines) -> Iterator[_Class]:
         elif "Tests run: " in line and (row := _RESULT(line)):
             # Early versions do not say whose result it is.
             name = row["name"] or (next(iter(running)) if len(running) == 1 else "")
-            has_passed = row["failures"] == row["errors"] == "0"
+            is_sound = row["failures"] == row["errors"] == "0"
             if row["timed"] and name in running:
                 ended = running[name].popleft()
                 if not running[name]:
                     del running[name]
-            elif row["timed"] or is_green:
+            elif row["timed"] or (is_green and (last_row == last_result >= 0 or not is_sound)):
                 # Its start was cut off. Or these are the totals, and the contexts have logged that they close.
-                ended = _Class(last_row if has_passed else -1, index)
+                ended = _Class(last_row if is_sound else -1, index)
                 yield ended
             else:
                 continue
-            ended.stop, ended.has_passed, ended.is_empty = index, has_passed, row["count"] == "0"
+            # The log of a class with a skipped test may say why.
+            ended.has_passed = is_sound and (row["skipped"] == "0" or not row["timed"])
+            ended.stop, ended.is_empty = index, row["count"] == "0"
+            if row["timed"]:
+                last_result = index
         elif line.endswith(" T E S T S"):
             # Other plugins say what they are running too. A class may be of a module that is built in parallel.
             while phrases:
                 for other in running.pop(phrases.pop(), ()):
                     other.stop = index
-        else:
+        elif not line.startswith(_NEXT_PLUGIN):
             continue
         last_row = index

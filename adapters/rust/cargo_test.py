@@ -168,4 +168,5 @@ def _failures(lines: Lines, section: _Section, binary: str) -> Iterator[Failure]
         failure.names.append((section.names[name] if is_listed else start, name))
         failure.is_listed = is_listed
         rust_panics.read_panics(lines, failure, range(start + 1, failure.stop))
+        rust_panics.read_wrong_panic(lines, failure, range(start + 1, failure.stop))
         yield failure

@@ -24,8 +24,11 @@ _NAMING = Grammar(
 )
 _FRAME = Grammar(SECTION, _LIBTEST, _NAMING)
 _PASSING = Grammar(_FRAME, r" ++(?:PASS|START) [\[ ][ \d.s\]]++(?:\([ \d/]++\) )?\S++ \S++")
-# What libtest, the runtime or nextest says of a test that did not panic.
-_VERDICT = re.compile(r"Error: |note: test did not panic|fatal runtime error: |\(test (?:aborted|failed|timed) ").match
+# What libtest, the runtime and nextest say of a test that did not panic.
+_VERDICTS = ("Error: ", "note: test did not panic")
+_FATAL = "fatal runtime error: "
+_ENDING = re.compile(r"\(test (?:aborted|failed|timed) ").match
+_LAST_WORDS = 2
 _LINES_OF_A_MESSAGE = 3
 
 
@@ -106,15 +109,24 @@ def _failure(lines: Lines, report: Report) -> Failure:
             rust_panics.read_panics(lines, failure, block)
         else:
             failure.add(Role.OUTPUT, block.start, block.stop)
+    rust_panics.read_wrong_panic(lines, failure, told)
     if not failure.headline:
-        verdict = next((position for position, index in enumerate(told) if _VERDICT(lines[index])), None)
-        if verdict is not None:
-            failure.headline = told[verdict : verdict + _LINES_OF_A_MESSAGE]
-        elif told and report.status in ("FAIL", "RETRY", "XFAIL"):
-            failure.headline = told[-1:]
-        else:
-            failure.headline, failure.excerpts = [report.row], {report.row: report.status}
+        failure.headline = _without_a_panic(lines, report, told)
+        failure.excerpts[report.row] = report.status
     return failure
+
+
+def _without_a_panic(lines: Lines, report: Report, told: list[int]) -> list[int]:
+    """A signal, an exit code or a timeout is the same for any cause, so the test's last words go with it."""
+    endings = [index for index in told if _ENDING(lines[index])]
+    printed = [index for index in told if index not in endings and lines[index].strip() != f"test {report.name} ..."]
+    has_returned = not endings and report.status in ("FAIL", "RETRY", "XFAIL")
+    for position, index in enumerate(printed):
+        if lines[index].startswith(_FATAL) or (has_returned and lines[index].startswith(_VERDICTS)):
+            return [*printed[position : position + _LINES_OF_A_MESSAGE], *endings[-1:]]
+    if has_returned and printed:
+        return printed[-1:]
+    return sorted([*printed[-_LAST_WORDS:], *(endings[-1:] or [report.row])])
 
 
 def _frame(lines: Lines, report: Report) -> Iterator[int]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks
@@ -31,6 +31,7 @@ _LIBRARY_FUNCTION = re.compile(
     r"test(?:\[\w++\])?::(?:run_test|__rust_begin|assert_test_result|types::)"
 ).match
 _HINTS = ("note: run with `RUST_BACKTRACE", "note: Some details are omitted")
+_WRONG_PANIC = ("note: panic did not contain expected ", "note: panic did not include ", "note: expected panic with ")
 _BACKTRACE = "stack backtrace:"
 _LONGEST_MESSAGE = 40
 
@@ -67,6 +68,14 @@ def read_panics(lines: Lines, failure: Failure, body: range) -> None:
             opening = [line for line in range(panic + 1, min(panic + 4, after)) if lines[line]]
             failure.headline = opening or [panic]
     _read_quoted_message(lines, failure, body)
+
+
+def read_wrong_panic(lines: Lines, failure: Failure, printed: Sequence[int]) -> None:
+    """Under `should_panic(expected = …)` the panic is no failure. libtest's note is, with both messages under it."""
+    notes = [position for position, index in enumerate(printed) if lines[index].startswith(_WRONG_PANIC)]
+    if notes:
+        note, *below = printed[notes[-1] : notes[-1] + 3]
+        failure.headline = [note, *takewhile(lambda index: lines[index].startswith(" "), below)]
 
 
 def _read_quoted_message(lines: Lines, failure: Failure, body: range) -> None:
