@@ -129,14 +129,12 @@ def _mark_failure(
 
 def _crash_of(name: str, copies: list[tuple[range, int]], told: Told) -> Problem | None:
     """A test that hung, or whose process died, has no result. The crash in its log becomes its failure."""
-    log = (index for copy, source in copies for index in range(source, source + len(copy)))
-    line = next((index for index in log if index in told.crashes), None)
-    if line is None:
-        return None
-    crash = told.crashes.pop(line)
-    crash.kind, crash.name = FAILURE, name
-    crash.span = range(min(copies[0][1], line), line + 1)
-    return crash
+    for copy, source in copies:
+        for line in range(source, source + len(copy)):
+            if crash := told.crashes.pop(line, None):
+                crash.kind, crash.name, crash.span = FAILURE, name, range(source, line + 1)
+                return crash
+    return None
 
 
 def _settle_package(earlier: Failure | Problem, package: str) -> bool:

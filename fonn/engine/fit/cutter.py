@@ -103,7 +103,8 @@ class Cutter:
                 self._keep_unit(unit)
 
     def shortfalls(self) -> None:
-        self.selection.set_notes("shortfalls", [Note(line, text, True) for line, text in self._census.shortfalls()])
+        remarks = (*self._census.parents(), *self._census.shortfalls())
+        self.selection.set_notes("shortfalls", [Note(line, text, True) for line, text in remarks])
 
     def heads(self) -> None:
         self.failures.heads()

@@ -137,14 +137,13 @@ class Telling:
         for one in sorted(group_of, key=lambda one: one.span[0])[:PATIENCE]:
             self._show_another(one, group_of[one])
 
+    def names_for_places(self) -> None:
+        """Where a head has no place, only a test's name says where to look."""
+        self._name([group for group in self._told if not group.lead.place])
+
     def names(self) -> None:
         """A lone failure's name goes in its head."""
-        lone = [group for group in self._told if group.count == 1 and group.lead.first.name]
-
-        def name(count: int) -> None:
-            self._named = set(lone[:count])
-
-        self._grow_heads(name, len(self._named), len(lone))
+        self._name([group for group in self._told if group.count == 1])
         self.details.names()
 
     def contents_of(self, start: int, stop: int) -> str:
@@ -159,6 +158,15 @@ class Telling:
             return f": {count} of {len(found)} {self._noun}s"
         numbers = ", ".join(str(self._numbers[group]) for group in found)
         return f": {count} of {self._noun}{'s' if len(found) > 1 else ''} {numbers}"
+
+    def _name(self, groups: list[Group]) -> None:
+        named = self._named
+        waiting = [group for group in groups if group.lead.first.name and group not in named]
+
+        def name(count: int) -> None:
+            self._named = {*named, *waiting[:count]}
+
+        self._grow_heads(name, 0, len(waiting))
 
     def _needs_a_name(self, group: Group) -> bool:
         first = group.lead.first
@@ -229,9 +237,9 @@ class Telling:
         if group not in self._named:
             return ""
         first = group.lead.first
-        name = first.name
+        name = first.name if group.count == 1 else f"such as {first.name}"
         if first in self._shown:
-            is_there = any(name in self._lines[line] for line in first.span[:_LINES_OF_A_HEADING])
+            is_there = any(first.name in self._lines[line] for line in first.span[:_LINES_OF_A_HEADING])
             return "" if is_there else clipped(name, LONGEST_NOTE - _LONGEST_TITLE)
         return name if self._size_of_head(group) + len(name) <= LONGEST_NOTE else ""
 

@@ -67,8 +67,16 @@ class Census:
             missing = min(count - sum(found[kind] for kind in kinds), all_missing)
             if missing > 0:
                 all_missing -= missing
-                total = wording.counted(count, kinds[0] if len(kinds) == 1 else "problem")
+                total = wording.counted(count, kinds[0] if set(kinds[1:]) <= {SUITE} else "problem")
                 yield last_line[kinds], f"the tool counts {total}; fonn could not place {missing} of them in a group"
+
+    def parents(self) -> Iterator[tuple[int, str]]:
+        """A tool may count a test whose subtests failed, which is in no group. The last such total, and how many."""
+        totals = [(line, count) for line, count, kinds in self._totals() if SUITE in kinds]
+        found = Counter(one.kind for one in self._counted)
+        count = min(found[SUITE], sum(count for _, count in totals) - found[FAILURE])
+        if count > 0:
+            yield totals[-1][0], f"the tool's count includes {wording.counted(count, 'parent')} of what failed"
 
     def lines_of_totals(self) -> set[int]:
         return {line for line, _, _ in self._totals()}

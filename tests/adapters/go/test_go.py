@@ -100,3 +100,21 @@ def test_a_lints_problem_has_its_linter():
     assert {("gci", "docs/docs.go:90"), ("unused", "docs/docs.go:18:6")} <= {
         (one.code, one.raised_at[1]) for one in problems
     }
+
+
+def test_a_test_that_hung_is_a_failure_and_a_marker_accounts_for_the_parent():
+    text = case_text("go_test/gotestsum-hang")
+    (hung,) = (one for one in problems_in(text) if one.name == "TestHang")
+    assert (hung.kind, hung.message, hung.file) == (FAILURE, "panic: test timed out after 1s", "c")
+    assert sum(one.kind == FAILURE for one in problems_in(text)) == 7
+    cut = dry_run(text, "gotestsum", exit_code=1, budget=2_000).text
+    assert "TestHang" in cut
+    assert "the tool's count includes 1 parent of what failed" in cut
+    assert "could not place" not in cut
+
+
+def test_a_test_that_ended_its_process_is_a_failure_with_its_log():
+    log = "    stock_test.go:7: no config, leaving\n"
+    closing = f"\n=== Failed\n=== FAIL: stock TestStock (unknown)\n{log}\nDONE 1 tests, 1 failure in 0.2s\n"
+    problems = problems_in(f"=== RUN   TestStock\n{log}FAIL\tshop/stock\t0.1s\n{closing}")
+    assert [(one.kind, one.name, one.message) for one in problems] == [(FAILURE, "TestStock", "no config, leaving")]

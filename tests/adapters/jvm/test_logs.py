@@ -3,6 +3,9 @@
 import pytest
 from support import case_text, dry_run
 
+from fonn.adapters import registry
+from fonn.engine.groups.group import groups_of
+
 BOOT_3 = "2026-03-04T10:15:02.118+01:00  INFO 4120 --- [clinic] [           main] dev.clinic.Desk      : {}"
 LAYOUTS = (
     BOOT_3,
@@ -26,9 +29,9 @@ def running(name):
     return f"[INFO] Running {name}\n"
 
 
-def result(name, count=2, failures=0):
+def result(name, count=2, failures=0, skipped=0):
     level, verdict = ("ERROR", " <<< FAILURE!") if failures else ("INFO", "")
-    counts = f"Tests run: {count}, Failures: {failures}, Errors: 0, Skipped: 0"
+    counts = f"Tests run: {count}, Failures: {failures}, Errors: 0, Skipped: {skipped}"
     return f"[{level}] {counts}, Time elapsed: 1 s{verdict} -- in {name}\n"
 
 
@@ -103,8 +106,58 @@ def test_what_contexts_log_as_they_close_folds_in_a_green_build(verdict):
     assert (logs("hook") in maven(passing(""), logs("hook"), totals)) == (verdict == "FAILURE")
 
 
-def test_logs_that_the_command_asks_for_stay():
-    assert logs("fee") in maven(passing(logs("fee")), command="mvn test -Dlogging.level.dev.clinic=DEBUG")
+@pytest.mark.parametrize("result_row", ["Tests run: 2, Failures: 0, Errors: 0, Skipped: 0\n", result("a.A")])
+@pytest.mark.parametrize("before", ["", OPENING + passing("")])
+def test_another_plugins_logs_are_no_tests(before, result_row):
+    plugin = "[INFO] --- exec:3.1.0:java (migrate) @ clinic ---\n" + logs("migration")
+    text = f"{before}{plugin}{OPENING.splitlines()[0]}\n{result_row}[INFO] BUILD SUCCESS\n"
+    assert logs("migration") in dry_run(text, "mvn test").text
+
+
+@pytest.mark.parametrize("skipped", [1, 2])
+def test_the_log_of_a_class_with_a_skipped_test_may_say_why(skipped):
+    text = maven(passing(logs("fee")), running("a.B"), logs("docker"), result("a.B", skipped=skipped))
+    assert logs("docker") in text
+    assert "fee tidies" not in text
+
+
+def gradle(*parts, command="gradle test"):
+    return dry_run("".join(("> Task :test\n\n", *parts, "\nBUILD SUCCESSFUL in 3s\n")), command).text
+
+
+def printed_by(name):
+    return f"{name} > opens() STANDARD_OUT\n{logs(name, '    ' + BOOT_3)}\n"
+
+
+def test_gradle_keeps_the_log_of_a_class_with_a_skipped_test():
+    text = gradle(printed_by("Fee"), printed_by("Docker"), "Docker > opens() SKIPPED\n")
+    assert printed_by("Docker") in text
+    assert "Fee tidies" not in text
+
+
+def test_gradle_keeps_all_logs_if_it_counts_a_skip_that_it_does_not_name():
+    text = case_text("gradle/logs").replace("completed, 1 failed", "completed, 1 failed, 1 skipped")
+    assert "Reading Fee records" in dry_run(text, "gradle test").text
+
+
+def test_a_green_gradle_build_does_not_show_that_a_test_passed():
+    assert "log rows of tests that did not fail" in gradle(printed_by("Fee"))
+
+
+@pytest.mark.parametrize(
+    "option", ["-Dlogging.level.dev.clinic=DEBUG", "-Dtest=FeeTest#one", "-D test=FeeTest", "-Dit.test=FeeIT", "-X"]
+)
+def test_logs_that_a_maven_command_asks_for_stay(option):
+    assert logs("fee") in maven(passing(logs("fee")), command=f"mvn verify {option}")
+
+
+def test_another_property_asks_for_no_logs():
+    assert "fee tidies" not in maven(passing(logs("fee")), command="mvn test -Dmaven.test.failure.ignore=true")
+
+
+@pytest.mark.parametrize("option", ["--tests Fee.opens", "--tests=Fee", "--info", "-i", "--debug"])
+def test_logs_that_a_gradle_command_asks_for_stay(option):
+    assert printed_by("Fee") in gradle(printed_by("Fee"), command=f"./gradlew test {option}")
 
 
 def test_display_names_share_one_marker():
@@ -141,3 +194,15 @@ def test_tests_that_wait_for_one_context_are_one_group():
     assert "of 2 is 3 failures: java.lang.IllegalStateException: ApplicationContext failure threshold" in text
     assert "No qualifying bean of type 'dev.clinic.Pager'" in text
     assert "described above" not in text
+
+
+def test_tests_that_wait_for_two_contexts_are_two_groups():
+    def waiting(name, profile):
+        context = f'[MergedContextConfiguration@1a2b3c4 testClass = a.{name}, activeProfiles = ["{profile}"]]'
+        error = "java.lang.IllegalStateException: ApplicationContext failure threshold (1) exceeded"
+        heading = f"[ERROR] a.{name}.opens -- Time elapsed: 0.01 s <<< ERROR!"
+        return f"{heading}\n{error}: skipping repeated attempt to load context for {context}\n\n"
+
+    lines = (waiting("Fee", "test") + waiting("Ward", "db") + waiting("Rota", "test")).split("\n")
+    groups = groups_of(registry.run("maven", lines, frozenset()).problems, lines)
+    assert [[one.file for one in group.members] for group in groups] == [["Fee", "Rota"], ["Ward"]]

@@ -42,3 +42,23 @@ def test_rows_that_a_failing_test_printed_stay():
     text = f"{PASSING}        FAIL [   0.100s] (8/9) kiln nested\n  stdout ───\n{printed}"
     assert printed in dry_run(text, "cargo nextest run").text
     assert [one.name for one in marks_of(text).problems] == ["nested"]
+
+
+def test_each_distinct_crash_is_told_with_its_tests_name_in_a_small_budget():
+    text = dry_run(case_text("nextest/last-words"), "cargo nextest run", exit_code=100, budget=2_200).text
+    for head in (
+        "(t::ab): corrupt index ⏎ (test aborted with signal 6",
+        "(t::ab2): missing license ⏎ (test aborted with signal 6",
+        "(t::ex1): config missing ⏎ (test failed with exit code 2)",
+        "(t::ex2): port in use ⏎ (test failed with exit code 2)",
+        "(t::hang): waiting on lock A ⏎ (test timed out)",
+        '(such as t::err1); 1: Error: "no file"',
+        'did not contain expected string ⏎ panic message: "other" ⏎ expected substring: "zero"',
+    ):
+        assert head in text
+
+
+def test_a_crash_has_its_last_words_where_nextest_adds_no_verdict():
+    row = "     SIGABRT [   0.035s] till t::ab\n\n--- STDOUT:              till t::ab ---\n\nrunning 1 test\n"
+    text = f"{row}test t::ab ... \n--- STDERR:              till t::ab ---\ncorrupt index\n"
+    assert [one.message for one in marks_of(text).problems] == ["SIGABRT\ncorrupt index"]
