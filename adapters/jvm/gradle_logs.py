@@ -40,7 +40,7 @@ def fold_logs_of_passing_classes(marks: Marks, lines: Lines, failures: Sequence[
 
 
 def _end_of_a_whole_report(lines: Lines, failures_shown: int, skips_shown: int) -> int:
-    """Gradle gives a class no result. It has passed if the tests ran to their end, and each failure or skip is named."""
+    """Gradle gives a class no result. It passed if the tests ran to their end and each failure or skip is named."""
     verdicts = [index for index, line in enumerate(lines) if line.startswith(("BUILD SUCCESSFUL ", "BUILD FAILED "))]
     totals = [row for line in lines if " completed, " in line and (row := _TOTALS(line))]
     counted = sum(int(row["failures"]) for row in totals)

@@ -26,16 +26,11 @@ def fold_context_descriptions(marks: Marks, lines: Lines) -> None:
                     marks.register_name(name, index)
             else:
                 _fold(marks, index, found, first, original)
-
-    def in_short(found: re.Match[str]) -> str:
-        """With no cause under it, only the context tells one failure from another."""
-        if found.end() < len(found.string):
-            return found["kind"]
-        _, original = firsts.get(_context(found), (0, found))
-        return f"{found['kind']} as in {original['test_class']}"
-
     for problem in marks.problems if firsts else ():
-        problem.message = _DESCRIPTION.sub(in_short, problem.message)
+        # With no cause under it, only the context tells one failure from another.
+        if found := _DESCRIPTION.search(problem.message.rpartition("\n")[2]):
+            problem.subject = _context(found)
+        problem.message = _DESCRIPTION.sub(r"\g<kind>", problem.message)
 
 
 def _context(description: re.Match[str]) -> str:

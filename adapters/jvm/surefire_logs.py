@@ -99,8 +99,7 @@ def _classes(lines: Lines) -> Iterator[_Class]:
             # The log of a class with a skipped test may say why.
             ended.has_passed = is_sound and (row["skipped"] == "0" or not row["timed"])
             ended.stop, ended.is_empty = index, row["count"] == "0"
-            if row["timed"]:
-                last_result = index
+            last_result = index if row["timed"] else -1
         elif line.endswith(" T E S T S"):
             # Other plugins say what they are running too. A class may be of a module that is built in parallel.
             while phrases:

@@ -76,7 +76,7 @@ class Census:
         found = Counter(one.kind for one in self._counted)
         count = min(found[SUITE], sum(count for _, count in totals) - found[FAILURE])
         if count > 0:
-            yield totals[-1][0], f"the tool's count includes {wording.counted(count, 'parent')} of what failed"
+            yield totals[-1][0], f"the tool counts {wording.counted(count, 'parent')} of what failed too"
 
     def lines_of_totals(self) -> set[int]:
         return {line for line, _, _ in self._totals()}

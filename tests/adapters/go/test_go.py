@@ -109,7 +109,7 @@ def test_a_test_that_hung_is_a_failure_and_a_marker_accounts_for_the_parent():
     assert sum(one.kind == FAILURE for one in problems_in(text)) == 7
     cut = dry_run(text, "gotestsum", exit_code=1, budget=2_000).text
     assert "TestHang" in cut
-    assert "the tool's count includes 1 parent of what failed" in cut
+    assert "the tool counts 1 parent of what failed too" in cut
     assert "could not place" not in cut
 
 

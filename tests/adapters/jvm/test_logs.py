@@ -1,5 +1,7 @@
 """The logs of test classes that passed, and Spring's description of a context."""
 
+import re
+
 import pytest
 from support import case_text, dry_run
 
@@ -191,7 +193,7 @@ def test_the_closing_list_alone_describes_a_context_once():
 
 def test_tests_that_wait_for_one_context_are_one_group():
     text = dry_run(case_text("maven/spring-boot"), "mvn test", exit_code=1, budget=2_500).text
-    assert "of 2 is 3 failures: java.lang.IllegalStateException: ApplicationContext failure threshold" in text
+    assert re.search(r"of 2 is 3 failures \(such as \S+\): \S+ ApplicationContext failure threshold", text)
     assert "No qualifying bean of type 'dev.clinic.Pager'" in text
     assert "described above" not in text
 
@@ -203,6 +205,7 @@ def test_tests_that_wait_for_two_contexts_are_two_groups():
         heading = f"[ERROR] a.{name}.opens -- Time elapsed: 0.01 s <<< ERROR!"
         return f"{heading}\n{error}: skipping repeated attempt to load context for {context}\n\n"
 
-    lines = (waiting("Fee", "test") + waiting("Ward", "db") + waiting("Rota", "test")).split("\n")
+    reports = waiting("Fee", "test") + waiting("Ward", "db") + waiting("Rota", "test")
+    lines = f"{OPENING}{reports}[ERROR] Tests run: 3, Failures: 0, Errors: 3, Skipped: 0\n".split("\n")
     groups = groups_of(registry.run("maven", lines, frozenset()).problems, lines)
     assert [[one.file for one in group.members] for group in groups] == [["Fee", "Rota"], ["Ward"]]
