@@ -35,6 +35,7 @@ class Problem:
         "particulars",
         "raised_at",
         "span",
+        "subject",
         "test_place",
     )
 
@@ -54,6 +55,7 @@ class Problem:
         test_place: Location | None = None,
         listed_at: int | None = None,
         particulars: str = "",
+        subject: str = "",
     ) -> None:
         self.kind = kind
         """One of the kinds above, or the tool's own word for another severity."""
@@ -80,6 +82,8 @@ class Problem:
         """The last line of an earlier diagnostic that says the same. If this one folds, its place is listed there."""
         self.particulars = particulars
         """What tells it from others with its message and place, such as a helper's caller. It parts no group."""
+        self.subject = subject
+        """What it is about, where that is too long to be told. Like a place, it parts groups."""
 
 
 def failing_row(line: int, name: str, message: str = "", file: str = "") -> Problem:

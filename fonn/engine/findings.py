@@ -84,6 +84,7 @@ def _renumbered(problem: Problem, stream: Stream) -> Problem:
         name=problem.name,
         code=problem.code,
         file=problem.file,
+        subject=problem.subject,
         raised_at=moved(problem.raised_at),
         test_place=moved(problem.test_place),
         listed_at=None if problem.listed_at is None else stream.numbers[problem.listed_at],

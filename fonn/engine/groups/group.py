@@ -100,7 +100,7 @@ def groups_of(problems: Iterable[Problem], lines: Lines) -> list[Group]:
         message = _message_of(problem, inner, lines)
         if message not in steady:
             steady[message] = keys.steady(message)
-        place = "" if is_diagnostic(problem) else _key_of_the_place(problem)
+        place = "" if is_diagnostic(problem) else _key_of_the_place(problem) + problem.subject
         key = (problem.kind, problem.code, steady[message], place, problem.particulars)
         if key in variants:
             variants[key].members.append(problem)
