@@ -15,6 +15,9 @@ _HAS_ITS_OWN_ERROR = re.compile(r"(?:^|: )(?:fatal )?error: ").search
 _ABOUT_A_TARGET = Grammar(
     r"(?P<message>(?:/[^:]+\.xcodeproj: )?warning: .+) \(in target (?P<target>'[^']++') from project '[^']++'\)"
 )
+# Those of Node and the JVM, Ruby, Python, Dart and native code.
+_IS_A_FRAME = re.compile(r'\s++(?:at \S|from \S+:\d++:in |File ".+", line \d)|\s*+(?:#\d++ +\S|\d++ ++\S++ ++0x)').match
+_STEP = re.compile(r"PhaseScriptExecution (?>(?:\\.|[^\s\\])+)|\S++").match
 _LAST_WORDS = 5
 
 
@@ -38,14 +41,20 @@ def _describe_failed_steps(marks: Marks, lines: Lines) -> None:
 
 def _describe_step(marks: Marks, lines: Lines, heading: int, verdict: int) -> None:
     """A script need not print `error:`. Its last words are then its message."""
-    printed = with_text(lines, block_end(lines, heading + 1, 4), verdict)
+    commands = range(heading + 1, min(verdict, block_end(lines, heading + 1, 4)))
+    script = next((index for index in commands if lines[index].startswith("    /bin/sh -c ")), commands[-1])
+    printed = with_text(lines, script + 1, verdict)
     if any(_HAS_ITS_OWN_ERROR(lines[index]) for index in printed):
         marks.rank(Tier.MESSAGE, (verdict,))
         return
-    told = [*printed[-_LAST_WORDS:], verdict]
+    said = [index for index in printed if not _IS_A_FRAME(lines[index])]
+    # An exception's message stands above its frames, and its fields may follow them.
+    raised = [index for index in said if _IS_A_FRAME(lines[index + 1])]
+    told = sorted({*raised[-1:], *said[-_LAST_WORDS:], verdict})
     marks.rank(Tier.MESSAGE, (heading, *told))
     message = "\n".join(lines[index].strip() for index in told)
-    marks.problems.append(Problem(ERROR, range(heading, verdict + 1), message, told))
+    name = step[0] if (step := _STEP(lines[heading])) else ""
+    marks.problems.append(Problem(ERROR, range(heading, verdict + 1), message, told, name=name))
 
 
 def _describe_warnings(marks: Marks, lines: Lines) -> None:

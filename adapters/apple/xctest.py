@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from fonn.adapters.grammar import Grammar
 from fonn.adapters.marks import Lines, Marks, Tier
 from fonn.adapters.problem import FAILURE, failing_row, file_name
 from fonn.adapters.shared.failures import Failure, Role, mark_failures
 from fonn.adapters.shared.layout import with_text
+from fonn.adapters.shared.rows import is_log_row
 from fonn.adapters.shared.totals import COUNT, read_total
 
 _CASE = Grammar(r"Test Case '(?P<name>.+)' (?P<state>started|passed|failed|skipped)\b[^']*+")
@@ -18,6 +20,10 @@ _ASSERTION = Grammar(
 _CRASH = Grammar(
     r"(?P<place>[^\s:]++:\d++): (?P<message>(?:Fatal error|Precondition failed|Assertion failed)(?:: .*)?)"
 )
+_UI_STEP = Grammar(r"    t = ++(?:[\d.]++|nan)s ++\S.*")
+_UI_ASSERTION = Grammar(r"    t = ++\S++ ++Assertion Failure: (?P<place>[^:]++:\d++): (?P<message>.*)")
+_RESTART = Grammar(r"(?P<message>Restarting after unexpected exit(?: or crash|, crash, or test timeout)[^;]*+).*")
+_ONE_PROCESS = Grammar(r"\[\d++/\d++\] Testing \w++\.\w++/\w++")
 _PARALLEL = Grammar(r"Test [Cc]ase '(?P<name>.+?)' failed on '.*")
 _TOTALS = Grammar(
     r"Test Suite '.+' (?:passed|failed) at [\d :.+-]++", r"\s++Executed \d++ tests?, with .* \([\d.]++\) seconds"
@@ -35,12 +41,17 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
         by_message.setdefault("".join(failure.excerpts.values()), []).append(failure)
     for failures in by_message.values():
         mark_failures(marks, lines, failures)
+    runs = {index for index, line in enumerate(lines[:-1]) if _WHOLE_RUN(line) and _TOTALS(lines[index + 1])}
+    # `swift test --parallel` runs each test in a process of its own, whose totals are not the run's.
+    of_one_test = {index for index in runs if "Executed 1 test," in lines[index + 1]}
+    is_parallel = len(of_one_test) > 1 or any(map(_ONE_PROCESS, lines))
     for index, line in enumerate(lines):
-        if _WHOLE_RUN(line) and index + 1 < len(lines) and _TOTALS(lines[index + 1]):
+        if index in runs:
             # Each suite inside has totals of its own, which these include.
             marks.claim(index, index + 2)
-            marks.rank(Tier.SUMMARY, (index, index + 1))
-            read_total(marks, lines, index + 1, rf"{COUNT} failure", FAILURE)
+            if not (is_parallel and index in of_one_test):
+                marks.rank(Tier.SUMMARY, (index, index + 1))
+                read_total(marks, lines, index + 1, rf"{COUNT} failure", FAILURE)
             if index >= 2 and lines[index - 1] == lines[index + 1] and _TOTALS(lines[index - 2]):
                 marks.context(index - 2, index, "a suite with the same totals", _TOTALS, (index + 1,))
         elif "' failed on '" in line and (row := _PARALLEL(line)):
@@ -55,18 +66,31 @@ def _read_failures(marks: Marks, lines: Lines) -> list[Failure]:
     opening: int | None = None
     name = ""
     errors: dict[int, re.Match[str]] = {}
+    steps: list[int] = []
     for index, line in enumerate([*lines, "Test Suite '"]):
         if ": " in line and (error := _ASSERTION(line) or (name and _CRASH(line))):
             errors[index] = error
+        elif _UI_STEP(line):
+            steps.append(index)
+        elif name and (restart := _RESTART(line)):
+            if not any(_CRASH(lines[above]) for above in errors):
+                errors[index] = restart
         elif (row := _CASE(line)) or line.startswith("Test Suite '"):
-            has_failed = row is not None and row["state"] == "failed"
+            state = row["state"] if row else ""
+            if row and state == "failed" and not errors:
+                # Older versions of Xcode tell of a UI test's failure only among its steps.
+                errors = {step: error for step in steps if (error := _UI_ASSERTION(lines[step]))}
+                name = row["name"]
             if errors:
-                failures += _of_one_test(lines, name, opening, errors, index, has_failed)
-            elif row and has_failed:
-                marks.problems.append(failing_row(index, row["name"]))
+                failures += _of_one_test(lines, name, opening, errors, index, state == "failed")
+            elif state == "failed":
+                marks.problems.append(failing_row(index, name))
                 marks.rank(Tier.MESSAGE, (index,))
-            opening, name = (index, row["name"]) if row and row["state"] == "started" else (None, "")
-            errors = {}
+            if steps and state != "passed":
+                for kept in steps if opening is None else (opening, *steps):
+                    marks.claim(kept, kept + 1)
+            opening, name = (index, row["name"]) if row and state == "started" else (None, "")
+            errors, steps = {}, []
     return failures
 
 
@@ -86,15 +110,17 @@ def _of_one_test(
         title = name.removeprefix(prefix)
         failure = Failure(title, start, end + (has_ended and end == limit), title=title, prefix=prefix)
         failure.header = sorted({start, *range(end, failure.stop)})
-        failure.names = [(index if name in lines[index] else start, name)]
-        failure.place = (index, file_name(error["place"])) if not error["place"].endswith(":0") else None
+        failure.names = [(row, name) for row in (index, start, failure.stop - 1) if name in lines[row]][:1]
+        place = error.groupdict().get("place")
+        failure.place = (index, file_name(place)) if place and not place.endswith(":0") else None
         failure.locations = (index,)
         failure.explanation, failure.excerpts = (index,), {index: error["message"]}
         failure.add(Role.OUTPUT, start + 1, index)
         # A message's further lines cannot be told from what the test printed next.
         failure.add(Role.OUTPUT, index + 1, end)
-        if _goes_on(error["message"]):
-            failure.headline = with_text(lines, index + 1, end)[:_LINES_OF_A_MESSAGE]
+        if _may_go_on(error["message"]) and not _CRASH(lines[index]):
+            further = takewhile(lambda row: not _is_an_event(lines[row]), with_text(lines, index + 1, end))
+            failure.headline = list(further)[:_LINES_OF_A_MESSAGE]
         failures.append(failure)
     if frames:
         failures[-1].raised_at = (min(frames), file_name(frames[min(frames)]))
@@ -102,5 +128,10 @@ def _of_one_test(
     return failures
 
 
-def _goes_on(message: str) -> bool:
-    return message.endswith((":", "…")) or message.count('("') > message.count('")')
+def _may_go_on(message: str) -> bool:
+    """A test's own words, after a dash, may have any number of lines. Only XCTest's values have a sure end."""
+    return " - " in message or not message.endswith('")') or message.count('("') > message.count('")')
+
+
+def _is_an_event(line: str) -> bool:
+    return is_log_row(line) or _UI_STEP(line) is not None

@@ -15,8 +15,8 @@ def marks_of(case):
     ("case", "count"),
     [
         ("xctest/linux", 10),
-        ("xctest/parallel", 10),
         ("xctest/xcode", 7),
+        ("swift_testing/linux", 10),
         ("swift_testing/macos", 1),
         ("dart_test/expanded", 7),
         ("dart_test/compact", 3),
