@@ -23,14 +23,17 @@ _ISSUE = Grammar(
 _DETAIL = Grammar("\u200b?[↳±\U00100135\U0010017a] ++(?!Testing Library Version: |Target Platform: ).*")
 _ANY_ROW = Grammar(f"(?:{_SYMBOL}|\u200b?[↳±] ).*")
 _TOTALS = Grammar(rf"{_SYMBOL}Test run with \d[\w ]+ failed after [\d.]++ seconds with (?P<counts>\d.*)")
+_CASE_OR_END = Grammar(rf"{_SYMBOL}(?:Passing|Test case passing|Test run with) \d.*")
 _LINES_OF_A_MESSAGE = 6
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
     _keep_unfinished(marks, lines)
-    by_message: dict[str, list[Failure]] = {}
+    # In a run that never ended, the last case to start must not fold with the failures around it.
+    last = max((index for index, line in enumerate(lines) if _CASE_OR_END(line)), default=0)
+    by_message: dict[tuple[str, bool], list[Failure]] = {}
     for failure in _read_failures(marks, lines):
-        by_message.setdefault(failure.excerpts[failure.start], []).append(failure)
+        by_message.setdefault((failure.excerpts[failure.start], failure.start > last), []).append(failure)
     for failures in by_message.values():
         mark_failures(marks, lines, failures)
     for index, line in enumerate(lines):

@@ -26,6 +26,8 @@ _BOOKKEEPING_ROW = Grammar(
     r"\[\d++/\d++\](?: (?:\(retries\) )?(?:\[[^\]]++\] › )?\S+:\d++:\d++ › .*)?",
     r"\[gw\d++\] \w++ -- Python \d\S*+ \S++",
     r"duration_ms: [\d.]++",
+    # Swift Testing announces each case of a test. One that fails gives its arguments again.
+    r"\u200b?[◇◊\U00100000-\U0010fffd] ++(?:Passing|Test case passing) \d++ arguments? .+ to \S.*",
     # Node's own frames depend on the test's position in its suite.
     r"(?:at )?(?:[\w.<> ]{1,80} \((?:node:[\w/]+:\d+:\d+|<anonymous>|index \d+)\)|(?:async )?node:[\w/]+:\d+:\d+)",
     # Playwright names the folder of a test's artefacts after the test.
@@ -78,7 +80,7 @@ def only_counts(line: str, progress: str) -> bool:
 
 def _may_be_bookkeeping(text: str) -> bool:
     """Most runs have no such row, and so never compile its grammar."""
-    signs = ("node:", "(<anonymous>)", "(index ", "test-results")
+    signs = ("node:", "(<anonymous>)", "(index ", "test-results", " argument")
     return text.startswith(("[", "duration_ms: ", "Error Context: ", "attachment #")) or any(
         sign in text for sign in signs
     )

@@ -177,6 +177,7 @@ def test_cases_that_fail_alike_fold_and_keep_their_arguments():
     text = shown([*lines, "✘ Test run with 1 test failed after 0.1 seconds with 30 issues."])
     assert text.count("Issue recorded") == 1
     assert all(f"n → {n}" in text for n in range(30))
+    assert lines[-2] in shown(lines)
 
 
 @pytest.mark.parametrize(
