@@ -34,7 +34,7 @@ def _before_the_tool() -> str:
 
 
 def _tool() -> str:
-    always = [name.split() for name, row in PROGRAMS.items() if row.runner == Runner.ALWAYS]
+    always = [name.split() for name, row in PROGRAMS.items() if row.runner in (Runner.ALWAYS, Runner.MAY_ASK)]
     alone = {"vitest", "make", "gmake", "sbt", *(words[0] for words in always if len(words) == 1)}
     actions: dict[str, set[str]] = {name: {"--check"} for name in runners.FORMATTERS}
     for name, action in (words for words in always if len(words) == 2):

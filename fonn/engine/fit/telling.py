@@ -133,8 +133,12 @@ class Telling:
         """Those with a group's message that their adapter does not take for repeats, since their other lines differ."""
         others = ((one, group) for group in self._told for one in group.members if one is not group.lead.first)
         group_of = {one: group for one, group in others if is_diagnostic(one) and one.listed_at is None}
+        known = {self._text_of(one) for one in (*self._shown, *(group.lead.first for group in self._told))}
+        by_text: dict[tuple[str, ...], Problem] = {}
         # A compiler's later errors often follow from its first.
-        for one in sorted(group_of, key=lambda one: one.span[0])[:PATIENCE]:
+        for one in sorted(group_of, key=lambda one: one.span[0]):
+            by_text.setdefault(self._text_of(one), one)
+        for one in islice((one for text, one in by_text.items() if text not in known), PATIENCE):
             self._show_another(one, group_of[one])
 
     def names_for_places(self) -> None:
@@ -167,6 +171,9 @@ class Telling:
             self._named = {*named, *waiting[:count]}
 
         self._grow_heads(name, 0, len(waiting))
+
+    def _text_of(self, problem: Problem) -> tuple[str, ...]:
+        return tuple(filter(None, (self._lines[line].strip() for line in problem.span)))
 
     def _needs_a_name(self, group: Group) -> bool:
         first = group.lead.first

@@ -167,3 +167,10 @@ def test_no_head_has_registers_when_a_test_only_printed_the_report():
 @pytest.mark.parametrize("place", ["handler.go:88", "handler.go:88:3", "init.lua:4"])
 def test_another_languages_runtime_error_is_no_report(place):
     assert marks_of("sanitizer", f"{place}: runtime error: index out of range\n").problems == []
+
+
+def test_a_cut_shows_no_diagnostic_twice():
+    line = "shelf.c:8:3: runtime error: division by zero\n"
+    cut = dry_run("".join(f"{line}GET /item/{n * n} 500\n" for n in range(60)), budget=1_500).text
+    assert "is 60 errors" in cut
+    assert "also in group" not in cut
