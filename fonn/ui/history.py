@@ -15,11 +15,10 @@ from fonn.reports.stats_left_alone import left_alone_since
 from fonn.settings.loading import load_settings
 from fonn.store.archive import Archive, Entry, RemovedError, UnknownIdError
 from fonn.store.record import is_note, tidy_id
-from fonn.ui import notes, pipes
+from fonn.ui import notes, piped_commands
 from fonn.ui.forms import Form
 
 PAGE = 25
-_LONGEST_COMMAND = 300
 # Every time zone's midnight falls on a quarter of an hour, so the browser can sum these into its own days.
 _QUARTER_HOUR = 900
 
@@ -64,14 +63,15 @@ def matches(query: Form) -> object:
     """All that a search finds. Removal takes these ids, so it never takes an output that came after the question."""
     text = query.text("search").strip()
     entries = [hit.entry for hit in search(archiving.opened(), text)] if text else []
-    return {"outputs": [{"id": entry.id, "command": entry.command[:_LONGEST_COMMAND]} for entry in entries]}
+    return {"outputs": [{"id": entry.id, "command": entry.command, "created": entry.created} for entry in entries]}
 
 
 def output(output_id: str) -> object:
     record = archiving.find(archiving.opened(), output_id)
     about: dict[str, object] = {"created": record.created, "folder": record.folder, "whole": record.whole}
     if is_note(record.adapters):
-        about |= {"markers": notes.markers(record.original, record.proposed), "unpiped": pipes.fields_for(record)}
+        about["markers"] = notes.markers(record.original, record.proposed)
+        about["unpiped"] = piped_commands.fields_for(record)
     return explanation.of_record(record, load_settings()).as_json() | about
 
 

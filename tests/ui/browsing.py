@@ -23,6 +23,14 @@ box.focus();
 box.select();
 box.dispatchEvent(new ClipboardEvent("paste", {clipboardData: data, bubbles: true, cancelable: true}));
 """
+COPY = """
+const text = arguments[0];
+document.addEventListener("copy", (event) => {
+  event.stopPropagation();
+  event.preventDefault();
+  event.clipboardData.setData("text/plain", text);
+}, {capture: true, once: true});
+"""
 VISIBLE_TEXTS = """
 const nodes = [...document.querySelectorAll(arguments[0])];
 return nodes.filter((node) => node.checkVisibility()).map((node) => node.textContent);
@@ -107,6 +115,11 @@ class Browser:
 
     def paste(self, text, times=1, ending=""):
         self.driver.execute_script(PASTE, text, times, ending)
+
+    def paste_by_keys(self, text):
+        """Through the clipboard, wherever the focus is."""
+        self.run(COPY, text)
+        self.press_with_control("cv")
 
     def reload(self):
         self.driver.refresh()

@@ -4,9 +4,11 @@ from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
 from support import NOISY
 from ui.browsing import ORIGINAL, RESULT
+from ui.filling import GROUPS
 
 pytestmark = pytest.mark.browser
 
+TURN = "\u202e"
 MARKUP = "<img src=x onerror=\"document.title='ran'\"><script>document.title='ran'</script>"
 
 
@@ -126,3 +128,26 @@ def test_dark_mode_follows_the_system(playground):
 
     (dark_ground, dark_text), (light_ground, light_text) = brightness("dark"), brightness("light")
     assert dark_ground < 60 < 200 < dark_text and light_text < 60 < 200 < light_ground
+
+
+def test_a_control_that_turns_text_around_is_obeyed_nowhere(browser):
+    command, text = f"pytest -q {TURN}abc", GROUPS.replace("AttributeError: ", f"AttributeError: {TURN}")
+    archived(text, command=command, budget=3_000, exit_code=1, agent=TURN, folder=f"/{TURN}")
+    browser.open(f"#history?search={TURN}")
+    browser.sees("#outputs a", r"\u202eabc")
+    browser.find("#remove-found").click()
+    browser.sees("#confirm h2", r"\u202e")
+    assert TURN not in browser.texts("body")[0]
+    browser.press(Keys.ESCAPE)
+    browser.find("#outputs a").click()
+    browser.sees(".groups button", r"AttributeError: \u202e")
+    assert browser.texts("#entry-command") == [r"pytest -q \u202eabc"] and not browser.holds(TURN)
+    browser.find("#replay").click()
+    browser.sees("#tried .groups button", r"AttributeError: \u202e")
+    assert not browser.holds(TURN)
+    browser.find("#command").click()
+    browser.press_with_control(Keys.END)
+    browser.paste_by_keys(f"{TURN}d")
+    browser.find("#tail").send_keys("3")
+    browser.sees(".checks", r"pytest -q \u202eabc\u202ed 2>&1 | tail -3")
+    assert not browser.holds(TURN)

@@ -1,5 +1,7 @@
 """The two panes in a real browser: matches, folds and markers."""
 
+from urllib.parse import urlencode
+
 import pytest
 from reports.making import PYTEST, archived, files_under, json_report
 from selenium.webdriver import Keys
@@ -9,7 +11,7 @@ from ui.filling import GROUPS, archived_ids, hooked
 
 from fonn.engine.observation import Observation
 from fonn.settings import Settings
-from fonn.watch.copies import FailedRun
+from fonn.watch.copies import FailedRun, Started
 from fonn.watch.notes import note_for
 
 pytestmark = pytest.mark.browser
@@ -141,6 +143,59 @@ def test_an_archived_note_is_level_with_its_run_and_opens_in_the_playground(brow
     browser.find("#replay").click()
     browser.sees("#tried .detail", "after the last 5 lines")
     assert browser.value("#command") == "pytest -q"
+
+
+A, B = ["pytest", "-q", "a"], ["pytest", "-q", "b"]
+
+
+@pytest.mark.parametrize(
+    ("command", "ran", "fields"),
+    [
+        ("pytest -q a 2>&1 | tail -n 5; pytest -q b 2>&1 | tail -n 40", [A, B], ("pytest -q b", "40")),
+        ("pytest -q b | tail -5; pytest -q b | tail", [B, B], ("pytest -q b", "10")),
+        ("ls | tail -3; pytest -q b | tee log | tail --lines=7", [B], ("pytest -q b", "7")),
+        ("pytest a | tail -1; true || pytest c | tail -2; pytest -q b | tail -3", [A[::2], B], ("pytest -q b", "3")),
+        ("pytest -q b | grep FAILED | tail -5", [B], ("pytest -q b", "")),
+        ("true || pytest -q a | tail -5; pytest -q b | tail -9", [B], None),
+    ],
+    ids=["the second", "twice", "another tail", "one skipped", "another filter", "in doubt"],
+)
+def test_a_note_opens_in_the_playground_with_its_own_run(browser, command, ran, fields):
+    failed = FailedRun(ran[-1], 1, GROUPS, was_cut_off=False)
+    failed.roll = [Started(1, "/shop", words) for words in ran]
+    failed.started = failed.roll[-1]
+    note_for([failed], Observation("26 failed\n", command=command), Settings())
+    browser.open(f"#playground?entry={archived_ids()[0]}")
+    browser.sees(".size", f"{len(GROUPS):,} characters")
+    assert (browser.value("#command"), browser.value("#tail")) == (fields or (command, ""))
+
+
+def test_the_text_of_the_tail_stands_above_the_note_and_keeps_to_the_budget(playground):
+    playground.find("[value=piped]").click()
+    playground.sees(".detail", "after the last 10 lines")
+    assert playground.texts(".piped .row") == GROUPS.splitlines()[-10:]
+    assert playground.boxes(".piped")[0]["bottom"] <= playground.boxes(".panes")[0]["top"]
+    playground.find("#tail").send_keys("0")
+    playground.find("#budget").send_keys("1500")
+    playground.sees(".piped h2", "within the budget of 1,500")
+    assert len("\n".join(playground.texts(".piped .row"))) <= 1_500 < len("\n".join(GROUPS.splitlines()[-100:]))
+    playground.find("[value=go]").click()
+    playground.sees(".row", "TestSubtractiveForms")
+    assert playground.texts(".piped") == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "check"),
+    [
+        ("pytest -q 2>&1 | tail -30", "pytest -q 2>&1 | tail -4"),
+        ("pytest -q | tail -n 30; echo done # all", "pytest -q 2>&1 | tail -4; echo done # all"),
+        ("pytest -q | head -30", "The playground runs no filter but `tail`. Take the others out."),
+    ],
+)
+def test_the_field_for_tail_takes_the_place_of_the_commands_own(browser, typed, check):
+    browser.open(f"#playground?{urlencode({'sample': 'piped', 'command': typed, 'tail': 4})}")
+    browser.sees(".headline", "note")
+    assert check in browser.texts(".checks .reason")
 
 
 def test_a_cut_searchs_index_is_shown_as_the_markers_that_it_is(browser):

@@ -166,7 +166,7 @@ def test_your_own_text_comes_back_with_its_command(playground, button):
     playground.sees(".size", "3,000 characters")
     playground.find(button).click()
     playground.until(lambda: "mine" not in playground.value("#text"))
-    playground.find("#mine").click()
+    playground.find("#mine button").click()
     playground.sees(".size", "3,000 characters")
     assert playground.value("#command") == "./mine" and playground.find("[value=standard]").is_selected()
 

@@ -1,5 +1,6 @@
 """A removal takes exactly the outputs that its question named."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -13,6 +14,8 @@ from fonn import paths
 from fonn.ui.history import PAGE
 
 pytestmark = pytest.mark.browser
+
+CLIPPED = "return [...document.querySelectorAll('#confirm *')].filter((node) => node.scrollWidth > node.clientWidth)"
 
 
 def answer(browser, question, choice):
@@ -142,3 +145,22 @@ def test_what_went_while_the_question_was_open_is_told_apart(browser, broad_sear
     run_fonn("forget", broad_search[0])
     answer(browser, "2 outputs", "remove")
     browser.sees("#notice", "Removed 1 output. 1 output had already left")
+
+
+@pytest.mark.parametrize("depth", [8, 80])
+def test_the_question_tells_apart_commands_that_start_alike(browser, depth):
+    commands = [f"cd {'/long/path' * depth} && make {target}" for target in ("test", "lint")]
+    ids = [stored(SECRET, command=command, days_ago=days) for days, command in enumerate(commands)]
+    browser.open(f"#history?search={SECRET}")
+    browser.sees("#remove-found", "Remove")
+    browser.find("#remove-found").click()
+    browser.sees("#confirm", "2 outputs")
+    assert [shown[-9:] for shown in browser.texts("#confirm li code")] == ["make test", "make lint"]
+    assert browser.run(CLIPPED) == []
+    assert browser.find("#confirm li code").get_attribute("title") == commands[0]
+    listed = browser.texts("#confirm li")
+    assert len({re.search(r"\d+ \w+ \d{4}.* \d\d:\d\d:\d\d", row)[0] for row in listed}) == 2
+    browser.open(f"#history/{ids[1]}")
+    browser.sees("#entry-command", "make lint")
+    browser.find("#remove-entry").click()
+    assert browser.texts("#confirm li") == listed[1:]

@@ -10,6 +10,11 @@ from ui.filling import store_jobs
 pytestmark = pytest.mark.browser
 
 SCROLL_A_PANE = "document.querySelector('section:not([hidden]) .pane').scrollTop = 100"
+SCROLL_AND_WAIT = """
+const [pane, [top, done]] = [document.querySelector("#archived .pane"), arguments];
+pane.addEventListener("scroll", () => setTimeout(done), {once: true});
+pane.scrollTop = top;
+"""
 TYPE = "document.querySelector('{}').dispatchEvent(new Event('input', {{bubbles: true}}))"
 
 
@@ -73,3 +78,17 @@ def test_a_suspended_server_is_named_and_the_page_goes_on_when_it_does(playgroun
         playground.server.send_signal(signal.SIGCONT)
     playground.sees("#outputs a", "job 1")
     playground.until(lambda: not playground.texts("#stalled, #history .waiting"))
+
+
+def test_a_scroll_in_the_middle_of_a_click_does_not_take_its_fold_away(browser):
+    rows = [f"{'z' * (number % 60)} {'y' * (number // 60)}.\n" for number in range(700)]
+    text = "".join([*rows[:64], "tick\n" * 3_000, *rows[64:]])
+    browser.open(f"#history/{archived(text, command='./clock').id}")
+    browser.sees(".size", "3,700 lines")
+    # Other rows are drawn from 1,200 pixels on.
+    browser.driver.execute_async_script(SCROLL_AND_WAIT, 1_199)
+    pressed = browser.find("#archived .row.skipped")
+    ActionChains(browser.driver).click_and_hold(pressed).perform()
+    browser.driver.execute_async_script(SCROLL_AND_WAIT, 1_201)
+    ActionChains(browser.driver).release().perform()
+    assert browser.texts(".row.skipped") == []

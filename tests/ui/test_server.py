@@ -135,7 +135,8 @@ def test_paging_by_time_neither_repeats_nor_skips_while_the_archive_changes(page
 
 def test_removal_takes_exactly_the_given_ids_and_only_from_the_page(page, home):
     secret, other = archived(NOISY + "hunter2\n", command="deploy hunter2").id, archived().id
-    assert page.api("matches?search=+HUNTER2+") == {"outputs": [{"id": secret, "command": "deploy hunter2"}]}
+    [found] = page.api("matches?search=+HUNTER2+")["outputs"]
+    assert (found["id"], found["command"]) == (secret, "deploy hunter2")
     assert page.api("matches?search=+") == {"outputs": []}
     path, body, before = f"/{page.token}/api/forget", f'{{"ids": ["{secret}"]}}', page.api("state")
     assert page.request(path, body, Origin="http://example.test")[0] == 403

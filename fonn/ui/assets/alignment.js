@@ -6,7 +6,7 @@ const OPENING = "[fonn: ";
 // It joins the lines that one row of a compacted read has become.
 const LINE_BREAK = " ↵ ";
 
-function splitLines(text) {
+export function splitLines(text) {
   const lines = text.split("\n");
   if (!lines.at(-1)) lines.pop();
   return lines;

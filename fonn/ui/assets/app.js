@@ -2,6 +2,7 @@
 
 import { addressOf, keepAddress, readAddress } from "./address.js";
 import { Requests, oneAtATime } from "./api.js";
+import { spelled } from "./controls.js";
 import { byId } from "./dom.js";
 import { Entry } from "./entry.js";
 import { History } from "./history.js";
@@ -41,7 +42,7 @@ function run(start) {
     clearMessages();
     for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== page;
     for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${tab}` ? "page" : null;
-    document.title = `fonn: ${page === "entry" ? id : tab}`;
+    document.title = `fonn: ${page === "entry" ? spelled(id) : tab}`;
     scrollTo(0, 0);
     view = views[page];
     view.open(values, id, Number(line));

@@ -1,15 +1,25 @@
-// Everything reaches the page as a text node. The server's policy makes the browser refuse markup from strings.
+// Everything reaches the page as a text node, with its control characters spelled out.
+// The server's policy makes the browser refuse markup from strings.
 
+import { spelled } from "./controls.js";
 import { clickEnded } from "./pointer.js";
+
+const LONGEST_TOOLTIP = 2_000;
 
 export const byId = (id) => document.getElementById(id);
 
 export function element(tag, className, ...children) {
   const node = document.createElement(tag);
   if (className) node.className = className;
-  node.append(...children);
+  fill(node, ...children);
   return node;
 }
+
+export function fill(node, ...children) {
+  node.replaceChildren(...children.map((child) => (typeof child === "string" ? spelled(child) : child)));
+}
+
+export const titled = (node, tooltip) => Object.assign(node, { title: spelled(clipped(tooltip, LONGEST_TOOLTIP)) });
 
 export const number = (value) => value.toLocaleString("en-US").replace("-", "−");
 export const compact = (value) => value.toLocaleString("en-US", { notation: "compact" }).replace("-", "−");
@@ -17,6 +27,7 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 
 export const clipped = (text, longest) => (text.length > longest ? `${text.slice(0, longest)}…` : text);
 export const isEditable = (node) => node.matches?.(":read-write") ?? false;
+export const isAllSelected = (field) => field.selectionEnd - field.selectionStart === field.value.length;
 
 // Finds a search's text in any letter case and across colour codes, as the server does. It captures the match.
 export function patternOf(search) {

@@ -2,7 +2,7 @@
 
 import { addressOf, keepAddress } from "./address.js";
 import { Requests } from "./api.js";
-import { byId, clipped, number } from "./dom.js";
+import { byId, clipped, fill, number } from "./dom.js";
 import { Explanation } from "./explanation.js";
 import { showNotice } from "./messages.js";
 import { remove } from "./removal.js";
@@ -48,11 +48,11 @@ export class Entry {
     byId("back").focus();
     const explanation = await this.#requests.send(`outputs/${encodeURIComponent(id)}`);
     if (!explanation) return;
-    byId("entry-command").textContent = clipped(explanation.command, LONGEST_COMMAND) || "(no command)";
-    byId("entry-about").textContent = about(explanation);
+    fill(byId("entry-command"), clipped(explanation.command, LONGEST_COMMAND) || "(no command)");
+    fill(byId("entry-about"), about(explanation));
     byId("entry-cut").textContent = cuts(explanation);
     byId("replay").disabled = false;
-    Object.assign(this.#shown, { id: explanation.id, command: byId("entry-command").textContent });
+    Object.assign(this.#shown, { id: explanation.id, command: explanation.command, created: explanation.created });
     this.#view.show(explanation, { line, search: this.#search, top: Number(values.get("top")) });
   }
 
@@ -71,7 +71,7 @@ export class Entry {
     this.#requests.cancel();
     this.#view.clear();
     byId("replay").disabled = byId("remove-entry").disabled = true;
-    byId("entry-command").textContent = this.#id;
+    fill(byId("entry-command"), this.#id ?? "");
     byId("entry-about").textContent = byId("entry-cut").textContent = "";
   }
 }

@@ -1,17 +1,20 @@
 // The view that the playground and the history share: the row of checks, the outcome and the two panes.
 
-import { Alignment } from "./alignment.js";
-import { byId, counted, element, isEditable, number, percent } from "./dom.js";
+import { Alignment, splitLines } from "./alignment.js";
+import { byId, counted, element, fill, isEditable, number, percent, titled } from "./dom.js";
 import { groupsIn, kindsIn } from "./markers.js";
 import { Matches } from "./matches.js";
 import { clearProblem, showProblem } from "./messages.js";
 import { Panes } from "./panes.js";
+import { row } from "./row.js";
 
 const VERDICTS = new Map([
   [true, { name: "passed", sign: "✓" }],
   [false, { name: "stopped", sign: "✕" }],
   [null, { name: "skipped", sign: "–" }],
 ]);
+
+const MOST_PIPED_ROWS = 500;
 
 const KEYS = { like: "fails alike", counted: "counting", untold: "not in the note" };
 
@@ -42,6 +45,7 @@ export class Explanation {
     this.#result = "";
     this.#matches = null;
     this.panes.clear();
+    this.#showPiped(null);
     for (const name of ["checks", "notes", "detail", "groups"]) this.#part(name).replaceChildren();
   }
 
@@ -56,7 +60,8 @@ export class Explanation {
     this.#part("notes").replaceChildren(...notes.map((text) => element("p", "note", text)));
     const [headline, detail] = outcome(explanation);
     this.#part("headline").textContent = headline;
-    this.#part("detail").textContent = detail;
+    fill(this.#part("detail"), detail);
+    this.#showPiped(explanation.piped);
     [this.#part("original-title").textContent, this.#part("result-title").textContent] = titles(explanation);
     this.#part("groups").replaceChildren(...groupsIn(alignment.blocks).map((group) => this.#groupButton(group)));
     const [left, right] = this.root.querySelectorAll(".size");
@@ -73,8 +78,20 @@ export class Explanation {
     this.#part("unfold").ariaPressed = String(alignment.folds.length > 0 && alignment.folds.every((fold) => fold.open));
   }
 
+  // What the note calls "above".
+  #showPiped(piped) {
+    const [heading, holder] = this.#part("piped").children;
+    const lines = splitLines(piped?.text ?? "");
+    const rows = lines.slice(-MOST_PIPED_ROWS).map((line) => row("", "", line));
+    if (lines.length > rows.length) rows.unshift(row("void", "", `⋯ ${counted(lines.length - rows.length, "earlier line")}`));
+    this.#part("piped").hidden = !piped;
+    fill(heading, ...(piped ? ["What the model reads from the pipe ", element("span", "muted", piped.about)] : []));
+    holder.replaceChildren(...rows);
+  }
+
   #groupButton({ title, rest, block }) {
-    const button = Object.assign(element("button", "", element("b", "", title), rest), { type: "button", title: title + rest });
+    const button = titled(element("button", "", element("b", "", title), rest), title + rest);
+    button.type = "button";
     button.addEventListener("click", () => this.panes.showBlock(block));
     return element("li", "", button);
   }

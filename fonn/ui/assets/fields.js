@@ -1,5 +1,8 @@
 // The playground's fields, and which of their values came with a sample or an entry rather than from the user.
 
+import { keepSigned, withSigns, withoutSigns } from "./controls.js";
+import { isAllSelected } from "./dom.js";
+
 // Named as in the address and the request.
 const ABOUT_THE_TEXT = ["command", "exit_code", "budget", "tail"];
 const CHOICES = ["mode", "level", "reads"];
@@ -9,14 +12,18 @@ export class Fields {
   #elements;
   // For each field whose value came with the text, the value that it gets back when that text goes.
   #borrowed = new Map();
+  // The fields that tell of the text. An edited value still does, unless it was typed afresh.
+  #filledIn = new Set();
 
   constructor(form) {
     this.#elements = form.elements;
+    form.addEventListener("beforeinput", ({ target }) => isAllSelected(target) && this.#filledIn.delete(target.name));
     form.addEventListener("input", ({ target }) => this.#borrowed.delete(target.name));
+    keepSigned(this.#elements.command);
   }
 
   get values() {
-    return Object.fromEntries(NAMES.map((name) => [name, this.#elements[name].value]));
+    return Object.fromEntries(NAMES.map((name) => [name, withoutSigns(this.#elements[name].value)]));
   }
 
   // For the address. A command that came with the text stays out of it: an archived one may hold a secret.
@@ -26,7 +33,7 @@ export class Fields {
 
   choose(values) {
     for (const name of NAMES.filter((name) => name in values)) {
-      this.#elements[name].value = values[name];
+      this.#set(name, values[name]);
       this.#borrowed.delete(name);
     }
   }
@@ -37,15 +44,22 @@ export class Fields {
       const isChoice = CHOICES.includes(name);
       if (isChoice && !source[name]) continue;
       this.#borrowed.set(name, isChoice ? this.#elements[name].value : "");
-      this.#elements[name].value = source[name] ?? "";
+      this.#set(name, source[name] ?? "");
+      if (!isChoice && this.#elements[name].value) this.#filledIn.add(name);
     }
   }
 
   giveBack() {
+    for (const name of this.#filledIn) this.#borrowed.set(name, "");
+    this.#filledIn.clear();
     for (const [name, value] of this.#borrowed) {
-      this.#elements[name].value = value;
+      this.#set(name, value);
       // An empty field is still not the user's choice.
       if (CHOICES.includes(name)) this.#borrowed.delete(name);
     }
+  }
+
+  #set(name, value) {
+    this.#elements[name].value = withSigns(String(value));
   }
 }

@@ -5,6 +5,7 @@
 import { addressOf, keepAddress } from "./address.js";
 import { Requests, oneAtATime } from "./api.js";
 import { drawChart } from "./chart.js";
+import { keepSigned, withSigns, withoutSigns } from "./controls.js";
 import { byId, counted, debounced } from "./dom.js";
 import { showNotice } from "./messages.js";
 import { drawRows } from "./output_rows.js";
@@ -34,6 +35,7 @@ export class History {
 
   constructor() {
     const searchSoon = debounced(() => this.#searchFor(typedSearch()), 300);
+    keepSigned(byId("search"));
     byId("search").addEventListener("input", () => {
       this.#matches.cancel();
       if (!typedSearch()) byId("remove-found").hidden = true;
@@ -72,7 +74,7 @@ export class History {
   open(values) {
     this.#isOpen = true;
     byId("reading").hidden = false;
-    byId("search").value = values.get("search") ?? "";
+    byId("search").value = withSigns(values.get("search") ?? "");
     this.#search = typedSearch();
     this.#wantsOlder = false;
     this.#past = Number(values.get("past")) || null;
@@ -196,7 +198,7 @@ export class History {
   }
 }
 
-const typedSearch = () => byId("search").value.trim();
+const typedSearch = () => withoutSigns(byId("search").value).trim();
 
 function howMany(count, more) {
   if (!count) return "No output matches";

@@ -1,6 +1,6 @@
 // Messages stay in view until their own cause is gone, the user dismisses them, or another view opens.
 
-import { byId, element } from "./dom.js";
+import { byId, element, fill } from "./dom.js";
 
 const PATIENCE_MS = 3_000;
 
@@ -20,7 +20,7 @@ export function clearProblem(cause) {
 }
 
 export function showNotice(message) {
-  byId("notice").firstElementChild.textContent = message;
+  fill(byId("notice").firstElementChild, message);
   byId("notice").hidden = !message;
 }
 

@@ -1,7 +1,7 @@
 // The rows of History's list.
 
 import { addressOf } from "./address.js";
-import { clipped, element, number, patternOf } from "./dom.js";
+import { clipped, element, number, patternOf, titled } from "./dom.js";
 
 const TIME = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 const LONGEST_COMMAND = 300;
@@ -24,7 +24,7 @@ export function drawRows(body, outputs, search) {
 
 function outputRow(output, search) {
   const [match] = output.matches;
-  const link = element("a", "", clipped(output.command, LONGEST_COMMAND) || "(no command)");
+  const link = titled(element("a", "", clipped(output.command, LONGEST_COMMAND) || "(no command)"), output.command);
   link.href = addressOf(match ? `history/${output.id}/${match.line}` : `history/${output.id}`, { search: search || null });
   const command = element("td", "command", element("div", "", link, ...badges(output)));
   if (match) command.append(element("p", "match muted", `${match.line}: `, ...highlighted(match.text, search)));

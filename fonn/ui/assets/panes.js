@@ -1,24 +1,18 @@
-// Two panes that scroll together. Of a long output, only the rows in view are in the document.
+// Two panes that scroll together, and go to folds and matches.
 
-import { counted, debounced, element } from "./dom.js";
-import { captionOf, foldAt, kindOf } from "./markers.js";
+import { debounced } from "./dom.js";
+import { Drawing, ROW_HEIGHT } from "./drawing.js";
 import { clickEnded } from "./pointer.js";
-import { row } from "./row.js";
+import { wrapMarkers } from "./wrapping.js";
 
-const ROW_HEIGHT = 20;
 // Browsers cap an element's height, so past this the scroll bar is scaled.
 const TALLEST = 8_000_000;
-// Up to this many rows are all drawn, so that the browser's own search finds them.
-const DRAWN_WHOLE = 600;
-const MARGIN_ROWS = 30;
 const ROWS_ABOVE_TARGET = 2;
-// Generous sizes in pixels, to tell the markers that cannot need a second row.
-const [WIDEST_CHARACTER, WIDEST_MARGINS] = [8, 100];
 
 export class Panes {
   #alignment = null;
   #matches = null;
-  #drawn = "";
+  #drawing = null;
   #wrappedAt = null;
   #follower = null;
   #currentBlock = null;
@@ -75,7 +69,7 @@ export class Panes {
   }
 
   clear() {
-    this.#alignment = this.#matches = null;
+    this.#alignment = this.#matches = this.#drawing = null;
     for (const pane of this.panes) pane.querySelector(".rows").replaceChildren();
   }
 
@@ -132,22 +126,9 @@ export class Panes {
     else this.#keepingPlace(() => this.#wrapMarkers());
   }
 
-  // The browser wraps them, all in one go, and each then takes that many rows of both panes.
   #wrapMarkers() {
-    const { blocks, result } = this.#alignment;
     this.#wrappedAt = this.panes[1].clientWidth;
-    const columns = (this.#wrappedAt - WIDEST_MARGINS) / WIDEST_CHARACTER;
-    const probes = new Map();
-    const holder = element("div", "rows");
-    for (const block of blocks.filter(({ marker, shown }) => marker && shown)) {
-      const text = result[block.resultIndex];
-      block.textRows = 1;
-      if (text.length > columns || /[^ -~]/.test(text)) probes.set(block, holder.appendChild(row("marker remark", "", text)));
-    }
-    this.panes[1].firstChild.append(holder);
-    for (const [block, probe] of probes) block.textRows = Math.round(probe.offsetHeight / ROW_HEIGHT);
-    holder.remove();
-    this.#alignment.layOut();
+    wrapMarkers(this.#alignment, this.panes[1]);
   }
 
   get #scale() {
@@ -165,7 +146,7 @@ export class Panes {
       pane.firstChild.style.height = `${Math.min(this.#alignment.rowCount * ROW_HEIGHT, TALLEST)}px`;
       pane.scrollTop = top / this.#scale;
     }
-    this.#drawn = "";
+    this.#drawing = new Drawing(this.panes, this.#alignment, this.#matches, this.#currentBlock);
     this.#draw();
   }
 
@@ -177,7 +158,8 @@ export class Panes {
       other.scrollTop = pane.scrollTop;
       this.#follower = { pane: other, top: other.scrollTop };
     }
-    if (pane.querySelector(".skipped:active")) await clickEnded();
+    // Redrawing would take away the row that is being clicked.
+    if (this.panes[0].querySelector(".skipped:active")) await clickEnded();
     this.#draw();
   }
 
@@ -197,66 +179,7 @@ export class Panes {
   }
 
   #draw() {
-    if (!this.#alignment) return;
-    const count = this.#alignment.rowCount;
-    const { clientHeight, scrollTop } = this.panes[0];
-    const step = Math.floor(this.#top / ROW_HEIGHT / MARGIN_ROWS);
-    const first = count <= DRAWN_WHOLE ? 0 : Math.max(step - 1, 0) * MARGIN_ROWS;
-    const wanted = count <= DRAWN_WHOLE ? count : Math.ceil(clientHeight / ROW_HEIGHT) + 3 * MARGIN_ROWS;
-    const [left, right] = this.panes.map((pane) => pane.querySelector(".rows"));
-    left.style.top = right.style.top = `${scrollTop - this.#top + first * ROW_HEIGHT}px`;
-    if (this.#drawn === `${first}+${wanted}`) return;
-    this.#drawn = `${first}+${wanted}`;
-    const stop = Math.min(first + wanted, count);
-    const indexes = Array.from({ length: stop - first }, (_, offset) => first + offset);
-    const focused = left.querySelector(":focus")?.dataset.row;
-    left.replaceChildren(...indexes.map((index) => this.#originalRow(index)));
-    right.replaceChildren(...indexes.flatMap((index) => this.#resultRow(index, first, stop)));
-    if (focused) (left.querySelector(`.skipped[data-row="${focused}"]`) ?? this.panes[0]).focus({ preventScroll: true });
-  }
-
-  #originalRow(index) {
-    const { original, result } = this.#alignment;
-    const { block, offset, line, skipped } = this.#alignment.row(index);
-    if (!line && !skipped) return row("void");
-    if (!block.marker) {
-      const isExact = offset < block.shown && result[block.resultIndex + offset] === original[line - 1];
-      return this.#textRow(isExact ? "kept" : "kept cleaned", line, original[line - 1]);
-    }
-    const style = `folded ${this.#styleOf(block, line)}`;
-    const fold = foldAt(block.marker, line ?? block.line);
-    const node = skipped ? row(`skipped ${style}`, "", `⋯ ${counted(skipped, "more line")}`) : this.#textRow(style, line, original[line - 1]);
-    node.dataset.row = index;
-    node.title = fold ? `${fold.adapter}, ${fold.kind}: ${fold.label}` : block.marker.marker;
-    if (skipped) Object.assign(node, { role: "button", tabIndex: 0, title: "Show these lines" });
-    return node;
-  }
-
-  // A marker is one element for all of its block's rows that are drawn, from `first` to `stop`.
-  #resultRow(index, first, stop) {
-    const { original, result } = this.#alignment;
-    const { block, offset, line } = this.#alignment.row(index);
-    const text = result[block.resultIndex + (block.marker ? 0 : offset)];
-    if (!block.marker) {
-      return offset < block.shown ? this.#textRow(text === original[line - 1] ? "kept" : "kept cleaned", line, text) : row("void");
-    }
-    if (offset && index !== first) return [];
-    const pinned = element("div", "");
-    if (block.shown) pinned.append(row(`marker ${this.#styleOf(block)}`, "", text, this.#matches.pattern));
-    if (block.rows > (block.textRows ?? 0)) pinned.append(row("void", "", captionOf(block.marker)));
-    const stretch = element("div", "stretch", pinned);
-    stretch.style.height = `${(Math.min(block.row + block.rows, stop) - index) * ROW_HEIGHT}px`;
-    return stretch;
-  }
-
-  #textRow(style, line, text) {
-    const { line: found, pattern } = this.#matches;
-    return line === found ? row(`${style} found`, line, text, pattern, this.#matches.withinLine) : row(style, line, text, pattern);
-  }
-
-  #styleOf(block, line = block.line) {
-    const kind = kindOf(block.marker, line);
-    return block === this.#currentBlock ? `${kind} current` : kind;
+    if (this.#drawing) this.#drawing.draw(this.#top);
   }
 }
 

@@ -6,6 +6,7 @@ import { byId, debounced, element, number } from "./dom.js";
 import { Explanation } from "./explanation.js";
 import { Fields } from "./fields.js";
 import { clearProblem, showProblem } from "./messages.js";
+import { SetAside } from "./set_aside.js";
 import { TextBox } from "./text_box.js";
 
 const OWN_TEXT = { address: { text: "own" } };
@@ -13,7 +14,8 @@ const OWN_TEXT = { address: { text: "own" } };
 export class Playground {
   #form = byId("form");
   #fields = new Fields(this.#form);
-  #box = new TextBox(byId("text"), (isReplaced) => this.#changed(isReplaced));
+  #box = new TextBox(byId("text"), (isReplaced) => this.#changed(isReplaced), (next) => this.#leave(next));
+  #setAside = new SetAside(byId("mine"), (text, values) => this.#bringBack(text, values));
   #view = new Explanation(byId("tried"), (top) => this.#noteTop(top));
   #runs = new Requests(byId("tried"), () => this.#view.clear());
   #loads = new Requests(this.#form);
@@ -22,8 +24,6 @@ export class Playground {
   #isOpen = false;
   // Where the text is from: its `address`, and the fields' values that come with it. An edit does not change that.
   #source = OWN_TEXT;
-  // The user's own `text` and its fields' `values`, once a button has put something else in its place.
-  #setAside = null;
   // The line at the top of the panes.
   #top = null;
   #valuesWhenLeft = null;
@@ -117,12 +117,19 @@ export class Playground {
       this.#run();
       byId("text").focus();
     });
-    byId("mine").addEventListener("click", () => {
-      const { text, values } = this.#setAside;
-      this.#load(text, OWN_TEXT);
-      this.#fields.choose(values);
-      this.#run();
-    });
+  }
+
+  // An entry is not set aside even if it was edited: it may be forgotten.
+  #leave(next) {
+    const { text, isEdited } = this.#box;
+    if (text && (this.#source === OWN_TEXT || (isEdited && !this.watched))) this.#setAside.add(text, this.#fields.values);
+    this.#setAside.remove(next);
+  }
+
+  #bringBack(text, values) {
+    this.#load(text, OWN_TEXT);
+    this.#fields.choose(values);
+    this.#run();
   }
 
   async #loadNamed(values) {
@@ -149,9 +156,6 @@ export class Playground {
   }
 
   #load(text, source) {
-    const isDisplaced = this.#source === OWN_TEXT && this.#box.text;
-    if (isDisplaced) this.#setAside = { text: this.#box.text, values: this.#fields.chosen };
-    else if (source === OWN_TEXT && text) this.#setAside = null;
     this.#box.hold(text);
     this.#fields.borrow(source);
     this.#take(source);
@@ -170,7 +174,6 @@ export class Playground {
     clearProblem(this.#loads);
     [this.#source, this.#top] = [source, null];
     this.#box.isBorrowed = source !== OWN_TEXT;
-    byId("mine").hidden = !this.#setAside;
     for (const chip of byId("samples").children) chip.ariaPressed = String(chip.value === source.name);
   }
 

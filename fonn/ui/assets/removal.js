@@ -1,16 +1,20 @@
 // Removing outputs: exactly those that the question listed, once the user has confirmed it.
 
 import { Requests } from "./api.js";
-import { byId, counted, element } from "./dom.js";
+import { byId, counted, element, fill, titled } from "./dom.js";
 import { clearProblem } from "./messages.js";
 
 const MOST_LISTED = 500;
+// Commands often start alike, so a long one loses its middle.
+const [COMMANDS_START, COMMANDS_END] = [80, 160];
+const TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
 
 let lastRemoval = null;
 const dialog = byId("confirm");
 for (const button of dialog.querySelectorAll("button")) button.addEventListener("click", () => dialog.close(button.value));
 
-// An output has an `id` and a `command`. Gives what to tell the user, or null if it was refused or failed.
+// An output has an `id`, a `command` and, if that is known, when it was `created`.
+// Gives what to tell the user, or null if it was refused or failed.
 export async function remove(outputs, question) {
   if (!(await confirmed(outputs, question))) return null;
   clearProblem(lastRemoval);
@@ -27,11 +31,17 @@ export async function remove(outputs, question) {
   return sentences.filter(Boolean).join(" ");
 }
 
+function outputRow({ id, command, created }) {
+  const isLong = command.length > COMMANDS_START + COMMANDS_END;
+  const shown = isLong ? `${command.slice(0, COMMANDS_START)}…${command.slice(-COMMANDS_END)}` : command;
+  return element("li", "", created ? `${id} · ${TIME.format(created * 1000)}` : id, titled(element("code", "", shown), command));
+}
+
 async function confirmed(outputs, question) {
   if (dialog.open) return false;
-  const rows = outputs.slice(0, MOST_LISTED).map(({ id, command }) => element("li", "", `${id} `, element("code", "", command)));
+  const rows = outputs.slice(0, MOST_LISTED).map(outputRow);
   if (outputs.length > MOST_LISTED) rows.push(element("li", "", `and ${counted(outputs.length - MOST_LISTED, "older output")}`));
-  byId("confirm-question").textContent = question;
+  fill(byId("confirm-question"), question);
   byId("confirm-outputs").replaceChildren(...rows);
   dialog.returnValue = "";
   dialog.showModal();

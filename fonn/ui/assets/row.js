@@ -1,10 +1,10 @@
 // One row of a pane, with its control characters spelled out.
 
+import { CONTROL, spelled } from "./controls.js";
 import { counted, element } from "./dom.js";
 
 const LONGEST_LINE = 4_000;
 const MOST_CONTROLS = 60;
-const CONTROL = /(\x1b\[[0-9;:?]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069])/;
 
 // The matches of `pattern` are marked. A line that is too long to draw is drawn around its `chosen` one, counted from 0.
 export function row(style, line = "", text = "", pattern = null, chosen = null) {
@@ -31,12 +31,6 @@ const control = (text) => element("span", "control", text);
 
 function spelledOut(text) {
   const pieces = text.split(CONTROL);
-  const nodes = pieces.slice(0, 2 * MOST_CONTROLS).map((piece, at) => (at % 2 ? control(spelled(piece)) : piece));
-  const rest = pieces.slice(2 * MOST_CONTROLS).map((piece, at) => (at % 2 ? spelled(piece) : piece));
-  return [...nodes, rest.join("")];
-}
-
-function spelled(piece) {
-  const named = { "\x1b": "\\e", "\r": "\\r", "\b": "\\b" }[piece[0]];
-  return (named ?? `\\u${piece.charCodeAt(0).toString(16).padStart(4, "0")}`) + piece.slice(1);
+  const nodes = pieces.slice(0, 2 * MOST_CONTROLS).map((piece, at) => (at % 2 ? control(piece) : piece));
+  return [...nodes, spelled(pieces.slice(2 * MOST_CONTROLS).join(""))];
 }

@@ -1,25 +1,32 @@
 // The playground's text. A text area freezes the page on megabytes, and turns carriage returns into newlines.
-// So the text is kept beside it, and the area shows a sign of the same length for each carriage return.
+// So the text is kept beside it, and the area shows a sign in the place of each such control.
 
-import { counted, isEditable } from "./dom.js";
+import { withSigns, withoutSigns } from "./controls.js";
+import { counted, isAllSelected, isEditable } from "./dom.js";
 
 const LONGEST_EDITABLE = 100_000;
-const RETURN_SIGN = "␍";
+// The browser is slow to insert many lines in a way that it can undo.
+const [LONGEST_INSERTION, MOST_INSERTED_LINES] = [10_000, 100];
 
-const withSigns = (text) => text.replaceAll("\r", RETURN_SIGN);
+const isSmall = (text) => text.length <= LONGEST_INSERTION && text.split("\n").length <= MOST_INSERTED_LINES;
+const isAnOutput = (text) => !isSmall(text) || /[\r\n]/.test(text);
 
 export class TextBox {
   text = "";
   // The text is not the user's own, so an output that is pasted into it takes its place.
   isBorrowed = false;
+  // Since it was put here.
+  isEdited = false;
   #box;
   #wasAllSelected = false;
 
   // `onChange` is told whether the user replaced the text, rather than edited it.
-  constructor(box, onChange) {
+  // `onLeave` is told the next text, just before that takes the place of the present one beyond the reach of Undo.
+  constructor(box, onChange, onLeave) {
     this.#box = box;
     this.onChange = onChange;
-    box.addEventListener("beforeinput", () => (this.#wasAllSelected = this.#isAllSelected()));
+    this.onLeave = onLeave;
+    box.addEventListener("beforeinput", () => (this.#wasAllSelected = isAllSelected(box)));
     box.addEventListener("input", () => this.#edited());
     box.addEventListener("copy", (event) => this.#copy(event));
     box.addEventListener("cut", (event) => this.#copy(event) && document.execCommand("delete"));
@@ -27,7 +34,8 @@ export class TextBox {
 
   hold(text) {
     const isTooLong = text.length > LONGEST_EDITABLE;
-    this.text = text;
+    this.onLeave(text);
+    [this.text, this.isEdited] = [text, false];
     this.#box.value = isTooLong ? "" : withSigns(text);
     // Otherwise one key would take the place of the whole text.
     this.#box.readOnly = isTooLong;
@@ -37,10 +45,10 @@ export class TextBox {
       : "Paste a command's output here";
   }
 
-  // The focus leaves the fields, so that the keys for the folds are not typed into them.
-  receive(text, isReplaced = true) {
+  // After a whole output the focus leaves the fields, so that the keys for the folds are not typed into them.
+  receive(text, { isReplaced = true, keepsFocus = false } = {}) {
     this.hold(text);
-    if (isEditable(document.activeElement)) document.activeElement.blur();
+    if (!keepsFocus && isEditable(document.activeElement)) document.activeElement.blur();
     this.onChange(isReplaced);
   }
 
@@ -49,18 +57,24 @@ export class TextBox {
     const isInBox = event.target === this.#box;
     if (!pasted || (!isInBox && isEditable(event.target))) return;
     event.preventDefault();
-    const { selectionStart: start, selectionEnd: end } = this.#box;
-    if (!isInBox || this.#isAllSelected() || (this.isBorrowed && pasted.includes("\n"))) this.receive(pasted);
-    else this.receive(this.text.slice(0, start) + pasted + this.text.slice(end), false);
+    const replaces = !isInBox || isAllSelected(this.#box) || (this.isBorrowed && isAnOutput(pasted));
+    if (replaces) this.receive(pasted, { keepsFocus: !isAnOutput(pasted) });
+    else this.#insert(pasted);
   }
 
-  #isAllSelected() {
-    return this.#box.selectionEnd - this.#box.selectionStart === this.#box.value.length;
+  #insert(pasted) {
+    const text = this.text.slice(0, this.#box.selectionStart) + pasted + this.text.slice(this.#box.selectionEnd);
+    if (!isSmall(pasted)) return this.receive(text, { isReplaced: false });
+    this.#wasAllSelected = false;
+    // No other way of changing a field's value can be undone.
+    document.execCommand("insertText", false, withSigns(pasted));
+    // A sign that was pasted is only itself.
+    this.text = text;
   }
 
   #copy(event) {
     const selected = this.text.slice(this.#box.selectionStart, this.#box.selectionEnd);
-    if (!selected.includes("\r")) return false;
+    if (withSigns(selected) === selected) return false;
     event.preventDefault();
     event.clipboardData.setData("text/plain", selected);
     return true;
@@ -73,8 +87,9 @@ export class TextBox {
     let [head, tail] = [0, 0];
     while (head < shorter && before[head] === after[head]) head++;
     while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-    const typed = after.slice(head, after.length - tail).replaceAll(RETURN_SIGN, "\r");
+    const typed = withoutSigns(after.slice(head, after.length - tail));
     this.text = this.text.slice(0, head) + typed + this.text.slice(before.length - tail);
+    this.isEdited = true;
     this.onChange(this.#wasAllSelected || !this.text);
   }
 }
