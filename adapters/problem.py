@@ -27,7 +27,6 @@ class Problem:
         "code",
         "file",
         "kind",
-        "late_difference",
         "listed_at",
         "message",
         "message_lines",
@@ -47,7 +46,6 @@ class Problem:
         message_lines: Sequence[int] = (),
         *,
         cause_lines: Sequence[int] = (),
-        late_difference: str = "",
         name: str = "",
         code: str = "",
         file: str = "",
@@ -66,8 +64,6 @@ class Problem:
         self.message_lines = message_lines
         self.cause_lines = cause_lines
         """In a chain of exceptions, those of the `message_lines` that hold the deepest cause's whole message."""
-        self.late_difference = late_difference
-        """Further lines of a long message, which tell it from others that start in the same way."""
         self.name = name
         """The id that reruns the test."""
         self.code = code

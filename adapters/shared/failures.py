@@ -41,7 +41,7 @@ def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> No
     """
     _settle_labels(marks, failures)
     twins = fold_twins(marks, lines, failures)
-    endings = _late_differences(lines, failures)
+    late_differences = _late_differences(lines, failures)
     first_with_part: dict[_Key, _Told] = {}
     first_with_message: dict[tuple[str, ...], Failure] = {}
     first_with_headline: dict[tuple[str, ...], Failure] = {}
@@ -60,7 +60,7 @@ def mark_failures(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> No
                 if first_with_part.setdefault(key, told) is told and part.role is Role.OUTPUT:
                     fold_identical(marks, lines, part.start, part.stop)
         marks.claim(failure.start, failure.stop)
-        marks.problems += _problems(lines, failure, endings.get(failure, ""))
+        marks.problems += _problems(lines, failure, late_differences.get(failure, ""))
         headline = tuple(lines[index].strip() for index in failure.headline)
         _rank(marks, failure, first_with_headline.setdefault(headline, failure) if headline else failure)
 
@@ -78,7 +78,7 @@ def _late_differences(lines: Lines, failures: Sequence[Failure]) -> dict[Failure
         shared = set.intersection(*(set(rest.values()) for rest in rests.values()))
         for failure, rest in rests.items():
             differing = [index for index in rest if rest[index] not in shared][:_MOST_LATE_LINES]
-            found[failure] = "\n".join(wording(lines[index]) for index in differing)
+            found[failure] = "; ".join(wording(lines[index]) for index in differing)
     return found
 
 
@@ -87,7 +87,7 @@ def _shapes_past_the_headline(lines: Lines, failure: Failure) -> dict[int, str]:
     return {index: shape(without_addresses(lines[index])) for index in rest if not is_blank(lines[index])}
 
 
-def _problems(lines: Lines, failure: Failure, late_difference: str) -> Iterator[Problem]:
+def _problems(lines: Lines, failure: Failure, particulars: str) -> Iterator[Problem]:
     in_message = failure.message_lines()
     told = [index for index in failure.headline if index in in_message] or failure.headline
     told = sorted({*told, *failure.explanation})
@@ -103,7 +103,7 @@ def _problems(lines: Lines, failure: Failure, late_difference: str) -> Iterator[
             message,
             told,
             cause_lines=failure.cause_lines,
-            late_difference=late_difference,
+            particulars=particulars,
             name=failure.whole_name or name,
             file=file if failure.file is None else failure.file,
             raised_at=raised_at,

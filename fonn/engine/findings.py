@@ -80,7 +80,6 @@ def _renumbered(problem: Problem, stream: Stream) -> Problem:
         problem.message,
         stream.numbers_at(problem.message_lines),
         cause_lines=stream.numbers_at(problem.cause_lines),
-        late_difference=problem.late_difference,
         name=problem.name,
         code=problem.code,
         file=problem.file,

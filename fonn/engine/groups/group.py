@@ -126,8 +126,6 @@ def _message_of(problem: Problem, inner: InnerError | None, lines: Lines) -> str
         texts[-1] += f" {lines[problem.message_lines[-1] + 1].strip()}"
     if inner:
         texts.insert(1, WITHIN + inner.text)
-    else:
-        texts.append(problem.late_difference)
     if problem.cause_lines and problem.cause_lines[0] != problem.message_lines[0]:
         # What wraps an exception says less than the exception, and is the first to go from a long message.
         texts = [texts[0], *(lines[line].strip() for line in problem.cause_lines)]
