@@ -9,6 +9,7 @@ from ui.serving import serving
 from fonn import limits
 from fonn.adapters.marks import Kind
 from fonn.engine import archiving
+from fonn.system import WINDOWS
 from fonn.ui import history
 from fonn.ui.server import Server
 
@@ -72,11 +73,12 @@ def test_each_sample_shows_what_it_is_there_for(page):
     outcomes = {}
     for sample in page.api("start")["samples"]:
         tried = page.api("try", sample | page.api(f"samples/{sample['name']}"))
-        outcomes[sample["name"]] = tried["adapters"][0] if tried["proposed"] else tried["checks"][4]["reason"]
+        refusals = [check["reason"] for check in tried["checks"] if check["passed"] is False]
+        outcomes[sample["name"]] = tried["adapters"][0] if tried["proposed"] else refusals[0]
     assert outcomes == {
         "pytest": "pytest",
         "groups": "pytest",
-        "piped": "note",
+        "piped": "Runs are not watched on Windows." if WINDOWS else "note",
         "jest": "jest",
         "go": "go_test",
         "log": "similar",
