@@ -28,11 +28,12 @@ _LINES_OF_A_MESSAGE = 6
 
 
 def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
-    _keep_unfinished(marks, lines)
+    states = {index: row for index, line in enumerate(lines) if (row := _STATE(line))}
+    _keep_unfinished(marks, states)
     # In a run that never ended, the last case to start must not fold with the failures around it.
     last = max((index for index, line in enumerate(lines) if _CASE_OR_END(line)), default=0)
     by_message: dict[tuple[str, bool], list[Failure]] = {}
-    for failure in _read_failures(marks, lines):
+    for failure in _read_failures(marks, lines, states):
         by_message.setdefault((failure.excerpts[failure.start], failure.start > last), []).append(failure)
     for failures in by_message.values():
         mark_failures(marks, lines, failures)
@@ -44,22 +45,21 @@ def mark(marks: Marks, lines: Lines, words: frozenset[str]) -> None:
                 marks.total(index, failed, FAILURE)
 
 
-def _keep_unfinished(marks: Marks, lines: Lines) -> None:
+def _keep_unfinished(marks: Marks, states: dict[int, re.Match[str]]) -> None:
     """Any test that started and never ended may have hung or crashed. Several suites may have one of its name."""
     running: dict[str, list[int]] = {}
-    for index, line in enumerate(lines):
-        if row := _STATE(line):
-            starts = running.setdefault(row["name"], [])
-            if row["started"]:
-                starts.append(index)
-            elif starts:
-                starts.pop()
+    for index, row in states.items():
+        starts = running.setdefault(row["name"], [])
+        if row["started"]:
+            starts.append(index)
+        elif starts:
+            starts.pop()
     for index in sorted(index for starts in running.values() for index in starts):
         marks.claim(index, index + 1)
         marks.rank(Tier.WARNING, (index,))
 
 
-def _read_failures(marks: Marks, lines: Lines) -> list[Failure]:
+def _read_failures(marks: Marks, lines: Lines, states: dict[int, re.Match[str]]) -> list[Failure]:
     """A comment or difference may be of any issue whose test has not ended. It is an issue's only if that is alone."""
     failures: list[Failure] = []
     running: Counter[str] = Counter()
@@ -67,7 +67,7 @@ def _read_failures(marks: Marks, lines: Lines) -> list[Failure]:
     """For each running test, how many of its issues a detail may yet follow."""
     strays: set[str] = set()
     for index, line in enumerate(lines):
-        if row := _STATE(line):
+        if row := states.get(index):
             name = row["name"]
             running[name] = max(0, running[name] + (1 if row["started"] else -1))
             if not running[name]:
