@@ -152,7 +152,7 @@ def fold_twins(marks: Marks, lines: Lines, failures: Sequence[Failure]) -> set[F
     for failure, error in errors.items():
         if sharers[error] == 1:
             continue
-        headline = tuple(failure.excerpts.get(index, lines[index]) for index in failure.headline)
+        headline = tuple(failure.text_at(lines, index) for index in failure.headline)
         uses[headline] += 1
         candidates = models.setdefault(_cause(lines, failure), [])
         shows_source = bool(failure.call) and uses[headline] <= _EXAMPLES
@@ -199,7 +199,7 @@ def _place(lines: Lines, failure: Failure) -> str:
 def _error(lines: Lines, failure: Failure) -> tuple[str, ...]:
     """The part of its cause that is quick to read. A failure that shares it with no other has no twin."""
     place_line = failure.place[0] if failure.place else None
-    texts = (failure.excerpts.get(index, lines[index]) for index in failure.headline if index != place_line)
+    texts = (failure.text_at(lines, index) for index in failure.headline if index != place_line)
     return tuple([text.strip() for text in texts])
 
 
@@ -213,7 +213,7 @@ def _cause(lines: Lines, failure: Failure) -> tuple[str, ...]:
     margin = margin_of(lines, span, failure.header)
     texts = []
     for index in span:
-        line = failure.excerpts.get(index, lines[index]).removeprefix(margin)
+        line = failure.text_at(lines, index).removeprefix(margin)
         if index == place_line:
             texts.append(line.replace(place, "") if index in message else "")
         elif index in exact:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from enum import StrEnum
 
+from fonn.adapters.marks import Lines
 from fonn.adapters.problem import FAILURE, Location
 
 # Those of pytest, of PHPUnit's testdox and of testify.
@@ -92,6 +93,10 @@ class Failure:
     def place_text(self) -> str:
         """Its place as `file:line`, which Python and .NET spell otherwise."""
         return self.place[1].replace('", line ', ":").replace(":line ", ":") if self.place else ""
+
+    def text_at(self, lines: Lines, index: int) -> str:
+        """The part of this line that counts."""
+        return self.excerpts.get(index, lines[index])
 
     def lines_of(self, role: Role) -> set[int]:
         return {index for part in self.parts if part.role is role for index in range(part.start, part.stop)}

@@ -92,7 +92,7 @@ def _problems(lines: Lines, failure: Failure, particulars: str) -> Iterator[Prob
     told = [index for index in failure.headline if index in in_message] or failure.headline
     told = sorted({*told, *failure.explanation})
     raised_at = failure.raised_at or failure.place
-    texts = (wording(failure.excerpts.get(index, lines[index]), raised_at) for index in told)
+    texts = (wording(failure.text_at(lines, index), raised_at) for index in told)
     message = "\n".join(filter(None, texts))
     names = [name for _, name in failure.names] or [failure.prefix + failure.title]
     file = failure.scope or (file_of(failure.place[1]) if failure.place else "")

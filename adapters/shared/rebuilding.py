@@ -75,7 +75,9 @@ def substance(line: str) -> str:
 
 def only_counts(line: str, progress: str) -> bool:
     """Whether a line between two failures says nothing, or has only the runner's sign for each test that it ran."""
-    return not (line.strip(progress) or line.strip(PROGRESS_SIGNS)) or not substance(line)
+    # A runner may declare only signs that are known to be progress.
+    is_progress = not line.strip(progress) and not line.strip(PROGRESS_SIGNS)
+    return is_progress or not substance(line)
 
 
 def _may_be_bookkeeping(text: str) -> bool:

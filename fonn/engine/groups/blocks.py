@@ -82,9 +82,8 @@ def _end_of_comment(lines: Lines, free: Sequence[int], first: int) -> int:
 
 
 def _problem(lines: Lines, span: range, exceptions: Mapping[int, Problem]) -> Problem:
-    naming = span.start
-    name = re.sub(f"^{_NUMBERED}", "", lines[naming].strip())
-    body = range(naming + 1, span.stop)
+    name = re.sub(f"^{_NUMBERED}", "", lines[span.start].strip())
+    body = span[1:]
     if raised := next((exceptions[line] for line in body if line in exceptions), None):
         told = sorted({*raised.message_lines})
         cause_lines, place = raised.cause_lines, raised.raised_at
@@ -96,7 +95,7 @@ def _problem(lines: Lines, span: range, exceptions: Mapping[int, Problem]) -> Pr
     if any(text.startswith("@@ ") for text in texts.values()):
         told = [line for line in told if re.match(_CHANGED_ROW, lines[line].lstrip())]
     del told[_LINES_OF_A_MESSAGE:]
-    place = _first_place({naming: name} | texts)
+    place = _first_place({span.start: name} | texts)
     message = "\n".join(texts[line] for line in told)
     return Problem(FAILURE, span, message, told, name=name, raised_at=place, test_place=place)
 

@@ -61,8 +61,10 @@ def head(group: Group, title: str, since: str, longest: int, *, is_shown: bool =
     # In a chain of exceptions the deepest cause follows what wraps it.
     chief = 1 if (lead.inner or lead.first.cause_lines) and len(lines) > 1 else 0
     if is_shown:
+        stop = chief + 1
         # A line that ends in a colon only announces the next.
-        stop = chief + 1 + any(line.endswith(":") for line in lines[chief : chief + 1])
+        if lines and lines[chief].endswith(":"):
+            stop += 1
         lines, longest = lines[:stop], min(longest, _LONGEST_ABOVE_AN_EXAMPLE * (chief + 1))
     elif lead.first.particulars:
         lines.append(lead.first.particulars if is_varied else f"{len(lead.members)}× {lead.first.particulars}")
