@@ -13,7 +13,6 @@ from fonn.adapters.problem import ERROR
 from fonn.adapters.shared.failure_model import Failure
 from fonn.adapters.shared.trouble import mentions_trouble
 
-_NUMBER = re.compile(r"\d++:(?: |$)").match
 _PLACE = re.compile(r"(?<![^\s(])[^\s:(]{1,300}\.(?:[ch](?:pp|xx)?|cc|hh|cu|mm?)(?::\d++|\(\d++\))").search
 # The first lines of a report of GoogleTest, Catch2 or doctest. Its values follow.
 _OPENINGS = (": Failure", ": FAILED:", " is NOT correct!")
@@ -24,7 +23,7 @@ _LONGEST_MESSAGE = 8
 
 def read_reason(failure: Failure, lines: Lines, output: Sequence[int]) -> None:
     """Give the failure its message and place. Under `-V` each line starts with its test's number."""
-    texts = {index: _unnumbered(lines[index]) for index in output}
+    texts = {index: sanitizer.unnumbered(lines[index]) for index in output}
     if report := _deciding_report(list(texts.values())):
         failure.excerpts = {output[line]: text for line, text in report.told.items()}
         # The tool's other lines that say ERROR only count this one, and are no deeper cause.
@@ -55,8 +54,3 @@ def _deciding_report(texts: Lines) -> Report | None:
     if fatal or any(map(_FAILED_CHECK, texts)):
         reports = fatal
     return reports[0] if reports else None
-
-
-def _unnumbered(line: str) -> str:
-    number = _NUMBER(line)
-    return (line[number.end() :] if number else line).rstrip()

@@ -90,7 +90,7 @@ def _read_to_the_summary(report: Report, lines: Lines, limit: int) -> None:
     """With no summary, as after `head`, it ends at its last frame."""
     waiting: list[tuple[int, str]] = []
     for index in range(report.head + 1, limit):
-        text, frame = _text_of(lines[index]), _frame_at(lines, index)
+        text, frame = unnumbered(lines[index]), _frame_at(lines, index)
         if not frame and text:
             waiting.append((index, text))
         if frame or text.startswith("SUMMARY: "):
@@ -107,29 +107,29 @@ def _read_to_the_summary(report: Report, lines: Lines, limit: int) -> None:
             break
     _take_in_rules(report, lines, limit)
     report.appendix_stop = report.stop
-    while report.appendix_stop < limit and _APPENDIX(_text_of(lines[report.appendix_stop])):
+    while report.appendix_stop < limit and _APPENDIX(unnumbered(lines[report.appendix_stop])):
         report.appendix_stop += 1
 
 
 def _take_in_rules(report: Report, lines: Lines, limit: int) -> None:
     """ThreadSanitizer has one of its own on either side of a report."""
     rule = "=" * 18
-    if report.head and _text_of(lines[report.head - 1]) == rule:
+    if report.head and unnumbered(lines[report.head - 1]) == rule:
         report.start -= 1
-        if report.stop < limit - 1 and _text_of(lines[report.stop]) == rule:
+        if report.stop < limit - 1 and unnumbered(lines[report.stop]) == rule:
             report.stop += 1
 
 
 def _read_one_stack(report: Report, lines: Lines, limit: int) -> None:
     while report.stop < limit and (frame := _frame_at(lines, report.stop)):
         report.add_frame(frame)
-    if report.stacks and report.stop < limit and not _text_of(lines[report.stop]):
+    if report.stacks and report.stop < limit and not unnumbered(lines[report.stop]):
         report.stop += 1
-    if report.own_place and report.stop < limit and _text_of(lines[report.stop]).startswith("SUMMARY: Undefined"):
-        report.add_text(report.stop, _text_of(lines[report.stop]))
+    if report.own_place and report.stop < limit and unnumbered(lines[report.stop]).startswith("SUMMARY: Undefined"):
+        report.add_text(report.stop, unnumbered(lines[report.stop]))
 
 
-def _text_of(line: str) -> str:
+def unnumbered(line: str) -> str:
     text = _UNNUMBERED(line)
     return (text[1] if text else line).rstrip()
 

@@ -104,17 +104,17 @@ def _report(rows: _Paragraph, process: str) -> Report | None:
 
 
 def _opened(head: int, text: str, process: str) -> Report:
-    sized = _LEAK(text) or _THREAD(text)
-    if not sized:
-        return Report(head, re.sub(_DETAILS_OF_A_MESSAGE, r"\1", text.strip()), process)
-    report = Report(head, sized[2], process)
-    if _THREAD(text):
-        report.remark = sized[1]
+    if leak := _LEAK(text):
+        report = Report(head, leak[2], process)
+        report.subject = leak[1]
+        # By default, Valgrind counts only these two kinds of leak as errors.
+        if leak[2] not in ("definitely lost", "possibly lost"):
+            report.kind = WARNING
+    elif thread := _THREAD(text):
+        report = Report(head, thread[2], process)
+        report.kind, report.remark = "", thread[1]
     else:
-        report.subject = sized[1]
-    # By default, Valgrind counts only these two kinds of leak as errors.
-    if sized[2] not in ("definitely lost", "possibly lost"):
-        report.kind = "" if _THREAD(text) else WARNING
+        report = Report(head, re.sub(_DETAILS_OF_A_MESSAGE, r"\1", text.strip()), process)
     return report
 
 
