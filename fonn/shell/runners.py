@@ -81,12 +81,13 @@ def name_of_run(words: Sequence[str]) -> str:
 
 def _action(tool: Sequence[str], tasks: Sequence[str]) -> Sequence[str]:
     """The words after the program that say what it does: `run lint`, `test`, or none."""
-    general = table.PROGRAMS.get(programs.program_name(tool[0]), table.RUN)
+    name = programs.program_name(tool[0])
+    general = table.PROGRAMS.get(name, table.RUN)
     first_two = list(islice(programs.operands(tool[1:], general.options), 2))
     first = first_two[:1]
     if tasks:
         return ["run", *tasks] if first == ["run"] else tasks
-    if len(first_two) == 2 and " ".join((programs.program_name(tool[0]), *first_two)) in table.PROGRAMS:
+    if len(first_two) == 2 and " ".join((name, *first_two)) in table.PROGRAMS:
         return first_two
     return first if general.subcommands and "".join(first).isalpha() else ()
 
@@ -115,19 +116,20 @@ def keeps_running(words: Sequence[str], is_piped: bool = False) -> bool:
     tool = _tool_run_in_place(words)
     if not tool:
         return False
-    program = programs.row_of(tool)
+    program, name = programs.row_of(tool), programs.program_name(tool[0])
     if program.watch_flag and program.watch_flag in tool[1:]:
         return True
     if any(re.fullmatch(_WAITING_FLAG, word) for word in tool[1:]):
         return True
-    if "--trace" in tool[1:] and programs.program_name(tool[0]) not in _TRACING:
+    if "--trace" in tool[1:] and name not in _TRACING:
         return True
-    if programs.program_name(tool[0]) == "vitest":
+    if name == "vitest":
         # It watches by default only in a terminal.
         return bool({"watch", "dev", "-w"} & set(tool)) if is_piped else not {"run", "--run"} & set(tool)
-    if programs.program_name(tool[0]) == "sbt" and any(task.startswith("~") for task in _tasks(tool)):
+    tasks = _tasks(tool)
+    if name == "sbt" and any(task.startswith("~") for task in tasks):
         return True
-    return any(re.fullmatch(_WAITING_TASK, task) for task in _tasks(tool))
+    return any(re.fullmatch(_WAITING_TASK, task) for task in tasks)
 
 
 def _tool_run_in_place(words: Sequence[str]) -> Sequence[str]:
