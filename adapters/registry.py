@@ -76,6 +76,8 @@ class Formats:
 
 BUILT_IN = Formats()
 CUES, suggested_by, run = BUILT_IN.cues, BUILT_IN.suggested_by, BUILT_IN.run
+NAMES = (*CUES, *REDUCERS)
+"""Of all that is built in and can be disabled."""
 
 
 def run_reducer(name: str, lines: Lines, spans: Sequence[range]) -> Marks:

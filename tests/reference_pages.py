@@ -11,7 +11,7 @@ from fonn.adapters import indexing, registry
 from fonn.commands.cli import cli
 
 NOTICE = "<!-- Generated: `pytest tests/test_docs.py --update-goldens` rewrites this page. -->"
-FORMATS = (*registry.CUES, *registry.REDUCERS)
+FORMATS = registry.NAMES
 
 
 def commands_page():

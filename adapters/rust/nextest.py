@@ -71,7 +71,7 @@ def _failures(marks: Marks, lines: Lines, reports: list[Report]) -> dict[Report,
             marks.claim(report.span.start, report.span.stop)
             continue
         failure = _failure(lines, report)
-        message = tuple(failure.excerpts.get(index, lines[index]) for index in failure.headline)
+        message = tuple(failure.text_at(lines, index) for index in failure.headline)
         failure.kind = SUITE if message in messages else ERROR if found and kind == FAILURE else kind
         messages.add(message)
         found[report] = failure

@@ -86,7 +86,7 @@ def _read_quoted_message(lines: Lines, failure: Failure, body: range) -> None:
     if opening and closing:
         failure.headline = with_text(lines, start, end + 1)[:3]
         failure.excerpts[end] = lines[end][: closing.start()]
-        failure.excerpts[start] = failure.excerpts.get(start, lines[start])[opening.end() :]
+        failure.excerpts[start] = failure.text_at(lines, start)[opening.end() :]
         failure.raised_at = (end, closing[1])
 
 

@@ -20,8 +20,6 @@ from fonn.settings.loading import load_settings
 if TYPE_CHECKING:
     from fonn.adapters.tables.patterns import Entry
 
-_BUILT_IN = (*registry.CUES, *registry.REDUCERS)
-
 
 @click.command("formats")
 @click.argument("wanted", metavar="[NAME|FILE]...", nargs=-1)
@@ -42,7 +40,7 @@ def command(wanted: tuple[str, ...]) -> None:
 def _listing() -> list[str]:
     settings, found = load_settings(), project.find(paths.working_folder())
     tables = indexing.table_files()
-    rows = {name: ["table" if name in tables else "Python", "built in"] for name in _BUILT_IN}
+    rows = {name: ["table" if name in tables else "Python", "built in"] for name in registry.NAMES}
     rows |= {table["name"]: ["table", paths.config_file()] for table in settings.formats}
     ignored = []
     if found and found.is_trusted:
@@ -65,7 +63,7 @@ def _tables(wanted: str) -> Iterator[Entry]:
         yield own[name]
     elif name in indexing.table_files():
         yield indexing.read_table(indexing.table_files()[name])
-    elif name in _BUILT_IN:
+    elif name in registry.NAMES:
         raise click.ClickException(
             f"{name} is written in Python, and has no samples; try an output with `fonn explain`"
         )

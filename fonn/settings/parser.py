@@ -123,7 +123,7 @@ def _names(value: object, options: tuple[str, ...]) -> tuple[str, ...]:
 def _adapters(value: object, formats: Sequence[Entry] = ()) -> tuple[str, ...]:
     from fonn.adapters import registry
 
-    return _names(value, (*registry.CUES, *registry.REDUCERS, *(table["name"] for table in formats)))
+    return _names(value, (*registry.NAMES, *(table["name"] for table in formats)))
 
 
 class _BadEntry(ValueError):
